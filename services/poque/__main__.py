@@ -1,0 +1,3 @@
+from poque.cli.main import main
+
+main()

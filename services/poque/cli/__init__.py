@@ -1,0 +1,1 @@
+"""The `poque` command, and the launcher behind `demo` and `up`."""

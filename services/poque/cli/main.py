@@ -1,0 +1,82 @@
+"""The entry point. Only the chosen command's module is imported, so that offline commands start quickly."""
+
+import importlib
+import os
+import sys
+
+import typer
+
+from poque.errors import BadInput, Refusal
+
+# Each is a module of poque.cli with a function `command`, or a Typer `app` of subcommands.
+COMMANDS = {
+    "Run the platform": {
+        "demo": "Play a tournament of bots on a private platform.",
+        "up": "Run the whole platform in the foreground.",
+        "serve": "Run one service.",
+        "status": "Say what is up and what is wrong.",
+        "backup": "Save everything that the platform holds to a file.",
+        "restore": "Load a backup into an empty platform.",
+        "credentials": "Make the credentials that the services need.",
+        "redis": "Find the Redis server that the platform will use.",
+    },
+    "Organise": {
+        "tournament": "Create, follow and direct tournaments.",
+        "series": "Follow and direct recurring tournaments.",
+        "roster": "Check and import lists of players.",
+        "account": "Manage accounts and their tokens.",
+        "ratings": "Show the ratings of players and bots.",
+    },
+    "Play": {
+        "saloon": "Take a seat in your browser against house bots.",
+        "play": "Play at a prompt.",
+        "bot": "Seat a bot from a Python file.",
+        "arena": "Measure one strategy against another.",
+    },
+    "Study": {
+        "games": "Explain the games.",
+        "eval": "Rank hands.",
+        "replay": "Replay hand histories under the rules.",
+        "verify": "Check exported hands against the dealer's commitments.",
+    },
+}
+
+
+def build(chosen: str | None) -> typer.Typer:
+    app = typer.Typer(
+        help="Tournaments of nineteenth-century poker.",
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+    )
+    for panel, commands in COMMANDS.items():
+        for name, summary in commands.items():
+            if name != chosen:
+                app.command(name, help=summary, rich_help_panel=panel)(lambda: None)
+                continue
+            module = importlib.import_module(f"poque.cli.{name}")
+            if hasattr(module, "app"):
+                app.add_typer(module.app, name=name, help=summary, no_args_is_help=True)
+            else:
+                app.command(name)(module.command)
+    return app
+
+
+def main() -> None:
+    chosen = next((word for word in sys.argv[1:] if word != "--"), None)
+    try:
+        build(chosen)(prog_name="poque")
+    except BadInput as error:
+        _fail(error, status=2)
+    except Refusal as refusal:
+        _fail(refusal, status=2 if refusal.code.name == "INVALID_ARGUMENT" else 1)
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Keep Python from complaining as it flushes.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+
+
+def _fail(error: Exception, *, status: int) -> None:
+    text = "".join(char if char.isprintable() or char == "\n" else repr(char)[1:-1] for char in str(error))
+    print(f"poque: {text}", file=sys.stderr)
+    sys.exit(status)

@@ -1,0 +1,1 @@
+"""Generated from protos/poque/internal/v1."""

@@ -1,0 +1,1 @@
+"""The public API, generated from protos/poque/v1."""
