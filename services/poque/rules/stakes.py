@@ -1,0 +1,62 @@
+"""The stakes of one hand, and what each game asks of them."""
+
+from dataclasses import dataclass, fields
+
+from poque.errors import BadInput
+from poque.rules.games import Game
+
+MOST_CHIPS = 2**63 - 1
+
+
+@dataclass(frozen=True, slots=True)
+class Stakes:
+    """Amounts that the game does not use are zero."""
+
+    ante: int = 0
+    blind: int = 0  # the age's, or the small blind
+    big_blind: int = 0
+    min_bet: int = 0  # under a fixed limit, the small bet
+    big_bet: int = 0
+    limit: int = 0  # the spread limit
+
+    def check(self, game: Game) -> None:
+        """Raise BadInput unless `game` can be played for these stakes."""
+        for field in fields(self):
+            if not 0 <= getattr(self, field.name) <= MOST_CHIPS:
+                raise BadInput(f"{field.name} must be a number of chips from 0 to {MOST_CHIPS}.")
+        if self.min_bet < 1:
+            raise BadInput(f"The {'small' if game.limit == 'fixed' else 'least'} bet must be at least 1.")
+        self._check_limit(game)
+        self._check_opening(game)
+
+    def _check_limit(self, game: Game) -> None:
+        if game.limit == "spread" and self.limit < self.min_bet:
+            raise BadInput(
+                f"The spread limit ({self.limit}) may not be under the least bet ({self.min_bet})."
+            )
+        if game.limit != "spread" and self.limit:
+            raise BadInput(
+                f'Only a spread limit has an agreed limit, and this game has limit "{game.limit}".'
+            )
+        if game.limit == "fixed" and self.big_bet < self.min_bet:
+            raise BadInput(f"The big bet ({self.big_bet}) may not be under the small bet ({self.min_bet}).")
+        if game.limit != "fixed" and self.big_bet:
+            raise BadInput(f'Only a fixed limit has a big bet, and this game has limit "{game.limit}".')
+
+    def _check_opening(self, game: Game) -> None:
+        if game.opening not in ("age", "blinds"):
+            if self.blind or self.big_blind:
+                raise BadInput(f'There are no blinds with the opening "{game.opening}", only antes.')
+            if self.ante < 1:
+                raise BadInput(f'With the opening "{game.opening}" the ante must be at least 1.')
+        elif self.blind < 1:
+            raise BadInput(f'With the opening "{game.opening}" the blind must be at least 1.')
+        elif game.opening == "blinds":
+            if self.big_blind <= self.blind:
+                raise BadInput(
+                    f"The big blind ({self.big_blind}) must be larger than the small blind ({self.blind})."
+                )
+        elif self.big_blind:
+            raise BadInput("A game with an age has one blind, and no big blind.")
+        elif game.limit == "spread" and 2 * self.blind > self.limit:
+            raise BadInput(f"The blind ({self.blind}) may be at most half the limit ({self.limit}).")

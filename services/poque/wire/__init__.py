@@ -1,0 +1,1 @@
+"""Translations between the rules and the protobuf messages."""

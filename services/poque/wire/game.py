@@ -1,0 +1,56 @@
+"""Games and stakes to and from their messages."""
+
+from functools import lru_cache
+
+from poque.rules.games import SETTINGS, Game, named_game
+from poque.rules.stakes import Stakes
+from poque.v1 import game_pb2
+
+
+def game_to_proto(game: Game) -> game_pb2.Game:
+    return game_pb2.Game(name=game.name, **{key: getattr(game, key) for key in SETTINGS})
+
+
+def game_from_proto(message: game_pb2.Game) -> Game:
+    """Raises BadInput if the message is not a legal game."""
+    return _read_game(message.SerializeToString())
+
+
+@lru_cache(maxsize=512)
+def _read_game(encoded: bytes) -> Game:
+    """Every hand's order carries its game, so each distinct one is checked only once."""
+    message = game_pb2.Game.FromString(encoded)
+    settings = {key: getattr(message, key) for key in SETTINGS}
+    settings["ranking"] = list(message.ranking)
+    settings["raise_cap"] = message.raise_cap if message.HasField("raise_cap") else "none"
+    return named_game(message.name, settings)
+
+
+def game_from_choice(choice: game_pb2.GameChoice) -> Game:
+    """Raises BadInput, with the nearest right spelling, if the choice is not a legal game."""
+    return named_game(choice.name, dict(choice.rules))
+
+
+def game_to_choice(game: Game) -> game_pb2.GameChoice:
+    rules = {
+        key: ",".join(value) if isinstance(value, list) else str(value).lower()
+        for key, value in game.overrides.items()
+    }
+    return game_pb2.GameChoice(name=game.name, rules=rules)
+
+
+def stakes_to_proto(stakes: Stakes) -> game_pb2.Stakes:
+    return game_pb2.Stakes(
+        ante=stakes.ante,
+        blind=stakes.blind,
+        big_blind=stakes.big_blind,
+        min_bet=stakes.min_bet,
+        big_bet=stakes.big_bet,
+        limit=stakes.limit,
+    )
+
+
+def stakes_from_proto(message: game_pb2.Stakes) -> Stakes:
+    return Stakes(
+        message.ante, message.blind, message.big_blind, message.min_bet, message.big_bet, message.limit
+    )
