@@ -89,8 +89,9 @@ class LobbyServiceStub:
     harm if he was not absent.
     """
     ProposeFinalDeal: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ProposeFinalDealRequest, _lobby_pb2.ProposeFinalDealResponse]
-    """Proposes that the players who are left stop and share the prizes. The caller must be one of them, entries
-    must have closed, and no other deal may be on offer.
+    """Proposes that the players who are left stop and share the prizes. The caller must be one of them, at
+    the final table; entries must have closed, and no other deal may be on offer. The table waits while one is,
+    so a player may propose once a level. House bots accept any deal.
     """
     AnswerFinalDeal: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.AnswerFinalDealRequest, _lobby_pb2.AnswerFinalDealResponse]
     """Accepts or declines the deal on offer. The tournament ends when all have accepted."""
@@ -156,8 +157,9 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     harm if he was not absent.
     """
     ProposeFinalDeal: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ProposeFinalDealRequest, _lobby_pb2.ProposeFinalDealResponse]  # type: ignore[assignment]
-    """Proposes that the players who are left stop and share the prizes. The caller must be one of them, entries
-    must have closed, and no other deal may be on offer.
+    """Proposes that the players who are left stop and share the prizes. The caller must be one of them, at
+    the final table; entries must have closed, and no other deal may be on offer. The table waits while one is,
+    so a player may propose once a level. House bots accept any deal.
     """
     AnswerFinalDeal: _aio.UnaryUnaryMultiCallable[_lobby_pb2.AnswerFinalDealRequest, _lobby_pb2.AnswerFinalDealResponse]  # type: ignore[assignment]
     """Accepts or declines the deal on offer. The tournament ends when all have accepted."""
@@ -334,8 +336,9 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.ProposeFinalDealRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ProposeFinalDealResponse, _abc.Awaitable[_lobby_pb2.ProposeFinalDealResponse]]:
-        """Proposes that the players who are left stop and share the prizes. The caller must be one of them, entries
-        must have closed, and no other deal may be on offer.
+        """Proposes that the players who are left stop and share the prizes. The caller must be one of them, at
+        the final table; entries must have closed, and no other deal may be on offer. The table waits while one is,
+        so a player may propose once a level. House bots accept any deal.
         """
 
     @_abc_1.abstractmethod

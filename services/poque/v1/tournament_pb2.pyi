@@ -108,7 +108,7 @@ class _FinalDealMethodEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Final
     FINAL_DEAL_METHOD_ICM: _FinalDealMethod.ValueType  # 1
     """By the independent chip model: each player's chance of each place, from the stacks."""
     FINAL_DEAL_METHOD_CHIPS: _FinalDealMethod.ValueType  # 2
-    """By chips."""
+    """Each player gets the lowest prize that is left, and the rest goes by chips."""
 
 class FinalDealMethod(_FinalDealMethod, metaclass=_FinalDealMethodEnumTypeWrapper):
     """How a final deal shares the prizes that are left."""
@@ -117,7 +117,7 @@ FINAL_DEAL_METHOD_UNSPECIFIED: FinalDealMethod.ValueType  # 0
 FINAL_DEAL_METHOD_ICM: FinalDealMethod.ValueType  # 1
 """By the independent chip model: each player's chance of each place, from the stacks."""
 FINAL_DEAL_METHOD_CHIPS: FinalDealMethod.ValueType  # 2
-"""By chips."""
+"""Each player gets the lowest prize that is left, and the rest goes by chips."""
 Global___FinalDealMethod: _TypeAlias = FinalDealMethod  # noqa: Y015
 
 class _FinalDealState:
@@ -134,7 +134,7 @@ class _FinalDealStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_FinalD
     FINAL_DEAL_STATE_DECLINED: _FinalDealState.ValueType  # 3
     """A player declined, and play goes on."""
     FINAL_DEAL_STATE_LAPSED: _FinalDealState.ValueType  # 4
-    """Its time ran out or the stacks changed, and play goes on."""
+    """Its time ran out, its proposer went out, or the director took a player out. Play goes on."""
 
 class FinalDealState(_FinalDealState, metaclass=_FinalDealStateEnumTypeWrapper):
     """What has become of a proposed final deal."""
@@ -147,7 +147,7 @@ FINAL_DEAL_STATE_AGREED: FinalDealState.ValueType  # 2
 FINAL_DEAL_STATE_DECLINED: FinalDealState.ValueType  # 3
 """A player declined, and play goes on."""
 FINAL_DEAL_STATE_LAPSED: FinalDealState.ValueType  # 4
-"""Its time ran out or the stacks changed, and play goes on."""
+"""Its time ran out, its proposer went out, or the director took a player out. Play goes on."""
 Global___FinalDealState: _TypeAlias = FinalDealState  # noqa: Y015
 
 class _TournamentChange:
@@ -235,6 +235,8 @@ class _EntryChangeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EntryChan
     """The player left or was taken out."""
     ENTRY_CHANGE_DISQUALIFIED: _EntryChange.ValueType  # 10
     """The director put the player out."""
+    ENTRY_CHANGE_ADD_ON_OFFERED: _EntryChange.ValueType  # 11
+    """The rebuys have ended, and the player may take the add-on: for a turn's time, and through a break."""
 
 class EntryChange(_EntryChange, metaclass=_EntryChangeEnumTypeWrapper):
     """Why an entry is being reported."""
@@ -260,6 +262,8 @@ ENTRY_CHANGE_WITHDRAWN: EntryChange.ValueType  # 9
 """The player left or was taken out."""
 ENTRY_CHANGE_DISQUALIFIED: EntryChange.ValueType  # 10
 """The director put the player out."""
+ENTRY_CHANGE_ADD_ON_OFFERED: EntryChange.ValueType  # 11
+"""The rebuys have ended, and the player may take the add-on: for a turn's time, and through a break."""
 Global___EntryChange: _TypeAlias = EntryChange  # noqa: Y015
 
 @_typing.final
@@ -1278,7 +1282,7 @@ class Entry(_message.Message):
 
     @_builtins.property
     def may_buy(self) -> Global___Purchases:
-        """What the player may buy now. Set only in answers to the player himself."""
+        """What the player may buy now. Set in events, and in answers to the player himself."""
 
     def __init__(
         self,
@@ -1425,11 +1429,13 @@ class FinalDeal(_message.Message):
     """The entry that proposed it."""
     @_builtins.property
     def shares(self) -> _containers.RepeatedCompositeFieldContainer[Global___FinalDealShare]:
-        """What each player would get, most chips first."""
+        """What each player would get, most chips first. Empty until the hand in play has ended: until then the
+        deal can be declined, but not accepted.
+        """
 
     @_builtins.property
     def deadline(self) -> _timestamp_pb2.Timestamp:
-        """When it lapses if not all have accepted. Unset if it has no such time."""
+        """When it lapses if not all have accepted: two turns' time after the shares are known. Unset before that."""
 
     def __init__(
         self,
@@ -1643,7 +1649,9 @@ Global___TournamentChanged: _TypeAlias = TournamentChanged  # noqa: Y015
 
 @_typing.final
 class EntryChanged(_message.Message):
-    """Something happened to one player."""
+    """Something happened to one player. Only he is told, except of the best hundred places, and of withdrawals
+    and disqualifications among a hundred players or fewer.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -1,0 +1,243 @@
+"""Requests that change a tournament. Each is named after its field of TournamentCommand."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from google.protobuf.message import Message
+
+from poque.errors import BadInput, Code, Refusal
+from poque.internal.v1.tournament_pb2 import TournamentCommand
+from poque.plan import Member, Plan
+from poque.plan.sections import strategy_name
+from poque.runtime.credentials import HOUSE
+from poque.tournament import views
+from poque.tournament.machine import deals, director, entries, hands, purchases, starting
+from poque.tournament.machine.outbox import Why
+from poque.tournament.machine.refusals import entry_numbered, entry_of, invalid, require_not_started
+from poque.tournament.machine.state import DealMethod, Entry, FinalDeal, Tournament
+from poque.v1 import director_pb2, lobby_pb2
+from poque.v1 import tournament_pb2 as api
+from poque.wire.plan import member_from_proto, milliseconds, plan_from_proto, plan_with_levels
+
+MOST_REASON_CHARS = 500
+_METHODS = {api.FINAL_DEAL_METHOD_ICM: DealMethod.ICM, api.FINAL_DEAL_METHOD_CHIPS: DealMethod.CHIPS}
+
+
+class Act(NamedTuple):
+    """`apply` returns what the response is about: an entry, a deal, or with None the tournament."""
+
+    apply: Callable[[Tournament, TournamentCommand], Entry | FinalDeal | None]
+    response: Callable[..., Message]
+
+    def respond(
+        self, t: Tournament, command: TournamentCommand, subject: Entry | FinalDeal | None
+    ) -> Message:
+        if isinstance(subject, FinalDeal):
+            return self.response(final_deal=views.final_deal(t, subject))
+        if isinstance(subject, Entry):
+            view = views.own_entry if subject is t.by_account.get(command.caller.id) else views.entry
+            return self.response(entry=view(t, subject))
+        return self.response(tournament=views.tournament(t))
+
+
+ACTS: dict[str, Act] = {}
+
+
+def _act(
+    response: Callable[..., Message],
+) -> Callable[[Callable[[Tournament, TournamentCommand], Any]], None]:
+    def enrol(apply: Callable[[Tournament, TournamentCommand], Any]) -> None:
+        ACTS[apply.__name__] = Act(apply, response)
+
+    return enrol
+
+
+def new_tournament(id: str, command: TournamentCommand, now_ms: int) -> Tournament:
+    plan = plan_from_proto(command.create_tournament.settings)
+    due_ms = _due_ms(plan, command, now_ms)
+    return starting.create(
+        id, plan, command.seed, now_ms, series_id=command.occurrence.series_id, due_ms=due_ms
+    )
+
+
+@_act(lobby_pb2.RegisterResponse)
+def register(t: Tournament, command: TournamentCommand) -> Entry:
+    caller = command.caller
+    return entries.register(t, _member(api.Member(account_id=caller.id, name=caller.name, bot=caller.bot)))
+
+
+@_act(lobby_pb2.WithdrawResponse)
+def withdraw(t: Tournament, command: TournamentCommand) -> Entry:
+    return _on_own_entry(entries.withdraw, t, command)
+
+
+@_act(lobby_pb2.ReEnterResponse)
+def re_enter(t: Tournament, command: TournamentCommand) -> Entry:
+    return _on_own_entry(entries.re_enter, t, command)
+
+
+@_act(lobby_pb2.RebuyResponse)
+def rebuy(t: Tournament, command: TournamentCommand) -> Entry:
+    return _on_own_entry(purchases.rebuy, t, command)
+
+
+@_act(lobby_pb2.TakeAddOnResponse)
+def take_add_on(t: Tournament, command: TournamentCommand) -> Entry:
+    return _on_own_entry(purchases.take_add_on, t, command)
+
+
+@_act(lobby_pb2.ComeBackResponse)
+def come_back(t: Tournament, command: TournamentCommand) -> Entry:
+    return _on_own_entry(hands.come_back, t, command)
+
+
+@_act(lobby_pb2.SetStandingChoicesResponse)
+def set_standing_choices(t: Tournament, command: TournamentCommand) -> Entry:
+    entry, choices = entry_of(t, command.caller.id), command.set_standing_choices.choices
+    hands.choose(t, entry, straddle=choices.straddle, age_blind=choices.age_blind)
+    return entry
+
+
+@_act(lobby_pb2.ProposeFinalDealResponse)
+def propose_final_deal(t: Tournament, command: TournamentCommand) -> FinalDeal:
+    if (method := _METHODS.get(command.propose_final_deal.method)) is None:
+        raise invalid("BAD_METHOD", "Say whether the deal is by ICM or by chips.")
+    return deals.propose(t, entry_of(t, command.caller.id), method)
+
+
+@_act(lobby_pb2.AnswerFinalDealResponse)
+def answer_final_deal(t: Tournament, command: TournamentCommand) -> FinalDeal:
+    request = command.answer_final_deal
+    return deals.answer(t, entry_of(t, command.caller.id), request.number, accept=request.accept)
+
+
+@_act(director_pb2.CreateTournamentResponse)
+def create_tournament(t: Tournament, command: TournamentCommand) -> None:
+    starting.open_registration(t, _why(command))
+
+
+@_act(director_pb2.UpdateTournamentResponse)
+def update_tournament(t: Tournament, command: TournamentCommand) -> None:
+    require_not_started(t, "Only its future levels can be edited now.")
+    plan = plan_from_proto(command.update_tournament.settings)
+    # An occurrence keeps its time unless it is given another.
+    keeps_time = t.series_id and plan.schedule.start_ms is None and not command.HasField("occurrence")
+    director.edit(t, plan, t.due_ms if keeps_time else _due_ms(plan, command, t.now_ms), _why(command))
+
+
+@_act(director_pb2.UpdateLevelsResponse)
+def update_levels(t: Tournament, command: TournamentCommand) -> None:
+    request = command.update_levels
+    director.edit_levels(
+        t,
+        request.first_level,
+        lambda plan, first: plan_with_levels(plan, first, request.levels),
+        _why(command),
+    )
+
+
+@_act(director_pb2.StartTournamentResponse)
+def start_tournament(t: Tournament, command: TournamentCommand) -> None:
+    director.start(t, _why(command))
+
+
+@_act(director_pb2.PauseTournamentResponse)
+def pause_tournament(t: Tournament, command: TournamentCommand) -> None:
+    director.pause(t, _why(command))
+
+
+@_act(director_pb2.ResumeTournamentResponse)
+def resume_tournament(t: Tournament, command: TournamentCommand) -> None:
+    director.resume(t, _why(command))
+
+
+@_act(director_pb2.CancelTournamentResponse)
+def cancel_tournament(t: Tournament, command: TournamentCommand) -> None:
+    director.cancel(t, _why(command))
+
+
+@_act(director_pb2.AddTimeResponse)
+def add_time(t: Tournament, command: TournamentCommand) -> None:
+    ms, more_hands = milliseconds(command.add_time.duration), command.add_time.hands
+    if ms and more_hands:
+        raise invalid("BAD_AMOUNT", "Add time or hands, not both.")
+    if more_hands:
+        director.add_hands(t, more_hands, _why(command))
+    else:
+        director.add_time(t, ms, _why(command))
+
+
+@_act(director_pb2.SetLevelResponse)
+def set_level(t: Tournament, command: TournamentCommand) -> None:
+    director.set_level(t, command.set_level.level, _why(command))
+
+
+@_act(director_pb2.AddPlayerResponse)
+def add_player(t: Tournament, command: TournamentCommand) -> Entry:
+    return director.add_player(t, _member(command.add_player.member), _why(command))
+
+
+@_act(director_pb2.AddHouseBotsResponse)
+def add_house_bots(t: Tournament, command: TournamentCommand) -> None:
+    request = command.add_house_bots
+    try:
+        strategy = strategy_name(request.strategy or t.plan.house_bots.strategy)
+    except BadInput as error:
+        raise invalid("BAD_SETTINGS", f"strategy: {error}") from None
+    director.add_house_bots(t, strategy, request.count, _why(command))
+
+
+@_act(director_pb2.WithdrawPlayerResponse)
+def withdraw_player(t: Tournament, command: TournamentCommand) -> Entry:
+    entry = entry_numbered(t, command.withdraw_player.entry)
+    director.withdraw(t, entry, _why(command))
+    return entry
+
+
+@_act(director_pb2.DisqualifyPlayerResponse)
+def disqualify_player(t: Tournament, command: TournamentCommand) -> Entry:
+    entry = entry_numbered(t, command.disqualify_player.entry)
+    director.disqualify(t, entry, _why(command))
+    return entry
+
+
+@_act(director_pb2.AnnounceResponse)
+def announce(t: Tournament, command: TournamentCommand) -> None:
+    director.announce(t, command.announce.text, _why(command))
+
+
+def request_of(command: TournamentCommand) -> Any:
+    return getattr(command, command.WhichOneof("kind") or "")
+
+
+def _on_own_entry(
+    act: Callable[[Tournament, Entry], None], t: Tournament, command: TournamentCommand
+) -> Entry:
+    entry = entry_of(t, command.caller.id)
+    act(t, entry)
+    return entry
+
+
+def _member(member: api.Member) -> Member:
+    if member.account_id == HOUSE:
+        message = "House bots join through the tournament's settings."
+        raise Refusal(Code.PERMISSION_DENIED, "BOTS_NOT_ALLOWED", message)
+    return member_from_proto(member)
+
+
+def _why(command: TournamentCommand) -> Why:
+    reason = request_of(command).reason.strip()
+    if len(reason) > MOST_REASON_CHARS:
+        raise invalid("BAD_TEXT", f"A reason may have at most {MOST_REASON_CHARS} characters.")
+    return Why(reason, command.caller.name)
+
+
+def _due_ms(plan: Plan, command: TournamentCommand, now_ms: int) -> int | None:
+    if command.HasField("occurrence"):
+        return command.occurrence.due_ms
+    schedule = plan.schedule
+    if schedule.cron:
+        raise invalid("BAD_SETTINGS", "schedule.cron: One tournament has one start. Create a series instead.")
+    if schedule.start_ms is not None and schedule.start_ms + schedule.grace_ms < now_ms:
+        raise invalid("BAD_SETTINGS", "schedule.start_time: That time has passed.")
+    return schedule.start_ms

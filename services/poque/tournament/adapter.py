@@ -1,0 +1,160 @@
+"""One tournament as the single writer sees it: commands in, and replies, posts, writes and orders out."""
+
+from poque.errors import Code, Refusal
+from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
+from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand, TournamentSnapshot
+from poque.internal.v1.writer_pb2 import Post, Takeover
+from poque.runtime.credentials import HOUSE
+from poque.runtime.machine import Step
+from poque.tournament import keys, orders, views
+from poque.tournament.acts import ACTS, new_tournament, request_of
+from poque.tournament.machine import clock, flow, hands, snapshot
+from poque.tournament.machine.refusals import entry_numbered, entry_of
+from poque.tournament.machine.state import Entry, Phase, Tournament
+from poque.tournament.orders import Order
+from poque.tournament.reads import READS
+from poque.tournament.receipts import Receipts
+from poque.tournament.reports import report
+from poque.v1.account_pb2 import Account
+from poque.v1.event_pb2 import Welcome
+
+
+def not_found(tournament_id: str) -> Refusal:
+    return Refusal(Code.NOT_FOUND, "TOURNAMENT_NOT_FOUND", f"There is no tournament {tournament_id[:64]!r}.")
+
+
+class TournamentMachine:
+    def __init__(self, tournament_id: str, stored: bytes) -> None:
+        self._id = tournament_id
+        kept = TournamentSnapshot.FromString(stored)
+        self.tournament = snapshot.load(kept.state) if kept.state else None
+        self._receipts = Receipts(kept.receipts)
+
+    def snapshot(self) -> bytes:
+        state = snapshot.dump(self.tournament) if self.tournament else b""
+        return TournamentSnapshot(state=state, receipts=self._receipts.stored()).SerializeToString()
+
+    @property
+    def deadline_ms(self) -> int | None:
+        return flow.deadline_ms(self.tournament) if self.tournament else None
+
+    @property
+    def dormant(self) -> bool:
+        t = self.tournament
+        return t is None or (t.phase is not Phase.PLAYING and not t.closing and flow.deadline_ms(t) is None)
+
+    def apply(self, command: bytes, now_ms: int) -> Step[Order]:
+        message = TournamentCommand.FromString(command)
+        kind = message.WhichOneof("kind") or ""
+        if kind in ACTS:
+            return self._act(kind, message, now_ms)
+        if (t := self.tournament) is None:
+            raise not_found(self._id)
+        match kind:
+            case "hand_played":
+                result = _hand_result(message.hand_played)
+                if not hands.awaits(t, result.table, result.number):
+                    return Step(changed=False)
+                flow.step(t, now_ms, hands.take_result, result)
+            case "time_up":
+                flow.step(t, now_ms, flow.wait)
+            case "table_closed":
+                flow.step(t, now_ms, flow.confirm_closed, message.table_closed)
+            case "down_since_ms":
+                flow.step(t, now_ms, clock.skip_outage, message.down_since_ms)
+                step = self._step(t)
+                step.errands = orders.standing_orders(t)
+                return step
+            case "attend":
+                return self._attend(t, message.attend, message.caller, now_ms)
+            case _:
+                t.now_ms = now_ms
+                return Step(
+                    READS[kind](t, request_of(message), message.caller).SerializeToString(), changed=False
+                )
+        return self._step(t)
+
+    def _act(self, kind: str, command: TournamentCommand, now_ms: int) -> Step[Order]:
+        act, request, account_id = ACTS[kind], request_of(command), command.caller.id
+        if (reply := self._receipts.find(account_id, request.request_id, request, now_ms)) is not None:
+            return Step(reply, changed=False)
+        t, creating = self.tournament, kind == "create_tournament"
+        if t and creating:
+            # A series creates each occurrence under a fixed id, and may do so more than once.
+            t.now_ms = now_ms
+            return Step(act.respond(t, command, None).SerializeToString(), changed=False)
+        if creating:
+            t = new_tournament(self._id, command, now_ms)
+        if t is None:
+            raise not_found(self._id)
+
+        subject = flow.step(t, now_ms, act.apply, command)
+        self.tournament = t
+        step = self._step(t)
+        step.reply = act.respond(t, command, subject).SerializeToString()
+        if request.request_id:
+            self._receipts.keep(account_id, request.request_id, request, step.reply, now_ms)
+        if creating:
+            summary = views.tournament(t).SerializeToString()
+            step.writes = [
+                *step.writes,
+                ("HSET", keys.SUMMARIES, t.id, summary),
+                ("ZADD", keys.CREATED, now_ms, t.id),
+            ]
+        return step
+
+    def _attend(self, t: Tournament, request: AttendRequest, caller: Account, now_ms: int) -> Step[Order]:
+        played = [] if request.spectator else _entries_played(t, request, caller)
+        step: Step[Order] = Step(changed=False)
+        t.now_ms = now_ms
+        if played and not t.over:
+            flow.step(t, now_ms, _come_back_all, played)
+            step = self._step(t)
+            takeover = Takeover(stream_id=request.stream_id, entries=[entry.number for entry in played])
+            step.posts = [Post(takeover=takeover), *step.posts]
+        step.reply = AttendResponse(
+            welcome=Welcome(
+                tournament=views.tournament(t), entries=[views.own_entry(t, each) for each in played]
+            ),
+            tables={entry.number: entry.table for entry in played if entry.table},
+            over=t.over,
+        ).SerializeToString()
+        return step
+
+    def _step(self, t: Tournament) -> Step[Order]:
+        if not (t.out.notices or t.out.record or t.out.ledger):
+            return Step(errands=orders.new_orders(t))
+        self._receipts.forget_old(t.now_ms)
+        posts, writes = report(t)
+        return Step(posts=posts, writes=writes, errands=orders.new_orders(t))
+
+
+def _hand_result(played: HandPlayed) -> hands.HandResult:
+    result = played.result
+    return hands.HandResult(
+        played.table,
+        result.number,
+        result.stacks[:],
+        result.time_banks_ms[:],
+        result.timeouts[:],
+        result.returns[:],
+        result.actions,
+        result.begin_ms,
+        result.end_ms,
+    )
+
+
+def _entries_played(t: Tournament, request: AttendRequest, caller: Account) -> list[Entry]:
+    if not request.entries:
+        return [entry_of(t, caller.id)]
+    played = [entry_numbered(t, number) for number in dict.fromkeys(request.entries)]
+    for entry in played:
+        if (entry.account_id or HOUSE) != caller.id:
+            message = f"Entry {entry.number} is not yours. Name no entries to play your own."
+            raise Refusal(Code.PERMISSION_DENIED, "NOT_YOUR_ENTRY", message)
+    return played
+
+
+def _come_back_all(t: Tournament, played: list[Entry]) -> None:
+    for entry in played:
+        hands.come_back(t, entry)

@@ -1,0 +1,81 @@
+"""Takes a request to the replica that holds its tournament."""
+
+import re
+import secrets
+from base64 import b32encode
+from hashlib import sha256
+from typing import Any, TypeVar
+
+from google.protobuf.message import Message
+
+from poque.errors import Code, Refusal
+from poque.internal.v1.tournament_pb2 import Occurrence, TournamentCommand
+from poque.internal.v1.writer_pb2 import Answer
+from poque.runtime.router import Router
+from poque.tournament.adapter import not_found
+from poque.v1.account_pb2 import Account
+from poque.v1.director_pb2 import CreateTournamentRequest, CreateTournamentResponse
+
+R = TypeVar("R", bound=Message)
+
+MOST_REQUEST_ID_CHARS = 128
+_ID = re.compile(r"[a-z0-9][a-z0-9-]{0,63}")
+# The field of the command that carries each kind of request.
+_FIELDS = {
+    field.message_type.full_name: field.name
+    for field in TournamentCommand.DESCRIPTOR.oneofs_by_name["kind"].fields
+    if field.message_type
+}
+
+
+def checked_id(tournament_id: str) -> str:
+    """An id becomes part of keys, so nothing else may pass for one."""
+    if not _ID.fullmatch(tournament_id):
+        raise not_found(tournament_id)
+    return tournament_id
+
+
+def derived_id(caller: Account, request_id: str) -> str:
+    """The id of what a request creates. A repeat of the request comes to the same one."""
+    digest = sha256(f"{caller.id}/{request_id or secrets.token_hex()}".encode()).digest()
+    return b32encode(digest)[:10].decode().lower()
+
+
+class Tournaments:
+    def __init__(self, router: Router) -> None:
+        self._router = router
+
+    async def create(
+        self,
+        tournament_id: str,
+        request: CreateTournamentRequest,
+        caller: Account,
+        occurrence: Occurrence | None = None,
+    ) -> CreateTournamentResponse:
+        """If the tournament exists, this changes nothing and returns it."""
+        command = _command(request, caller, occurrence)
+        command.seed = secrets.token_hex(32)
+        answer = await self._router.call(checked_id(tournament_id), command.SerializeToString())
+        return CreateTournamentResponse.FromString(answer.reply)
+
+    async def ask(
+        self, request: Any, response: type[R], caller: Account, occurrence: Occurrence | None = None
+    ) -> R:
+        return response.FromString((await self.answer(request, caller, occurrence)).reply)
+
+    async def answer(self, request: Any, caller: Account, occurrence: Occurrence | None = None) -> Answer:
+        command = _command(request, caller, occurrence)
+        return await self._router.call(checked_id(request.tournament_id), command.SerializeToString())
+
+
+def _command(request: Any, caller: Account, occurrence: Occurrence | None) -> TournamentCommand:
+    command = TournamentCommand(caller=caller, occurrence=occurrence)
+    carried = getattr(command, _FIELDS[request.DESCRIPTOR.full_name])
+    carried.CopyFrom(request)
+    if "request_id" in request.DESCRIPTOR.fields_by_name:
+        if len(request.request_id) > MOST_REQUEST_ID_CHARS:
+            message = f"A request_id may have at most {MOST_REQUEST_ID_CHARS} characters."
+            raise Refusal(Code.INVALID_ARGUMENT, "BAD_REQUEST_ID", message)
+        # The router may deliver a command twice, so every request needs an id.
+        carried.request_id = request.request_id or secrets.token_hex(8)
+    return command

@@ -1,0 +1,109 @@
+"""The gRPC services, as far as they concern one tournament. Any replica takes a call."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from google.protobuf.message import Message
+from redis.asyncio import Redis
+
+from poque.errors import Code, Refusal
+from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
+from poque.internal.v1.attendance_pb2_grpc import AttendanceServiceServicer
+from poque.runtime.guard import caller
+from poque.tournament import keys
+from poque.tournament.adapter import not_found
+from poque.tournament.calls import Tournaments, checked_id, derived_id
+from poque.tournament.pages import page_of
+from poque.v1 import director_pb2, lobby_pb2
+from poque.v1.account_pb2 import ROLE_DIRECTOR, Account
+from poque.v1.director_pb2_grpc import DirectorServiceServicer
+from poque.v1.lobby_pb2_grpc import LobbyServiceServicer
+from poque.v1.tournament_pb2 import RecordLine
+
+R = TypeVar("R", bound=Message)
+
+
+def director() -> Account:
+    """The caller, who must be a director."""
+    if caller().role != ROLE_DIRECTOR:
+        raise Refusal(Code.PERMISSION_DENIED, "DIRECTORS_ONLY", "Only a director may do that.")
+    return caller()
+
+
+def _routed(response: type[R], who: Callable[[], Account]) -> Callable[..., Coroutine[Any, Any, R]]:
+    """A handler that leaves the request to the tournament's machine."""
+
+    async def handle(self: "Lobby | Director", request: Any, context: Any) -> R:
+        return await self.tournaments.ask(request, response, who())
+
+    return handle
+
+
+class Lobby(LobbyServiceServicer):
+    def __init__(self, tournaments: Tournaments, redis: Redis) -> None:
+        self.tournaments = tournaments
+        self.redis = redis
+
+    GetTournament = _routed(lobby_pb2.GetTournamentResponse, caller)
+    ListEntries = _routed(lobby_pb2.ListEntriesResponse, caller)
+    GetEntry = _routed(lobby_pb2.GetEntryResponse, caller)
+    ListTables = _routed(lobby_pb2.ListTablesResponse, caller)
+    Register = _routed(lobby_pb2.RegisterResponse, caller)
+    Withdraw = _routed(lobby_pb2.WithdrawResponse, caller)
+    ReEnter = _routed(lobby_pb2.ReEnterResponse, caller)
+    Rebuy = _routed(lobby_pb2.RebuyResponse, caller)
+    TakeAddOn = _routed(lobby_pb2.TakeAddOnResponse, caller)
+    SetStandingChoices = _routed(lobby_pb2.SetStandingChoicesResponse, caller)
+    ComeBack = _routed(lobby_pb2.ComeBackResponse, caller)
+    ProposeFinalDeal = _routed(lobby_pb2.ProposeFinalDealResponse, caller)
+    AnswerFinalDeal = _routed(lobby_pb2.AnswerFinalDealResponse, caller)
+
+    async def ListRecordLines(
+        self, request: lobby_pb2.ListRecordLinesRequest, context: Any
+    ) -> lobby_pb2.ListRecordLinesResponse:
+        key, page = keys.record(checked_id(request.tournament_id)), page_of(request)
+        pipeline = self.redis.pipeline(transaction=False)
+        pipeline.lrange(key, page.start, page.stop - 1)
+        pipeline.llen(key)
+        lines, total = await pipeline.execute()
+        # Every record begins with the tournament's creation.
+        if not total:
+            raise not_found(request.tournament_id)
+        return lobby_pb2.ListRecordLinesResponse(
+            lines=map(RecordLine.FromString, lines), next_page_token=page.next_token(total)
+        )
+
+
+class Director(DirectorServiceServicer):
+    def __init__(self, tournaments: Tournaments) -> None:
+        self.tournaments = tournaments
+
+    async def CreateTournament(
+        self, request: director_pb2.CreateTournamentRequest, context: Any
+    ) -> director_pb2.CreateTournamentResponse:
+        return await self.tournaments.create(derived_id(director(), request.request_id), request, director())
+
+    UpdateTournament = _routed(director_pb2.UpdateTournamentResponse, director)
+    UpdateLevels = _routed(director_pb2.UpdateLevelsResponse, director)
+    StartTournament = _routed(director_pb2.StartTournamentResponse, director)
+    PauseTournament = _routed(director_pb2.PauseTournamentResponse, director)
+    ResumeTournament = _routed(director_pb2.ResumeTournamentResponse, director)
+    CancelTournament = _routed(director_pb2.CancelTournamentResponse, director)
+    AddTime = _routed(director_pb2.AddTimeResponse, director)
+    SetLevel = _routed(director_pb2.SetLevelResponse, director)
+    AddPlayer = _routed(director_pb2.AddPlayerResponse, director)
+    AddHouseBots = _routed(director_pb2.AddHouseBotsResponse, director)
+    WithdrawPlayer = _routed(director_pb2.WithdrawPlayerResponse, director)
+    DisqualifyPlayer = _routed(director_pb2.DisqualifyPlayerResponse, director)
+    Announce = _routed(director_pb2.AnnounceResponse, director)
+
+
+class Attendance(AttendanceServiceServicer):
+    def __init__(self, tournaments: Tournaments) -> None:
+        self._tournaments = tournaments
+
+    async def Attend(self, request: AttendRequest, context: Any) -> AttendResponse:
+        answer = await self._tournaments.answer(request, caller())
+        response = AttendResponse.FromString(answer.reply)
+        response.version = answer.version
+        return response

@@ -1,0 +1,20 @@
+"""What is written beside a tournament's journal, in the same commit, to be read without its machine."""
+
+# A hash from id to poque.v1.Tournament, as of its latest event.
+SUMMARIES = "tournament:summaries"
+# A sorted set of ids by the time of creation.
+CREATED = "tournament:created"
+# A stream with one Outcome, in the field "outcome", for each start, finish and cancellation.
+OUTCOMES = "tournament:outcomes"
+# A hash from account to the sum of its ledger.
+BALANCES = "tournament:balances"
+
+
+def ledger(account_id: str) -> str:
+    """A list of poque.v1.LedgerLine, oldest first."""
+    return f"tournament:ledger:{account_id}"
+
+
+def record(tournament_id: str) -> str:
+    """A list of poque.v1.RecordLine, oldest first."""
+    return f"tournament:record:{tournament_id}"

@@ -1,0 +1,187 @@
+"""The director's acts, each of which is recorded with its reason (rule 6)."""
+
+from collections.abc import Callable
+
+from poque.plan import Member, Plan
+from poque.plan.fields import DAY_MS, counted, spell_ms
+from poque.tournament.machine import clock, deals, entries, house_bots, places, starting
+from poque.tournament.machine.outbox import Change, News, Why
+from poque.tournament.machine.refusals import (
+    invalid,
+    not_now,
+    require_not_over,
+    require_not_started,
+    require_playing,
+)
+from poque.tournament.machine.state import Entry, Phase, Tournament
+
+HIGHEST_LEVEL = 10_000
+MOST_ADDED_MS = 7 * DAY_MS
+MOST_ADDED_HANDS = 1_000_000
+MOST_ANNOUNCEMENT_CHARS = 1000
+
+
+def start(t: Tournament, why: Why) -> None:
+    require_not_started(t)
+    if reason := starting.too_few(t):
+        raise not_now("TOO_FEW_ENTRANTS", reason)
+    starting.start(t, why)
+
+
+def pause(t: Tournament, why: Why) -> None:
+    require_playing(t)
+    if t.paused:
+        raise not_now("ALREADY_PAUSED", "The tournament is paused already.")
+    t.clock.paused_at_ms, t.reason = t.now_ms, why.reason
+    t.record("pause", "Play is paused.", why)
+    t.announce(News.PAUSED)
+
+
+def resume(t: Tournament, why: Why) -> None:
+    require_playing(t)
+    if t.clock.paused_at_ms is None:
+        raise not_now("NOT_PAUSED", "The tournament is not paused. To end a break early, take time off it.")
+    t.clock.lost_ms += t.now_ms - t.clock.paused_at_ms
+    t.clock.paused_at_ms, t.clock.running_since_ms, t.reason = None, t.now_ms, ""
+    t.record("resume", "Play resumes.", why)
+    t.announce(News.RESUMED)
+
+
+def cancel(t: Tournament, why: Why) -> None:
+    require_not_over(t)
+    places.cancel(t, why)
+
+
+def add_time(t: Tournament, ms: int, why: Why) -> None:
+    """To the break if there is one, or else the level. Taking off more than is left ends it now."""
+    require_playing(t)
+    if not 0 < abs(ms) <= MOST_ADDED_MS:
+        raise invalid("BAD_AMOUNT", f"Add or take off some time, and at most {spell_ms(MOST_ADDED_MS)}.")
+    if (ends := t.clock.break_ends) is not None:
+        what = "The break"
+        clock.lengthen_break(t, ends, max(ms, t.time - ends))
+    elif (ends := t.clock.level_ends) is not None:
+        what = f"Level {t.clock.level}"
+        t.clock.level_ends = max(ends + ms, t.time)
+    else:
+        raise not_now("LEVEL_IN_HANDS", "This level is counted in hands. Add hands instead of time.")
+    t.record("add-time", f"{what} is {spell_ms(abs(ms))} {'longer' if ms > 0 else 'shorter'}.", why)
+    t.announce(News.LEVEL)
+
+
+def add_hands(t: Tournament, hands: int, why: Why) -> None:
+    require_playing(t)
+    if not 0 < abs(hands) <= MOST_ADDED_HANDS:
+        raise invalid("BAD_AMOUNT", f"Add or take off some hands, and at most {MOST_ADDED_HANDS:,}.")
+    if t.clock.level_hands is None:
+        raise not_now("LEVEL_IN_TIME", "This level is counted in time. Add time instead of hands.")
+    t.clock.level_hands = max(1, t.clock.level_hands + hands)
+    clock.release_tables(t)
+    t.record("add-time", f"Level {t.clock.level} now lasts {counted(t.clock.level_hands, 'hand')}.", why)
+    t.announce(News.LEVEL)
+
+
+def set_level(t: Tournament, number: int, why: Why) -> None:
+    """A break goes on, and play resumes with this level."""
+    require_playing(t)
+    if not 1 <= number <= HIGHEST_LEVEL:
+        raise invalid("BAD_LEVEL", f"Levels are numbered from 1 to {HIGHEST_LEVEL:,}, so not {number}.")
+    clock.begin_level(t, number, max(t.time, t.clock.break_ends or 0))
+    t.record("set-level", f"Play goes to level {number}.", why)
+    t.announce(News.LEVEL)
+
+
+def edit(t: Tournament, plan: Plan, due_ms: int | None, why: Why) -> None:
+    """Entries stay. If the buy-in changes, each gets the old one back and pays the new."""
+    require_not_started(t, "Only its future levels can be edited now.")
+    field = [entry for entry in t.entries.values() if entry.in_field]
+    joining = sum(member.account_id not in t.by_account for member in plan.entries.roster)
+    entrants = len(field) + joining + sum(plan.house_bots.counts.values())
+    if entrants > plan.entries.most:
+        message = f"That makes {entrants:,} entrants, but at most {plan.entries.most:,} may enter."
+        raise invalid("BAD_SETTINGS", f"entries.most: {message}")
+    t.plan, t.due_ms, t.level = plan, due_ms, plan.level(1)
+    t.record("edit", "The settings are changed.", why)
+    for entry in field:
+        if entry.points_paid != plan.prizes.buy_in:
+            places.refund(t, entry)
+            places.charge(t, entry, "buy-in", plan.prizes.buy_in)
+    starting.enter_roster(t)
+    t.announce(News.EDITED)
+
+
+def edit_levels(t: Tournament, first: int, with_levels: Callable[[Plan, int], Plan], why: Why) -> None:
+    """Zero means the first level that has not begun."""
+    require_not_over(t)
+    earliest = t.clock.level + 1 if t.phase is Phase.PLAYING else 1
+    first = first or earliest
+    if 1 <= first < earliest:
+        raise not_now("LEVEL_BEGUN", f"Level {first} has begun. Edit from level {earliest} on.")
+    t.plan = with_levels(t.plan, first)
+    t.level = t.plan.level(t.clock.level)
+    t.record("edit", f"The levels are changed from level {first} on.", why)
+    t.announce(News.EDITED)
+
+
+def add_player(t: Tournament, member: Member, why: Why) -> Entry:
+    entries.check_may_enter(t, member)
+    return entries.enter(t, member, why)
+
+
+def add_house_bots(t: Tournament, strategy: str, count: int, why: Why) -> None:
+    require_not_over(t)
+    if count < 1:
+        raise invalid("BAD_AMOUNT", "Add at least one bot.")
+    entries.check_room(t, count)
+    bots = house_bots.enter(t, [strategy] * count)
+    t.record("enter", f"The house enters {counted(count, f'{strategy} bot')}.", why)
+    if t.phase is Phase.PLAYING:
+        house_bots.form_crews(t, bots)
+        for bot in bots:
+            entries.join_play(t, bot)
+
+
+def withdraw(t: Tournament, entry: Entry, why: Why) -> None:
+    require_not_over(t)
+    if entry.withdrawn or entry.disqualified or (t.phase is Phase.PLAYING and not entry.table):
+        raise not_now("NOT_PLAYING", f"{entry.name} is out of the tournament already.")
+    entry.withdrawn = True
+    t.record("withdraw", f"{entry.name} is withdrawn.", why, entry)
+    t.tell(entry, Change.WITHDRAWN, why.reason)
+    _take_out(t, entry)
+
+
+def disqualify(t: Tournament, entry: Entry, why: Why) -> None:
+    """A player who is out already keeps his place, and loses his prize."""
+    require_not_over(t)
+    if entry.disqualified:
+        raise not_now("NOT_PLAYING", f"{entry.name} is disqualified already.")
+    others = (other for other in t.entries.values() if other.in_field and other is not entry)
+    if t.phase is Phase.PLAYING and all(other.disqualified for other in others):
+        raise not_now("LAST_PLAYER", "No one would be left to win the prizes. Cancel the tournament instead.")
+    entry.disqualified = True
+    t.record("disqualify", f"{entry.name} is disqualified.", why, entry)
+    t.tell(entry, Change.DISQUALIFIED, why.reason)
+    _take_out(t, entry)
+
+
+def announce(t: Tournament, text: str, why: Why) -> None:
+    require_not_over(t)
+    text = text.strip()
+    if not 0 < len(text) <= MOST_ANNOUNCEMENT_CHARS:
+        raise invalid("BAD_TEXT", f"An announcement has from 1 to {MOST_ANNOUNCEMENT_CHARS:,} characters.")
+    t.announcement = t.now_ms, text
+    t.record("announce", text, why)
+    t.announce(News.ANNOUNCEMENT)
+
+
+def _take_out(t: Tournament, entry: Entry) -> None:
+    deals.lapse(t, f"{entry.name} was taken out.")
+    if t.phase is Phase.REGISTERING:
+        if entry.in_field:
+            entries.leave_field(t, entry)
+    elif t.in_hand(entry):
+        if entry.number not in (leavers := t.tables[entry.table].leavers):
+            leavers.append(entry.number)
+    elif entry.table:
+        places.remove(t, entry)

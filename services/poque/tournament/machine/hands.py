@@ -1,0 +1,135 @@
+"""Ordering a table's hands and taking their results, and what players say between them (rules 2.2, 3.4)."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from poque.errors import Code, Refusal
+from poque.tournament.machine import places, purchases, seating
+from poque.tournament.machine.outbox import Change
+from poque.tournament.machine.refusals import invalid, require_not_over
+from poque.tournament.machine.state import Entry, Finish, Hand, Table, Tournament
+
+
+class HandResult(NamedTuple):
+    """The lists are in the order of the hand's players."""
+
+    table: int
+    number: int
+    stacks: Sequence[int]
+    time_banks_ms: Sequence[int]
+    timeouts: Sequence[int]
+    returns: Sequence[int]
+    actions: int
+    begin_ms: int
+    end_ms: int
+
+
+def deal_if_ready(t: Tournament, table: Table) -> bool:
+    share = t.clock.level_hands
+    if table.hand or (share is not None and table.level_hands >= share):
+        return False
+    players = seating.next_players(t, table)
+    if len(players) < 2:
+        return False
+    if seating.prepare_to_deal(t, table):
+        players = seating.next_players(t, table)
+    for entry in players:
+        entry.big_blind_in = 0
+    if t.level.game.opening == "blinds":
+        players[seating.poster(t, len(players))].big_blind_in = t.next_serial()
+    table.deal_from = players[-1].seat % len(table.seats)
+    table.hands_dealt += 1
+    table.level_hands += 1
+    t.floor.hand_began(table)
+    table.hand = Hand(t.clock.level, [entry.number for entry in players], table.rest_until_ms)
+    return True
+
+
+def awaits(t: Tournament, table_number: int, hand_number: int) -> bool:
+    """False for a result that has been applied already, or whose hand was abandoned."""
+    table = t.tables.get(table_number)
+    return table is not None and table.hand is not None and table.hands_dealt == hand_number
+
+
+def take_result(t: Tournament, result: HandResult) -> None:
+    if not awaits(t, result.table, result.number):
+        return
+    table = t.tables[result.table]
+    assert table.hand is not None
+    players = [t.entries[number] for number in table.hand.players]
+    _check(players, result)
+    table.hand = None
+    t.floor.hand_ended(table)
+    t.touched[table.number] = None
+    if pause_ms := t.plan.clock.between_hands_ms:
+        table.rest_until_ms = t.now_ms + pause_ms
+    _count(t, result)
+
+    broke: list[tuple[Entry, int]] = []
+    for entry, chips, bank_ms, timeouts, returns in zip(
+        players, result.stacks, result.time_banks_ms, result.timeouts, result.returns, strict=True
+    ):
+        began_with, entry.chips, entry.time_bank_ms = entry.chips, chips, bank_ms
+        # The table may have finished the hand before it heard that he is back.
+        if timeouts != entry.timeouts and returns == entry.returns:
+            _set_timeouts(t, entry, timeouts)
+        if entry.chips_bought:
+            purchases.deliver(t, entry)
+        elif not chips:
+            broke.append((entry, began_with))
+    while table.leavers:
+        places.remove(t, t.entries[table.leavers.pop(0)])
+    if broke:
+        serial = t.next_serial()
+        losers: list[tuple[Entry, Finish]] = [
+            (entry, (serial, began)) for entry, began in broke if entry.table
+        ]
+        places.lose(t, [loser for loser in losers if not purchases.offer_rebuy(t, *loser)])
+
+
+def come_back(t: Tournament, entry: Entry) -> None:
+    """The hand in play may have made him absent already, so its table is always told."""
+    require_not_over(t)
+    if entry.table:
+        entry.returns += 1
+        t.touched[entry.table] = None
+        _set_timeouts(t, entry, 0)
+
+
+def choose(t: Tournament, entry: Entry, *, straddle: bool, age_blind: int) -> None:
+    require_not_over(t)
+    if age_blind < 0:
+        raise invalid("BAD_CHOICES", "The age's blind cannot be negative. Zero means the level's blind.")
+    entry.straddle, entry.age_blind = straddle, age_blind
+
+
+def _set_timeouts(t: Tournament, entry: Entry, timeouts: int) -> None:
+    was_absent, entry.timeouts = entry.absent, timeouts
+    if entry.absent and not was_absent:
+        entry.absent_since = t.clock.levels_begun
+        t.tell(entry, Change.ABSENT)
+    elif was_absent and not entry.absent:
+        t.all_absent = False
+        t.tell(entry, Change.BACK)
+
+
+def _check(players: Sequence[Entry], result: HandResult) -> None:
+    """Rule 4.4: not even a faulty table may make or lose a chip."""
+    lengths = {len(result.stacks), len(result.time_banks_ms), len(result.timeouts), len(result.returns)}
+    if (
+        lengths != {len(players)}
+        or sum(result.stacks) != sum([entry.chips for entry in players])
+        or min(result.stacks) < 0
+    ):
+        message = f"The result of hand {result.number} at table {result.table} does not add up."
+        raise Refusal(Code.INTERNAL, "BAD_HAND_RESULT", message)
+
+
+def _count(t: Tournament, result: HandResult) -> None:
+    counts = t.counts
+    counts.hands += 1
+    counts.actions += result.actions
+    if counts.first_deal_ms is None or result.begin_ms < counts.first_deal_ms:
+        counts.first_deal_ms = result.begin_ms
+    counts.last_hand_ms = max(counts.last_hand_ms or 0, result.end_ms)
+    t.note_progress()

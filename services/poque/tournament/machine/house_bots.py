@@ -1,0 +1,30 @@
+"""House bots are entries with no account. Each belongs to a crew, which one runner plays."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from poque.tournament.machine import entries, places
+from poque.tournament.machine.state import Entry, Tournament
+
+CREW_SEATS = 300
+
+
+def enter(t: Tournament, strategies: Sequence[str]) -> list[Entry]:
+    named = Counter(entry.strategy for entry in t.entries.values())
+    bots = []
+    for strategy in strategies:
+        named[strategy] += 1
+        bot = entries.new_entry(t, f"{strategy} {named[strategy]}")
+        bot.bot, bot.strategy = True, strategy
+        places.charge(t, bot, "buy-in", t.plan.prizes.buy_in)
+        bots.append(bot)
+    return bots
+
+
+def form_crews(t: Tournament, bots: Sequence[Entry]) -> None:
+    """As few new crews as hold them, of even size. A runner never learns of a bot added to its crew."""
+    crews = -(-len(bots) // CREW_SEATS)
+    for index, bot in enumerate(bots):
+        bot.crew = t.counts.crew + 1 + index * crews // len(bots)
+        t.crews[bot.crew] = t.crews.get(bot.crew, 0) + 1
+    t.counts.crew += crews

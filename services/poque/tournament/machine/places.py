@@ -1,0 +1,147 @@
+"""Who goes out, in what place, and the end of the tournament (rules 5.1, 5.2 and 5.5)."""
+
+from bisect import bisect_left, insort
+from collections.abc import Mapping, Sequence
+
+from poque.plan.fields import counted
+from poque.tournament.machine import prizes, seating
+from poque.tournament.machine.outbox import Change, LedgerLine, News, Why
+from poque.tournament.machine.state import DealState, Entry, Finish, Phase, Tournament
+
+LOST_HIS_CHIPS = "The player lost the last chip."
+_UNDER_ANY_STACK = -(2**53)
+
+
+def unseat(t: Tournament, entry: Entry) -> None:
+    seating.stand(t, entry)
+    t.rebuy_offers.pop(entry.number, None)
+    t.add_on_offers.pop(entry.number, None)
+    if entry.crew:
+        t.crews[entry.crew] -= 1
+        if not t.crews[entry.crew]:
+            del t.crews[entry.crew]
+    t.note_progress()
+
+
+def give_places(t: Tournament, finishes: Sequence[tuple[Entry, Finish]], reason: str) -> None:
+    """All are ranked before any is reported, since a tie changes the place."""
+    for entry, finish in finishes:
+        entry.finish = finish
+        insort(t.finishes, finish)
+    for entry, _ in sorted(finishes, key=lambda pair: pair[1]):
+        report_place(t, entry, reason)
+
+
+def report_place(t: Tournament, entry: Entry, reason: str) -> None:
+    provisional = " for now" if t.entries_open else ""
+    text = f"{entry.name} takes place {prizes.place_of(t, entry):,}{provisional}."
+    t.record("place", text, Why(reason), entry)
+    t.tell(entry, Change.PLACED, reason)
+
+
+def take_back_place(t: Tournament, entry: Entry) -> None:
+    """For a player who enters again: each has one final place."""
+    if entry.finish:
+        del t.finishes[bisect_left(t.finishes, entry.finish)]
+        entry.finish = None
+
+
+def remove(t: Tournament, entry: Entry) -> None:
+    """A withdrawn or disqualified player leaves with his chips, and takes the lowest open place."""
+    t.counts.chips_removed += entry.chips + entry.chips_bought
+    entry.chips = entry.chips_bought = 0
+    serial = t.next_serial()
+    # The places of players who are still deciding on a rebuy are open too.
+    oldest = next((offer.finish[0] for offer in t.rebuy_offers.values()), serial)
+    unseat(t, entry)
+    reason = f"The player was {'disqualified' if entry.disqualified else 'withdrawn'}."
+    give_places(t, [(entry, (oldest, _UNDER_ANY_STACK + serial))], reason)
+
+
+def lose(t: Tournament, losers: Sequence[tuple[Entry, Finish]]) -> None:
+    """Put out players who have no chips. Hand for hand, their places wait for the other tables."""
+    for entry, finish in losers:
+        unseat(t, entry)
+        if t.hand_for_hand:
+            t.round_losers[entry.number] = sum(other > finish for _, other in losers)
+    if not t.hand_for_hand:
+        give_places(t, losers, LOST_HIS_CHIPS)
+
+
+def end_round(t: Tournament) -> None:
+    """Losers of equal rank at different tables tie, counting from the best."""
+    serial = t.next_serial()
+    finishes = [(t.entries[number], (serial, -rank)) for number, rank in t.round_losers.items()]
+    t.round_losers.clear()
+    give_places(t, finishes, "The player lost the last chip, hand for hand.")
+
+
+def watch_bubble(t: Tournament) -> None:
+    """Hands in play when it begins are the first round. A round is always played out."""
+    if t.entries_open or (t.hand_for_hand and t.floor.hands_in_play):
+        return
+    on_bubble = len(t.tables) > 1 and t.counts.seated == prizes.paid_places(t) + 1
+    if on_bubble != t.hand_for_hand:
+        t.hand_for_hand = on_bubble
+        t.announce(News.HAND_FOR_HAND)
+
+
+def finish(t: Tournament, reason: str, agreed: Mapping[int, int] | None = None) -> None:
+    """Place whoever is left by chips, and pay. No hand is in play, and entries have closed."""
+    serial, left = t.next_serial(), t.seated()
+    for entry in left:
+        unseat(t, entry)
+    give_places(t, [(entry, (serial, entry.chips)) for entry in left], reason)
+    for number, prize in (prizes.payout(t) | dict(agreed or {})).items():
+        entry = t.entries[number]
+        entry.prize = prize
+        if prize:
+            why = Why(reason if agreed and number in agreed else f"Place {prizes.place_of(t, entry):,}.")
+            t.record("prize", f"{entry.name} wins {counted(prize, 'point')}.", why, entry)
+            pay(t, entry, "prize", prize)
+    t.record("finish", "The tournament has finished.", Why(reason))
+    _end(t, Phase.FINISHED, News.FINISHED)
+
+
+def cancel(t: Tournament, why: Why) -> None:
+    """Hands in play are abandoned, no one has a place, and all that was paid goes back."""
+    t.record("cancel", "The tournament is cancelled, and every buy-in goes back.", why)
+    for entry in t.seated():
+        unseat(t, entry)
+    for entry in t.entries.values():
+        entry.finish = None
+        refund(t, entry)
+    t.finishes.clear()
+    t.round_losers.clear()
+    if t.deal and t.deal.state is DealState.PROPOSED:
+        t.deal.state = DealState.LAPSED
+    _end(t, Phase.CANCELLED, News.CANCELLED)
+    t.reason = why.reason
+
+
+def charge(t: Tournament, entry: Entry, kind: str, points: int) -> None:
+    entry.points_paid += points
+    t.pool += points
+    pay(t, entry, kind, -points)
+    t.note_progress()
+
+
+def refund(t: Tournament, entry: Entry) -> None:
+    charge(t, entry, "refund", -entry.points_paid)
+
+
+def pay(t: Tournament, entry: Entry, kind: str, points: int) -> None:
+    """The house stands behind its own bots, which have no account in the ledger."""
+    if points and entry.account_id:
+        t.out.ledger.append(LedgerLine(entry.account_id, kind, points))
+
+
+def _end(t: Tournament, phase: Phase, news: News) -> None:
+    for table in list(t.tables.values()):
+        seating.close_table(t, table)
+    t.phase, t.ended_ms, t.reason = phase, t.now_ms, ""
+    t.entries_open = t.hand_for_hand = False
+    t.progress_due_ms = None
+    if not t.paused:
+        t.clock.paused_at_ms = t.now_ms  # the clock stands for good
+    t.announce(news)

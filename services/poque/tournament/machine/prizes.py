@@ -1,0 +1,79 @@
+"""What each place wins (rules 5.3 and 5.5). Nothing here is stored, so nothing can be stale."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import groupby
+from math import lcm
+
+from poque.plan import Prizes, divide
+from poque.tournament.machine.state import Entry, Tournament
+
+
+def paid_places(t: Tournament) -> int:
+    """A re-entry counts as a new entry, but no more places can be paid than there are players."""
+    counts = t.counts
+    return min(counts.entrants, t.plan.prizes.paid_places(counts.entrants + counts.re_entries))
+
+
+def ladder(t: Tournament) -> Sequence[int]:
+    """The prizes from first place on, before ties, disqualifications and deals."""
+    return _ladder(t.plan.prizes, t.pool, t.counts.entrants, t.counts.re_entries)[1]
+
+
+def place_of(t: Tournament, entry: Entry) -> int:
+    """Zero while he is still in."""
+    return t.counts.entrants - bisect_right(t.finishes, entry.finish) + 1 if entry.finish else 0
+
+
+def prize_of(t: Tournament, entry: Entry) -> int:
+    """What a player who is out stands to win. Until the end, another's disqualification may raise it."""
+    if t.over or not entry.finish or entry.disqualified:
+        return entry.prize
+    place = place_of(t, entry)
+    if place > paid_places(t):
+        return 0
+    if bisect_right(t.finishes, entry.finish) - bisect_left(t.finishes, entry.finish) == 1:
+        return ladder(t)[place - 1]
+    tied = [other.number for other in t.entries.values() if other.finish == entry.finish]
+    return _shared(ladder(t), place, len(tied))[tied.index(entry.number)]
+
+
+def payout(t: Tournament, still_in: Sequence[Entry] = ()) -> dict[int, int]:
+    """Every entry's prize, were those still in to finish in this order. They add up to the pool."""
+    weights, amounts = _ladder(t.plan.prizes, t.pool, t.counts.entrants, t.counts.re_entries)
+    out = sorted(
+        (entry for entry in t.entries.values() if entry.finish), key=lambda entry: place_of(t, entry)
+    )
+    ties = [[entry] for entry in still_in] + [
+        list(tied) for _, tied in groupby(out, lambda entry: entry.finish)
+    ]
+    scale = lcm(*{len(tied) for tied in ties})  # keeps a tied player's share a whole number
+    prizes: dict[int, int] = {}
+    shares: dict[int, int] = {}
+    forfeit, place = 0, 1
+    for tied in ties:
+        share = sum(weights[place - 1 : place - 1 + len(tied)]) * scale // len(tied)
+        for entry, prize in zip(tied, _shared(amounts, place, len(tied)), strict=True):
+            if entry.disqualified:
+                forfeit += prize
+            else:
+                prizes[entry.number], shares[entry.number] = prize, share
+        place += len(tied)
+    if forfeit:
+        # Should every paid player be disqualified, the best of the rest takes all.
+        heirs = {number: share for number, share in shares.items() if share} or {next(iter(shares)): 1}
+        for number, points in zip(heirs, divide(forfeit, list(heirs.values())), strict=True):
+            prizes[number] += points
+    return prizes
+
+
+def _shared(amounts: Sequence[int], place: int, players: int) -> list[int]:
+    """Tied players share their places' prizes, with the odd points by order of entry."""
+    return divide(sum(amounts[place - 1 : place - 1 + players]), [1] * players)
+
+
+@lru_cache(maxsize=32)
+def _ladder(prizes: Prizes, pool: int, players: int, re_entries: int) -> tuple[Sequence[int], Sequence[int]]:
+    weights = prizes.shares_for(players + re_entries)[:players]
+    return weights, tuple(divide(pool, weights))

@@ -1,0 +1,72 @@
+"""From creation to the first deal (rules 1.1 and 1.3)."""
+
+from poque.plan import Plan
+from poque.plan.fields import counted, spell_ms
+from poque.tournament.machine import clock, entries, house_bots, places, seating
+from poque.tournament.machine.floor import Floor
+from poque.tournament.machine.luck import Luck
+from poque.tournament.machine.outbox import Change, News, Why
+from poque.tournament.machine.state import Phase, Tournament
+
+
+def create(
+    id: str, plan: Plan, seed: str, now_ms: int, *, series_id: str = "", due_ms: int | None = None
+) -> Tournament:
+    """A tournament with no entries. Its first step is `open_registration`."""
+    due_ms = plan.schedule.start_ms if due_ms is None else due_ms
+    return Tournament(id, plan, Luck(seed), now_ms, series_id, due_ms)
+
+
+def open_registration(t: Tournament, why: Why) -> None:
+    t.record("create", "Registration opens.", why)
+    enter_roster(t)
+
+
+def enter_roster(t: Tournament) -> None:
+    """A player who has withdrawn is not entered again."""
+    for member in t.plan.entries.roster:
+        if member.account_id not in t.by_account:
+            entries.enter(t, member, Why("The player is on the roster."))
+
+
+def start_if_due(t: Tournament) -> None:
+    if t.due_ms is None or t.due_ms > t.now_ms:
+        return
+    grace_ms = t.plan.schedule.grace_ms
+    if t.now_ms > t.due_ms + grace_ms:
+        places.cancel(
+            t, Why(f"The platform was down at the start, and for more than {spell_ms(grace_ms)} after.")
+        )
+    elif reason := too_few(t):
+        places.cancel(t, Why(reason))
+    else:
+        start(t, Why("Its time has come."))
+
+
+def start_if_full(t: Tournament) -> None:
+    if t.plan.schedule.when_full and entries.room(t) <= 0:
+        start(t, Why("It is full."))
+
+
+def too_few(t: Tournament) -> str:
+    """Why the field is too small to start, or nothing."""
+    field = t.counts.entrants + len(t.plan.house_bots.strategies(t.counts.entrants))
+    least = t.plan.entries.least
+    return f"The tournament needs {least:,} entrants, and has {field:,}." if field < least else ""
+
+
+def start(t: Tournament, why: Why) -> None:
+    house_bots.enter(t, t.plan.house_bots.strategies(t.counts.entrants))
+    t.phase, t.started_ms = Phase.PLAYING, t.now_ms
+    t.floor = Floor(t.plan.seats, ())  # an edit may have changed the seats
+    clock.start(t)
+    field = [entry for entry in t.entries.values() if entry.in_field]
+    for entry in field:
+        entries.issue_stack(t, entry)
+    house_bots.form_crews(t, [entry for entry in field if entry.strategy])
+    seating.seat_field(t, field)
+    t.record("start", f"Play starts with {len(field):,} entrants at {counted(len(t.tables), 'table')}.", why)
+    t.announce(News.STARTED)
+    for entry in field:
+        if entry.account_id:
+            t.tell(entry, Change.SEATED)

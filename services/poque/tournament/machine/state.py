@@ -1,0 +1,245 @@
+"""Everything that a tournament knows. The fields are its snapshot; the rest is rebuilt from them."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+
+from poque.plan import Level, Plan
+from poque.tournament.machine.floor import Floor
+from poque.tournament.machine.luck import Luck
+from poque.tournament.machine.outbox import Change, EntryNews, News, Outbox, RecordLine, Why
+
+TIMEOUTS_TO_BE_ABSENT = 2
+PROGRESS_EVERY_MS = 1000
+
+# Orders the players who are out: the later, and then the greater, places higher. Equal ones tie.
+Finish = tuple[int, int]
+
+
+class Phase(StrEnum):
+    REGISTERING = auto()
+    PLAYING = auto()
+    FINISHED = auto()
+    CANCELLED = auto()
+
+
+class DealMethod(StrEnum):
+    ICM = auto()
+    CHIPS = auto()
+
+
+class DealState(StrEnum):
+    PROPOSED = auto()
+    AGREED = auto()
+    DECLINED = auto()
+    LAPSED = auto()
+
+
+@dataclass(slots=True)
+class Entry:
+    """One player's part in the tournament, through all his re-entries."""
+
+    number: int
+    name: str
+    account_id: str = ""  # a house bot has none
+    bot: bool = False
+    strategy: str = ""
+    crew: int = 0
+    in_field: bool = True  # false if he left before the start
+    withdrawn: bool = False
+    disqualified: bool = False
+    table: int = 0
+    seat: int = 0
+    chips: int = 0  # as of his last finished hand
+    chips_bought: int = 0  # paid for, and waiting for his hand to end
+    time_bank_ms: int = 0
+    timeouts: int = 0  # in a row
+    returns: int = 0  # how often he has said that he is back
+    absent_since: int = 0  # the clock's `levels_begun` at the time
+    straddle: bool = False
+    age_blind: int = 0
+    big_blind_in: int = 0  # if he posted it in his latest hand, that hand's serial
+    points_paid: int = 0
+    re_entries: int = 0
+    rebuys: int = 0
+    add_on: bool = False
+    proposed_in: int = 0  # the clock's `levels_begun` when he last proposed a final deal
+    finish: Finish | None = None
+    prize: int = 0  # set when it is paid
+
+    @property
+    def absent(self) -> bool:
+        return self.timeouts >= TIMEOUTS_TO_BE_ABSENT
+
+
+@dataclass(slots=True)
+class Hand:
+    """A hand that has been ordered, and whose result has not come."""
+
+    level: int
+    players: list[int]  # from the dealer's left
+    not_before_ms: int
+
+
+@dataclass(slots=True)
+class Table:
+    number: int
+    seats: list[int]  # the entry in each seat, clockwise, or 0
+    size: int = 0
+    version: int = 0  # rises whenever the table is told who sits there
+    deal_from: int | None = None  # the first player from this index of `seats` on deals next
+    hands_dealt: int = 0
+    level_hands: int = 0  # dealt in this level
+    hand: Hand | None = None
+    rest_until_ms: int = 0
+    redraws_seen: int = 0
+    newcomers: list[int] = field(default_factory=list)  # waiting to be seated by the first jack
+    leavers: list[int] = field(default_factory=list)  # to be taken out when the hand ends
+
+
+@dataclass(slots=True)
+class Clock:
+    """Times here are the tournament's own, which stands still in a pause and skips an outage."""
+
+    lost_ms: int = 0  # how far it is behind the wall clock
+    paused_at_ms: int | None = None  # by the wall clock
+    running_since_ms: int = 0  # by the wall clock; no outage before this is still to be given back
+    level: int = 1
+    furthest_level: int = 1  # going back a level reopens nothing
+    levels_begun: int = 0
+    level_ends: int | None = None  # for a level in time
+    level_hands: int | None = None  # for a level in hands, each table's share
+    break_ends: int | None = None
+    next_redraw: int | None = None
+    redraws: int = 0
+
+
+@dataclass(slots=True)
+class RebuyOffer:
+    lapses: int
+    finish: Finish  # his, should he not take it
+
+
+@dataclass(slots=True)
+class FinalDeal:
+    number: int
+    method: DealMethod
+    proposer: int
+    accepted: list[int]
+    state: DealState = DealState.PROPOSED
+    # The terms, most chips first. They are reckoned once no hand is in play.
+    chips: dict[int, int] = field(default_factory=dict)
+    prizes: dict[int, int] = field(default_factory=dict)
+    lapses: int | None = None
+
+
+@dataclass(slots=True)
+class Counts:
+    entrants: int = 0
+    seated: int = 0
+    re_entries: int = 0
+    rebuys: int = 0
+    add_ons: int = 0
+    chips_issued: int = 0
+    chips_removed: int = 0
+    tables_at_start: int = 0
+    hands: int = 0
+    actions: int = 0
+    first_deal_ms: int | None = None
+    last_hand_ms: int | None = None
+    # The last number given to each of these.
+    entry: int = 0
+    table: int = 0
+    crew: int = 0
+    serial: int = 0
+    record_line: int = 0
+
+
+@dataclass
+class Tournament:
+    id: str
+    plan: Plan
+    luck: Luck
+    created_ms: int
+    series_id: str = ""
+    due_ms: int | None = None
+    started_ms: int | None = None
+    ended_ms: int | None = None
+    phase: Phase = Phase.REGISTERING
+    reason: str = ""  # why it is paused or was cancelled
+    announcement: tuple[int, str] | None = None
+    entries: dict[int, Entry] = field(default_factory=dict)
+    tables: dict[int, Table] = field(default_factory=dict)
+    closing: dict[int, int] = field(default_factory=dict)  # tables yet to confirm it, and their versions
+    crews: dict[int, int] = field(default_factory=dict)  # how many house bots each crew has seated
+    clock: Clock = field(default_factory=Clock)
+    counts: Counts = field(default_factory=Counts)
+    pool: int = 0
+    entries_open: bool = True
+    rebuy_offers: dict[int, RebuyOffer] = field(default_factory=dict)  # by entry, oldest first
+    add_on_offers: dict[int, None] = field(default_factory=dict)
+    add_on_lapses: int | None = None
+    hand_for_hand: bool = False
+    round_losers: dict[int, int] = field(default_factory=dict)  # entry and rank at his table, from 0
+    all_absent: bool = False  # for a whole level
+    held: bool = False  # whether tables were kept from dealing at the end of the last step
+    deal: FinalDeal | None = None
+    progress_due_ms: int | None = None
+
+    def __post_init__(self) -> None:
+        self.now_ms = 0  # the wall clock of the step being taken
+        self.out = Outbox()
+        self.level: Level = self.plan.level(self.clock.level)
+        self.floor = Floor(self.plan.seats, self.tables.values())
+        self.touched: dict[int, None] = {}  # tables that this step has changed
+        self.by_account = {entry.account_id: entry for entry in self.entries.values() if entry.account_id}
+        self.finishes = sorted(entry.finish for entry in self.entries.values() if entry.finish)
+
+    @property
+    def time(self) -> int:
+        """The tournament's own time."""
+        clock = self.clock
+        return (self.now_ms if clock.paused_at_ms is None else clock.paused_at_ms) - clock.lost_ms
+
+    @property
+    def paused(self) -> bool:
+        return self.clock.paused_at_ms is not None
+
+    @property
+    def over(self) -> bool:
+        return self.ended_ms is not None
+
+    @property
+    def players_left(self) -> int:
+        return self.counts.entrants - len(self.finishes)
+
+    def players_at(self, table: Table) -> list[Entry]:
+        return [self.entries[number] for number in table.seats if number]
+
+    def seated(self) -> list[Entry]:
+        return [entry for table in self.tables.values() for entry in self.players_at(table)]
+
+    def in_hand(self, entry: Entry) -> bool:
+        hand = self.tables[entry.table].hand if entry.table else None
+        return hand is not None and entry.number in hand.players
+
+    def next_serial(self) -> int:
+        self.counts.serial += 1
+        return self.counts.serial
+
+    def announce(self, news: News) -> None:
+        self.out.notices.append(news)
+
+    def tell(self, entry: Entry, change: Change, reason: str = "") -> None:
+        self.out.notices.append(EntryNews(change, entry.number, reason))
+
+    def record(self, kind: str, text: str, why: Why, entry: Entry | None = None) -> None:
+        """Rule 6."""
+        self.counts.record_line += 1
+        self.out.record.append(
+            RecordLine(self.counts.record_line, kind, text, why, entry.number if entry else 0)
+        )
+
+    def note_progress(self) -> None:
+        """The figures change with every hand, so they are reported at most once a second."""
+        if self.progress_due_ms is None:
+            self.progress_due_ms = self.now_ms + PROGRESS_EVERY_MS

@@ -1,0 +1,97 @@
+"""What the tournament tells its tables. An order is built from the state, so it can always be given again."""
+
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from poque.internal.v1.table_pb2 import HandOrder, Seating, TableCommand
+from poque.plan import Level
+from poque.runtime.credentials import HOUSE
+from poque.tournament.machine.state import Table, Tournament
+from poque.wire.game import game_to_proto, stakes_to_proto
+
+
+class Kind(Enum):
+    PLAY = auto()
+    SEAT = auto()
+    CLOSE = auto()
+
+
+class Order(NamedTuple):
+    kind: Kind
+    table: int
+    command: bytes
+
+
+def new_orders(t: Tournament) -> list[Order]:
+    """Those of the latest step."""
+    out = t.out
+    orders = [_order(t, t.tables[number]) for number in out.hands]
+    orders += [_seat(t, t.tables[number]) for number in out.seatings]
+    orders += [_close(t, number) for number in out.closed]
+    return orders
+
+
+def standing_orders(t: Tournament) -> list[Order]:
+    """All that a table may not have heard, or whose answer may have been lost."""
+    orders = [_order(t, table) for table in t.tables.values() if table.hand]
+    orders += [_seat(t, table) for table in t.tables.values()]
+    return orders + [_close(t, number) for number in t.closing]
+
+
+def _order(t: Tournament, table: Table) -> Order:
+    hand = table.hand
+    assert hand is not None
+    command = TableCommand()
+    order = command.play
+    order.CopyFrom(_order_for(t.level if hand.level == t.clock.level else t.plan.level(hand.level)))
+    order.number, order.not_before_ms, order.turn_ms = (
+        table.hands_dealt,
+        hand.not_before_ms,
+        t.plan.clock.turn_ms,
+    )
+    _fill_seating(t, table, order.seating)
+    add_player = order.players.add
+    for number in hand.players:
+        entry = t.entries[number]
+        add_player(
+            entry=number,
+            stack=entry.chips,
+            straddle=entry.straddle,
+            blind=entry.age_blind,
+            time_bank_ms=entry.time_bank_ms,
+            timeouts=entry.timeouts,
+        )
+    return Order(Kind.PLAY, table.number, command.SerializeToString())
+
+
+def _seat(t: Tournament, table: Table) -> Order:
+    command = TableCommand()
+    _fill_seating(t, table, command.seat)
+    return Order(Kind.SEAT, table.number, command.SerializeToString())
+
+
+def _close(t: Tournament, number: int) -> Order:
+    seating = Seating(version=t.closing[number], seat_count=t.plan.seats, closed=True)
+    return Order(Kind.CLOSE, number, TableCommand(seat=seating).SerializeToString())
+
+
+def _fill_seating(t: Tournament, table: Table, seating: Seating) -> None:
+    seating.version, seating.seat_count = table.version, len(table.seats)
+    add_occupant = seating.occupants.add
+    for entry in t.players_at(table):
+        add_occupant(
+            entry=entry.number,
+            seat=entry.seat,
+            name=entry.name,
+            bot=entry.bot,
+            account_id=entry.account_id or HOUSE,
+            crew=entry.crew,
+            returns=entry.returns,
+            stack=entry.chips,
+        )
+
+
+@lru_cache(maxsize=256)
+def _order_for(level: Level) -> HandOrder:
+    return HandOrder(game=game_to_proto(level.game), stakes=stakes_to_proto(level.stakes), level=level.number)

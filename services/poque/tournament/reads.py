@@ -1,0 +1,56 @@
+"""The lobby's questions about one tournament. Each is named after its field of TournamentCommand."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+
+from google.protobuf.message import Message
+
+from poque.tournament import views
+from poque.tournament.machine import prizes
+from poque.tournament.machine.refusals import entry_numbered, entry_of
+from poque.tournament.machine.state import Tournament
+from poque.tournament.pages import page_of
+from poque.v1 import lobby_pb2 as lobby
+from poque.v1.account_pb2 import ROLE_DIRECTOR, Account
+from poque.wire.plan import plan_to_proto
+
+
+def get_tournament(t: Tournament, request: lobby.GetTournamentRequest, caller: Account) -> Message:
+    tournament = views.tournament(t)
+    tournament.prizes[:] = prizes.ladder(t)
+    if caller.role == ROLE_DIRECTOR and (t.plan.entries.invited or t.plan.entries.roster):
+        tournament.settings.CopyFrom(plan_to_proto(t.plan, members=True))
+    own = t.by_account.get(caller.id)
+    return lobby.GetTournamentResponse(
+        tournament=tournament, entry=views.own_entry(t, own) if own and own.in_field else None
+    )
+
+
+def list_entries(t: Tournament, request: lobby.ListEntriesRequest, caller: Account) -> Message:
+    page, standings = page_of(request), views.standings(t)
+    return lobby.ListEntriesResponse(
+        entries=[views.entry(t, entry) for entry in standings[page.start : page.stop]],
+        next_page_token=page.next_token(len(standings)),
+        total_size=len(standings),
+    )
+
+
+def get_entry(t: Tournament, request: lobby.GetEntryRequest, caller: Account) -> Message:
+    entry = entry_numbered(t, request.entry) if request.entry else entry_of(t, caller.id)
+    view = views.own_entry if entry is t.by_account.get(caller.id) else views.entry
+    return lobby.GetEntryResponse(entry=view(t, entry))
+
+
+def list_tables(t: Tournament, request: lobby.ListTablesRequest, caller: Account) -> Message:
+    page = page_of(request)
+    return lobby.ListTablesResponse(
+        tables=[views.table_seating(t, table) for table in islice(t.tables.values(), *page)],
+        next_page_token=page.next_token(len(t.tables)),
+        total_size=len(t.tables),
+    )
+
+
+READS: dict[str, Callable[[Tournament, Any, Account], Message]] = {
+    read.__name__: read for read in (get_tournament, list_entries, get_entry, list_tables)
+}

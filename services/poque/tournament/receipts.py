@@ -1,0 +1,47 @@
+"""The first answers to requests that have an id, so that a repeat gets the same one (AIP 155)."""
+
+from collections import OrderedDict
+from collections.abc import Iterable
+from hashlib import blake2b
+
+from google.protobuf.message import Message
+
+from poque.errors import Code, Refusal
+from poque.internal.v1.tournament_pb2 import RequestReceipt
+
+WINDOW_MS = 10 * 60_000
+# Enough for the largest field to register within the window. Past it the oldest go early.
+MOST_RECEIPTS = 50_000
+
+
+class Receipts:
+    def __init__(self, stored: Iterable[RequestReceipt] = ()) -> None:
+        self._kept = OrderedDict(((each.account_id, each.request_id), each) for each in stored)
+
+    def stored(self) -> list[RequestReceipt]:
+        return list(self._kept.values())
+
+    def find(self, account_id: str, request_id: str, request: Message, now_ms: int) -> bytes | None:
+        receipt = self._kept.get((account_id, request_id))
+        if receipt is None or receipt.time_ms + WINDOW_MS < now_ms:
+            return None
+        if receipt.digest != _digest(request):
+            message = "That request_id was used for another request. Give each request its own."
+            raise Refusal(Code.INVALID_ARGUMENT, "REQUEST_ID_REUSED", message)
+        return receipt.reply
+
+    def keep(self, account_id: str, request_id: str, request: Message, reply: bytes, now_ms: int) -> None:
+        self._kept[account_id, request_id] = RequestReceipt(
+            account_id=account_id, request_id=request_id, time_ms=now_ms, digest=_digest(request), reply=reply
+        )
+        self._kept.move_to_end((account_id, request_id))
+
+    def forget_old(self, now_ms: int) -> None:
+        kept = self._kept
+        while kept and (len(kept) > MOST_RECEIPTS or next(iter(kept.values())).time_ms + WINDOW_MS < now_ms):
+            kept.popitem(last=False)
+
+
+def _digest(request: Message) -> bytes:
+    whole = request.DESCRIPTOR.name.encode() + request.SerializeToString(deterministic=True)
+    return blake2b(whole, digest_size=8).digest()

@@ -1,0 +1,104 @@
+"""What a step makes known: events for the feed, and writes to the record, the ledger and the lobby."""
+
+from poque.internal.v1.tournament_pb2 import Outcome
+from poque.internal.v1.writer_pb2 import Post
+from poque.runtime.machine import Write
+from poque.tournament import keys, views
+from poque.tournament.machine import prizes
+from poque.tournament.machine.outbox import Change, EntryNews, News
+from poque.tournament.machine.state import Entry, Phase, Tournament
+from poque.v1 import tournament_pb2 as api
+from poque.v1.event_pb2 import Event
+from poque.wire.plan import timestamp
+
+# Every stream hears a public event. Telling 10,000 players of 10,000 places would cost more than the play.
+PUBLIC_PLACES = 100
+_LINES_A_WRITE = 1000
+_OUTCOMES = (News.STARTED, News.FINISHED, News.CANCELLED)
+
+
+def report(t: Tournament) -> tuple[list[Post], list[Write]]:
+    """Events show things as they stand at the end of the step."""
+    out = t.out
+    writes = _record_writes(t) + _ledger_writes(t)
+    if not out.notices:
+        return [], writes
+    news = {notice for notice in out.notices if isinstance(notice, News)}
+    summary = views.tournament(t) if news else None
+    if summary:
+        writes.append(("HSET", keys.SUMMARIES, t.id, summary.SerializeToString()))
+    if summary and not news.isdisjoint(_OUTCOMES):
+        results = views.standings(t) if t.phase is Phase.FINISHED else []
+        outcome = Outcome(tournament=summary, results=[views.entry(t, entry) for entry in results])
+        writes.append(("XADD", keys.OUTCOMES, "*", "outcome", outcome.SerializeToString()))
+
+    post = Post(last=t.over)
+    time = timestamp(t.now_ms)
+    for notice in dict.fromkeys(out.notices):
+        event = post.events.add()
+        event.tournament.time.CopyFrom(time)
+        if isinstance(notice, EntryNews):
+            _tell_of_entry(t, notice, event)
+        elif summary:
+            _tell_of_tournament(notice, summary, event.tournament)
+    return [post], writes
+
+
+def _tell_of_tournament(news: News, summary: api.Tournament, event: api.TournamentEvent) -> None:
+    if news is News.FINAL_DEAL:
+        event.final_deal.CopyFrom(summary.final_deal)
+    elif news is News.ANNOUNCEMENT:
+        event.announcement.CopyFrom(summary.announcement)
+    else:
+        event.tournament_changed.change = api.TournamentChange.Value(f"TOURNAMENT_CHANGE_{news.name}")
+        event.tournament_changed.tournament.CopyFrom(summary)
+
+
+def _tell_of_entry(t: Tournament, news: EntryNews, event: Event) -> None:
+    entry = t.entries[news.entry]
+    changed = event.tournament.entry_changed
+    changed.change = api.EntryChange.Value(f"ENTRY_CHANGE_{news.change.name}")
+    changed.reason = news.reason
+    changed.entry.CopyFrom(views.own_entry(t, entry))
+    if _is_public(t, news.change, entry):
+        changed.entry.ClearField("choices")
+    else:
+        event.to_entry = entry.number
+
+
+def _is_public(t: Tournament, change: Change, entry: Entry) -> bool:
+    if change is Change.PLACED:
+        return prizes.place_of(t, entry) <= PUBLIC_PLACES
+    return change in (Change.WITHDRAWN, Change.DISQUALIFIED) and t.players_left <= PUBLIC_PLACES
+
+
+def _record_writes(t: Tournament) -> list[Write]:
+    lines = [
+        api.RecordLine(
+            number=line.number,
+            time=timestamp(t.now_ms),
+            kind=line.kind,
+            actor=line.why.actor,
+            entry=line.entry,
+            text=line.text,
+            reason=line.why.reason,
+        ).SerializeToString()
+        for line in t.out.record
+    ]
+    firsts = range(0, len(lines), _LINES_A_WRITE)
+    return [("RPUSH", keys.record(t.id), *lines[first : first + _LINES_A_WRITE]) for first in firsts]
+
+
+def _ledger_writes(t: Tournament) -> list[Write]:
+    writes: list[Write] = []
+    for account_id, kind, points in t.out.ledger:
+        line = api.LedgerLine(
+            time=timestamp(t.now_ms),
+            tournament_id=t.id,
+            tournament_name=t.plan.name,
+            kind=kind,
+            points=points,
+        )
+        writes.append(("RPUSH", keys.ledger(account_id), line.SerializeToString()))
+        writes.append(("HINCRBY", keys.BALANCES, account_id, points))
+    return writes
