@@ -1,5 +1,7 @@
 """What a step makes known: events for the feed, and writes to the record, the ledger and the lobby."""
 
+from collections.abc import Iterable
+
 from poque.internal.v1.tournament_pb2 import Outcome
 from poque.internal.v1.writer_pb2 import Post
 from poque.runtime.machine import Write
@@ -34,7 +36,7 @@ def report(t: Tournament) -> tuple[list[Post], list[Write]]:
 
     post = Post(last=t.over)
     time = timestamp(t.now_ms)
-    for notice in dict.fromkeys(out.notices):
+    for notice in _each_once(out.notices):
         event = post.events.add()
         event.tournament.time.CopyFrom(time)
         if isinstance(notice, EntryNews):
@@ -42,6 +44,11 @@ def report(t: Tournament) -> tuple[list[Post], list[Write]]:
         elif summary:
             _tell_of_tournament(notice, summary, event.tournament)
     return [post], writes
+
+
+def _each_once(notices: list[News | EntryNews]) -> Iterable[News | EntryNews]:
+    """A player moved twice in one step, or placed just as entries close, hears of it once."""
+    return {each if isinstance(each, News) else each[:2]: each for each in notices}.values()
 
 
 def _tell_of_tournament(news: News, summary: api.Tournament, event: api.TournamentEvent) -> None:

@@ -1,0 +1,219 @@
+"""Each checker keeps books of its own, from the commands and what was sent out, and watches one thing."""
+
+from collections import Counter
+from itertools import pairwise
+
+from poque.internal.v1.tournament_pb2 import Outcome
+from poque.tournament import keys
+from poque.v1 import tournament_pb2 as api
+
+
+class Checker:
+    def __init__(self):
+        self.in_play = {}  # each table's hand
+
+    def after_step(self, t, applied):
+        ended = None
+        if applied.kind == "hand_played":
+            played = applied.command.hand_played
+            order = self.in_play.pop(played.table)
+            ended = [
+                (player, chips) for player, chips in zip(order.players, played.result.stacks, strict=True)
+            ]
+        self.check(t, applied, ended)
+        self.in_play |= applied.hands
+
+    def check(self, t, applied, ended):
+        """`ended` pairs each player of a hand that has just ended with his new stack."""
+
+    def at_end(self, t):
+        pass
+
+
+class Chips(Checker):
+    """Rule 4.4, player by player."""
+
+    def __init__(self):
+        super().__init__()
+        self.stacks = {}
+
+    def check(self, t, applied, ended):
+        stacks, plan = self.stacks, t.plan
+        if t.started_ms is None:
+            return
+        if len(stacks) < t.counts.entrants:
+            stacks |= {entry.number: plan.stack for entry in t.entries.values() if entry.in_field} | stacks
+        bought = {"rebuy": plan.rebuys, "take_add_on": plan.add_on}.get(applied.kind)
+        if bought or applied.kind == "re_enter":
+            stacks[t.by_account[applied.command.caller.id].number] += bought.chips if bought else plan.stack
+        for player, chips in ended or ():
+            stacks[player.entry] += chips - player.stack
+        for event in applied.events:
+            changed = event.tournament.entry_changed
+            if changed.change == api.ENTRY_CHANGE_PLACED and changed.entry.state != api.ENTRY_STATE_FINISHED:
+                stacks[changed.entry.number] = 0
+        entries = t.entries
+        assert stacks == {number: entries[number].chips + entries[number].chips_bought for number in stacks}
+        assert sum(stacks.values()) == t.counts.chips_issued - t.counts.chips_removed
+        for order in applied.hands.values():
+            assert all(0 < player.stack == stacks[player.entry] for player in order.players)
+
+
+class Seats(Checker):
+    """Rules 2.3 and 2.4: one seat and one hand each, and even tables whenever no move is pending."""
+
+    def check(self, t, applied, ended):
+        if t.over:
+            return
+        for number, order in applied.hands.items():
+            assert number not in self.in_play, "a table was ordered two hands at once"
+            assert len(order.players) >= 2
+        for number, order in applied.hands.items():
+            self.in_play[number] = order
+        # Whoever is in a hand still sits where he was dealt to, so no one is in two.
+        moved = {event.tournament.entry_changed.entry.number for event in applied.events} - {0}
+        for number, order in self.in_play.items() if moved else applied.hands.items():
+            table = t.tables[number]
+            dealt_to = {player.entry for player in order.players}
+            assert all(
+                table.seats[each.seat - 1] == each.entry
+                for each in order.seating.occupants
+                if each.entry in dealt_to
+            )
+        seated = [entry for table in t.tables.values() for entry in table.seats if entry]
+        assert len(seated) == len(set(seated)) == t.players_left - len(t.round_losers) or t.started_ms is None
+
+        sizes = {number: t.plan.seats - table.seats.count(0) for number, table in t.tables.items()}
+        if len(sizes) < 2:
+            return
+        if len(seated) <= t.plan.seats:
+            assert self.in_play, "the final table was not drawn"
+        elif len(seated) <= (len(sizes) - 1) * t.plan.seats:
+            assert len(self.in_play) == len(sizes), "a waiting table was not broken"
+        elif (most := max(sizes.values())) - min(sizes.values()) > 1:
+            assert all(number in self.in_play for number, size in sizes.items() if size == most), (
+                "a move was not made"
+            )
+
+
+class Dealing(Checker):
+    """Rules 2.2, 2.5, 3.1, 3.3 and 5.2: when a table may deal, and when it must."""
+
+    def __init__(self):
+        super().__init__()
+        self.last_hand = {}
+
+    def check(self, t, applied, ended):
+        clock = t.clock
+        stopped = t.paused or clock.break_ends is not None
+        if applied.hands:
+            assert not stopped
+            assert not (t.hand_for_hand and self.in_play), "a table ran ahead, hand for hand"
+        for number, order in applied.hands.items():
+            assert order.level == clock.level
+            assert order.stakes.min_bet == t.level.stakes.min_bet
+            assert t.tables[number].level_hands <= (clock.level_hands or 10**9)
+            self._check_big_blind(number, order)
+
+        dealing = len(self.in_play) + len(applied.hands)
+        final_redraw = len(t.tables) > 1 and t.counts.seated <= t.plan.seats
+        deal_on_offer = t.deal and t.deal.state == "proposed"
+        if stopped or deal_on_offer or t.all_absent or (dealing and (final_redraw or t.hand_for_hand)):
+            return
+        for number in t.tables.keys() - self.in_play.keys() - applied.hands.keys():
+            table = t.tables[number]
+            has_played_share = table.level_hands >= (clock.level_hands or 10**9)
+            can_deal = sum(entry.chips > 0 for entry in t.players_at(table)) > 1
+            assert (has_played_share and dealing) or not can_deal, "a table waits for no reason"
+
+    def _check_big_blind(self, number, order):
+        players = [player.entry for player in order.players]
+        big_blind = players[len(players) > 2] if order.game.opening == "blinds" else None
+        before, big_blind_before = self.last_hand.get(number, ((), None))
+        if len(players) == 2 and big_blind and set(players) <= set(before):
+            assert big_blind != big_blind_before or any(self.elsewhere(players, number))
+        self.last_hand[number] = players, big_blind
+
+    def elsewhere(self, players, number):
+        """Whether either has played at another table, where he may have had the big blind since."""
+        for other, (before, _) in self.last_hand.items():
+            yield other != number and not set(players).isdisjoint(before)
+
+
+class Places(Checker):
+    """Rule 5.1: one place each, the later out the better, and in one hand the bigger stack."""
+
+    def __init__(self):
+        super().__init__()
+        self.steps = 0
+        self.lost = {}  # when each player last lost his chips, and the stack that he began with
+        self.hand_for_hand = False
+        self.told = Counter()
+        self.results = None
+
+    def check(self, t, applied, ended):
+        self.steps += 1
+        for player, chips in ended or ():
+            if not chips and not self.hand_for_hand:
+                self.lost[player.entry] = self.steps, player.stack
+        for entry in [t.entries[player.entry] for player, _ in ended or ()]:
+            if entry.chips or self.hand_for_hand:
+                self.lost.pop(entry.number, None)
+        self.hand_for_hand = t.hand_for_hand
+        for event in applied.events:
+            changed = event.tournament.entry_changed
+            if changed.change == api.ENTRY_CHANGE_PLACED and not changed.entry.provisional:
+                self.told[changed.entry.number, changed.entry.place] += 1
+        for write in applied.writes:
+            if write[1] == keys.OUTCOMES:
+                self.results = Outcome.FromString(write[-1]).results
+
+    def at_end(self, t):
+        if t.phase == "cancelled":
+            assert not self.results
+            return
+        results = self.results
+        field = [entry.number for entry in t.entries.values() if entry.in_field]
+        assert sorted(entry.number for entry in results) == field
+        places = [entry.place for entry in results]
+        assert all(place == places.index(place) + 1 for place in places), "the places are not a ranking"
+        assert self.told == Counter((entry.number, entry.place) for entry in results)
+        busted = [
+            (self.lost[entry.number], entry.place)
+            for entry in results
+            if entry.number in self.lost and not entry.chips and entry.state == api.ENTRY_STATE_FINISHED
+        ]
+        for (lost, place), (next_lost, next_place) in pairwise(busted):
+            assert lost >= next_lost
+            assert (lost == next_lost) == (place == next_place)
+
+
+class Points(Checker):
+    """Rule 5.5: prizes add up to the pool, and the ledger to nothing."""
+
+    def __init__(self):
+        super().__init__()
+        self.balances = Counter()
+
+    def check(self, t, applied, ended):
+        for write in applied.writes:
+            if write[1] == keys.BALANCES:
+                self.balances[write[2]] += write[3]
+
+    def at_end(self, t):
+        plan = t.plan
+        if t.phase == "cancelled":
+            assert not any(self.balances.values())
+            return
+        pool = 0
+        for entry in t.entries.values():
+            paid = plan.prizes.buy_in * (1 + entry.re_entries) if entry.in_field else 0
+            paid += plan.rebuys.cost * entry.rebuys if entry.rebuys else 0
+            paid += plan.add_on.cost if entry.add_on else 0
+            pool += paid
+            assert entry.prize >= 0 and not (entry.prize and entry.disqualified)
+            assert self.balances[entry.account_id] == (entry.prize - paid if entry.account_id else 0)
+        assert sum(entry.prize for entry in t.entries.values()) == pool == t.pool
+
+
+CHECKERS = (Chips, Seats, Dealing, Places, Points)

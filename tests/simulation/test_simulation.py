@@ -1,0 +1,84 @@
+"""Whole tournaments of 2 to 500 entrants. A failure names its seed: `World(seed).run()` repeats it."""
+
+from collections import Counter
+
+import pytest
+
+from poque.tournament.machine import balancing, entries, places, prizes
+from tests.simulation.world import World
+
+
+def simulate(seeds, entrants=None):
+    seen = Counter()
+    for seed in seeds:
+        try:
+            seen += World(seed, entrants).run()
+        except Exception as error:
+            error.add_note(f"seed {seed}")
+            raise
+    return seen
+
+
+def test_random_tournaments_finish_with_chips_places_prizes_and_tables_in_order(size):
+    tournaments = size(120, 1000)
+    seen = simulate(range(tournaments))
+
+    assert seen["finished"] + seen["cancelled"] == tournaments
+    assert seen["finished"] > 0.9 * tournaments
+    worth_simulating = [
+        *("register", "withdraw", "re_enter", "rebuy", "take_add_on", "come_back", "answer_final_deal"),
+        *("pause_tournament", "add_time", "set_level", "update_levels", "add_player", "add_house_bots"),
+        *("withdraw_player", "disqualify_player", "cancelled", "crash", "hand for hand"),
+        "The final table is redrawn.",
+        "The seats are redrawn at intervals.",
+        "The last players made a deal.",
+        "Every player left was absent for a whole level, so places go by chips.",
+    ]
+    assert [thing for thing in worth_simulating if not seen[thing]] == []
+
+
+@pytest.mark.parametrize("entrants", [2, 500])
+def test_the_smallest_and_the_largest_fields_finish(entrants):
+    assert simulate([1, 2], entrants)["finished"] == 2
+
+
+def test_a_seed_gives_the_same_tournament_again():
+    first, second = World(7), World(7)
+    first.run()
+    second.run()
+    assert first.snapshot == second.snapshot
+
+
+def _one_point_short(payout):
+    return lambda t, still_in=(): {number: max(0, prize - 1) for number, prize in payout(t, still_in).items()}
+
+
+def _one_chip_more(issue_stack):
+    def issue(t, entry):
+        issue_stack(t, entry)
+        entry.chips += 1
+
+    return issue
+
+
+def _all_tied(lose):
+    return lambda t, losers: lose(t, [(entry, (finish[0], 0)) for entry, finish in losers])
+
+
+def _only_at_rest(arrange):
+    return lambda t: None if t.floor.hands_in_play else arrange(t)
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "sabotage"),
+    [
+        (prizes, "payout", _one_point_short),
+        (entries, "issue_stack", _one_chip_more),
+        (places, "lose", _all_tied),
+        (balancing, "arrange", _only_at_rest),
+    ],
+)
+def test_the_checkers_notice_a_broken_machine(monkeypatch, module, name, sabotage):
+    monkeypatch.setattr(module, name, sabotage(getattr(module, name)))
+    with pytest.raises(AssertionError):
+        simulate(range(10), entrants=30)
