@@ -36,7 +36,7 @@ def player_wish(rng, t, accounts):
 
 
 def director_wish(rng, t, newcomer):
-    entry = rng.randint(1, t.counts.entry + 1)
+    entry = rng.randint(1, len(t.entries) + 1)
     wishes = {
         "pause_tournament": director.PauseTournamentRequest,
         "resume_tournament": director.ResumeTournamentRequest,

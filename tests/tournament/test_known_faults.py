@@ -1,14 +1,11 @@
 """Faults that other tournament servers have had."""
 
 from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
-from poque.internal.v1.table_pb2 import HandResult, TableCommand
-from poque.internal.v1.tournament_pb2 import HandPlayed, Occurrence, TournamentCommand
 from poque.tournament.adapter import TournamentMachine
-from poque.v1 import director_pb2, lobby_pb2
+from poque.v1 import director_pb2
 from poque.v1 import tournament_pb2 as api
-from poque.v1.account_pb2 import Account
-from poque.v1.game_pb2 import GameChoice
-from tests.tournament.room import MINUTE, NOON, Room
+from tests.tournament.room import MINUTE, Room
+from tests.tournament.service import Service
 
 BREAKS = {"level_ms": 10 * MINUTE, "break_every": 1, "break_ms": 5 * MINUTE}
 WINNER_TAKES_ALL = {"shares": [100]}
@@ -57,53 +54,21 @@ def test_rule_3_3_a_break_falls_due_while_the_final_table_is_being_drawn():
     assert len(room.players(1)) == 6
 
 
-class Service:
-    """The machine as the writer runs it."""
-
-    def __init__(self, **settings):
-        self.machine = TournamentMachine("t", b"")
-        self.events, self.orders = [], []
-        settings = api.TournamentSettings(name="Test", game=GameChoice(name="draw-1895"), **settings)
-        self.creation = director_pb2.CreateTournamentRequest(settings=settings)
-        self.create()
-
-    def create(self):
-        self.send(create_tournament=self.creation, occurrence=Occurrence(series_id="s", due_ms=NOON))
-
-    def send(self, account=0, **command):
-        caller = Account(id=f"a{account}", name=f"Player {account}")
-        step = self.machine.apply(TournamentCommand(caller=caller, **command).SerializeToString(), NOON)
-        self.events += [event.tournament for post in step.posts for event in post.events]
-        self.orders += [TableCommand.FromString(order.command) for order in step.errands]
-        return step
-
-    def register(self, *accounts):
-        for account in accounts:
-            self.send(account, register=lobby_pb2.RegisterRequest())
-
-    def read(self):
-        return lobby_pb2.GetTournamentResponse.FromString(self.send(get_tournament={}).reply).tournament
-
-
 def test_a_player_who_reconnects_twice_is_placed_once():
     service = Service(stack=100)
     service.register(1, 2)
     service.send(time_up=True)
-    order = service.orders[0].play
+    table, order = service.orders[0]
     for stream in ("first", "second", "third"):
         step = service.send(1, attend=AttendRequest(stream_id=stream))
         assert step.posts[0].takeover.stream_id == stream
         assert dict(AttendResponse.FromString(step.reply).tables) == {1: 1}
 
-    stacks, zeros = [0 if player.entry == 1 else 200 for player in order.players], [0, 0]
-    result = HandResult(number=1, stacks=stacks, time_banks_ms=zeros, timeouts=zeros, returns=zeros)
     for stream in ("fourth", "fifth"):
-        service.send(hand_played=HandPlayed(table=1, result=result))
+        service.play(table, order.play, [0 if player.entry == 1 else 200 for player in order.play.players])
         service.send(1, attend=AttendRequest(stream_id=stream))
-    changes = [event.entry_changed for event in service.events]
-    placed = [
-        (each.entry.number, each.entry.place) for each in changes if each.change == api.ENTRY_CHANGE_PLACED
-    ]
+    told = [event.tournament.entry_changed.entry for event in service.entry_events(api.ENTRY_CHANGE_PLACED)]
+    placed = [(entry.number, entry.place) for entry in told]
     assert placed == [(1, 2), (2, 1)]
 
 
@@ -129,4 +94,4 @@ def test_a_start_delivered_twice_seats_the_field_once():
 
     counts = service.read().counts
     assert (counts.entrants, counts.tables, counts.chips_in_play) == (13, 3, 130_000)
-    assert sorted(len(order.play.players) for order in service.orders) == [4, 4, 5]
+    assert sorted(len(order.play.players) for _, order in service.orders) == [4, 4, 5]

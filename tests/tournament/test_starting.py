@@ -80,7 +80,8 @@ def test_rule_1_4_players_register_and_withdraw_until_the_start():
     leaver = room[2]
     room.do(entries.withdraw, leaver)
     assert (room.t.pool, room.balance(leaver)) == (20, 0)
-    assert room.register(2).number == 4
+    assert room.register(2) is leaver
+    assert room.t.pool == 30
 
     room.direct(director.start)
     assert room.sizes() == [3]

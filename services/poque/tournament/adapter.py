@@ -18,6 +18,9 @@ from poque.tournament.reports import report
 from poque.v1.account_pb2 import Account
 from poque.v1.event_pb2 import Welcome
 
+# However large the field, a replica that takes over has no more than this many hands to replay.
+_HANDS_A_SNAPSHOT = 5000
+
 
 def not_found(tournament_id: str) -> Refusal:
     return Refusal(Code.NOT_FOUND, "TOURNAMENT_NOT_FOUND", f"There is no tournament {tournament_id[:64]!r}.")
@@ -56,6 +59,9 @@ class TournamentMachine:
                 if not hands.awaits(t, result.table, result.number):
                     return Step(changed=False)
                 flow.step(t, now_ms, hands.take_result, result)
+                step = self._step(t)
+                step.compact = t.counts.hands % _HANDS_A_SNAPSHOT == 0
+                return step
             case "time_up":
                 flow.step(t, now_ms, flow.wait)
             case "table_closed":

@@ -16,6 +16,7 @@ from poque.wire.plan import timestamp
 # Every stream hears a public event. Telling 10,000 players of 10,000 places would cost more than the play.
 PUBLIC_PLACES = 100
 _LINES_A_WRITE = 1000
+_COMINGS_AND_GOINGS = (Change.REGISTERED, Change.WITHDRAWN, Change.DISQUALIFIED)
 _OUTCOMES = (News.STARTED, News.FINISHED, News.CANCELLED)
 
 
@@ -37,13 +38,19 @@ def report(t: Tournament) -> tuple[list[Post], list[Write]]:
     post = Post(last=t.over)
     time = timestamp(t.now_ms)
     for notice in _each_once(out.notices):
+        if (
+            isinstance(notice, EntryNews)
+            and notice.change is Change.REGISTERED
+            and t.players_left > PUBLIC_PLACES
+        ):
+            continue  # he has no stream yet, and a roster may have thousands
         event = post.events.add()
         event.tournament.time.CopyFrom(time)
         if isinstance(notice, EntryNews):
             _tell_of_entry(t, notice, event)
         elif summary:
             _tell_of_tournament(notice, summary, event.tournament)
-    return [post], writes
+    return [post] if post.events else [], writes
 
 
 def _each_once(notices: list[News | EntryNews]) -> Iterable[News | EntryNews]:
@@ -76,7 +83,7 @@ def _tell_of_entry(t: Tournament, news: EntryNews, event: Event) -> None:
 def _is_public(t: Tournament, change: Change, entry: Entry) -> bool:
     if change is Change.PLACED:
         return prizes.place_of(t, entry) <= PUBLIC_PLACES
-    return change in (Change.WITHDRAWN, Change.DISQUALIFIED) and t.players_left <= PUBLIC_PLACES
+    return change in _COMINGS_AND_GOINGS and t.players_left <= PUBLIC_PLACES
 
 
 def _record_writes(t: Tournament) -> list[Write]:

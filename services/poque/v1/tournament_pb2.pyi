@@ -1649,8 +1649,8 @@ Global___TournamentChanged: _TypeAlias = TournamentChanged  # noqa: Y015
 
 @_typing.final
 class EntryChanged(_message.Message):
-    """Something happened to one player. Only he is told, except of the best hundred places, and of withdrawals
-    and disqualifications among a hundred players or fewer.
+    """Something happened to one player. Only he is told, except of the best hundred places, and of
+    registrations, withdrawals and disqualifications among a hundred players or fewer.
     """
 
     DESCRIPTOR: _descriptor.Descriptor

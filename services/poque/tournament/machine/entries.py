@@ -50,10 +50,13 @@ def room(t: Tournament) -> int:
 
 
 def enter(t: Tournament, member: Member, why: Why) -> Entry:
-    if earlier := t.by_account.get(member.account_id):
-        del t.entries[earlier.number]
-    entry = new_entry(t, member.name)
-    entry.account_id, entry.bot = member.account_id, member.bot
+    """A player who withdrew has his entry again, so that a stream which he kept open still follows him."""
+    if entry := t.by_account.get(member.account_id):
+        entry.in_field, entry.withdrawn = True, False
+        t.counts.entrants += 1
+    else:
+        entry = new_entry(t, member.name)
+    entry.account_id, entry.name, entry.bot = member.account_id, member.name, member.bot
     t.by_account[member.account_id] = entry
     places.charge(t, entry, "buy-in", t.plan.prizes.buy_in)
     t.record("enter", f"{entry.name} enters.", why, entry)
@@ -64,9 +67,9 @@ def enter(t: Tournament, member: Member, why: Why) -> Entry:
 
 
 def new_entry(t: Tournament, name: str) -> Entry:
-    t.counts.entry += 1
     t.counts.entrants += 1
-    entry = t.entries[t.counts.entry] = Entry(t.counts.entry, name)
+    entry = Entry(len(t.entries) + 1, name)
+    t.entries[entry.number] = entry
     return entry
 
 

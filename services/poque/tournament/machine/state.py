@@ -147,7 +147,6 @@ class Counts:
     first_deal_ms: int | None = None
     last_hand_ms: int | None = None
     # The last number given to each of these.
-    entry: int = 0
     table: int = 0
     crew: int = 0
     serial: int = 0
