@@ -1,0 +1,104 @@
+"""The limits of a tournament, and the kinds of value that its settings take."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
+
+from poque.errors import BadInput, nearest
+
+# With these limits every sum of chips or points stays under 2**53, which any client can count exactly.
+MOST_ENTRANTS = 20_000
+MOST_STACK = 10**9
+MOST_POINTS = 10**9
+MOST_PURCHASES = 20
+MOST_STAKE = 10**15
+MOST_LEVELS = 200
+MOST_NAME_CHARS = 100
+
+SECOND_MS = 1000
+MINUTE_MS = 60 * SECOND_MS
+HOUR_MS = 60 * MINUTE_MS
+DAY_MS = 24 * HOUR_MS
+
+Place = tuple[str | int, ...]
+
+
+class SettingError(BadInput):
+    """A setting that cannot be played, and where it is: ("levels", 2, "ante") is the third level's ante."""
+
+    def __init__(self, place: Place, cause: str) -> None:
+        self.place = place
+        self.cause = cause
+        super().__init__(f"{spell_place(place)}: {cause}" if place else cause)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+def spell_place(place: Place) -> str:
+    steps = (f"[{step + 1}]" if isinstance(step, int) else f".{step.removesuffix('_ms')}" for step in place)
+    return "".join(steps).lstrip(".")
+
+
+def spell_ms(ms: int) -> str:
+    """A length of time in its largest whole unit, such as "90 seconds"."""
+    for unit, unit_ms in (("day", DAY_MS), ("hour", HOUR_MS), ("minute", MINUTE_MS)):
+        if ms and ms % unit_ms == 0:
+            return counted(ms // unit_ms, unit)
+    return counted(ms // SECOND_MS, "second") if ms % SECOND_MS == 0 else f"{ms / SECOND_MS} seconds"
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def between(least: int, most: int) -> AfterValidator:
+    def check(value: int) -> int:
+        if not least <= value <= most:
+            raise BadInput(f"It must be from {least:,} to {most:,}, not {value:,}.")
+        return value
+
+    return AfterValidator(check)
+
+
+def lasting(least_ms: int, most_ms: int) -> AfterValidator:
+    def check(ms: int) -> int:
+        if not least_ms <= ms <= most_ms:
+            raise BadInput(
+                f"It must be from {spell_ms(least_ms)} to {spell_ms(most_ms)}, not {spell_ms(ms)}."
+            )
+        return ms
+
+    return AfterValidator(check)
+
+
+def text_of(least: int, most: int) -> AfterValidator:
+    def check(text: str) -> str:
+        text = text.strip()
+        if len(text) < least:
+            raise BadInput("It may not be empty.")
+        if len(text) > most:
+            raise BadInput(f"It may have at most {most:,} characters, not {len(text):,}.")
+        return text
+
+    return AfterValidator(check)
+
+
+def one_of(*choices: str) -> BeforeValidator:
+    def read(value: object) -> str:
+        word = plain_word(str(value))
+        if word not in choices:
+            raise BadInput(f"It cannot be {word[:40]!r}.{nearest(word[:40], choices)}")
+        return word
+
+    return BeforeValidator(read)
+
+
+def plain_word(word: str) -> str:
+    return word.strip().lower().replace("_", "-").replace(" ", "-")
+
+
+Chips = Annotated[int, between(1, MOST_STACK)]
+Points = Annotated[int, between(0, MOST_POINTS)]
+Name = Annotated[str, text_of(1, MOST_NAME_CHARS)]
