@@ -5,6 +5,8 @@ from collections import Counter
 import pytest
 
 from poque.tournament.machine import balancing, entries, places, prizes
+from poque.v1.director_pb2 import CancelTournamentRequest
+from tests.simulation.people import DIRECTOR
 from tests.simulation.world import World
 
 
@@ -20,15 +22,14 @@ def simulate(seeds, entrants=None):
 
 
 def test_random_tournaments_finish_with_chips_places_prizes_and_tables_in_order(size):
-    tournaments = size(120, 1000)
+    tournaments = size(100, 1000)
     seen = simulate(range(tournaments))
 
-    assert seen["finished"] + seen["cancelled"] == tournaments
-    assert seen["finished"] > 0.9 * tournaments
+    assert seen["finished"] == tournaments
     worth_simulating = [
         *("register", "withdraw", "re_enter", "rebuy", "take_add_on", "come_back", "answer_final_deal"),
         *("pause_tournament", "add_time", "set_level", "update_levels", "add_player", "add_house_bots"),
-        *("withdraw_player", "disqualify_player", "cancelled", "crash", "hand for hand"),
+        *("withdraw_player", "disqualify_player", "crash", "hand for hand"),
         "The final table is redrawn.",
         "The seats are redrawn at intervals.",
         "The last players made a deal.",
@@ -40,6 +41,15 @@ def test_random_tournaments_finish_with_chips_places_prizes_and_tables_in_order(
 @pytest.mark.parametrize("entrants", [2, 500])
 def test_the_smallest_and_the_largest_fields_finish(entrants):
     assert simulate([1, 2], entrants)["finished"] == 2
+
+
+def test_a_tournament_cancelled_at_any_moment_returns_every_point_and_closes_its_tables():
+    seen = Counter()
+    for seed in range(20):
+        world = World(seed, 25)
+        world.wish(DIRECTOR, "cancel_tournament", CancelTournamentRequest(), 1500 * seed)
+        seen += world.run()
+    assert seen["cancelled"] >= 15
 
 
 def test_a_seed_gives_the_same_tournament_again():

@@ -57,9 +57,6 @@ class World:
             # Some come late, and are let in or not.
             delay_ms = rng.randrange(10_000) if rng.random() < 0.85 else rng.randrange(10_000, 25_000)
             self.wish(people.account(number), "register", lobby_pb2.RegisterRequest(), delay_ms)
-        if rng.random() < 0.03:
-            cancel = director_pb2.CancelTournamentRequest()
-            self.wish(people.DIRECTOR, "cancel_tournament", cancel, rng.randrange(40_000))
 
         for _ in range(MOST_STEPS):
             if self.machine.dormant:

@@ -48,6 +48,14 @@ def test_a_repeated_request_gets_the_first_answer_and_buys_nothing_more():
     assert reason_of(lambda: service.send(1, come_back={"request_id": "r"})) == "REQUEST_ID_REUSED"
 
 
+def test_a_series_that_skips_an_occurrence_cannot_cancel_one_that_has_started():
+    service = started(2)
+    assert (
+        reason_of(lambda: service.send(cancel_tournament={}, occurrence={"series_id": "s"}))
+        == "ALREADY_STARTED"
+    )
+
+
 def test_a_stream_may_play_only_its_callers_entries():
     service = started(2, bots=1)
     assert service.send("house", attend=AttendRequest(entries=[3])).posts[0].takeover.entries == [3]

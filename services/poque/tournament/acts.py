@@ -153,6 +153,9 @@ def resume_tournament(t: Tournament, command: TournamentCommand) -> None:
 
 @_act(director_pb2.CancelTournamentResponse)
 def cancel_tournament(t: Tournament, command: TournamentCommand) -> None:
+    if command.HasField("occurrence"):
+        # A series that skips an occurrence must not cancel one that started a moment ago.
+        require_not_started(t)
     director.cancel(t, _why(command))
 
 
