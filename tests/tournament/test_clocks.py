@@ -171,6 +171,18 @@ def test_rule_3_5_the_level_clock_gets_back_the_time_of_an_outage_once():
     assert [line.text for line in room.lines("outage")] == ["The clock is given back 45 minutes."]
 
 
+def test_rule_3_5_the_turn_for_a_rebuy_starts_again_in_full():
+    room = Room.started(3, rebuys={"levels": 1})
+    room.bust(room[1])
+    room.wait(29 * SECOND)
+    room.now += MINUTE
+    room.do(clock.skip_outage, room.now - MINUTE)
+    room.wait(30 * SECOND - 1)
+    assert not room.place(room[1])
+    room.wait(1)
+    assert room.place(room[1]) == 3
+
+
 def test_a_late_timer_loses_no_time():
     room = Room.started(2, structure=BREAKS)
     room.now += 32 * MINUTE

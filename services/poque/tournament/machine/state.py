@@ -9,7 +9,6 @@ from poque.tournament.machine.luck import Luck
 from poque.tournament.machine.outbox import Change, EntryNews, News, Outbox, RecordLine, Why
 
 TIMEOUTS_TO_BE_ABSENT = 2
-PROGRESS_EVERY_MS = 1000
 
 # Orders the players who are out: the later, and then the greater, places higher. Equal ones tie.
 Finish = tuple[int, int]
@@ -239,6 +238,9 @@ class Tournament:
         )
 
     def note_progress(self) -> None:
-        """The figures change with every hand, so they are reported at most once a second."""
+        """The figures change with every hand and go to every stream, so they are told only now and then.
+
+        That is once a second, and up to half a minute apart where many players have streams of their own.
+        """
         if self.progress_due_ms is None:
-            self.progress_due_ms = self.now_ms + PROGRESS_EVERY_MS
+            self.progress_due_ms = self.now_ms + min(max(1000, 20 * len(self.by_account)), 30_000)
