@@ -57,7 +57,7 @@ def spell(cards: Iterable[Card], between: str = "") -> str:
 
 
 def parse_cards(text: str) -> list[Card]:
-    """Read cards as programs write them (`AsKd`) or as people type them (`10h, A♠ joker`). `??` is UNKNOWN."""
+    """Read cards as programs write them (`AsKd??`) or as people type them (`10h, A♠ joker`)."""
     try:
         return [BY_NAME[text[at : at + 2]] for at in range(0, len(text), 2)]
     except KeyError:
@@ -94,14 +94,9 @@ def _not_a_card(word: str) -> BadInput:
         guess = "Xx"
     elif len(folded) == 2 and folded[0] == "1" and folded[1] in SUITS:
         guess = "A" + folded[1]
-    elif match := _TYPED.fullmatch(folded[1:] + folded[:1]):
-        guess = spell(_read_word(match[0]))
-    elif match := _TYPED.match(folded):
-        guess = spell(_read_word(match[0]))
-    elif match := _TYPED.fullmatch(folded[:-1] + "s") or _TYPED.fullmatch(folded + "s"):
-        guess = spell(_read_word(match[0]))
     else:
-        guess = ""
+        mended = (folded[1:] + folded[:1], folded[:2], folded[:3], folded + "s", folded[:-1] + "s")
+        guess = next((spell(_read_word(text)) for text in mended if _TYPED.fullmatch(text)), "")
     return BadInput(
         f"{word[:24]!r} is not a card: write a rank (2-9, T, E, W, J, Q, K, A) and then a suit (c, d, h, s)."
         + (f" Did you mean {guess!r}?" if guess else "")

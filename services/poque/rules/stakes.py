@@ -20,7 +20,13 @@ class Stakes:
     limit: int = 0  # the spread limit
 
     def check(self, game: Game) -> None:
-        """Raise BadInput unless `game` can be played for these stakes."""
+        """Raise BadInput unless these stakes suit `game` and cost something, so that a tournament ends."""
+        self.check_one_hand(game)
+        if not self.ante and not self.blind:
+            raise BadInput(f'With the opening "{game.opening}" the ante must be at least 1.')
+
+    def check_one_hand(self, game: Game) -> None:
+        """Raise BadInput unless a hand of `game` can be played for these stakes."""
         for field in fields(self):
             if not 0 <= getattr(self, field.name) <= MOST_CHIPS:
                 raise BadInput(f"{field.name} must be a number of chips from 0 to {MOST_CHIPS}.")
@@ -47,8 +53,6 @@ class Stakes:
         if game.opening not in ("age", "blinds"):
             if self.blind or self.big_blind:
                 raise BadInput(f'There are no blinds with the opening "{game.opening}", only antes.')
-            if self.ante < 1:
-                raise BadInput(f'With the opening "{game.opening}" the ante must be at least 1.')
         elif self.blind < 1:
             raise BadInput(f'With the opening "{game.opening}" the blind must be at least 1.')
         elif game.opening == "blinds":

@@ -1,0 +1,160 @@
+"""One round of betting: whose turn it is, what he may do, and for how much.
+
+Each `why_not_…` gives the reason that forbids an action, or None. They serve both to offer and to refuse.
+"""
+
+from poque.rules.actions import Action, IllegalAction, Options
+from poque.rules.events import Acted, Deed
+from poque.rules.games import Game
+from poque.rules.seat import SILENT, Seat
+from poque.rules.stakes import Stakes
+
+_SENTENCES = {
+    "CANNOT_FOLD_UNOPENED": "No one folds in an unopened jack pot: pass or open.",
+    "MUST_OPEN": "A player who holds openers must open.",
+    "MUST_OPEN_OR_FOLD": "There is no passing in this jack pot: open with openers, or fold without.",
+    "CANNOT_CHECK": "There is a bet to meet: call, raise or fold.",
+    "NO_CHECKING": "This game has no check: bet or fold.",
+    "NOTHING_TO_CALL": "There is nothing to call.",
+    "NO_OPENERS": "Opening takes a pair of jacks or better.",
+    "NOT_ENOUGH_CHIPS": "A raise takes more chips than the call does: call or fold.",
+    "RAISE_CAP_REACHED": "This round has had all the raises that the cap allows: call or fold.",
+    "BETTING_NOT_REOPENED": "The price has not risen by a full increase since he spoke: call or fold.",
+    "NO_ONE_TO_RAISE": "No opponent could put in more than the present price.",
+}
+
+
+class Betting:
+    __slots__ = (
+        *("_first_blinds", "_full_increases", "_game", "_least", "_seats", "_spread_limit"),
+        *("price", "unopened"),
+    )
+
+    def __init__(
+        self, game: Game, stakes: Stakes, seats: list[Seat], number: int, price: int, *, unopened: bool
+    ) -> None:
+        """`number` counts rounds from 1, and `price` is the price of coming in, if there is one."""
+        self._game = game
+        self._seats = seats
+        self._spread_limit = stakes.limit
+        self._first_blinds = number == 1 and game.opening == "blinds"
+        self._full_increases = 1 if price else 0
+        self.price = price
+        self.unopened = unopened  # a jack pot that waits for openers
+        if game.limit == "spread":
+            self._least = stakes.min_bet
+        elif game.limit == "fixed":
+            self._least = stakes.min_bet if number <= (2 if game.form == "stud" else 1) else stakes.big_bet
+        else:
+            self._least = max(stakes.min_bet, price)
+
+    def next_to_speak(self, start: int) -> Seat | None:
+        """The first player from `start` leftwards who has a turn, or None if the round is over."""
+        seats, price = self._seats, self.price
+        for player in range(start - len(seats), start):
+            seat = seats[player]
+            if seat.price_when_spoke < price and seat.is_in and seat.stack:
+                return seat if self._has_someone_to_answer(seat) else None
+        return None
+
+    def _has_someone_to_answer(self, seat: Seat) -> bool:
+        """The only player with chips has no turn once his bet equals or tops all the others."""
+        for other in self._seats:
+            if other.is_in and other is not seat and (other.stack or other.bet > seat.bet):
+                return True
+        return False
+
+    def why_not_fold(self, seat: Seat) -> str | None:
+        if not self.unopened:
+            return None
+        if self._game.opening == "jacks":
+            return "CANNOT_FOLD_UNOPENED"
+        return "MUST_OPEN" if seat.has_openers else None
+
+    def why_not_check(self, seat: Seat) -> str | None:
+        if seat.bet < self.price:
+            return "CANNOT_CHECK"
+        if self.unopened:
+            return None if self._game.opening == "jacks" else "MUST_OPEN_OR_FOLD"
+        return None if self._game.check or self._first_blinds else "NO_CHECKING"
+
+    def why_not_call(self, seat: Seat) -> str | None:
+        return None if seat.bet < self.price else "NOTHING_TO_CALL"
+
+    def why_not_raise(self, seat: Seat) -> str | None:
+        price, cap = self.price, self._game.raise_cap
+        if self.unopened and seat.has_openers is False:
+            return "NO_OPENERS"
+        if seat.bet + seat.stack <= price:
+            return "NOT_ENOUGH_CHIPS"
+        if cap is not None and self._full_increases > cap:
+            return "RAISE_CAP_REACHED"
+        if seat.price_when_spoke != SILENT and not self._is_full(price - seat.price_when_spoke):
+            return "BETTING_NOT_REOPENED"
+        for other in self._seats:
+            if other.is_in and other.bet + other.stack > price and other is not seat:
+                return None
+        return "NO_ONE_TO_RAISE"
+
+    def _is_full(self, increase: int) -> bool:
+        return (2 * increase if self._game.limit == "fixed" else increase) >= self._least
+
+    def raise_range(self, seat: Seat) -> tuple[int, int]:
+        """The least and the most that he may make the price. All-in he may raise for less than the least."""
+        limit, all_in = self._game.limit, seat.bet + seat.stack
+        least = self.price + self._least
+        if limit == "spread":
+            most = self.price + self._spread_limit
+        elif limit == "fixed":
+            most = least
+        elif limit == "pot":
+            pot_after_calling = sum([other.put_in for other in self._seats]) + self.price - seat.bet
+            most = max(least, self.price + pot_after_calling)
+        else:
+            most = all_in
+        return (least if least < all_in else all_in), (most if most < all_in else all_in)
+
+    def options(self, seat: Seat) -> Options:
+        least_to, most_to = (0, 0) if self.why_not_raise(seat) else self.raise_range(seat)
+        call = 0 if self.why_not_call(seat) else min(self.price - seat.bet, seat.stack)
+        return Options(not self.why_not_fold(seat), not self.why_not_check(seat), call, least_to, most_to)
+
+    def take(self, seat: Seat, action: Action) -> Acted:
+        """Carry out his action, or raise IllegalAction having changed nothing."""
+        kind = action.kind
+        deed: Deed
+        if kind == "call":
+            why_not, deed = self.why_not_call(seat), "call"
+        elif kind == "raise":
+            why_not = self.why_not_raise(seat)
+            deed = "open" if self.unopened else "raise" if self.price else "bet"
+        elif kind == "check":
+            why_not, deed = self.why_not_check(seat), "pass" if self.unopened else "check"
+        elif kind == "fold":
+            why_not, deed = self.why_not_fold(seat), "fold"
+        else:
+            raise IllegalAction("WRONG_KIND_OF_ACTION", "This is a turn to bet, not to draw.")
+        if why_not:
+            raise IllegalAction(why_not, _SENTENCES[why_not])
+        if kind == "raise":
+            self._raise_price(seat, action.to)
+        chips = 0 if kind == "fold" else seat.pay(self.price - seat.bet)
+        seat.bet += chips
+        seat.price_when_spoke = self.price
+        return Acted(seat.player, deed, chips, seat.bet, seat.stack)
+
+    def _raise_price(self, seat: Seat, to: int) -> None:
+        least, most = self.raise_range(seat)
+        if not least <= to <= most:
+            allowed = f"exactly {least}" if least == most else f"from {least} to {most}"
+            raise IllegalAction(
+                "RAISE_TOO_SMALL" if to < least else "RAISE_TOO_LARGE",
+                f"The price may be made {allowed}, not {to}.",
+            )
+        increase = to - self.price
+        if self._is_full(increase):
+            self._full_increases += 1
+            if self._game.limit in ("pot", "none"):
+                self._least = increase
+        self.price = to
+        self.unopened = False

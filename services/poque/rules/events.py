@@ -1,0 +1,161 @@
+"""What happens in a hand, in order, with nothing hidden. `views.seen_by` gives a viewer's version.
+
+Players count from 0, which is p1. No event changes once it is recorded.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from poque.rules.cards import Card
+
+Stake: TypeAlias = Literal["ante", "blind", "straddle", "small-blind", "big-blind"]
+Deed: TypeAlias = Literal["fold", "check", "pass", "call", "open", "bet", "raise"]
+Why: TypeAlias = Literal["uncalled", "only-contender", "best-hand", "split"]
+MishapKind: TypeAlias = Literal[
+    "faced-in-pack",  # a misdeal
+    "extra-to-several",  # a misdeal
+    "extra-to-one",  # taken back unseen
+    "faced-in-dealing",  # kept; `cards` is the card
+    "exposed-in-draw",  # replaced after everyone else is served; `cards` are the cards
+    "too-many",  # `count` were served, and he must look or decline
+    "too-few",
+]
+MISDEALS = ("faced-in-pack", "extra-to-several")
+
+
+@dataclass(slots=True)
+class Posted:
+    player: int
+    stake: Stake
+    chips: int
+
+
+@dataclass(slots=True)
+class DealBegan:
+    """Everyone is in, and holds no cards. Deals count from 1, misdeals apart."""
+
+    number: int
+    needs_openers: bool
+
+
+@dataclass(slots=True)
+class Dealt:
+    player: int
+    cards: tuple[Card, ...]
+    faced: tuple[Card, ...]  # those of them that everyone saw
+    pack: int  # which of the hand's packs they came from, counting from 0
+
+
+@dataclass(slots=True)
+class RoundBegan:
+    """Rounds count from 1. Earlier bets are in the pot, but the blinds are bets of the first round."""
+
+    number: int
+    price: int
+
+
+@dataclass(slots=True)
+class Acted:
+    player: int
+    deed: Deed
+    chips: int  # what he paid just now
+    bet: int  # his bet in this round after it
+    stack: int  # what he has left
+
+
+@dataclass(slots=True)
+class DealPassed:
+    """No one opened."""
+
+
+@dataclass(slots=True)
+class DrawBegan:
+    """The first round's bets are in the pot."""
+
+
+@dataclass(slots=True)
+class Discarded:
+    player: int
+    cards: tuple[Card, ...]
+
+
+@dataclass(slots=True)
+class Reshuffled:
+    count: int  # cards in the new stock
+
+
+@dataclass(slots=True)
+class Mishap:
+    kind: MishapKind
+    player: int | None = None
+    cards: tuple[Card, ...] = ()  # everyone saw them
+    count: int = 0
+    pack: int = 0
+
+
+@dataclass(slots=True)
+class Declined:
+    """He declined the wrong count of cards, and the dealer corrects it."""
+
+    player: int
+
+
+@dataclass(slots=True)
+class Looked:
+    """He looked at the wrong count of cards, and is out as if he had folded."""
+
+    player: int
+    cards: tuple[Card, ...]
+    pack: int
+
+
+@dataclass(slots=True)
+class Returned:
+    """Chips that no one matched."""
+
+    player: int
+    chips: int
+
+
+@dataclass(slots=True)
+class Shown:
+    player: int
+    cards: tuple[Card, ...]
+    strength: int
+
+
+@dataclass(slots=True)
+class OpenersShown:
+    player: int
+    cards: tuple[Card, ...]
+
+
+@dataclass(slots=True)
+class Awarded:
+    pot: int  # 0 is the main pot
+    chips: int
+    contenders: tuple[int, ...]
+    winners: tuple[int, ...]
+    shares: tuple[int, ...]  # of each winner
+    why: Why
+    strength: int | None  # of the winning hand, if it was shown
+
+
+Event: TypeAlias = (
+    Posted
+    | DealBegan
+    | Dealt
+    | RoundBegan
+    | Acted
+    | DealPassed
+    | DrawBegan
+    | Discarded
+    | Reshuffled
+    | Mishap
+    | Declined
+    | Looked
+    | Returned
+    | Shown
+    | OpenersShown
+    | Awarded
+)
