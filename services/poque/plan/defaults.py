@@ -22,7 +22,7 @@ _STRUCTURES: dict[str, dict[str, Any]] = {"human": {"rise": HUMAN_RISE, "break_e
 
 def with_defaults(settings: Mapping[str, Any]) -> dict[str, Any]:
     """Nothing has been checked yet, so a value of the wrong kind is passed on for its field to refuse."""
-    filled = {key: _stated(value) for key, value in settings.items() if value is not None}
+    filled: dict[str, Any] = {key: _stated(value) for key, value in settings.items() if value is not None}
     pace = "fast" if plain_word(str(filled.get("pace"))) == "fast" else "human"
 
     def section(name: str) -> dict[str, Any]:

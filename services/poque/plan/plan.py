@@ -171,6 +171,9 @@ class Plan(Section):
         ):
             if players > most:
                 raise SettingError(place, f"That makes {players:,} entrants, but at most {most:,} may enter.")
+        if self.schedule.cron and self.schedule.when_full and len(entries.roster) + bots >= most:
+            cause = "The roster and the house bots fill every occurrence, so all would start at once."
+            raise SettingError(("schedule", "when_full"), cause)
 
     def _settle(self, setting: str, value: object) -> None:
         """Fill in a default that could not be known until the other settings were checked."""

@@ -1,0 +1,1 @@
+"""What outlasts one tournament: series and their standings, the lobby's lists, and ratings."""

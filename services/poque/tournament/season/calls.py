@@ -1,0 +1,49 @@
+"""Takes a command to the replica that holds its series."""
+
+import asyncio
+import secrets
+from typing import Any
+
+from poque.errors import Code, Refusal
+from poque.internal.v1.season_pb2 import SeriesAnswer, SeriesCommand
+from poque.runtime.router import Router
+from poque.tournament.calls import MOST_REQUEST_ID_CHARS, checked_id
+from poque.tournament.season import keys
+from poque.tournament.season.series import BUSY, not_found
+from poque.v1.tournament_pb2 import Series
+from poque.wire.errors import error_from_proto
+
+# A series is busy for the few commits that it takes to open an occurrence.
+_WAITS_S = (0.02, 0.05, 0.1, 0.3, 1.0)
+
+
+def checked_series_id(series_id: str) -> str:
+    try:
+        return checked_id(series_id)
+    except Refusal:
+        raise not_found(series_id) from None
+
+
+def with_request_id(request: Any) -> Any:
+    """The router may deliver a command twice, so every request needs an id."""
+    if len(request.request_id) > MOST_REQUEST_ID_CHARS:
+        message = f"A request_id may have at most {MOST_REQUEST_ID_CHARS} characters."
+        raise Refusal(Code.INVALID_ARGUMENT, "BAD_REQUEST_ID", message)
+    request.request_id = request.request_id or secrets.token_hex(8)
+    return request
+
+
+async def ask_series(router: Router, series_id: str, command: SeriesCommand) -> Series:
+    key = keys.machine(checked_series_id(series_id))
+    waits_s = iter(_WAITS_S)
+    while True:
+        try:
+            answer = SeriesAnswer.FromString((await router.call(key, command.SerializeToString())).reply)
+        except Refusal as refusal:
+            if refusal.reason != BUSY or (wait_s := next(waits_s, None)) is None:
+                raise
+            await asyncio.sleep(wait_s)
+            continue
+        if answer.HasField("error"):
+            raise error_from_proto(answer.error)
+        return answer.series

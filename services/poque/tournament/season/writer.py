@@ -1,0 +1,57 @@
+"""Runs this replica's series beside its tournaments."""
+
+import asyncio
+import secrets
+from functools import partial
+from typing import Any
+
+from poque.errors import Code
+from poque.internal.v1.season_pb2 import Duty, DutyDone, SeriesCommand
+from poque.internal.v1.writer_pb2 import Answer
+from poque.runtime.machine import Machine
+from poque.runtime.router import Router
+from poque.runtime.service import Service
+from poque.runtime.telemetry import log
+from poque.tournament.orders import Order
+from poque.tournament.season.keys import MACHINE_PREFIX
+from poque.tournament.season.series import SeriesMachine
+from poque.tournament.writer import TournamentWriter
+
+_RESUMED = SeriesCommand(resumed=True).SerializeToString()
+_RETRY_S = 5
+
+
+class SeasonWriter(TournamentWriter):
+    def __init__(self, service: Service, tournaments: Router) -> None:
+        super().__init__(service)
+        self._occurrences = tournaments
+
+    def restore(self, key: str, snapshot: bytes) -> Machine[Any]:
+        if key.startswith(MACHINE_PREFIX):
+            return SeriesMachine(key.removeprefix(MACHINE_PREFIX), snapshot)
+        return super().restore(key, snapshot)
+
+    def resume(self, key: str, machine: Machine[Any], down_since_ms: int) -> None:
+        if isinstance(machine, SeriesMachine):
+            self.submit(key, _RESUMED)
+        else:
+            super().resume(key, machine, down_since_ms)
+
+    def run_errand(self, key: str, errand: Order | Duty) -> None:
+        if not isinstance(errand, Duty):
+            super().run_errand(key, errand)
+            return
+        if errand.command.HasField("create_tournament"):
+            errand.command.seed = secrets.token_hex(32)
+        command = errand.command.SerializeToString()
+        self._occurrences.send(errand.tournament_id, command, partial(self._duty_answered, key, errand))
+
+    def _duty_answered(self, key: str, duty: Duty, answer: Answer) -> None:
+        error = answer.error if answer.HasField("error") else None
+        # A series cannot go on without its next occurrence, and a fault is no answer.
+        if error and (duty.command.HasField("create_tournament") or error.code == Code.INTERNAL):
+            log.error("a series' duty failed", tournament=duty.tournament_id, reason=error.reason)
+            asyncio.get_running_loop().call_later(_RETRY_S, self.submit, key, _RESUMED)
+        else:
+            done = DutyDone(number=duty.number, error=error)
+            self.submit(key, SeriesCommand(duty_done=done).SerializeToString())
