@@ -24,7 +24,7 @@ KEYS = (
     RANK_WEIGHTS[WILD] << SUIT_BITS | _JOKER_SUIT,
 )
 
-_CATEGORY_SHIFT = 20
+CATEGORY_SHIFT = 20
 _SETS = {
     (1, 1): "nothing",
     (2, 1): "pair",
@@ -121,7 +121,7 @@ class Ranking:
         return [card for card in cards if rank_of(card) in ranks]
 
     def category(self, strength: int) -> str:
-        return self.categories[strength >> _CATEGORY_SHIFT]
+        return self.categories[strength >> CATEGORY_SHIFT]
 
     def describe(self, strength: int) -> str:
         """A hand's name, such as "two pair, kings and nines"."""

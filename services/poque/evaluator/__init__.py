@@ -1,0 +1,1 @@
+"""The evaluator service: it decides every showdown, and ranks hands for clients."""

@@ -1,0 +1,89 @@
+"""The evaluator service's process. It keeps no state, and showdowns come before everything else."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
+
+from poque.errors import BadInput, Code, Refusal
+from poque.evaluator import answers
+from poque.internal.v1 import showdown_pb2, showdown_pb2_grpc
+from poque.rules.games import Game
+from poque.runtime.service import Service
+from poque.runtime.settings import Settings
+from poque.v1 import evaluator_pb2 as pb
+from poque.v1 import evaluator_pb2_grpc
+from poque.v1.game_pb2 import GameChoice
+from poque.wire.game import game_from_choice
+
+MOST_HANDS = 10_000
+MOST_COMPARISONS = 1_000
+MOST_ODDS = 16
+MOST_WAITING_FOR_ODDS = 32
+_HANDS_BETWEEN_SHOWDOWNS = 128
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+
+class Showdowns(showdown_pb2_grpc.ShowdownServiceServicer):
+    async def Judge(self, request: showdown_pb2.JudgeRequest, context: object) -> showdown_pb2.JudgeResponse:
+        return showdown_pb2.JudgeResponse(verdicts=map(answers.judge, request.showdowns))
+
+
+class Evaluator(evaluator_pb2_grpc.EvaluatorServiceServicer):
+    def __init__(self) -> None:
+        # Odds are NumPy's work, most of which lets go of the interpreter, so one thread keeps it aside.
+        self._odds_thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="odds")
+        self._waiting_for_odds = 0
+
+    async def RankHands(self, request: pb.RankHandsRequest, context: object) -> pb.RankHandsResponse:
+        game = _admit(request.game, len(request.hands), MOST_HANDS)
+        hands = [hand.cards for hand in request.hands]
+        ranks = await _in_slices(partial(answers.rank, game), hands, _HANDS_BETWEEN_SHOWDOWNS)
+        return pb.RankHandsResponse(ranks=ranks)
+
+    async def CompareHands(self, request: pb.CompareHandsRequest, context: object) -> pb.CompareHandsResponse:
+        game = _admit(request.game, len(request.comparisons), MOST_COMPARISONS)
+        compare = partial(answers.compare, game)
+        results = await _in_slices(compare, request.comparisons, _HANDS_BETWEEN_SHOWDOWNS // 8)
+        return pb.CompareHandsResponse(results=results)
+
+    async def GetDrawOdds(self, request: pb.GetDrawOddsRequest, context: object) -> pb.GetDrawOddsResponse:
+        game = _admit(request.game, len(request.hands), MOST_ODDS)
+        if self._waiting_for_odds >= MOST_WAITING_FOR_ODDS:
+            message = "Too many calls are waiting for odds. Try again shortly."
+            raise Refusal(Code.RESOURCE_EXHAUSTED, "EVALUATOR_BUSY", message)
+        run = partial(asyncio.get_running_loop().run_in_executor, self._odds_thread, answers.odds, game)
+        self._waiting_for_odds += 1
+        try:
+            return pb.GetDrawOddsResponse(odds=[await run(hand) for hand in request.hands])
+        finally:
+            self._waiting_for_odds -= 1
+
+
+def _admit(choice: GameChoice, items: int, most: int) -> Game:
+    if items > most:
+        message = f"This call takes at most {most} items, not {items}. Send them in several calls."
+        raise Refusal(Code.INVALID_ARGUMENT, "TOO_MANY_ITEMS", message)
+    try:
+        return game_from_choice(choice)
+    except BadInput as error:
+        raise Refusal(Code.INVALID_ARGUMENT, "BAD_GAME", str(error)) from None
+
+
+async def _in_slices(answer: Callable[[Item], Answer], items: Sequence[Item], size: int) -> list[Answer]:
+    """Between slices the event loop can serve showdowns."""
+    answered: list[Answer] = []
+    for start in range(0, len(items), size):
+        answered += map(answer, items[start : start + size])
+        await asyncio.sleep(0)
+    return answered
+
+
+async def serve(settings: Settings) -> None:
+    service = Service("evaluator", settings)
+    showdown_pb2_grpc.add_ShowdownServiceServicer_to_server(Showdowns(), service.server)
+    evaluator_pb2_grpc.add_EvaluatorServiceServicer_to_server(Evaluator(), service.server)
+    await service.run()

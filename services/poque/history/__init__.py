@@ -1,0 +1,1 @@
+"""Hand histories in a dialect of PHH: read, write, replay and tell."""

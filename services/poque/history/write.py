@@ -1,0 +1,112 @@
+"""A finished hand as a PHH table, for one viewer."""
+
+import json
+import re
+from collections.abc import Mapping
+from datetime import date, time
+from typing import Any, Final, Literal, TypeAlias
+
+from poque.rules import events as ev
+from poque.rules.cards import spell
+from poque.rules.play import Play
+from poque.rules.views import seen_by
+
+ORGANISER: Final = "organiser"
+# A player's index, None for a spectator, or the organiser, who sees every card.
+Viewer: TypeAlias = int | Literal["organiser"] | None
+
+
+def hand_table(hand: Play, viewer: Viewer, extra: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """`extra` adds fields, such as `players` and the proofs."""
+    game, stakes, players = hand.game, hand.stakes, len(hand.seats)
+    table: dict[str, Any] = {"variant": game.name}
+    if overrides := game.overrides:
+        table["_rules"] = overrides
+    table["antes"] = [stakes.ante] * players
+    if hand.blinds:
+        table["blinds_or_straddles"] = [*hand.blinds, *[0] * (players - len(hand.blinds))]
+    if game.limit == "fixed":
+        table |= {"small_bet": stakes.min_bet, "big_bet": stakes.big_bet}
+    else:
+        table["min_bet"] = stakes.min_bet
+    if game.limit == "spread":
+        table["_limit"] = stakes.limit
+    table["starting_stacks"] = list(hand.starting_stacks)
+    table |= _action_fields(hand.events if viewer == ORGANISER else [seen_by(e, viewer) for e in hand.events])
+    table["finishing_stacks"] = hand.stacks
+    return table | dict(extra or {})
+
+
+def _action_fields(events: list[ev.Event]) -> dict[str, Any]:
+    actions: list[str] = []
+    mishaps: list[dict[str, Any]] = []
+    fields: dict[str, Any] = {"actions": actions}
+    discarded_at = 0
+    previous: ev.Event | None = None
+    for event in events:
+        match event:
+            case ev.Acted(player, deed, _, bet):
+                word = "f" if deed == "fold" else "cc" if deed in ("check", "pass", "call") else f"cbr {bet}"
+                actions.append(f"p{player + 1} {word}")
+            case ev.Dealt(player, cards):
+                # A reshuffle can split one player's draw, which is still one line.
+                if discarded_at and isinstance(previous, ev.Dealt) and previous.player == player:
+                    actions[-1] += spell(cards)
+                else:
+                    actions.append(f"d dh p{player + 1} {spell(cards)}")
+            case ev.Discarded(player, cards):
+                actions.append(f"p{player + 1} sd {spell(cards)}".rstrip())
+                discarded_at = len(actions)
+            case ev.Shown(player, cards):
+                actions.append(f"p{player + 1} sm {spell(cards)}")
+            case ev.OpenersShown(_, cards):
+                fields["_openers"] = spell(cards)
+            case ev.Mishap("exposed-in-draw", _, cards) if mishaps and mishaps[-1]["after"] == discarded_at:
+                mishaps[-1]["cards"] += spell(cards)
+            case ev.Mishap():
+                mishaps.append(_mishap(event, discarded_at or len(actions)))
+            case ev.Looked(player, cards):
+                mishaps[-1]["looked"] = spell(cards)
+                actions.append(f"p{player + 1} f")
+            case ev.Reshuffled():
+                continue
+        previous = event
+    return fields | {"_mishaps": mishaps} if mishaps else fields
+
+
+def _mishap(event: ev.Mishap, after: int) -> dict[str, Any]:
+    record: dict[str, Any] = {"kind": event.kind, "after": after}
+    if event.player is not None:
+        record["player"] = f"p{event.player + 1}"
+    if event.cards:
+        record["cards"] = spell(event.cards)
+    return record
+
+
+def to_toml(header: str | int | None, table: Mapping[str, Any]) -> str:
+    """One hand of a .phhs file, or with no header a whole .phh file. Fields that are None are left out."""
+    lines = [f"{_key(key)} = {_value(value)}\n" for key, value in table.items() if value is not None]
+    return "".join(lines if header is None else [f"[{_key(str(header))}]\n", *lines, "\n"])
+
+
+_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
+
+
+def _key(key: str) -> str:
+    return key if _BARE_KEY.fullmatch(key) else _value(key)
+
+
+def _value(value: object) -> str:
+    if isinstance(value, str):
+        # JSON's escapes are TOML's too, but JSON leaves DEL bare.
+        return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+    if isinstance(value, int | float):
+        return str(value).lower()
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_value, value))}]"
+    if isinstance(value, Mapping):
+        pairs = [f"{_key(key)} = {_value(item)}" for key, item in value.items() if item is not None]
+        return f"{{ {', '.join(pairs)} }}"
+    if isinstance(value, date | time):
+        return value.isoformat()
+    raise TypeError(f"TOML has no form for a {type(value).__name__}.")
