@@ -1,0 +1,192 @@
+"""The director's commands of `poque tournament` (rule 6)."""
+
+import re
+from functools import partial
+from typing import Annotated, Any
+
+import typer
+
+from poque.cli.output import Json, print_json, say
+from poque.cli.preview import File, now_ms
+from poque.cli.remote import Remote, as_data
+from poque.cli.showing import Reason, Which, entry_words, headline, level_words, start_words, time_left
+from poque.errors import BadInput
+from poque.plan import LevelPlan
+from poque.plan.fields import MINUTE_MS
+from poque.plan.file import read_tournament_file
+from poque.plan.typed import span_ms
+from poque.v1 import tournament_pb2 as api
+from poque.wire.plan import duration, level_plan_to_proto, plan_to_proto
+
+app = typer.Typer()
+_command = partial(app.command, rich_help_panel="Direct")
+
+Who = Annotated[str, typer.Argument(metavar="PLAYER", help="His name, or the number of his entry.")]
+
+
+@app.command(rich_help_panel="Organise")
+def create(file: File, reason: Reason = "", json: Json = False) -> None:
+    """Create a tournament from a file, or a series if the file has a cron line."""
+    read, remote = read_tournament_file(file, now_ms()), Remote()
+    settings = plan_to_proto(remote.plan(read), members=True)
+    created = remote.call("CreateTournament", settings=settings, reason=reason)
+    tournament = created.tournament
+    if json:
+        print_json(as_data(tournament))
+        return
+    say(headline(tournament), f"Start: {start_words(tournament)}")
+    if tournament.series_id:
+        say(f"It is the first of the series {tournament.series_id}.")
+
+
+@app.command(rich_help_panel="Organise")
+def edit(which: Which, file: File, reason: Reason = "", json: Json = False) -> None:
+    """Replace a tournament's settings with a file's. Once it has started, only its future levels change."""
+    read, remote = read_tournament_file(file, now_ms()), Remote()
+    tournament = remote.tournament(which)
+    if tournament.state != api.TOURNAMENT_STATE_REGISTERING:
+        first = tournament.clock.level.number + 1
+        numbers = range(first, max(first, len(read.plan.levels)) + 1)
+        levels = [level_plan_to_proto(LevelPlan.spelling_out(read.plan.level(number))) for number in numbers]
+        edited = remote.call(
+            "UpdateLevels", tournament_id=tournament.id, first_level=first, levels=levels, reason=reason
+        )
+        _report(
+            edited.tournament, f"It has started, so only the levels from {first} on are changed.", json=json
+        )
+        return
+    settings = plan_to_proto(remote.plan(read), members=True)
+    if tournament.series_id:
+        # The series' own file will do for one occurrence, which keeps its time.
+        settings.schedule.cron = ""
+    edited = remote.call("UpdateTournament", tournament_id=tournament.id, settings=settings, reason=reason)
+    _report(edited.tournament, f"Start: {start_words(edited.tournament)}", json=json)
+
+
+@_command()
+def start(which: Which, reason: Reason = "", json: Json = False) -> None:
+    """Start a tournament now."""
+    _report(_direct("StartTournament", which, reason=reason), json=json)
+
+
+@_command()
+def pause(which: Which, reason: Reason = "", json: Json = False) -> None:
+    """Let each table finish its hand, and stop the clock."""
+    _report(_direct("PauseTournament", which, reason=reason), json=json)
+
+
+@_command()
+def resume(which: Which, reason: Reason = "", json: Json = False) -> None:
+    """End a pause."""
+    _report(_direct("ResumeTournament", which, reason=reason), json=json)
+
+
+@_command()
+def cancel(which: Which, reason: Reason = "", json: Json = False) -> None:
+    """Cancel a tournament, and return every buy-in."""
+    _report(_direct("CancelTournament", which, reason=reason), json=json)
+
+
+@_command(context_settings={"ignore_unknown_options": True})
+def add_time(
+    which: Which,
+    amount: Annotated[
+        str, typer.Argument(help='Minutes, or "90s", or "10 hands". With a minus, it is taken off.')
+    ],
+    reason: Reason = "",
+    json: Json = False,
+) -> None:
+    """Lengthen or shorten the level, or the break."""
+    sign, size = (-1 if amount.startswith("-") else 1), amount.lstrip("+-")
+    if hands := re.fullmatch(r"(\d{1,9}) ?hands?", size, re.IGNORECASE):
+        tournament = _direct("AddTime", which, hands=sign * int(hands[1]), reason=reason)
+    elif (ms := span_ms(size, MINUTE_MS)) < 10**12:
+        tournament = _direct("AddTime", which, duration=duration(sign * ms), reason=reason)
+    else:
+        raise BadInput(f"{amount!r} is too long a time.")
+    _report(tournament, f"Left: {time_left(tournament)}", json=json)
+
+
+@_command()
+def set_level(which: Which, level: int, reason: Reason = "", json: Json = False) -> None:
+    """Go to the start of a level."""
+    tournament = _direct("SetLevel", which, level=level, reason=reason)
+    _report(tournament, f"Level {level}: {level_words(tournament.clock.level)}", json=json)
+
+
+@_command()
+def announce(which: Which, text: str, reason: Reason = "", json: Json = False) -> None:
+    """Say something to everyone who plays or watches."""
+    _report(_direct("Announce", which, text=text, reason=reason), "It is announced.", json=json)
+
+
+@_command()
+def add_player(
+    which: Which,
+    account: Annotated[str, typer.Argument(help="The name, tag or id of his account.")],
+    reason: Reason = "",
+    json: Json = False,
+) -> None:
+    """Enter a player, invited or not."""
+    remote = Remote()
+    tournament, found = remote.tournament(which), remote.account(account)
+    member = api.Member(account_id=found.id, name=found.name, bot=found.bot)
+    report_entry(
+        remote.call("AddPlayer", tournament_id=tournament.id, member=member, reason=reason).entry, json=json
+    )
+
+
+@_command()
+def add_bots(
+    which: Which,
+    count: int,
+    strategy: Annotated[str, typer.Option(help="By default, the one that fills the field.")] = "",
+    reason: Reason = "",
+    json: Json = False,
+) -> None:
+    """Enter house bots."""
+    tournament = _direct("AddHouseBots", which, strategy=strategy, count=count, reason=reason)
+    _report(tournament, f"Entrants: {tournament.counts.entrants:,}", json=json)
+
+
+@_command()
+def withdraw_player(which: Which, player: Who, reason: Reason = "", json: Json = False) -> None:
+    """Take a player out. In play he leaves after his hand, with the lowest open place."""
+    report_entry(_remove("WithdrawPlayer", which, player, reason), json=json)
+
+
+@_command()
+def disqualify(which: Which, player: Who, reason: Reason = "", json: Json = False) -> None:
+    """Put a player out with no prize."""
+    report_entry(_remove("DisqualifyPlayer", which, player, reason), json=json)
+
+
+def report_entry(entry: api.Entry, *, json: bool) -> None:
+    if json:
+        print_json(as_data(entry))
+    else:
+        say(entry_words(entry))
+
+
+def _direct(method: str, which: str, **fields: Any) -> api.Tournament:
+    remote = Remote()
+    tournament: api.Tournament = remote.call(
+        method, tournament_id=remote.tournament(which).id, **fields
+    ).tournament
+    return tournament
+
+
+def _remove(method: str, which: str, player: str, reason: str) -> api.Entry:
+    remote = Remote()
+    id = remote.tournament(which).id
+    entry: api.Entry = remote.call(
+        method, tournament_id=id, entry=remote.entry_number(id, player), reason=reason
+    ).entry
+    return entry
+
+
+def _report(tournament: api.Tournament, *lines: str, json: bool) -> None:
+    if json:
+        print_json(as_data(tournament))
+    else:
+        say(headline(tournament), *lines)

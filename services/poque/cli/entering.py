@@ -1,0 +1,134 @@
+"""A player's commands of `poque tournament`: all that he does outside a hand."""
+
+from enum import StrEnum
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from poque.cli.directing import report_entry
+from poque.cli.output import Json, print_json, say
+from poque.cli.remote import Remote, as_data
+from poque.cli.showing import Which, deal_lines
+from poque.errors import BadInput
+from poque.v1 import tournament_pb2 as api
+
+app = typer.Typer()
+_command = partial(app.command, rich_help_panel="Take part")
+
+
+class Method(StrEnum):
+    ICM = "icm"
+    CHIPS = "chips"
+
+
+@_command()
+def register(which: Which, json: Json = False) -> None:
+    """Enter a tournament."""
+    _on_own_entry("Register", which, json=json)
+
+
+@_command()
+def withdraw(which: Which, json: Json = False) -> None:
+    """Leave before the start, and have the buy-in back."""
+    _on_own_entry("Withdraw", which, json=json)
+
+
+@_command()
+def re_enter(which: Which, json: Json = False) -> None:
+    """Enter again after going out."""
+    _on_own_entry("ReEnter", which, json=json)
+
+
+@_command()
+def rebuy(which: Which, json: Json = False) -> None:
+    """Buy more chips."""
+    _on_own_entry("Rebuy", which, json=json)
+
+
+@_command()
+def add_on(which: Which, json: Json = False) -> None:
+    """Ask for the add-on, which comes when the rebuys end."""
+    _on_own_entry("TakeAddOn", which, json=json)
+
+
+@_command()
+def back(which: Which, json: Json = False) -> None:
+    """Say that you are no longer absent."""
+    _on_own_entry("ComeBack", which, json=json)
+
+
+@_command()
+def choose(
+    which: Which,
+    straddle: Annotated[bool | None, typer.Option(help="Whether to straddle whenever you may.")] = None,
+    age_blind: Annotated[
+        int | None, typer.Option(min=0, max=2**53, help="Your blind as the age; 0 for the level's.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Show or change what you post before the cards."""
+    remote = Remote()
+    id = remote.tournament(which).id
+    choices = remote.call("GetEntry", tournament_id=id).entry.choices
+    if straddle is not None or age_blind is not None:
+        choices.straddle = choices.straddle if straddle is None else straddle
+        choices.age_blind = choices.age_blind if age_blind is None else age_blind
+        choices = remote.call("SetStandingChoices", tournament_id=id, choices=choices).entry.choices
+    if json:
+        print_json(as_data(choices))
+    else:
+        blind = f"{choices.age_blind:,}" if choices.age_blind else "the level's blind"
+        say(f"You {'straddle' if choices.straddle else 'do not straddle'}, and as the age you post {blind}.")
+
+
+@_command()
+def propose_deal(
+    which: Which,
+    by: Annotated[Method, typer.Option(case_sensitive=False, help="How to share the prizes.")] = Method.ICM,
+    json: Json = False,
+) -> None:
+    """Propose that the last players stop and share the prizes."""
+    remote = Remote()
+    method = api.FINAL_DEAL_METHOD_ICM if by is Method.ICM else api.FINAL_DEAL_METHOD_CHIPS
+    proposed = remote.call("ProposeFinalDeal", tournament_id=remote.tournament(which).id, method=method)
+    _report_deal(proposed.final_deal, json=json)
+
+
+@_command()
+def accept_deal(
+    which: Which,
+    number: Annotated[int, typer.Argument(help="The deal's number, which `show` gives with its terms.")],
+    json: Json = False,
+) -> None:
+    """Accept the deal that is on offer."""
+    remote = Remote()
+    answered = remote.call(
+        "AnswerFinalDeal", tournament_id=remote.tournament(which).id, number=number, accept=True
+    )
+    _report_deal(answered.final_deal, json=json)
+
+
+@_command()
+def decline_deal(which: Which, json: Json = False) -> None:
+    """Decline the deal that is on offer, and play on."""
+    remote = Remote()
+    tournament = remote.tournament(which)
+    if tournament.final_deal.state != api.FINAL_DEAL_STATE_PROPOSED:
+        raise BadInput("No deal is on offer.")
+    answered = remote.call(
+        "AnswerFinalDeal", tournament_id=tournament.id, number=tournament.final_deal.number
+    )
+    _report_deal(answered.final_deal, json=json)
+
+
+def _on_own_entry(method: str, which: str, *, json: bool) -> None:
+    remote = Remote()
+    report_entry(remote.call(method, tournament_id=remote.tournament(which).id).entry, json=json)
+
+
+def _report_deal(deal: api.FinalDeal, *, json: bool) -> None:
+    if json:
+        print_json(as_data(deal))
+    else:
+        say(*deal_lines(deal))

@@ -1,0 +1,101 @@
+"""Printing for people and for programs. Whatever a user typed stays plain text."""
+
+import csv
+import io
+import json
+import os
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, TextIO
+
+import typer
+from rich.cells import cell_len
+
+from poque.errors import BadInput
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on standard output.")]
+Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
+
+_TURNS_TEXT_ROUND = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+def plain(text: object) -> str:
+    """One line that a terminal shows and does not obey."""
+    if (line := str(text)).isprintable():
+        return line
+    return "".join(
+        ascii(char)[1:-1]
+        if unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") or char in _TURNS_TEXT_ROUND
+        else char
+        for char in line
+    )
+
+
+def say(*lines: str) -> None:
+    """A letter that the terminal's encoding lacks is written as an escape."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print("\n".join(map(plain, lines)).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+
+
+def note(line: str) -> None:
+    print(plain(line), file=sys.stderr)
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data), flush=True)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
+    """Lines of aligned columns. Numbers go to the right, and a column with nothing in it is left out."""
+    body = list(rows)
+    columns = []
+    for heading, *values in zip(headings, *body, strict=True):
+        cells = [f"{value:,}" if isinstance(value, int) else plain(value) for value in values]
+        if body and not any(cells):
+            continue
+        width = max(map(cell_len, (heading, *cells)))
+        right = any(isinstance(value, int | float) for value in values)
+        padded = ((" " * (width - cell_len(cell)), cell) for cell in (heading, *cells))
+        columns.append([gap + cell if right else cell + gap for gap, cell in padded])
+    return ["  ".join(line).rstrip() for line in zip(*columns, strict=True)]
+
+
+def csv_text(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Text that a spreadsheet would take for a formula gets an apostrophe before it."""
+
+    def cell(value: object) -> object:
+        if not isinstance(value, str):
+            return str(value).lower() if isinstance(value, bool) else value
+        return f"'{plain(value)}" if value.lstrip().startswith(_FORMULA_STARTS) else plain(value)
+
+    out = io.StringIO()
+    csv.writer(out).writerows([headings, *([*map(cell, row)] for row in rows)])
+    return out.getvalue()
+
+
+def print_csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    sys.stdout.flush()
+    sys.stdout.buffer.write(csv_text(headings, rows).encode())
+    sys.stdout.buffer.flush()
+
+
+@contextmanager
+def saving(file: Path, *, mode: int = 0o666) -> Iterator[TextIO]:
+    """The file appears whole or not at all, so a failure leaves an older one as it was."""
+    if file.is_dir():
+        raise BadInput(f"{file} is a folder.")
+    partial = file.with_name(f".{file.name}.{os.getpid()}")
+    try:
+        descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
+        try:
+            with os.fdopen(descriptor, "w", encoding="utf-8", newline="") as out:
+                yield out
+            partial.replace(file)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise BadInput(f"{file}: {error.strerror}.") from None

@@ -1,0 +1,201 @@
+"""The platform as the organiser's commands see it: whole lists, things found by name, and plain data."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+import grpc
+from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.duration_pb2 import Duration
+from google.protobuf.message import Message
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from poque.cli import connection
+from poque.errors import BadInput, Code, Refusal, nearest
+from poque.plan import Member, Plan
+from poque.plan.file import TournamentFile
+from poque.roster import Player, folded
+from poque.v1 import account_pb2, director_pb2, lobby_pb2
+from poque.v1 import tournament_pb2 as api
+from poque.v1.account_pb2 import Account
+
+T = TypeVar("T")
+
+OVER = (api.TOURNAMENT_STATE_FINISHED, api.TOURNAMENT_STATE_CANCELLED)
+_PAGE = 1000
+_TIMEOUT_S = 60
+# Each service, by the module that holds its messages.
+_SERVICES = {"AccountService": account_pb2, "LobbyService": lobby_pb2, "DirectorService": director_pb2}
+
+
+class Remote:
+    def call(self, method: str, **fields: Any) -> Any:
+        """Calls an RPC by its name. Raises Refusal."""
+        service, messages = next(each for each in _SERVICES.items() if hasattr(each[1], f"{method}Request"))
+        try:
+            request = getattr(messages, f"{method}Request")(**fields)
+        except ValueError as error:
+            raise BadInput(f"That cannot be sent: {error}.") from None
+        if hasattr(request, "request_id"):
+            request.request_id = secrets.token_hex(8)
+        rpc = self.channel.unary_unary(
+            f"/poque.v1.{service}/{method}",
+            request_serializer=type(request).SerializeToString,
+            response_deserializer=getattr(messages, f"{method}Response").FromString,
+        )
+        with connection.refusals():
+            return rpc(request, timeout=_TIMEOUT_S)
+
+    @cached_property
+    def channel(self) -> grpc.Channel:
+        return connection.channel()
+
+    def each(self, method: str, items: str, **fields: Any) -> Iterator[Any]:
+        """The items of every page of a list."""
+        token = ""
+        while True:
+            page = self.call(method, page_size=_PAGE, page_token=token, **fields)
+            yield from getattr(page, items)
+            if not (token := page.next_page_token):
+                return
+
+    def tournament(self, wanted: str) -> api.Tournament:
+        """By its id, the start of its id, or its name. Of namesakes, the one that is not over."""
+        try:
+            found: api.Tournament = self.call("GetTournament", tournament_id=wanted).tournament
+        except Refusal as refusal:
+            if refusal.code is not Code.NOT_FOUND:
+                raise
+            every = list(self.each("ListTournaments", "tournaments"))
+            chosen = _chosen("tournament", wanted, every, _settings_name, lambda each: each.state not in OVER)
+            found = self.call("GetTournament", tournament_id=chosen.id).tournament
+        return found
+
+    def series(self, wanted: str) -> api.Series:
+        every: list[api.Series] = list(self.each("ListSeries", "series"))
+        return _chosen("series", wanted, every, _settings_name, lambda each: not each.HasField("end_time"))
+
+    def account(self, wanted: str) -> Account:
+        """By its id, its name, or the tag that tells it from its namesakes."""
+        tagged = [
+            account for account in self.accounts if account.tag and folded(account.tag) == folded(wanted)
+        ]
+        if len(tagged) == 1:
+            return tagged[0]
+        return _chosen("account", wanted, self.accounts, lambda each: each.name, lambda each: True)
+
+    @cached_property
+    def accounts(self) -> list[Account]:
+        return list(self.each("ListAccounts", "accounts"))
+
+    def entries(self, tournament_id: str) -> list[api.Entry]:
+        """In order of standing. One that slips to another page as hands are played is listed once."""
+        listed = self.each("ListEntries", "entries", tournament_id=tournament_id)
+        return list({entry.number: entry for entry in listed}.values())
+
+    def entry_number(self, tournament_id: str, wanted: str) -> int:
+        entries = self.entries(tournament_id)
+        named = [
+            entry for entry in entries if folded(entry.name) == folded(wanted) or entry.account_id == wanted
+        ]
+        if len(named) == 1:
+            return named[0].number
+        if named:
+            numbers = ", ".join(str(entry.number) for entry in named)
+            raise BadInput(f"Entries {numbers} are all named {wanted!r}. Give the number of one.")
+        if wanted.isdecimal() and len(wanted) < 9:
+            return int(wanted)
+        raise BadInput(f"No one named {wanted!r} has entered.{nearest(wanted, (e.name for e in entries))}")
+
+    def known_accounts(self, players: Sequence[Player]) -> dict[Player, Account]:
+        """The accounts that exist. A name that has no namesakes is enough, unless two tags disagree."""
+        accounts, listed = defaultdict(list), defaultdict(list)
+        for account in self.accounts:
+            accounts[folded(account.name)].append(account)
+        for player in players:
+            listed[folded(player.name)].append(player)
+        known = {}
+        for player in players:
+            name, tag = player.identity
+            namesakes = accounts[name]
+            if exact := [account for account in namesakes if folded(account.tag) == tag]:
+                known[player] = exact[0]
+            elif len(namesakes) == len(listed[name]) == 1 and not (tag and namesakes[0].tag):
+                known[player] = namesakes[0]
+            elif len(namesakes) > 1 and not tag:
+                tags = " and ".join(account.tag for account in namesakes[:5])
+                raise BadInput(
+                    f"Several accounts are named {player.name!r} ({tags}). Add a column that says which."
+                )
+        return known
+
+    def plan(self, file: TournamentFile) -> Plan:
+        """The file's plan, with real accounts for the players whom it names."""
+        if not (players := list(file.players.values())):
+            return file.plan
+        known = self.known_accounts(players)
+        if missing := [player.name for player in players if player not in known]:
+            others = f" (nor have {len(missing) - 1:,} more)" if len(missing) > 1 else ""
+            raise BadInput(f"{missing[0]!r} has no account{others}. Run `poque roster import` first.")
+        return file.with_accounts(
+            {
+                player: Member(account_id=each.id, name=each.name, bot=each.bot)
+                for player, each in known.items()
+            }
+        )
+
+
+def as_data(message: Message) -> dict[str, Any]:
+    """For --json: numbers as numbers, lengths in seconds, times in ISO 8601, and null for what is unset."""
+    data: dict[str, Any] = {}
+    for field in message.DESCRIPTOR.fields:
+        value = getattr(message, field.name)
+        if isinstance(value, Mapping):
+            data[field.name] = dict(value)
+        elif field.is_repeated:
+            data[field.name] = [_datum(field, item) for item in value]
+        else:
+            data[field.name] = (
+                None if field.has_presence and not message.HasField(field.name) else _datum(field, value)
+            )
+    return data
+
+
+def enum_word(enum: Any, number: int) -> str:
+    """TOURNAMENT_STATE_ON_BREAK is "on-break"."""
+    prefix = enum.values[0].name.removesuffix("UNSPECIFIED")
+    value = enum.values_by_number.get(number)
+    return value.name.removeprefix(prefix).lower().replace("_", "-") if value else str(number)
+
+
+def _datum(field: FieldDescriptor | Any, value: Any) -> Any:
+    if isinstance(value, Timestamp):
+        return value.ToJsonString()
+    if isinstance(value, Duration):
+        return value.ToMilliseconds() / 1000
+    if isinstance(value, Message):
+        return as_data(value)
+    return enum_word(field.enum_type, value) if field.enum_type else value
+
+
+def _settings_name(thing: api.Tournament | api.Series) -> str:
+    return thing.settings.name
+
+
+def _chosen(
+    kind: str, wanted: str, every: Sequence[T], name: Callable[[T], str], current: Callable[[T], bool]
+) -> T:
+    by_id: dict[str, T] = {each.id: each for each in every}  # type: ignore[attr-defined]
+    if wanted in by_id:
+        return by_id[wanted]
+    ids = [id for id, each in by_id.items() if folded(name(each)) == folded(wanted.strip())]
+    ids = [id for id in ids if current(by_id[id])] or ids
+    ids = ids or [id for id in by_id if len(wanted) >= 3 and id.startswith(wanted)]
+    if len(ids) > 1:
+        more = " and more" if len(ids) > 8 else ""
+        raise BadInput(f"{wanted!r} may be the {kind} {' or '.join(ids[:8])}{more}. Give its id.")
+    if not ids:
+        raise BadInput(f"There is no {kind} {wanted!r}.{nearest(wanted, map(name, every))}")
+    return by_id[ids[0]]

@@ -1,0 +1,56 @@
+"""About how long a tournament lasts: a rule of thumb, which docs/tournaments.md compares with bots' play."""
+
+import math
+from dataclasses import dataclass
+
+from poque.plan.fields import SECOND_MS
+from poque.plan.levels import Level
+from poque.plan.plan import Plan
+from poque.plan.stakes import unit_of
+
+# A hand puts out a share of the field: the swing, over a power of the units in an average stack.
+_SWING = {"fixed": 0.22, "spread": 0.26, "pot": 0.26, "none": 0.26}
+_STEEPNESS = 1.15
+_MOST_OUT = 0.45
+_TURNS_A_PLAYER = {"flat": 1.4, "draw": 2.4, "stud": 3.0}
+_TURN_MS = {"human": 3 * SECOND_MS, "fast": 1}
+_MOST_LEVELS = 2000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    levels: int  # the level in which it ends
+    hands: int  # at a table that lasts from start to finish
+    ms: int  # breaks included; at fast pace it depends on the machine far more than on the plan
+
+
+def estimate(plan: Plan, entrants: int) -> Estimate:
+    """Rebuys and re-entries are left out. Doubling the chips in play adds about two levels."""
+    chips, left = entrants * plan.stack, float(entrants)
+    hands = ms = 0.0
+    for number in range(1, _MOST_LEVELS + 1):
+        level = plan.level(number)
+        played = 0.0  # the part of the level that has passed
+        while played < 1:
+            hand_ms = _hand_ms(plan, level, min(left, plan.seats))
+            level_hands = level.hands or max(1, (level.ms or 0) / hand_ms)
+            out = _share_out(level, chips / left)
+            # As many hands at once as leave the field nearly unchanged.
+            step = min((1 - played) * level_hands, 0.05 / out) + 1e-9
+            played += step / level_hands
+            hands += step
+            ms += step * hand_ms
+            if (left := left * (1 - out) ** step) < 1.4:
+                return Estimate(number, math.ceil(hands), round(ms))
+        ms += level.break_ms
+    return Estimate(_MOST_LEVELS, math.ceil(hands), round(ms))
+
+
+def _share_out(level: Level, average_stack: float) -> float:
+    units = average_stack / unit_of(level.game, level.stakes)
+    return min(_MOST_OUT, _SWING[level.game.limit] * math.pow(units, -_STEEPNESS))
+
+
+def _hand_ms(plan: Plan, level: Level, players: float) -> float:
+    turns = max(2, players) * _TURNS_A_PLAYER[level.game.form]
+    return plan.clock.between_hands_ms + turns * _TURN_MS[plan.pace]
