@@ -1,0 +1,73 @@
+"""One machine in memory, beside the journal that would rebuild it."""
+
+import asyncio
+import zlib
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from poque.internal.v1.writer_pb2 import Answer, Journal, JournalEntry
+from poque.runtime.leases import shard_of
+from poque.runtime.machine import Machine
+
+M = TypeVar("M", bound=Machine[Any])
+Deliver = Callable[[Answer], None]
+
+# A journal is compacted once it outgrows both this and a few snapshots, so a command's cost is constant.
+_JOURNAL_BYTES = 64 * 1024
+_SNAPSHOTS_A_JOURNAL = 4
+_COMPRESS_FROM_BYTES = 2048
+
+
+class Cell(Generic[M]):
+    def __init__(self, key: str, stored: bytes, restore: Callable[[str, bytes], M]) -> None:
+        self.key = key
+        self.shard = shard_of(key)
+        self._restore = restore
+        self._journal = bytearray(stored)
+        # How much of the journal Redis has. Zero once it must be written anew.
+        self._saved_bytes = len(stored)
+        self._compact_at_bytes = len(stored) + _JOURNAL_BYTES
+        self.rebuild()
+        # Whether the key is in its shard's set of live keys.
+        self.listed = not self.machine.dormant
+        self.waiting: list[tuple[int, Deliver]] = []
+        self.timer: asyncio.TimerHandle | None = None
+        self.timer_ms = 0
+        self.used_ms = 0
+
+    def rebuild(self) -> None:
+        journal = Journal.FromString(bytes(self._journal))
+        snapshot = zlib.decompress(journal.snapshot) if journal.compressed else journal.snapshot
+        self.machine = self._restore(self.key, snapshot)
+        for entry in journal.entries:
+            self.machine.apply(entry.command, entry.time_ms)
+        self.version = journal.version + len(journal.entries)
+
+    def record(self, command: bytes, now_ms: int, *, compact: bool) -> None:
+        self.version += 1
+        due = compact or len(self._journal) > self._compact_at_bytes or self.machine.dormant
+        if not (due and self.compact()):
+            entry = JournalEntry(time_ms=now_ms, command=command)
+            self._journal += Journal(entries=(entry,)).SerializeToString()
+
+    def compact(self) -> bool:
+        snapshot = self.machine.snapshot()
+        if snapshot is None:
+            return False
+        compressed = len(snapshot) >= _COMPRESS_FROM_BYTES
+        stored = zlib.compress(snapshot, 1) if compressed else snapshot
+        journal = Journal(snapshot=stored, compressed=compressed, version=self.version)
+        self._journal = bytearray(journal.SerializeToString())
+        self._saved_bytes = 0
+        self._compact_at_bytes = len(stored) + max(_JOURNAL_BYTES, _SNAPSHOTS_A_JOURNAL * len(stored))
+        return True
+
+    def take_unsaved(self) -> tuple[str, bytes]:
+        """The Redis command and the bytes that bring the stored journal up to date."""
+        saved, self._saved_bytes = self._saved_bytes, len(self._journal)
+        return "APPEND" if saved else "SET", bytes(self._journal[saved:])
+
+    def stop_timer(self) -> None:
+        if self.timer:
+            self.timer.cancel()
+            self.timer = None

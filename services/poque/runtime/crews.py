@@ -1,0 +1,82 @@
+"""The Celery queue on which the tournament service asks for a runner for a crew of house bots."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+
+from celery import Celery
+from kombu.exceptions import OperationalError
+
+from poque.runtime.clock import now_ms
+from poque.runtime.credentials import Credentials
+from poque.runtime.presence import RUNNER, crew_name
+from poque.runtime.service import Service
+from poque.runtime.storage import STORAGE_ERRORS
+from poque.runtime.telemetry import log
+
+RUN_CREW = "poque.run_crew"
+# A task that no runner has answered by then is taken for lost, with the worker that had fetched it.
+_ASK_AGAIN_MS = 1_000
+_EXPIRES_S = 10
+
+
+@dataclass(frozen=True)
+class Crew:
+    tournament_id: str
+    number: int
+    # The entries that each strategy plays.
+    entries: dict[str, list[int]]
+    # Whether its bots take a moment to think.
+    human_pace: bool
+
+
+def celery_app(redis_url: str, credentials: Credentials) -> Celery:
+    app = Celery("poque", broker=redis_url, set_as_current=False)
+    app.conf.update(
+        broker_user=credentials.name,
+        broker_password=credentials.redis_password,
+        broker_transport_options={
+            "global_keyprefix": "bots:",
+            "socket_timeout": 5,
+            "socket_connect_timeout": 2,
+            # Leases bring a lost task back far sooner than the broker would.
+            "ack_emulation": False,
+            "interval_start": 0.1,
+            "interval_step": 0,
+            "interval_max": 0.1,
+        },
+        broker_connection_max_retries=None,
+        broker_connection_retry_on_startup=True,
+        task_default_queue="crews",
+        task_ignore_result=True,
+        task_publish_retry=False,
+        worker_enable_remote_control=False,
+        worker_prefetch_multiplier=1,
+    )
+    return app
+
+
+class CrewQueue:
+    """For a service that watches the roles RUNNER and "bots"."""
+
+    def __init__(self, service: Service) -> None:
+        self._directory = service.directory
+        self._app = celery_app(service.settings.redis_url, service.credentials)
+        self._asked_ms: dict[str, int] = {}
+
+    async def ensure_runner(self, tournament_id: str, number: int, crew: Callable[[], Crew]) -> None:
+        """Enqueues the crew if its lease has lapsed. Call it every beat: it is cheap when all is well."""
+        name, now = crew_name(tournament_id, number), now_ms()
+        runner = self._directory.members[RUNNER].get(name)
+        if (runner and runner.alive) or not self._directory.alive("bots"):
+            return
+        self._asked_ms = {
+            asked: at_ms for asked, at_ms in self._asked_ms.items() if now - at_ms < _ASK_AGAIN_MS
+        }
+        if name in self._asked_ms:
+            return
+        self._asked_ms[name] = now
+        try:
+            await asyncio.to_thread(self._app.send_task, RUN_CREW, kwargs=asdict(crew()), expires=_EXPIRES_S)
+        except (OperationalError, *STORAGE_ERRORS) as error:
+            log.warning("a crew could not be enqueued", crew=name, error=str(error))

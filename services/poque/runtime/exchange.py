@@ -1,0 +1,41 @@
+"""WriterService: calls come to a writer in batches, and its answers go back in batches."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import Any
+
+import grpc
+
+from poque.internal.v1 import writer_pb2_grpc
+from poque.internal.v1.writer_pb2 import Answer, ExchangeRequest, ExchangeResponse
+from poque.runtime.outbox import Outbox
+from poque.runtime.service import Service
+from poque.runtime.writer import Writer
+
+
+class _Exchange(writer_pb2_grpc.WriterServiceServicer):
+    def __init__(self, writer: Writer[Any, Any]) -> None:
+        self._writer = writer
+
+    async def Exchange(  # type: ignore[override]
+        self, requests: AsyncIterator[ExchangeRequest], context: grpc.aio.ServicerContext[Any, Any]
+    ) -> None:
+        answers: Outbox[Answer] = Outbox()
+
+        async def answer() -> None:
+            while True:
+                await context.write(ExchangeResponse(answers=await answers.take()))
+
+        submit, deliver = self._writer.submit, answers.put
+        answering = asyncio.create_task(answer())
+        try:
+            async for request in requests:
+                for call in request.calls:
+                    submit(call.key, call.command, call.id, deliver)
+        finally:
+            answering.cancel()
+            await asyncio.gather(answering, return_exceptions=True)
+
+
+def serve_writer(service: Service, writer: Writer[Any, Any]) -> None:
+    writer_pb2_grpc.add_WriterServiceServicer_to_server(_Exchange(writer), service.server)

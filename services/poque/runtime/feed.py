@@ -1,0 +1,54 @@
+"""A tournament's feed: one Redis stream of everything that its clients are told.
+
+Entries are numbered EPOCH-0, EPOCH-1 and so on, so that a reader can tell when it has missed one.
+"""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+from poque.runtime.machine import Write
+
+# Events are kept this long, unless one replica has written more than this since.
+WINDOW_MS = 10 * 60_000
+WINDOW_BYTES = 16 * 1024 * 1024
+# What stays for the length of the window once the tournament is over.
+_LAST_ENTRIES = 128
+
+
+def feed_key(tournament_id: str) -> str:
+    return f"feed:{tournament_id}"
+
+
+def closing_writes(tournament_id: str) -> list[Write]:
+    key = feed_key(tournament_id)
+    return [("XTRIM", key, "MAXLEN", _LAST_ENTRIES), ("PEXPIRE", key, WINDOW_MS)]
+
+
+@dataclass(slots=True)
+class _Mark:
+    first_id: bytes
+    time_ms: int
+    size: int = 0
+
+
+@dataclass(slots=True)
+class Window:
+    """What one replica has added to a feed, in spans of a second, so that it knows what to trim."""
+
+    marks: deque[_Mark] = field(default_factory=deque)
+    size: int = 0
+
+    def add(self, entry_id: bytes, size: int, now_ms: int) -> bytes | None:
+        """Notes an entry. Returns the oldest id to keep, if there is now something to trim."""
+        marks = self.marks
+        if not marks or now_ms - marks[-1].time_ms >= 1000:
+            marks.append(_Mark(entry_id, now_ms))
+        marks[-1].size += size
+        self.size += size
+        oldest = marks[0]
+        while len(marks) > 1 and (self.size > WINDOW_BYTES or now_ms - marks[1].time_ms > WINDOW_MS):
+            self.size -= marks.popleft().size
+        return None if marks[0] is oldest else marks[0].first_id
+
+    def idle(self, now_ms: int) -> bool:
+        return now_ms - self.marks[-1].time_ms > WINDOW_MS

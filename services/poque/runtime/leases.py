@@ -1,0 +1,97 @@
+"""Which replica writes which keys. Keys fall into shards, and a shard has one holder and a fencing number."""
+
+import hashlib
+import zlib
+from collections.abc import Collection
+from functools import lru_cache
+
+from redis.asyncio import Redis
+
+from poque.runtime.presence import LAPSE_MS, Directory, lease_key, presence_key
+
+# Part of the stored format: each shard has a set of its live keys.
+SHARDS = 64
+
+# A lease reads "HOLDER FENCE", or "- FENCE TIME" once it is released.
+_CLAIM = """
+local leases, presence, me, lapse = ARGV[1], ARGV[2], ARGV[3], tonumber(ARGV[4])
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local claimed = {}
+for i = 5, #ARGV do
+  local lease = redis.call('HGET', leases, ARGV[i]) or '- 0'
+  local holder, fence, released = string.match(lease, '(%S+) (%d+) ?(%d*)')
+  local beat = tonumber(string.match(redis.call('HGET', presence, holder) or '', '%S+ %d+ (%d+)'))
+  if holder == me or not beat or now - beat >= lapse then
+    lease = string.format('%s %d', me, fence + 1)
+    redis.call('HSET', leases, ARGV[i], lease)
+    claimed[#claimed + 1] = {tonumber(ARGV[i]), lease, now - (tonumber(released) or beat or now)}
+  end
+end
+return claimed
+"""
+
+_RELEASE = """
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+for i = 2, #ARGV, 2 do
+  if redis.call('HGET', ARGV[1], ARGV[i]) == ARGV[i + 1] then
+    redis.call('HSET', ARGV[1], ARGV[i], string.format('- %s %d', string.match(ARGV[i + 1], ' (%d+)'), now))
+  end
+end
+"""
+
+
+def shard_of(key: str) -> int:
+    return zlib.crc32(key.encode()) % SHARDS
+
+
+def holder_of(lease: bytes) -> str:
+    return lease.partition(b" ")[0].decode()
+
+
+@lru_cache(maxsize=8)
+def share_of(replica: str, replicas: frozenset[str]) -> frozenset[int]:
+    """Rendezvous hashing: when a replica comes or goes, only its own shards move."""
+
+    def first_choice(shard: int) -> str:
+        return max(replicas, key=lambda name: hashlib.sha256(f"{name}/{shard}".encode()).digest())
+
+    return frozenset(shard for shard in range(SHARDS) if first_choice(shard) == replica)
+
+
+class Leases:
+    """The leases that one replica holds."""
+
+    def __init__(self, redis: Redis, directory: Directory) -> None:
+        self.held: dict[int, bytes] = {}
+        self._directory = directory
+        self._claim = redis.register_script(_CLAIM)
+        self._release = redis.register_script(_RELEASE)
+
+    def share(self) -> frozenset[int]:
+        directory = self._directory
+        return share_of(directory.replica, frozenset({directory.replica, *directory.alive(directory.role)}))
+
+    def taken(self) -> set[int]:
+        """Shards that another replica has claimed under a higher fencing number than ours."""
+        stored = self._directory.leases[self._directory.role]
+        return {
+            shard
+            for shard, lease in self.held.items()
+            if _fence(stored.get(b"%d" % shard, lease)) > _fence(lease)
+        }
+
+    async def claim(self, shards: Collection[int]) -> dict[int, tuple[bytes, int]]:
+        """Those of the shards that were free: the new lease, and for how many ms no one had tended it."""
+        role, me = self._directory.role, self._directory.replica
+        claimed = await self._claim([], [lease_key(role), presence_key(role), me, LAPSE_MS, *shards])
+        return {shard: (lease, untended_ms) for shard, lease, untended_ms in claimed}
+
+    async def release(self, leases: dict[int, bytes]) -> None:
+        pairs = [part for shard, lease in leases.items() for part in (str(shard).encode(), lease)]
+        await self._release([], [lease_key(self._directory.role), *pairs])
+
+
+def _fence(lease: bytes) -> int:
+    return int(lease.split()[1])

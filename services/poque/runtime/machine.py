@@ -1,0 +1,46 @@
+"""What a pure machine must offer in order to run under the single writer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from poque.internal.v1.writer_pb2 import Post
+
+# A Redis command of fewer than 7,000 words, such as ("HINCRBY", key, field, 5).
+Write = tuple[str | bytes | int | float, ...]
+Errand = TypeVar("Errand", covariant=True)
+
+
+@dataclass(slots=True)
+class Step(Generic[Errand]):
+    """The effect of one command. Nothing in it leaves the process until it is committed."""
+
+    # None makes the caller wait for a later step's `late_reply`.
+    reply: bytes | None = b""
+    # Whether the command goes into the journal. One that only reads, or was a repeat, does not.
+    changed: bool = True
+    # For the feed of the tournament whose id is the key, or the key's part before a slash.
+    posts: Sequence[Post] = ()
+    # Committed together with the command, and not again when the journal is replayed.
+    writes: Sequence[Write] = ()
+    # Run after the commit. A crash may lose them, so the command that resumes a machine must give them again.
+    errands: Sequence[Errand] = ()
+    late_reply: bytes | None = None
+    # Replaces the journal with a snapshot now, without waiting for it to grow.
+    compact: bool = False
+
+
+class Machine(Protocol[Errand]):
+    def apply(self, command: bytes, now_ms: int) -> Step[Errand]:
+        """The same state, command and time must give the same step. A Refusal must change nothing."""
+
+    def snapshot(self) -> bytes | None:
+        """The whole state, or None if for now only the journal can tell it."""
+
+    @property
+    def deadline_ms(self) -> int | None:
+        """When the machine next needs the clock."""
+
+    @property
+    def dormant(self) -> bool:
+        """Whether it does nothing until it is called, and so may leave memory. A blank machine is dormant."""

@@ -1,0 +1,143 @@
+"""Who is alive and where: heartbeats in Redis, and each process's picture of them."""
+
+import asyncio
+import secrets
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from redis.asyncio import Redis
+
+from poque.runtime.clock import now_ms
+from poque.runtime.storage import STORAGE_ERRORS
+from poque.runtime.telemetry import log
+
+BEAT_MS = 250
+# A member silent for this long is taken for dead. Being wrong costs time only: fencing keeps the data safe.
+LAPSE_MS = 2_000
+# The role under which each crew of house bots has a member, held by its runner.
+RUNNER = "runner"
+# The roles whose replicas hold leases.
+WRITERS = ("table", "tournament")
+
+_BEAT = """
+local key, holder, address, lapse = KEYS[1], ARGV[1], ARGV[2], tonumber(ARGV[3])
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+-- A script that has begun with a deletion may go on writing when Redis is full.
+redis.call('HDEL', key, '')
+local held, settled = {}, false
+for i = 4, #ARGV do
+  local owner, since, beat = string.match(redis.call('HGET', key, ARGV[i]) or '', '(%S+) (%d+) (%d+)')
+  local alive = owner and now - beat < lapse
+  if owner == holder or not alive then
+    since = alive and tonumber(since) or now
+    settled = settled or now - since > 60000
+    redis.call('HSET', key, ARGV[i], string.format('%s %d %d %s', holder, since, now, address))
+    held[#held + 1] = ARGV[i]
+  end
+end
+-- The dead are kept until their successors have read when they were last alive.
+if settled then
+  local all = redis.call('HGETALL', key)
+  for i = 1, #all, 2 do
+    if now - string.match(all[i + 1], '%S+ %d+ (%d+)') > 60000 then redis.call('HDEL', key, all[i]) end
+  end
+end
+return held
+"""
+
+
+class Member(NamedTuple):
+    """Times are on this process's clock."""
+
+    holder: str
+    # The start of its present unbroken run of heartbeats.
+    since_ms: int
+    beat_ms: int
+    address: str
+    alive: bool
+
+
+def presence_key(role: str) -> str:
+    return f"presence:{role}"
+
+
+def lease_key(role: str) -> str:
+    return f"lease:{role}"
+
+
+def crew_name(tournament_id: str, crew: int) -> str:
+    return f"{tournament_id}/{crew}"
+
+
+class Directory:
+    """This replica's heartbeat, and what it last read of the roles that it watches."""
+
+    def __init__(self, redis: Redis, role: str, watched: Collection[str]) -> None:
+        self.role = role
+        self.replica = f"{role}-{secrets.token_hex(4)}"
+        self.address = ""
+        self.members: dict[str, dict[str, Member]] = {name: {} for name in (role, *watched)}
+        # By role and shard: the holder, a space, and its fencing number.
+        self.leases: dict[str, dict[bytes, bytes]] = {name: {} for name in WRITERS if name in self.members}
+        # Called after each reading.
+        self.listeners: list[Callable[[], None]] = []
+        self._redis = redis
+        self._beat = redis.register_script(_BEAT)
+        self._read = asyncio.Event()
+
+    def alive(self, role: str) -> dict[str, Member]:
+        return {name: member for name, member in self.members[role].items() if member.alive}
+
+    async def hold(self, role: str, names: Collection[str]) -> set[str]:
+        """Beats for each name that no one else alive holds, and returns those."""
+        held = await self._beat([presence_key(role)], [self.replica, self.address, LAPSE_MS, *names])
+        return {name.decode() for name in held}
+
+    async def let_go(self, role: str, name: str) -> None:
+        await self._redis.hdel(presence_key(role), name)
+
+    async def read(self) -> None:
+        pipeline = self._redis.pipeline(transaction=False)
+        for role in self.members:
+            pipeline.hgetall(presence_key(role))
+        for role in self.leases:
+            pipeline.hgetall(lease_key(role))
+        # Taken first, so that a stall of ours makes heartbeats look older and never newer.
+        asked_ms = now_ms()
+        *hashes, (seconds, microseconds) = await pipeline.time().execute()  # type: ignore[attr-defined]
+        redis_ms = seconds * 1000 + microseconds // 1000
+        for role, fields in zip(self.members, hashes, strict=False):
+            self.members[role] = {
+                name.decode(): _member(value, redis_ms, asked_ms) for name, value in fields.items()
+            }
+        self.leases = dict(zip(self.leases, hashes[len(self.members) :], strict=True))
+        for listener in self.listeners:
+            listener()
+        self._read.set()
+        self._read.clear()
+
+    async def next_reading(self) -> None:
+        await self._read.wait()
+
+    async def run(self) -> None:
+        failing = False
+        while True:
+            try:
+                await self.hold(self.role, [self.replica])
+                await self.read()
+            except STORAGE_ERRORS as error:
+                if not failing:
+                    log.warning("redis is unreachable", error=str(error))
+                failing = True
+            else:
+                if failing:
+                    log.info("redis is back")
+                failing = False
+            await asyncio.sleep(BEAT_MS / 1000)
+
+
+def _member(value: bytes, redis_ms: int, local_ms: int) -> Member:
+    holder, since, beat, address = value.decode().split(" ")
+    skew_ms = local_ms - redis_ms
+    return Member(holder, int(since) + skew_ms, int(beat) + skew_ms, address, redis_ms - int(beat) < LAPSE_MS)

@@ -1,0 +1,119 @@
+"""The life of a service's process: connect, listen, beat, and on SIGTERM hand over and leave."""
+
+import asyncio
+import contextlib
+import gc
+import signal
+from collections.abc import Awaitable, Callable, Collection, Coroutine
+from typing import Any
+
+import grpc
+from grpc_health.v1 import health, health_pb2_grpc
+
+from poque.errors import BadInput
+from poque.runtime.credentials import read_credentials
+from poque.runtime.guard import Admit, Guard, services_only
+from poque.runtime.peers import Peers
+from poque.runtime.presence import Directory
+from poque.runtime.settings import Settings, address
+from poque.runtime.storage import STORAGE_ERRORS, check_format, connect
+from poque.runtime.telemetry import log, start_telemetry
+from poque.transport.options import INTERNAL_MESSAGE_BYTES, server_options
+
+_LEAVING_S = 5
+
+
+class Service:
+    """Make one, add servicers to its `server`, spawn its background work, and await `run`.
+
+    `watched` are the roles that it calls, or whose heartbeats it needs.
+    """
+
+    def __init__(self, role: str, settings: Settings, *, watched: Collection[str] = ()) -> None:
+        start_telemetry(role, settings)
+        self.role = role
+        self.settings = settings
+        self.credentials = read_credentials(settings.credentials)
+        if self.credentials.name != role:
+            raise BadInput(f"{settings.credentials} is for the {self.credentials.name}, not for the {role}.")
+        self.redis = connect(settings.redis_url, self.credentials)
+        self.directory = Directory(self.redis, role, watched)
+        self.peers = Peers(self.directory, self.credentials.token)
+        self.health = health.aio.HealthServicer()
+        self.server = self.new_server(services_only(self.credentials), INTERNAL_MESSAGE_BYTES)
+        # Awaited in order once Redis is known to be ours, and in order on SIGTERM.
+        self.on_starting: list[Callable[[], Awaitable[None]]] = []
+        self.on_leaving: list[Callable[[], Awaitable[None]]] = []
+        self._started = asyncio.Event()
+        self._stopped: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def new_server(self, admit: Admit, message_bytes: int) -> grpc.aio.Server:
+        server = grpc.aio.server(interceptors=[Guard(admit)], options=server_options(message_bytes))
+        health_pb2_grpc.add_HealthServicer_to_server(self.health, server)
+        return server
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Runs once the service has started. If it fails the process ends, to be started afresh."""
+
+        async def when_started() -> None:
+            with contextlib.closing(work):
+                await self._started.wait()
+                await work
+
+        task = asyncio.create_task(when_started())
+        self._tasks.add(task)
+        task.add_done_callback(self._task_ended)
+        return task
+
+    def stop(self) -> None:
+        if not self._stopped.done():
+            self._stopped.set_result(None)
+
+    async def run(self, *, handle_signals: bool = True) -> None:
+        await check_format(self.redis)
+        for step in self.on_starting:
+            await step()
+        port = listen(self.server, self.settings.internal_host, self.settings.internal_port)
+        await self.server.start()
+        self.directory.address = address(self.settings.reachable_host(), port)
+        if handle_signals:
+            for number in (signal.SIGTERM, signal.SIGINT):
+                asyncio.get_running_loop().add_signal_handler(number, self.stop)
+
+        # Young objects here are short-lived and free of cycles, so frequent collections find nothing.
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 20)
+        beating = self.spawn(self.directory.run())
+        self._started.set()
+        log.info("started", replica=self.directory.replica, address=self.directory.address)
+        await self._stopped
+        await self._leave(beating)
+
+    async def _leave(self, beating: asyncio.Task[None]) -> None:
+        await self.health.enter_graceful_shutdown()
+        with contextlib.suppress(TimeoutError, *STORAGE_ERRORS):
+            async with asyncio.timeout(_LEAVING_S):
+                for step in self.on_leaving:
+                    await step()
+                beating.cancel()
+                await self.directory.let_go(self.role, self.directory.replica)
+        await self.server.stop(grace=0.1)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self.redis.aclose()
+        log.info("stopped")
+
+    def _task_ended(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()) and not self._stopped.done():
+            self._stopped.set_exception(error)
+
+
+def listen(server: grpc.aio.Server, host: str, port: int, tls: grpc.ServerCredentials | None = None) -> int:
+    place = address(host, port)
+    try:
+        return server.add_secure_port(place, tls) if tls else server.add_insecure_port(place)
+    except RuntimeError:
+        raise BadInput(f"Cannot listen on {place}. Is the port in use?") from None

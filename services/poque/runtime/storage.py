@@ -1,0 +1,63 @@
+"""Connecting to Redis, and refusing data that this release does not understand."""
+
+import asyncio
+
+from redis import exceptions
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+
+from poque.errors import BadInput, Code, Refusal
+from poque.runtime.credentials import Credentials
+from poque.runtime.telemetry import log
+
+FORMAT = 1
+FORMAT_KEY = "poque:format"
+# Replaced by a restore, so that cursors from before it are known for what they are. Absent means 1.
+EPOCH_KEY = "poque:epoch"
+# Finished hands on their way from the tables to the archive: a list of HandRecords.
+HANDS_KEY = "hands"
+
+STORAGE_ERRORS = (exceptions.RedisError, OSError)
+
+
+def connect(url: str, credentials: Credentials, *, timeout_s: float = 5) -> Redis:
+    pool = BlockingConnectionPool.from_url(
+        url,
+        username=credentials.name,
+        password=credentials.redis_password,
+        protocol=2,
+        max_connections=32,
+        socket_timeout=timeout_s,
+        socket_connect_timeout=2,
+        # A write that timed out may have been applied, so only its author can decide to repeat it.
+        retry=Retry(NoBackoff(), 0),
+    )
+    return Redis.from_pool(pool)
+
+
+async def check_format(redis: Redis) -> None:
+    """Waits for Redis, and stamps it if it is new."""
+    complaint = ""
+    while True:
+        try:
+            if (stored := await redis.get(FORMAT_KEY)) is not None:
+                break
+            await redis.set(FORMAT_KEY, FORMAT, nx=True)
+        except exceptions.AuthenticationError:
+            raise BadInput("Redis refused these credentials. Start it with their redis.acl.") from None
+        except STORAGE_ERRORS as error:
+            if str(error) != complaint:
+                log.warning("waiting for redis", error=(complaint := str(error)))
+            await asyncio.sleep(0.1)
+    if stored != str(FORMAT).encode():
+        raise BadInput(
+            f"Redis holds data of format {stored!r}, and this poque reads format {FORMAT}."
+            " Nothing was changed. Run the release that wrote it, or a later one."
+        )
+
+
+def storage_refusal(error: BaseException) -> Refusal:
+    if isinstance(error, exceptions.OutOfMemoryError):
+        return Refusal(Code.UNAVAILABLE, "STORAGE_FULL", "The platform's storage is full. Tell its operator.")
+    return Refusal(Code.UNAVAILABLE, "UNAVAILABLE", "The platform's storage is down. Try again shortly.")

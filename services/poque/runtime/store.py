@@ -1,0 +1,121 @@
+"""A writer's keys in Redis, and the one fenced write that commits a batch."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from redis.asyncio import Redis
+
+from poque.internal.v1.writer_pb2 import FeedEntry
+from poque.runtime.cell import Cell
+from poque.runtime.clock import now_ms
+from poque.runtime.feed import Window, closing_writes, feed_key
+from poque.runtime.machine import Write
+from poque.runtime.presence import lease_key
+from poque.runtime.storage import EPOCH_KEY
+
+# A script does not roll back, so it checks first and writes last. A full Redis refuses the first write.
+# ARGV: the leases' key, the epoch's key; a count and (shard, lease) pairs; a count and (feed, entry) pairs;
+# then each write as its length and its words.
+_COMMIT = """
+local at = 4
+for _ = 1, tonumber(ARGV[3]) do
+  if redis.call('HGET', ARGV[1], ARGV[at]) ~= ARGV[at + 1] then return false end
+  at = at + 2
+end
+local ids, next_id, feeds = {}, (redis.call('GET', ARGV[2]) or '1') .. '-*', tonumber(ARGV[at])
+at = at + 1
+for i = 1, feeds do
+  ids[i] = redis.call('XADD', ARGV[at], next_id, 'posts', ARGV[at + 1])
+  at = at + 2
+end
+local last = #ARGV
+while at <= last do
+  local words = tonumber(ARGV[at])
+  redis.call(unpack(ARGV, at + 1, at + words))
+  at = at + words + 1
+end
+return ids
+"""
+
+
+class Fenced(Exception):
+    """Another replica has taken a lease. Nothing was written."""
+
+
+class Store:
+    def __init__(self, redis: Redis, role: str, keep_dormant_ms: int | None) -> None:
+        self._redis = redis
+        self._role = role
+        self._keep_dormant_ms = keep_dormant_ms
+        self._commit = redis.register_script(_COMMIT)
+        self._windows: dict[str, Window] = {}
+        self._trims: list[Write] = []
+
+    async def live_keys(self, shards: Collection[int]) -> list[str]:
+        keys = await self._redis.sunion([self._live_key(shard) for shard in shards])
+        return [key.decode() for key in keys]  # type: ignore[union-attr]
+
+    async def journals(self, keys: Sequence[str]) -> list[bytes]:
+        stored = await self._redis.mget([self._journal_key(key) for key in keys]) if keys else []
+        return [journal or b"" for journal in stored]  # type: ignore[misc]
+
+    async def commit(
+        self,
+        leases: Mapping[int, bytes],
+        cells: Collection[Cell[Any]],
+        feeds: Mapping[str, FeedEntry],
+        writes: Sequence[Write],
+    ) -> None:
+        shards = {cell.shard for cell in cells}
+        words: list[Any] = [lease_key(self._role), EPOCH_KEY, len(shards)]
+        for shard in shards:
+            words += (shard, leases[shard])
+
+        entries = [entry.SerializeToString() for entry in feeds.values()]
+        words.append(len(feeds))
+        for tournament_id, entry in zip(feeds, entries, strict=True):
+            words += (feed_key(tournament_id), entry)
+
+        trims, self._trims = self._trims, []
+        for write in (*self._journal_writes(cells), *writes, *trims, *self._closing_writes(feeds)):
+            words += (len(write), *write)
+
+        ids = await self._commit([], words)
+        if ids is None:
+            raise Fenced
+        for tournament_id, entry, entry_id in zip(feeds, entries, ids, strict=True):
+            window = self._windows.setdefault(tournament_id, Window())
+            if oldest := window.add(entry_id, len(entry), now_ms()):
+                self._trims.append(("XTRIM", feed_key(tournament_id), "MINID", oldest))
+
+    def forget_idle_feeds(self, now_ms: int) -> None:
+        self._windows = {name: window for name, window in self._windows.items() if not window.idle(now_ms)}
+
+    def _journal_writes(self, cells: Collection[Cell[Any]]) -> list[Write]:
+        writes: list[Write] = []
+        for cell in cells:
+            key = self._journal_key(cell.key)
+            command, unsaved = cell.take_unsaved()
+            writes.append((command, key, unsaved))
+            if cell.machine.dormant:
+                cell.listed = False
+                writes.append(("SREM", self._live_key(cell.shard), cell.key))
+                if self._keep_dormant_ms:
+                    writes.append(("PEXPIRE", key, self._keep_dormant_ms))
+            elif not cell.listed:
+                cell.listed = True
+                writes += [("SADD", self._live_key(cell.shard), cell.key), ("PERSIST", key)]
+        return writes
+
+    def _closing_writes(self, feeds: Mapping[str, FeedEntry]) -> list[Write]:
+        # Only the tournament's own posts can be the last, and there are few of them.
+        if self._role != "tournament":
+            return []
+        over = [name for name, entry in feeds.items() if any(post.last for post in entry.posts)]
+        return [write for name in over for write in closing_writes(name)]
+
+    def _journal_key(self, key: str) -> str:
+        return f"{self._role}:journal:{key}"
+
+    def _live_key(self, shard: int) -> str:
+        return f"{self._role}:live:{shard}"

@@ -1,0 +1,298 @@
+"""The single writer: applies commands to machines in memory, commits in batches, and only then answers."""
+
+import asyncio
+import time
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
+
+from prometheus_client import Counter, Gauge, Histogram
+
+from poque.errors import Code, Refusal
+from poque.internal.v1.writer_pb2 import Answer, FeedEntry
+from poque.runtime.cell import Cell, Deliver, M
+from poque.runtime.clock import now_ms
+from poque.runtime.leases import Leases, shard_of
+from poque.runtime.machine import Step, Write
+from poque.runtime.presence import BEAT_MS, LAPSE_MS
+from poque.runtime.service import Service
+from poque.runtime.storage import STORAGE_ERRORS
+from poque.runtime.store import Fenced, Store
+from poque.runtime.telemetry import log
+from poque.wire.errors import error_to_proto
+
+E = TypeVar("E")
+
+# How long a dormant machine stays in memory after its last call.
+_IDLE_MS = 5_000
+_FAULT = Refusal(Code.INTERNAL, "INTERNAL", "The platform failed on this request, and changed nothing.")
+
+COMMIT_SECONDS = Histogram("poque_commit_seconds", "Time to commit one batch to Redis")
+LEASE_CHANGES = Counter("poque_lease_changes", "Shards that this replica gained or gave up", ["change"])
+MACHINES = Gauge("poque_machines", "Tables, or tournaments and series, that this replica holds in memory")
+
+
+@dataclass(slots=True)
+class _Batch:
+    cells: dict[str, Cell[Any]] = field(default_factory=dict)
+    feeds: defaultdict[str, FeedEntry] = field(default_factory=lambda: defaultdict(FeedEntry))
+    writes: list[Write] = field(default_factory=list)
+    answers: list[tuple[Deliver, Answer]] = field(default_factory=list)
+    errands: list[tuple[str, Any]] = field(default_factory=list)
+
+
+class Writer(ABC, Generic[M, E]):
+    """A service says how its machines are made, resumed and timed, and how their errands are run."""
+
+    # How long Redis keeps a dormant machine. None is for good.
+    keep_dormant_ms: ClassVar[int | None] = None
+
+    @abstractmethod
+    def restore(self, key: str, snapshot: bytes) -> M:
+        """The machine that gave this snapshot, or a blank one if it is empty."""
+
+    @abstractmethod
+    def resume(self, key: str, machine: M, down_since_ms: int) -> None:
+        """A live machine was taken over, or has sat through an outage. Tell it so."""
+
+    @abstractmethod
+    def deadline_came(self, key: str, machine: M) -> None:
+        """Tell the machine the time. If its deadline stays in the past, this is called again a beat later."""
+
+    @abstractmethod
+    def run_errand(self, key: str, errand: E) -> None:
+        """Start what a committed step asked for."""
+
+    def __init__(self, service: Service) -> None:
+        self.cells: dict[str, Cell[M]] = {}
+        self._directory = service.directory
+        self._leases = Leases(service.redis, service.directory)
+        self._store = Store(service.redis, service.role, self.keep_dormant_ms)
+        self._batch = _Batch()
+        # Calls for machines that are not in memory yet.
+        self._parked: dict[str, list[tuple[bytes, int, Deliver | None]]] = {}
+        self._work = asyncio.Event()
+        self._directory_is_new = False
+        self._leaving = False
+        self._beat_ms = now_ms()
+        # When this replica lost its leases to an outage, until it has them back.
+        self._lost_ms: int | None = None
+        self._directory.listeners.append(self._directory_read)
+        self._running = service.spawn(self._run())
+        service.on_leaving.append(self._hand_over)
+        MACHINES.set_function(lambda: len(self.cells))
+
+    def submit(self, key: str, command: bytes, call_id: int = 0, deliver: Deliver | None = None) -> None:
+        """Applies a command. The answer is delivered once all that came before it is committed."""
+        if (cell := self.cells.get(key)) is not None:
+            self._apply(cell, command, call_id, deliver)
+        elif shard_of(key) in self._leases.held:
+            self._parked.setdefault(key, []).append((command, call_id, deliver))
+        elif deliver:
+            deliver(Answer(id=call_id, elsewhere=True))
+        self._work.set()
+
+    def _apply(self, cell: Cell[M], command: bytes, call_id: int, deliver: Deliver | None) -> None:
+        cell.used_ms = now = now_ms()
+        try:
+            step = cell.machine.apply(command, now)
+        except Exception as error:
+            if not isinstance(error, Refusal):
+                log.exception("a command failed", key=cell.key)
+                cell.rebuild()
+            if deliver:
+                refusal = error if isinstance(error, Refusal) else _FAULT
+                self._batch.answers.append((deliver, Answer(id=call_id, error=error_to_proto(refusal))))
+            return
+
+        if step.changed:
+            cell.record(command, now, compact=step.compact)
+        self._stage(cell, step)
+        if deliver and step.reply is not None:
+            self._batch.answers.append((deliver, Answer(id=call_id, reply=step.reply, version=cell.version)))
+        elif deliver:
+            cell.waiting.append((call_id, deliver))
+        self._set_timer(cell, now, now)
+
+    def _stage(self, cell: Cell[M], step: Step[E]) -> None:
+        batch = self._batch
+        if step.changed or step.posts or step.writes:
+            batch.cells[cell.key] = cell
+        for post in step.posts:
+            post.version = cell.version
+            batch.feeds[cell.key.partition("/")[0]].posts.append(post)
+        batch.writes += step.writes
+        for errand in step.errands:
+            batch.errands.append((cell.key, errand))
+        if step.late_reply is not None:
+            for call_id, deliver in cell.waiting:
+                batch.answers.append(
+                    (deliver, Answer(id=call_id, reply=step.late_reply, version=cell.version))
+                )
+            cell.waiting.clear()
+
+    def _set_timer(self, cell: Cell[M], now: int, earliest_ms: int) -> None:
+        """A timer that is early stays, and is set again when it fires: most deadlines never come."""
+        deadline_ms = cell.machine.deadline_ms
+        if deadline_ms is None or (cell.timer and cell.timer_ms <= deadline_ms):
+            return
+        cell.stop_timer()
+        cell.timer_ms = max(deadline_ms, earliest_ms)
+        # The loop's clock does not follow the wall clock through a suspend or a correction.
+        wait_ms = min(cell.timer_ms - now, 10_000)
+        cell.timer = asyncio.get_running_loop().call_later(wait_ms / 1000, self._timer_fired, cell)
+
+    def _timer_fired(self, cell: Cell[M]) -> None:
+        cell.timer = None
+        now, deadline_ms = now_ms(), cell.machine.deadline_ms
+        if deadline_ms is None or deadline_ms > now:
+            self._set_timer(cell, now, now)
+            return
+        # After a stall, first learn whether it was an outage whose time must be given back.
+        if now - self._beat_ms < LAPSE_MS:
+            self.deadline_came(cell.key, cell.machine)
+        if cell.machine.deadline_ms == deadline_ms:
+            cell.stop_timer()
+            self._set_timer(cell, now, now + BEAT_MS)
+
+    def _directory_read(self) -> None:
+        self._directory_is_new = True
+        self._work.set()
+
+    async def _run(self) -> None:
+        """Leases, loads and commits take turns in this one task, so that none sees another half done."""
+        while not self._leaving or self._leases.held:
+            await self._work.wait()
+            self._work.clear()
+            try:
+                await self._commit()
+                if self._directory_is_new:
+                    self._directory_is_new = False
+                    await self._tend()
+                if self._parked:
+                    await self._load(list(self._parked))
+            except (Fenced, *STORAGE_ERRORS) as error:
+                # Memory may be ahead of Redis. Claim afresh, which fences off any write still on its way.
+                if self._leases.held:
+                    log.warning("leases lost", cause=type(error).__name__, detail=str(error))
+                    LEASE_CHANGES.labels("lost").inc(len(self._leases.held))
+                self._lost_ms = self._lost_ms or self._beat_ms
+                self._send_elsewhere(self._batch)
+                self._batch = _Batch()
+                self._drop(set(self._leases.held))
+
+    async def _commit(self, leases: dict[int, bytes] | None = None) -> None:
+        batch, self._batch = self._batch, _Batch()
+        if batch.cells:
+            began = time.perf_counter()
+            try:
+                await self._store.commit(
+                    leases or self._leases.held, batch.cells.values(), batch.feeds, batch.writes
+                )
+            except BaseException:
+                self._send_elsewhere(batch)
+                raise
+            COMMIT_SECONDS.observe(time.perf_counter() - began)
+        for deliver, answer in batch.answers:
+            deliver(answer)
+        for key, errand in batch.errands:
+            self.run_errand(key, errand)
+
+    @staticmethod
+    def _send_elsewhere(batch: _Batch) -> None:
+        for deliver, answer in batch.answers:
+            deliver(Answer(id=answer.id, elsewhere=True))
+
+    async def _tend(self) -> None:
+        if self._leases.taken():
+            raise Fenced
+        now = now_ms()
+        last_ms, self._beat_ms = self._beat_ms, now
+        if now - last_ms >= LAPSE_MS:
+            self._resume_all(list(self.cells.values()), last_ms)
+
+        share = frozenset() if self._leaving else self._leases.share()
+        if surplus := self._leases.held.keys() - share:
+            await self._release(surplus)
+        if wanted := share - self._leases.held.keys():
+            await self._claim(wanted)
+
+        self._store.forget_idle_feeds(now)
+        for cell in [cell for cell in self.cells.values() if not cell.listed]:
+            if now - cell.used_ms > _IDLE_MS and cell.key not in self._batch.cells and not cell.waiting:
+                del self.cells[cell.key]
+
+    async def _claim(self, shards: Collection[int]) -> None:
+        claimed = await self._leases.claim(shards)
+        if not claimed:
+            return
+        claimed_ms, lost_ms = now_ms(), self._lost_ms
+        self._leases.held.update({shard: lease for shard, (lease, _) in claimed.items()})
+        keys = await self._store.live_keys(claimed)
+        for cell in await self._read_cells(keys):
+            self.cells[cell.key] = cell
+            self._resume_all([cell], min(claimed_ms - claimed[cell.shard][1], lost_ms or claimed_ms))
+            self._unpark(cell)
+        self._lost_ms = None
+        LEASE_CHANGES.labels("gained").inc(len(claimed))
+        log.info("leases gained", shards=len(claimed), machines=len(keys))
+
+    async def _release(self, shards: set[int]) -> None:
+        leases = dict(self._leases.held)
+        for cell in self.cells.values():
+            # A snapshot spares the next holder, perhaps a later release, from replaying commands.
+            if cell.shard in shards and cell.listed and cell.compact():
+                self._batch.cells[cell.key] = cell
+        self._drop(shards)
+        await self._commit(leases)
+        await self._leases.release({shard: leases[shard] for shard in shards})
+        LEASE_CHANGES.labels("released").inc(len(shards))
+        log.info("leases released", shards=len(shards))
+
+    def _drop(self, shards: set[int]) -> None:
+        for shard in shards:
+            del self._leases.held[shard]
+        for cell in [cell for cell in self.cells.values() if cell.shard in shards]:
+            del self.cells[cell.key]
+            cell.stop_timer()
+            for call_id, deliver in cell.waiting:
+                deliver(Answer(id=call_id, elsewhere=True))
+        for key in [key for key in self._parked if shard_of(key) in shards]:
+            for command, call_id, parked_deliver in self._parked.pop(key):
+                self.submit(key, command, call_id, parked_deliver)
+
+    async def _load(self, keys: list[str]) -> None:
+        for cell in await self._read_cells(keys):
+            self.cells[cell.key] = cell
+            self._unpark(cell)
+        self._work.set()
+
+    async def _read_cells(self, keys: list[str]) -> list[Cell[M]]:
+        cells = []
+        for key, journal in zip(keys, await self._store.journals(keys), strict=True):
+            try:
+                cells.append(Cell(key, journal, self.restore))
+            except Exception:
+                # It stays in Redis as it is, and takes no other machine down with it.
+                log.exception("a stored machine cannot be rebuilt", key=key)
+                for _, call_id, deliver in self._parked.pop(key, ()):
+                    if deliver:
+                        deliver(Answer(id=call_id, error=error_to_proto(_FAULT)))
+        return cells
+
+    def _unpark(self, cell: Cell[M]) -> None:
+        for command, call_id, deliver in self._parked.pop(cell.key, ()):
+            self._apply(cell, command, call_id, deliver)
+
+    def _resume_all(self, cells: list[Cell[M]], down_since_ms: int) -> None:
+        for cell in cells:
+            if not cell.machine.dormant:
+                self.resume(cell.key, cell.machine, down_since_ms)
+                self._set_timer(cell, now_ms(), 0)
+
+    async def _hand_over(self) -> None:
+        self._leaving = True
+        self._directory_read()
+        await self._running

@@ -1,0 +1,1 @@
+"""How gRPC is spoken, by the services and by the SDK alike."""
