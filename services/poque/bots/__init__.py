@@ -1,0 +1,1 @@
+"""House bots: their strategies, and the Celery worker that seats them."""

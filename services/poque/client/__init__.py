@@ -1,0 +1,23 @@
+"""The Python SDK. A bot is one function from a `Turn` to an `Action`; docs/clients.md is the manual."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from poque.client.action import Action
+from poque.client.turn import Strategy, Turn
+from poque.errors import BadInput, Code, Refusal
+
+if TYPE_CHECKING:
+    from poque.client.blocking import Client
+    from poque.client.discovery import connect
+
+__all__ = ["Action", "BadInput", "Client", "Code", "Refusal", "Strategy", "Turn", "connect"]
+
+# These need gRPC, which a strategy in the arena or in a plug-in's process should not have to load.
+_LAZY = {"Client": "blocking", "connect": "discovery"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_LAZY[name]}"), name)

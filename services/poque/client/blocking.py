@@ -1,0 +1,139 @@
+"""A blocking client of the whole public API."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
+
+import grpc
+from google.protobuf.message import Message
+
+from poque.client.endpoint import Endpoint, read_endpoint
+from poque.errors import Refusal
+from poque.transport.status import refusal_of
+from poque.v1.account_pb2_grpc import AccountServiceStub
+from poque.v1.director_pb2_grpc import DirectorServiceStub
+from poque.v1.evaluator_pb2_grpc import EvaluatorServiceStub
+from poque.v1.lobby_pb2_grpc import LobbyServiceStub
+from poque.v1.play_pb2_grpc import PlayServiceStub
+
+
+class _Paged(Protocol):
+    @property
+    def next_page_token(self) -> str: ...
+
+
+Request = TypeVar("Request", bound=Message)
+Page = TypeVar("Page", bound=_Paged)
+
+
+class Client:
+    """Every call carries the token, and raises `Refusal` if it fails. A unary call has a deadline.
+
+    TLS is used if `tls` is true, if there is a `ca_certificate` to trust, or if the address starts with https://.
+    """
+
+    def __init__(
+        self,
+        address: str,
+        token: str = "",
+        *,
+        tls: bool = False,
+        ca_certificate: Path | str | None = None,
+        timeout_s: float = 60,
+    ) -> None:
+        self.endpoint = read_endpoint(address, token, tls=tls, ca_certificate=ca_certificate)
+        self.channel = grpc.intercept_channel(self.endpoint.channel(), _Calls(self.endpoint, timeout_s))
+        self.accounts = AccountServiceStub(self.channel)
+        self.director = DirectorServiceStub(self.channel)
+        self.evaluator = EvaluatorServiceStub(self.channel)
+        self.lobby = LobbyServiceStub(self.channel)
+        self.play = PlayServiceStub(self.channel)
+
+    @cached_property
+    def history(self) -> Any:
+        from poque.v1.history_pb2_grpc import HistoryServiceStub
+
+        return HistoryServiceStub(self.channel)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.channel.close()
+
+    @staticmethod
+    def pages(rpc: Callable[[Request], Page], request: Request) -> Iterator[Page]:
+        """Every page of a list, as in `client.pages(client.lobby.ListEntries, request)`."""
+        asking = type(request)()
+        asking.CopyFrom(request)
+        while True:
+            page = rpc(asking)
+            yield page
+            if not page.next_page_token:
+                return
+            asking.page_token = page.next_page_token  # type: ignore[attr-defined]
+
+
+class _Details(NamedTuple):
+    method: str
+    timeout: float | None
+    metadata: tuple[tuple[str, str | bytes], ...]
+
+
+class _Calls(
+    grpc.UnaryUnaryClientInterceptor, grpc.UnaryStreamClientInterceptor, grpc.StreamStreamClientInterceptor
+):
+    def __init__(self, endpoint: Endpoint, timeout_s: float) -> None:
+        self._endpoint, self._timeout_s = endpoint, timeout_s
+
+    def intercept_unary_unary(self, continuation: Any, client_call_details: Any, request: Any) -> Any:
+        outcome = continuation(self._details(client_call_details, self._timeout_s), request)
+        if isinstance(error := outcome.exception(), grpc.RpcError):
+            raise _refusal(error, self._endpoint)
+        return outcome
+
+    def intercept_unary_stream(self, continuation: Any, client_call_details: Any, request: Any) -> Any:
+        return _Stream(continuation(self._details(client_call_details, None), request), self._endpoint)
+
+    def intercept_stream_stream(
+        self, continuation: Any, client_call_details: Any, request_iterator: Any
+    ) -> Any:
+        return self.intercept_unary_stream(continuation, client_call_details, request_iterator)
+
+    def _details(self, given: Any, timeout_s: float | None) -> _Details:
+        metadata = (*self._endpoint.metadata, *(given.metadata or ()))
+        return _Details(given.method, timeout_s if given.timeout is None else given.timeout, metadata)
+
+
+class _Stream:
+    """A streaming call, `cancel` and all, whose failure is a Refusal."""
+
+    def __init__(self, call: Any, endpoint: Endpoint) -> None:
+        self._call, self._endpoint = call, endpoint
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> Any:
+        try:
+            return next(self._call)
+        except grpc.RpcError as error:
+            raise _refusal(error, self._endpoint) from None
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._call, name)
+
+
+def _refusal(error: grpc.RpcError, endpoint: Endpoint) -> Refusal:
+    refusal = refusal_of(error)
+    if refusal.reason != "UNREACHABLE":
+        return refusal
+    how = "with" if endpoint.tls else "without"
+    message = (
+        f"No platform answered at {endpoint.address} ({how} TLS). Check the address, or try again shortly."
+    )
+    return Refusal(refusal.code, refusal.reason, message)
