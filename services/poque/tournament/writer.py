@@ -25,6 +25,8 @@ WATCHED = ("table", "gateway", "bots", RUNNER)
 _NEEDED = ("gateway", "table")
 _TIME_UP = TournamentCommand(time_up=True).SerializeToString()
 _RETRY_S = 1
+# A table's answers to an order that a later one has overtaken.
+_OVERTAKEN = ("TABLE_CLOSED", "STALE_ORDER")
 
 
 class TournamentWriter(Writer[Machine[Any], Any]):
@@ -62,7 +64,8 @@ class TournamentWriter(Writer[Machine[Any], Any]):
         if order.kind is Kind.PLAY:
             del self._hands[key, order.table]
         if answer.HasField("error"):
-            self._failed(key, order.table, answer)
+            if answer.error.reason not in _OVERTAKEN:
+                self._failed(key, order.table, answer)
         elif order.kind is Kind.PLAY:
             played = HandPlayed(table=order.table, result=HandResult.FromString(answer.reply))
             command = TournamentCommand(hand_played=played).SerializeToString()
