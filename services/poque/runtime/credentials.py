@@ -24,7 +24,7 @@ _CALLERS = {
     "table": ("gateway", "tournament"),
     "dealer": ("table", "archive"),
     "evaluator": ("gateway", "table"),
-    "archive": ("gateway",),
+    "archive": ("gateway", OPERATOR),
 }
 _KEYS = {
     "gateway": "~gateway:* %R~feed:*",

@@ -46,6 +46,13 @@ def services_only(credentials: Credentials) -> Admit:
     return admit
 
 
+def require_service(name: str, credentials: Credentials, context: grpc.aio.ServicerContext[Any, Any]) -> None:
+    """For a method that only one of a service's callers has any use for."""
+    token = bearer_token(dict(context.invocation_metadata() or ()))
+    if credentials.callers.get(token_hash(token)) != name:
+        raise Refusal(Code.PERMISSION_DENIED, "WRONG_SERVICE", f"Only the {name} may call this method.")
+
+
 def as_refusal(error: Exception, method: str) -> Refusal:
     """An unforeseen error's text stays in the log, since it might name a card."""
     if isinstance(error, Refusal):

@@ -26,7 +26,7 @@ from poque.v1 import play_pb2 as poque_dot_v1_dot_play__pb2
 from poque.v1 import table_pb2 as poque_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1epoque/internal/v1/dealer.proto\x12\x11poque.internal.v1\x1a\x13poque/v1/play.proto\x1a\x14poque/v1/table.proto\">\n\x0eShuffleRequest\x12,\n\x05packs\x18\x01 \x03(\x0b\x32\x1d.poque.internal.v1.PackWanted\"=\n\x0fShuffleResponse\x12*\n\x05packs\x18\x01 \x03(\x0b\x32\x1b.poque.internal.v1.Shuffled\"n\n\nPackWanted\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\x05\x12\x0e\n\x06number\x18\x03 \x01(\x03\x12\r\n\x05\x65poch\x18\x04 \x01(\x05\x12\x1b\n\x04\x63uts\x18\x05 \x03(\x0b\x32\r.poque.v1.Cut\"z\n\x08Shuffled\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12\r\n\x05\x65poch\x18\x02 \x01(\x05\x12\x12\n\ncommitment\x18\x03 \x01(\x0c\x12\r\n\x05order\x18\x04 \x01(\x0c\x12\x0c\n\x04luck\x18\x05 \x01(\x0c\x12\x1e\n\x05\x65rror\x18\x06 \x01(\x0b\x32\x0f.poque.v1.Error2a\n\rDealerService\x12P\n\x07Shuffle\x12!.poque.internal.v1.ShuffleRequest\x1a\".poque.internal.v1.ShuffleResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1epoque/internal/v1/dealer.proto\x12\x11poque.internal.v1\x1a\x13poque/v1/play.proto\x1a\x14poque/v1/table.proto\">\n\x0eShuffleRequest\x12,\n\x05packs\x18\x01 \x03(\x0b\x32\x1d.poque.internal.v1.PackWanted\"=\n\x0fShuffleResponse\x12*\n\x05packs\x18\x01 \x03(\x0b\x32\x1b.poque.internal.v1.Shuffled\"n\n\nPackWanted\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\x05\x12\x0e\n\x06number\x18\x03 \x01(\x03\x12\r\n\x05\x65poch\x18\x04 \x01(\x05\x12\x1b\n\x04\x63uts\x18\x05 \x03(\x0b\x32\r.poque.v1.Cut\"z\n\x08Shuffled\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12\r\n\x05\x65poch\x18\x02 \x01(\x05\x12\x12\n\ncommitment\x18\x03 \x01(\x0c\x12\r\n\x05order\x18\x04 \x01(\x0c\x12\x0c\n\x04luck\x18\x05 \x01(\x0c\x12\x1e\n\x05\x65rror\x18\x06 \x01(\x0b\x32\x0f.poque.v1.Error\"=\n\x0cProveRequest\x12-\n\x05packs\x18\x01 \x03(\x0b\x32\x1e.poque.internal.v1.ProofWanted\"9\n\rProveResponse\x12(\n\x06proofs\x18\x01 \x03(\x0b\x32\x18.poque.internal.v1.Proof\"\x84\x01\n\x0bProofWanted\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\x05\x12\x0e\n\x06number\x18\x03 \x01(\x03\x12\r\n\x05\x65poch\x18\x04 \x01(\x05\x12\x12\n\ncommitment\x18\x05 \x01(\x0c\x12\x0e\n\x06places\x18\x06 \x01(\x0c\x12\x0c\n\x04seed\x18\x07 \x01(\x08\"d\n\x05Proof\x12\x0c\n\x04seed\x18\x01 \x01(\x0c\x12\x0e\n\x06values\x18\x02 \x01(\x0c\x12\r\n\x05salts\x18\x03 \x03(\x0c\x12\x0e\n\x06\x63overs\x18\x04 \x03(\x0c\x12\x1e\n\x05\x65rror\x18\x05 \x01(\x0b\x32\x0f.poque.v1.Error2\xad\x01\n\rDealerService\x12P\n\x07Shuffle\x12!.poque.internal.v1.ShuffleRequest\x1a\".poque.internal.v1.ShuffleResponse\x12J\n\x05Prove\x12\x1f.poque.internal.v1.ProveRequest\x1a .poque.internal.v1.ProveResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,6 +41,14 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PACKWANTED']._serialized_end=333
   _globals['_SHUFFLED']._serialized_start=335
   _globals['_SHUFFLED']._serialized_end=457
-  _globals['_DEALERSERVICE']._serialized_start=459
-  _globals['_DEALERSERVICE']._serialized_end=556
+  _globals['_PROVEREQUEST']._serialized_start=459
+  _globals['_PROVEREQUEST']._serialized_end=520
+  _globals['_PROVERESPONSE']._serialized_start=522
+  _globals['_PROVERESPONSE']._serialized_end=579
+  _globals['_PROOFWANTED']._serialized_start=582
+  _globals['_PROOFWANTED']._serialized_end=714
+  _globals['_PROOF']._serialized_start=716
+  _globals['_PROOF']._serialized_end=816
+  _globals['_DEALERSERVICE']._serialized_start=819
+  _globals['_DEALERSERVICE']._serialized_end=992
 # @@protoc_insertion_point(module_scope)

@@ -140,3 +140,124 @@ class Shuffled(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Shuffled: _TypeAlias = Shuffled  # noqa: Y015
+
+@_typing.final
+class ProveRequest(_message.Message):
+    """The packs of some finished hands."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PACKS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def packs(self) -> _containers.RepeatedCompositeFieldContainer[Global___ProofWanted]: ...
+    def __init__(
+        self,
+        *,
+        packs: _abc.Iterable[Global___ProofWanted] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["packs", b"packs"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ProveRequest: _TypeAlias = ProveRequest  # noqa: Y015
+
+@_typing.final
+class ProveResponse(_message.Message):
+    """The answers, in the order of the request."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROOFS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def proofs(self) -> _containers.RepeatedCompositeFieldContainer[Global___Proof]: ...
+    def __init__(
+        self,
+        *,
+        proofs: _abc.Iterable[Global___Proof] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["proofs", b"proofs"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ProveResponse: _TypeAlias = ProveResponse  # noqa: Y015
+
+@_typing.final
+class ProofWanted(_message.Message):
+    """Asks for part of a pack, or all of it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    NUMBER_FIELD_NUMBER: _builtins.int
+    EPOCH_FIELD_NUMBER: _builtins.int
+    COMMITMENT_FIELD_NUMBER: _builtins.int
+    PLACES_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    table: _builtins.int
+    number: _builtins.int
+    epoch: _builtins.int
+    commitment: _builtins.bytes
+    places: _builtins.bytes
+    """The leaves to open, a byte each, in rising order."""
+    seed: _builtins.bool
+    """Asks for the seed instead, which opens everything."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        table: _builtins.int = ...,
+        number: _builtins.int = ...,
+        epoch: _builtins.int = ...,
+        commitment: _builtins.bytes = ...,
+        places: _builtins.bytes = ...,
+        seed: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "epoch", b"epoch", "number", b"number", "places", b"places", "seed", b"seed", "table", b"table", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ProofWanted: _TypeAlias = ProofWanted  # noqa: Y015
+
+@_typing.final
+class Proof(_message.Message):
+    """A pack's seed, or the leaves asked for and the hashes that cover the rest."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEED_FIELD_NUMBER: _builtins.int
+    VALUES_FIELD_NUMBER: _builtins.int
+    SALTS_FIELD_NUMBER: _builtins.int
+    COVERS_FIELD_NUMBER: _builtins.int
+    ERROR_FIELD_NUMBER: _builtins.int
+    seed: _builtins.bytes
+    values: _builtins.bytes
+    @_builtins.property
+    def salts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
+    @_builtins.property
+    def covers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
+    @_builtins.property
+    def error(self) -> _play_pb2.Error: ...
+    def __init__(
+        self,
+        *,
+        seed: _builtins.bytes = ...,
+        values: _builtins.bytes = ...,
+        salts: _abc.Iterable[_builtins.bytes] | None = ...,
+        covers: _abc.Iterable[_builtins.bytes] | None = ...,
+        error: _play_pb2.Error | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["error", b"error"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["covers", b"covers", "error", b"error", "salts", b"salts", "seed", b"seed", "values", b"values"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Proof: _TypeAlias = Proof  # noqa: Y015

@@ -40,6 +40,11 @@ class DealerServiceStub:
                 request_serializer=poque_dot_internal_dot_v1_dot_dealer__pb2.ShuffleRequest.SerializeToString,
                 response_deserializer=poque_dot_internal_dot_v1_dot_dealer__pb2.ShuffleResponse.FromString,
                 _registered_method=True)
+        self.Prove = channel.unary_unary(
+                '/poque.internal.v1.DealerService/Prove',
+                request_serializer=poque_dot_internal_dot_v1_dot_dealer__pb2.ProveRequest.SerializeToString,
+                response_deserializer=poque_dot_internal_dot_v1_dot_dealer__pb2.ProveResponse.FromString,
+                _registered_method=True)
 
 
 class DealerServiceServicer:
@@ -53,6 +58,13 @@ class DealerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Prove(self, request, context):
+        """Opens packs that have been played, each in its place. For the archive alone, which decides who sees what.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_DealerServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -60,6 +72,11 @@ def add_DealerServiceServicer_to_server(servicer, server):
                     servicer.Shuffle,
                     request_deserializer=poque_dot_internal_dot_v1_dot_dealer__pb2.ShuffleRequest.FromString,
                     response_serializer=poque_dot_internal_dot_v1_dot_dealer__pb2.ShuffleResponse.SerializeToString,
+            ),
+            'Prove': grpc.unary_unary_rpc_method_handler(
+                    servicer.Prove,
+                    request_deserializer=poque_dot_internal_dot_v1_dot_dealer__pb2.ProveRequest.FromString,
+                    response_serializer=poque_dot_internal_dot_v1_dot_dealer__pb2.ProveResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -90,6 +107,33 @@ class DealerService:
             '/poque.internal.v1.DealerService/Shuffle',
             poque_dot_internal_dot_v1_dot_dealer__pb2.ShuffleRequest.SerializeToString,
             poque_dot_internal_dot_v1_dot_dealer__pb2.ShuffleResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Prove(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.internal.v1.DealerService/Prove',
+            poque_dot_internal_dot_v1_dot_dealer__pb2.ProveRequest.SerializeToString,
+            poque_dot_internal_dot_v1_dot_dealer__pb2.ProveResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -35,6 +35,8 @@ class DealerServiceStub:
     def __new__(cls, channel: _aio.Channel) -> DealerServiceAsyncStub: ...
     Shuffle: _grpc.UnaryUnaryMultiCallable[_dealer_pb2.ShuffleRequest, _dealer_pb2.ShuffleResponse]
     """Answers each item in its place."""
+    Prove: _grpc.UnaryUnaryMultiCallable[_dealer_pb2.ProveRequest, _dealer_pb2.ProveResponse]
+    """Opens packs that have been played, each in its place. For the archive alone, which decides who sees what."""
 
 @_typing.type_check_only
 class DealerServiceAsyncStub(DealerServiceStub):
@@ -43,6 +45,8 @@ class DealerServiceAsyncStub(DealerServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     Shuffle: _aio.UnaryUnaryMultiCallable[_dealer_pb2.ShuffleRequest, _dealer_pb2.ShuffleResponse]  # type: ignore[assignment]
     """Answers each item in its place."""
+    Prove: _aio.UnaryUnaryMultiCallable[_dealer_pb2.ProveRequest, _dealer_pb2.ProveResponse]  # type: ignore[assignment]
+    """Opens packs that have been played, each in its place. For the archive alone, which decides who sees what."""
 
 class DealerServiceServicer(metaclass=_abc_1.ABCMeta):
     """Commits to packs and shuffles them. The same request always gets the same answer."""
@@ -54,5 +58,13 @@ class DealerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_dealer_pb2.ShuffleResponse, _abc.Awaitable[_dealer_pb2.ShuffleResponse]]:
         """Answers each item in its place."""
+
+    @_abc_1.abstractmethod
+    def Prove(
+        self,
+        request: _dealer_pb2.ProveRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_dealer_pb2.ProveResponse, _abc.Awaitable[_dealer_pb2.ProveResponse]]:
+        """Opens packs that have been played, each in its place. For the archive alone, which decides who sees what."""
 
 def add_DealerServiceServicer_to_server(servicer: DealerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -1,0 +1,1 @@
+"""The archive service: it moves finished hands from Redis to SQLite, and serves their histories."""

@@ -1,0 +1,1 @@
+"""Fair dealing: commitments, cuts, proofs and their checks. docs/fair-dealing.md is the specification."""
