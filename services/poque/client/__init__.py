@@ -4,17 +4,39 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from poque.client.action import Action
+from poque.client.trouble import Trouble
 from poque.client.turn import Strategy, Turn
 from poque.errors import BadInput, Code, Refusal
 
 if TYPE_CHECKING:
     from poque.client.blocking import Client
     from poque.client.discovery import connect
+    from poque.client.runner import Runner
+    from poque.client.seat import Seat, take_seat
 
-__all__ = ["Action", "BadInput", "Client", "Code", "Refusal", "Strategy", "Turn", "connect"]
+__all__ = [
+    "Action",
+    "BadInput",
+    "Client",
+    "Code",
+    "Refusal",
+    "Runner",
+    "Seat",
+    "Strategy",
+    "Trouble",
+    "Turn",
+    "connect",
+    "take_seat",
+]
 
 # These need gRPC, which a strategy in the arena or in a plug-in's process should not have to load.
-_LAZY = {"Client": "blocking", "connect": "discovery"}
+_LAZY = {
+    "Client": "blocking",
+    "connect": "discovery",
+    "Runner": "runner",
+    "Seat": "seat",
+    "take_seat": "seat",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,7 +1,6 @@
 """A blocking client of the whole public API."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
@@ -14,6 +13,7 @@ from poque.transport.status import refusal_of
 from poque.v1.account_pb2_grpc import AccountServiceStub
 from poque.v1.director_pb2_grpc import DirectorServiceStub
 from poque.v1.evaluator_pb2_grpc import EvaluatorServiceStub
+from poque.v1.history_pb2_grpc import HistoryServiceStub
 from poque.v1.lobby_pb2_grpc import LobbyServiceStub
 from poque.v1.play_pb2_grpc import PlayServiceStub
 
@@ -47,14 +47,9 @@ class Client:
         self.accounts = AccountServiceStub(self.channel)
         self.director = DirectorServiceStub(self.channel)
         self.evaluator = EvaluatorServiceStub(self.channel)
+        self.history = HistoryServiceStub(self.channel)
         self.lobby = LobbyServiceStub(self.channel)
         self.play = PlayServiceStub(self.channel)
-
-    @cached_property
-    def history(self) -> Any:
-        from poque.v1.history_pb2_grpc import HistoryServiceStub
-
-        return HistoryServiceStub(self.channel)
 
     def __enter__(self) -> Self:
         return self

@@ -1,0 +1,182 @@
+"""One stream that plays any number of entries, and outlives its connections."""
+
+import asyncio
+import contextlib
+import random
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
+
+import grpc
+
+from poque.client.action import WIRE_KINDS, Action
+from poque.client.trouble import Report, Trouble
+from poque.client.turn import Turn
+from poque.errors import Code, Refusal
+from poque.transport.status import refusal_of
+from poque.v1.event_pb2 import GAP_REWOUND, Event
+from poque.v1.play_pb2 import Join, PlayRequest, PlayResponse, Receipt
+
+Stream: TypeAlias = "grpc.aio.StreamStreamCall[PlayRequest, PlayResponse]"
+
+# Four heartbeats.
+SILENCE_S = 20.0
+_FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.05, 2.0
+_REPEAT_S = 0.25
+_PASSING = (Code.UNAVAILABLE, Code.RESOURCE_EXHAUSTED, Code.INTERNAL)
+_ILLEGAL = ("WRONG_KIND_OF_ACTION", "RAISE_TOO_SMALL", "RAISE_TOO_LARGE", "CARD_NOT_HELD")
+
+
+class Runner:
+    """Tells each turn and each other event once, in order, and sees each answer through to its receipt.
+
+    `open_stream` calls PlayService.Play. `on_turn` gets an entry and its turn, and must see that `answer` is
+    called, at once or later. No callback may block, and all methods are for the thread of the event loop.
+    """
+
+    def __init__(
+        self,
+        open_stream: Callable[[], Stream],
+        join: Join,
+        *,
+        on_turn: Callable[[int, Turn], None],
+        on_event: Callable[[Event], None],
+        on_trouble: Report,
+    ) -> None:
+        self._open_stream, self._join = open_stream, join
+        self._on_turn, self._on_event, self._on_trouble = on_turn, on_event, on_trouble
+        # The turn that each entry has yet to answer.
+        self.open_turns: dict[int, Turn] = {}
+        self._unconfirmed: dict[str, tuple[Turn, Action]] = {}
+        self._request = PlayRequest()
+        self._to_send = asyncio.Event()
+        self._stream: Stream | None = None
+        self._pause_s = 0.0
+
+    async def run(self) -> None:
+        """Returns when the tournament is over. Raises a Refusal that trying again would not mend."""
+        while True:
+            try:
+                await self._converse()
+            except grpc.RpcError as error:
+                refusal = refusal_of(error)
+            except Refusal as raised:
+                refusal = raised
+            except TimeoutError:
+                refusal = Refusal(Code.UNAVAILABLE, "UNREACHABLE", "The stream has fallen silent.")
+            except asyncio.CancelledError:
+                # Cancelling a call, or closing its channel, looks to its reader like his own cancellation.
+                if (task := asyncio.current_task()) and task.cancelling():
+                    raise
+                await asyncio.sleep(_FIRST_PAUSE_S)
+                continue
+            else:
+                return
+            if refusal.reason == "STREAM_REPLACED" or refusal.code not in _PASSING:
+                raise refusal
+            if not self._pause_s:
+                message = f"The stream was lost ({refusal.reason}). Reconnecting."
+                self._on_trouble(Trouble("disconnected", message))
+            self._pause_s = min(max(2 * self._pause_s, _FIRST_PAUSE_S), _LONGEST_PAUSE_S)
+            await asyncio.sleep(self._pause_s * random.uniform(0.5, 1))
+
+    def answer(self, entry: int, turn: Turn, action: Action) -> bool:
+        """Says whether the turn was still open. If it was not, nothing is sent."""
+        if self.open_turns.get(entry) is not turn:
+            return False
+        del self.open_turns[entry]
+        self._send(turn, action)
+        return True
+
+    def reopen(self) -> None:
+        """Opens the stream afresh, which brings back all of its entries that are absent."""
+        if self._stream is not None:
+            self._stream.cancel()
+
+    async def _converse(self) -> None:
+        self._stream = stream = self._open_stream()
+        self._request = PlayRequest()
+        self._repeat(list(self._unconfirmed))
+        writing = asyncio.create_task(self._write(stream))
+        clock = asyncio.get_running_loop().time
+        try:
+            async with asyncio.timeout(SILENCE_S) as silence:
+                async for response in stream:
+                    silence.reschedule(clock() + SILENCE_S)
+                    self._take(response)
+        finally:
+            writing.cancel()
+            stream.cancel()
+
+    async def _write(self, stream: Stream) -> None:
+        # The reader learns why the stream ended.
+        with contextlib.suppress(grpc.RpcError, asyncio.InvalidStateError):
+            await stream.write(PlayRequest(join=self._join))
+            while True:
+                await self._to_send.wait()
+                self._to_send.clear()
+                request, self._request = self._request, PlayRequest()
+                await stream.write(request)
+
+    def _take(self, response: PlayResponse) -> None:
+        self._pause_s = 0.0
+        for receipt in response.receipts:
+            if receipt.HasField("error"):
+                self._refused(receipt)
+            else:
+                self._unconfirmed.pop(receipt.turn_id, None)
+        for event in response.events:
+            if event.HasField("turn"):
+                self._turn_came(event.to_entry, Turn(event.turn))
+            else:
+                self._event_came(event)
+        if cursor := response.cursor:
+            self._join.cursor = cursor
+
+    def _turn_came(self, entry: int, turn: Turn) -> None:
+        """A turn that starts again after an outage is not a new question."""
+        turn_id, earlier = turn.message.id, self.open_turns.get(entry)
+        if turn_id in self._unconfirmed:
+            self._repeat([turn_id])
+        elif earlier is not None and earlier.id == turn_id:
+            earlier.message = turn.message
+        else:
+            self.open_turns[entry] = turn
+            self._on_turn(entry, turn)
+
+    def _event_came(self, event: Event) -> None:
+        if event.HasField("acted"):
+            entry = event.acted.move.entry
+            if entry in self.open_turns and self.open_turns[entry].id == event.acted.turn_id:
+                del self.open_turns[entry]
+        elif event.welcome.gap == GAP_REWOUND:
+            self.open_turns.clear()
+            self._unconfirmed.clear()
+        self._on_event(event)
+
+    def _refused(self, receipt: Receipt) -> None:
+        error = receipt.error
+        if error.code in _PASSING:
+            asyncio.get_running_loop().call_later(_REPEAT_S, self._repeat, [receipt.turn_id])
+        elif sent := self._unconfirmed.pop(receipt.turn_id, None):
+            turn, action = sent
+            illegal = error.reason in _ILLEGAL
+            self._on_trouble(Trouble("illegal" if illegal else "late", error.message))
+            if illegal and action != turn.default():
+                self._send(turn, turn.default())
+
+    def _repeat(self, turn_ids: Iterable[str]) -> None:
+        for turn_id in turn_ids:
+            if sent := self._unconfirmed.get(turn_id):
+                self._send(*sent)
+
+    def _send(self, turn: Turn, action: Action) -> None:
+        turn_id = turn.message.id
+        self._unconfirmed[turn_id] = turn, action
+        message = self._request.actions.add()
+        message.turn_id = turn_id
+        message.kind = WIRE_KINDS[action.kind]
+        if action.to:
+            message.raise_to = action.to
+        if action.discards:
+            message.discards.extend(action.discards)
+        self._to_send.set()
