@@ -90,7 +90,7 @@ def _ranges(hand: HandView, game: Game) -> dict[int, float]:
     ranges: dict[int, float] = {}
     for move in hand.moves:
         kind = move.kind
-        if kind == ACTION_KIND_CALL or kind == ACTION_KIND_RAISE:
+        if kind in (ACTION_KIND_CALL, ACTION_KIND_RAISE):
             # Where there is no check, the least bet is only a way of staying in.
             stays = kind == ACTION_KIND_CALL or (not game.check and move.amount <= hand.stakes.min_bet)
             ranges[move.entry] = ranges.get(move.entry, 1.0) * (AFTER_STAYING if stays else AFTER_RAISING)
