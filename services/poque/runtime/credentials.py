@@ -82,7 +82,8 @@ def provision(folder: Path) -> None:
     for name, own in everyone.items():
         own.callers = {token_hash(everyone[caller].token): caller for caller in _CALLERS.get(name, ())}
         write_private(credentials_file(folder, name), own.model_dump_json(indent=2))
-    users = ["user default off", *map(_redis_user, everyone.values())]
+    # No one can sign in as the default user, but Redis replays its own log with that user's rights.
+    users = ["user default off ~* &* +@all", *map(_redis_user, everyone.values())]
     write_private(folder / REDIS_USERS_FILE, "\n".join(users) + "\n")
 
 

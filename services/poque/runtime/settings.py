@@ -9,6 +9,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from poque.errors import BadInput
 
+PORT, WEB_PORT = 7895, 8895
+
 Port = Annotated[int, Field(ge=0, le=65535)]
 
 
@@ -27,8 +29,8 @@ class Settings(BaseSettings):
 
     # The gateway's public listeners.
     host: str = "127.0.0.1"
-    port: Port = 7895
-    web_port: Port = 8895
+    port: Port = PORT
+    web_port: Port = WEB_PORT
     tls_certificate: FilePath | None = None
     tls_key: FilePath | None = None
     sign_up: Literal["roster", "open"] = "roster"

@@ -1,0 +1,103 @@
+"""Keeps processes running, and leaves none behind."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+_POLL_S = 0.05
+# A process that keeps dying is started no more often than this.
+_RESTART_EVERY_S = 1.0
+_STOP_S = 8
+_LOG_BYTES = 16 * 1024 * 1024
+
+
+@dataclass
+class Child:
+    command: Sequence[str]
+    environment: Mapping[str, str]
+    log: Path
+    process: subprocess.Popen[bytes] | None = None
+    started_at: float = 0
+    deaths: int = 0
+
+    def last_words(self) -> str:
+        lines = self.log.read_text(errors="replace").strip().splitlines()
+        return lines[-1].removeprefix("poque: ") if lines else "It said nothing."
+
+
+class Supervisor:
+    def __init__(self, on_death: Callable[[str, int], None]) -> None:
+        self.children: dict[str, Child] = {}
+        self._on_death = on_death
+        self._stopping = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        # The children join this shell's process group. Its input closes when we end, however we end, and it
+        # then kills the group. A group of their own also keeps Ctrl-C from them, so that they stop in order.
+        self._warden = subprocess.Popen(
+            ["/bin/sh", "-c", "read _; kill -KILL 0"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            process_group=0,
+        )
+        self._watcher.start()
+
+    def add(self, name: str, child: Child) -> None:
+        self._start(child)
+        self.children[name] = child
+
+    def stop(self, *, last: str) -> None:
+        """Asks all to stop, and the one named only after the others have."""
+        self._stopping.set()
+        self._watcher.join()
+        running = {name: child.process for name, child in self.children.items() if child.process}
+        try:
+            _terminate([process for name, process in running.items() if name != last])
+            _terminate([process for name, process in running.items() if name == last])
+        finally:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._warden.pid, signal.SIGKILL)
+            self._warden.communicate()
+            for process in running.values():
+                process.wait()
+
+    def _start(self, child: Child) -> None:
+        if child.log.exists() and child.log.stat().st_size > _LOG_BYTES:
+            child.log.replace(child.log.with_suffix(".old"))
+        with child.log.open("ab") as log:
+            child.process = subprocess.Popen(
+                child.command,
+                env=child.environment,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                process_group=self._warden.pid,
+            )
+        child.started_at = time.monotonic()
+
+    def _watch(self) -> None:
+        while not self._stopping.wait(_POLL_S):
+            for name, child in list(self.children.items()):
+                if child.process and (status := child.process.poll()) is not None:
+                    child.process = None
+                    child.deaths += 1
+                    self._on_death(name, status)
+                if not child.process and time.monotonic() - child.started_at > _RESTART_EVERY_S:
+                    with contextlib.suppress(OSError):
+                        self._start(child)
+
+
+def _terminate(processes: list[subprocess.Popen[bytes]]) -> None:
+    for process in processes:
+        process.terminate()
+        process.send_signal(signal.SIGCONT)
+    deadline = time.monotonic() + _STOP_S
+    for process in processes:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(max(0, deadline - time.monotonic()))

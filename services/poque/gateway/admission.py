@@ -1,0 +1,46 @@
+"""Who may call what."""
+
+from poque.errors import Code, Refusal
+from poque.gateway.accounts import Accounts
+from poque.gateway.limits import REQUESTS_A_SECOND, SIGN_UPS_A_SECOND, RateLimit
+from poque.runtime.credentials import HOUSE, Credentials, token_hash
+from poque.runtime.guard import Metadata, bearer_token
+from poque.v1.account_pb2 import ROLE_DIRECTOR, ROLE_PLAYER, Account
+
+_SIGN_UP = "/poque.v1.AccountService/SignUp"
+_FOR_DIRECTORS = (
+    "/poque.v1.DirectorService/",
+    "/poque.v1.AccountService/ListAccounts",
+    "/poque.v1.AccountService/CreateAccounts",
+)
+_FOR_THE_HOUSE = "/poque.v1.PlayService/Play"
+
+
+class Admission:
+    def __init__(self, accounts: Accounts, credentials: Credentials) -> None:
+        self.requests = RateLimit(REQUESTS_A_SECOND, saved_s=2)
+        self._sign_ups = RateLimit(SIGN_UPS_A_SECOND, saved_s=60)
+        self._accounts = accounts
+        self._house_hashes = credentials.callers
+
+    async def admit(self, method: str, metadata: Metadata) -> Account:
+        if method == _SIGN_UP:
+            self._sign_ups.charge("")
+            return Account()
+        if not (token := bearer_token(metadata)):
+            message = "Send your token as the metadata `authorization: Bearer TOKEN`."
+            raise Refusal(Code.UNAUTHENTICATED, "TOKEN_MISSING", message)
+        hashed = token_hash(token)
+        if hashed in self._house_hashes and method == _FOR_THE_HOUSE:
+            return Account(id=HOUSE, name="The house", role=ROLE_PLAYER, bot=True)
+        if (account := await self._accounts.holder_of(hashed)) is None:
+            raise bad_token()
+        self.requests.charge(account.id)
+        if account.role != ROLE_DIRECTOR and method.startswith(_FOR_DIRECTORS):
+            raise Refusal(Code.PERMISSION_DENIED, "DIRECTORS_ONLY", "Only a director may do that.")
+        return account
+
+
+def bad_token() -> Refusal:
+    message = "That token is unknown or has been revoked. Ask the organiser for a new one."
+    return Refusal(Code.UNAUTHENTICATED, "TOKEN_INVALID", message)

@@ -1,0 +1,85 @@
+"""The streams that follow one tournament, indexed so that a post costs only as much as its hearers."""
+
+import asyncio
+from collections.abc import Iterable
+
+from poque.errors import Code, Refusal
+from poque.gateway.listener import Listener
+from poque.internal.v1.writer_pb2 import Post
+
+_Index = dict[int, set[Listener]]
+_NO_ONE: frozenset[Listener] = frozenset()
+
+
+class Audience:
+    def __init__(self, position: int) -> None:
+        # The number of the feed's next entry.
+        self.position = position
+        # Every stream that holds this audience open, live or not yet.
+        self.members: set[Listener] = set()
+        # The posts that have come while a stream waits for its first state.
+        self.held: dict[Listener, list[Post]] = {}
+        self._live: set[Listener] = set()
+        self._players: _Index = {}
+        self._turn_takers: _Index = {}
+        self._watchers: _Index = {}
+        self._moved = asyncio.Event()
+
+    def go_live(self, listener: Listener) -> None:
+        self._live.add(listener)
+        for index, number in self._places_of(listener):
+            index.setdefault(number, set()).add(listener)
+
+    def leave(self, listener: Listener) -> None:
+        self.members.discard(listener)
+        self.held.pop(listener, None)
+        if listener in self._live:
+            self._live.remove(listener)
+            for index, number in self._places_of(listener):
+                index[number].remove(listener)
+                if not index[number]:
+                    del index[number]
+
+    async def reach(self, position: int) -> None:
+        while self.position < position:
+            self._moved.clear()
+            await self._moved.wait()
+
+    def hear(self, number: int, posts: list[Post]) -> None:
+        if number != self.position:
+            for listener in self.members:
+                message = "The gateway fell behind. Open the stream again with your last cursor."
+                listener.end(Refusal(Code.UNAVAILABLE, "UNAVAILABLE", message))
+        for held in self.held.values():
+            held += posts
+        for post in posts:
+            for listener in self._at_table(post) if post.table else self._of_tournament(post):
+                listener.hear(post)
+        self.position = number + 1
+        self._moved.set()
+
+    def _at_table(self, post: Post) -> Iterable[Listener]:
+        hearers: set[Listener] = set()
+        if self._turn_takers:
+            for event in post.events:
+                if entry := event.to_entry:
+                    hearers |= self._turn_takers.get(entry, _NO_ONE)
+        if self._players:
+            for entry in post.audience:
+                hearers |= self._players.get(entry, _NO_ONE)
+        if self._watchers:
+            hearers |= self._watchers.get(post.table, _NO_ONE)
+        return hearers
+
+    def _of_tournament(self, post: Post) -> Iterable[Listener]:
+        entries = {event.to_entry for event in post.events} | set(post.takeover.entries)
+        if post.last or 0 in entries:
+            return self._live
+        indexes = (self._players, self._turn_takers)
+        return {listener for entry in entries for index in indexes for listener in index.get(entry, ())}
+
+    def _places_of(self, listener: Listener) -> list[tuple[_Index, int]]:
+        by_entry = self._turn_takers if listener.turns_only else self._players
+        return [(by_entry, entry) for entry in listener.entries] + [
+            (self._watchers, table) for table in listener.tables
+        ]

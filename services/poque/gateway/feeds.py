@@ -1,0 +1,92 @@
+"""The gateway's one reader of the feeds."""
+
+import asyncio
+from typing import Any
+
+from redis.asyncio import Redis
+
+from poque.gateway.audience import Audience
+from poque.gateway.listener import Listener
+from poque.internal.v1.writer_pb2 import FeedEntry, Post
+from poque.runtime.feed import feed_key
+from poque.runtime.presence import BEAT_MS
+from poque.runtime.storage import EPOCH_KEY, STORAGE_ERRORS
+
+_ENTRIES_A_READ = 64
+
+
+class Feeds:
+    def __init__(self, redis: Redis) -> None:
+        self.epoch = 1
+        self._redis: Any = redis
+        self._audiences: dict[str, Audience] = {}
+        self._reading: asyncio.Task[None] | None = None
+        self._wanted = asyncio.Event()
+
+    async def start(self) -> None:
+        self.epoch = int(await self._redis.get(EPOCH_KEY) or 1)
+
+    async def join(self, tournament_id: str, listener: Listener) -> Audience:
+        key = feed_key(tournament_id)
+        if key not in self._audiences:
+            audience = Audience(await self.end_of(tournament_id))
+            if self._audiences.setdefault(key, audience) is audience:
+                # A blocked read knows nothing of the new feed. Positions move only as entries are heard.
+                self._wanted.set()
+                if self._reading:
+                    self._reading.cancel()
+        self._audiences[key].members.add(listener)
+        return self._audiences[key]
+
+    def leave(self, tournament_id: str, listener: Listener) -> None:
+        if audience := self._audiences.get(key := feed_key(tournament_id)):
+            audience.leave(listener)
+            if not audience.members:
+                del self._audiences[key]
+
+    async def end_of(self, tournament_id: str) -> int:
+        """The number that the feed's next entry will have."""
+        last = await self._redis.xrevrange(feed_key(tournament_id), count=1)
+        return _read(last[0])[0] + 1 if last else 0
+
+    async def stored(self, tournament_id: str, first: int, end: int) -> list[list[Post]]:
+        """The posts of some entries from `first`, and before `end`. Empty if `first` is no longer kept."""
+        span = (f"{self.epoch}-{first}", f"{self.epoch}-{end - 1}")
+        entries = [
+            _read(each) for each in await self._redis.xrange(feed_key(tournament_id), *span, _ENTRIES_A_READ)
+        ]
+        return [posts for _, posts in entries] if entries and entries[0][0] == first else []
+
+    async def run(self) -> None:
+        while True:
+            await self._wanted.wait()
+            self._wanted.clear()
+            self._reading = asyncio.create_task(self._read_on())
+            try:
+                await asyncio.wait([self._reading])
+            finally:
+                self._reading.cancel()
+            if not self._reading.cancelled():
+                self._reading.result()
+
+    async def _read_on(self) -> None:
+        while self._audiences:
+            after = {
+                key: f"{self.epoch}-{audience.position - 1}" if audience.position else "0-0"
+                for key, audience in self._audiences.items()
+            }
+            try:
+                news = await self._redis.xread(after, count=_ENTRIES_A_READ, block=1000)
+            except STORAGE_ERRORS:
+                await asyncio.sleep(BEAT_MS / 1000)
+                continue
+            for key, entries in news or ():
+                if audience := self._audiences.get(key.decode()):
+                    for number, posts in map(_read, entries):
+                        if number >= audience.position:
+                            audience.hear(number, posts)
+
+
+def _read(entry: tuple[bytes, dict[bytes, bytes]]) -> tuple[int, list[Post]]:
+    entry_id, fields = entry
+    return int(entry_id.partition(b"-")[2]), list(FeedEntry.FromString(fields[b"posts"]).posts)

@@ -1,0 +1,61 @@
+"""The public services that live in other processes. The gateway passes their calls on, and says who calls."""
+
+import secrets
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import grpc
+from google.protobuf import message_factory
+from google.protobuf.message import Message
+
+from poque.gateway.accounts import Accounts
+from poque.runtime.guard import caller
+from poque.runtime.service import Service
+from poque.v1 import director_pb2, evaluator_pb2, history_pb2, lobby_pb2
+from poque.v1.tournament_pb2 import Member
+
+FORWARDED: dict[Any, str] = {
+    lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]: "tournament",
+    director_pb2.DESCRIPTOR.services_by_name["DirectorService"]: "tournament",
+    evaluator_pb2.DESCRIPTOR.services_by_name["EvaluatorService"]: "evaluator",
+    history_pb2.DESCRIPTOR.services_by_name["HistoryService"]: "archive",
+}
+
+
+def add_forwarded_services(service: Service, accounts: Accounts) -> None:
+    async def forward(role: str, path: str, request: Any, context: object) -> bytes:
+        # A call that gets no answer is repeated, which must not do it twice.
+        if "request_id" in request.DESCRIPTOR.fields_by_name and not request.request_id:
+            request.request_id = secrets.token_hex(16)
+        if path.startswith("/poque.v1.DirectorService/"):
+            await _vouch_for(list(_members_in(request)), accounts)
+        return await service.peers.call(role, path, request, caller())
+
+    for descriptor, role in FORWARDED.items():
+        handlers: dict[str, Any] = {
+            method.name: grpc.unary_unary_rpc_method_handler(
+                partial(forward, role, f"/{descriptor.full_name}/{method.name}"),
+                message_factory.GetMessageClass(method.input_type).FromString,
+            )
+            for method in descriptor.methods
+        }
+        generic = grpc.method_handlers_generic_handler(descriptor.full_name, handlers)
+        service.server.add_generic_rpc_handlers((generic,))
+
+
+async def _vouch_for(members: list[Member], accounts: Accounts) -> None:
+    """The tournament service cannot see accounts, so it gets each member as the account really is."""
+    real = await accounts.get([member.account_id for member in members])
+    for member, account in zip(members, real, strict=True):
+        member.name, member.bot = account.name, account.bot
+
+
+def _members_in(message: Message) -> Iterator[Member]:
+    if isinstance(message, Member):
+        yield message
+        return
+    for field, value in message.ListFields():
+        if field.message_type and not field.message_type.GetOptions().map_entry:
+            for part in [value] if isinstance(value, Message) else value:
+                yield from _members_in(part)

@@ -1,0 +1,48 @@
+"""What one caller may ask of the gateway. Each limit is well above real use."""
+
+import time
+from dataclasses import dataclass
+
+from poque.errors import Code, Refusal
+
+NAME_CHARACTERS = 64
+TAG_CHARACTERS = 128
+ACCOUNTS_A_REQUEST = 20_000
+STREAMS_A_CALLER = 64
+TABLES_A_WATCH = 16
+# Calls, and actions on streams. A caller may save up two seconds' worth.
+REQUESTS_A_SECOND = 1_000
+# For all who sign up together, having no token to tell them apart. They may save up a minute's worth.
+SIGN_UPS_A_SECOND = 10
+# A reader with more events than this waiting for him is dropped. Each entry that he plays adds its own share.
+QUEUED_EVENTS = 5_000
+QUEUED_EVENTS_AN_ENTRY = 50
+UNANSWERED_ACTIONS = 2_000
+ACTION_BYTES = 256
+HEARTBEAT_S = 5
+# How long a two-way stream may stay open without joining.
+JOIN_S = 30
+
+
+@dataclass(slots=True)
+class _Bucket:
+    level: float
+    at: float
+
+
+class RateLimit:
+    """A leaky bucket for each caller."""
+
+    def __init__(self, a_second: int, saved_s: int) -> None:
+        self._a_second = a_second
+        self._most = a_second * saved_s
+        self._buckets: dict[str, _Bucket] = {}
+
+    def charge(self, caller: str) -> None:
+        now = time.monotonic()
+        bucket = self._buckets.get(caller) or self._buckets.setdefault(caller, _Bucket(0, now))
+        bucket.level, bucket.at = max(0.0, bucket.level - (now - bucket.at) * self._a_second), now
+        if bucket.level + 1 > self._most:
+            message = f"The limit is {self._a_second:,} such requests a second. Slow down and try again."
+            raise Refusal(Code.RESOURCE_EXHAUSTED, "TOO_MANY_REQUESTS", message)
+        bucket.level += 1

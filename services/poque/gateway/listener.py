@@ -1,0 +1,84 @@
+"""One client's stream, as the gateway sees it: what it may hear, and what is queued for it."""
+
+import asyncio
+import secrets
+from collections.abc import Collection
+
+from poque.errors import Code, Refusal
+from poque.gateway.limits import QUEUED_EVENTS, QUEUED_EVENTS_AN_ENTRY
+from poque.internal.v1.writer_pb2 import Post
+from poque.v1.event_pb2 import Event
+from poque.v1.play_pb2 import Receipt
+from poque.v1.tournament_pb2 import TOURNAMENT_CHANGE_PROGRESS
+
+
+class Listener:
+    def __init__(
+        self, account_id: str, hashed_token: str, *, tables: Collection[int], turns_only: bool
+    ) -> None:
+        self.id = secrets.token_hex(8)
+        self.account_id = account_id
+        self.hashed_token = hashed_token
+        # The entries that it plays, or else the tables that it watches.
+        self.entries: frozenset[int] = frozenset()
+        self.tables = frozenset(tables)
+        self.turns_only = turns_only
+        # The tournament's version when this stream took its entries. An earlier takeover is not about it.
+        self.since_version = 0
+        self.events: list[Event] = []
+        self.receipts: list[Receipt] = []
+        self.has_news = asyncio.Event()
+        self.told_at = asyncio.get_running_loop().time()
+        # The tournament is over: send what is queued, and close.
+        self.is_last = False
+        self.ended: asyncio.Future[Refusal] = asyncio.get_running_loop().create_future()
+
+    def hear(self, post: Post) -> None:
+        """Queues those of the post's events that are for this stream."""
+        entries = self.entries
+        if not post.table:
+            self._hear_tournament(post)
+        elif self.turns_only:
+            self.tell(
+                [event for event in post.events if event.to_entry in entries and event.HasField("turn")]
+            )
+        elif post.table in self.tables or not entries.isdisjoint(post.audience):
+            self.tell([event for event in post.events if not event.to_entry or event.to_entry in entries])
+
+    def tell(self, events: list[Event]) -> None:
+        if events:
+            self.events += events
+            self.has_news.set()
+
+    def acknowledge(self, receipt: Receipt) -> None:
+        self.receipts.append(receipt)
+        self.has_news.set()
+
+    def end(self, refusal: Refusal) -> None:
+        if not self.ended.done():
+            self.ended.set_result(refusal)
+
+    def end_if_stalled(self) -> None:
+        if len(self.events) + len(self.receipts) > QUEUED_EVENTS + QUEUED_EVENTS_AN_ENTRY * len(self.entries):
+            message = "This stream was not being read. Open it again with your last cursor."
+            self.end(Refusal(Code.RESOURCE_EXHAUSTED, "READER_STALLED", message))
+
+    def _hear_tournament(self, post: Post) -> None:
+        takeover = post.takeover
+        is_newer = post.version > self.since_version and takeover.stream_id != self.id
+        if is_newer and not self.entries.isdisjoint(takeover.entries):
+            message = "A newer stream plays this entry now. Do not reconnect."
+            self.end(Refusal(Code.ABORTED, "STREAM_REPLACED", message))
+        events = [event for event in post.events if not event.to_entry or event.to_entry in self.entries]
+        if self.entries and all(map(_is_progress, events)):
+            # Waking every player at once would hold up their turns. This goes with his next message.
+            self.events += events
+        else:
+            self.tell(events)
+        if post.last:
+            self.is_last = True
+            self.has_news.set()
+
+
+def _is_progress(event: Event) -> bool:
+    return event.tournament.tournament_changed.change == TOURNAMENT_CHANGE_PROGRESS

@@ -1,0 +1,232 @@
+"""poque.v1.PlayService."""
+
+import asyncio
+import re
+import time
+from collections import Counter
+from collections.abc import AsyncIterator, Coroutine, Sequence
+from functools import partial
+from typing import Any
+
+from prometheus_client import Gauge, Histogram
+
+from poque.errors import Code, Refusal
+from poque.gateway import limits
+from poque.gateway.accounts import Accounts
+from poque.gateway.admission import bad_token
+from poque.gateway.listener import Listener
+from poque.gateway.session import Backstage, Send, Session
+from poque.internal.v1.table_pb2 import PlayerCut, TableCommand
+from poque.internal.v1.writer_pb2 import Answer
+from poque.runtime.credentials import HOUSE, token_hash
+from poque.runtime.guard import bearer_token, caller
+from poque.runtime.storage import STORAGE_ERRORS
+from poque.v1 import play_pb2 as api
+from poque.v1.play_pb2_grpc import PlayServiceServicer
+from poque.v1.table_pb2 import Action
+from poque.wire.errors import error_to_proto
+
+_TOURNAMENT_ID = re.compile("[a-z0-9][a-z0-9-]{0,63}")
+_TURN_ID = re.compile(r"([1-9][0-9]{0,8})\.[0-9]{1,18}")
+
+STREAMS = Gauge("poque_streams", "Open streams of players and spectators")
+ACTION_SECONDS = Histogram(
+    "poque_action_seconds",
+    "Time from an action's arrival on a stream to its commit; one action of each message is timed",
+    buckets=(0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5),
+)
+
+
+class PlayService(PlayServiceServicer):
+    def __init__(self, backstage: Backstage, accounts: Accounts, requests: limits.RateLimit) -> None:
+        self._backstage = backstage
+        self._tables = backstage.tables
+        self._accounts = accounts
+        self._requests = requests
+        self._listeners: set[Listener] = set()
+        self._streams_of: Counter[str] = Counter()
+        STREAMS.set_function(lambda: len(self._listeners))
+
+    async def Play(self, requests: AsyncIterator[api.PlayRequest], context: Any) -> None:  # type: ignore[override]
+        async def send(events: Any, cursor: str, receipts: Any) -> None:
+            await context.write(api.PlayResponse(events=events, cursor=cursor, receipts=receipts))
+
+        try:
+            first = await asyncio.wait_for(anext(requests, api.PlayRequest()), limits.JOIN_S)
+        except TimeoutError:
+            first = api.PlayRequest()
+        if not first.HasField("join"):
+            raise Refusal(
+                Code.INVALID_ARGUMENT, "BAD_JOIN", "The first request of a stream must hold `join`."
+            )
+        join, listener = first.join, _listener(context, turns_only=first.join.turns_only)
+        actions = self._take_actions(first, requests, listener)
+        await self._stream(join.tournament_id, join.cursor, join.entries, listener, send, actions)
+
+    async def Follow(self, request: api.FollowRequest, context: Any) -> None:  # type: ignore[override]
+        async def send(events: Any, cursor: str, _: Any) -> None:
+            await context.write(api.FollowResponse(events=events, cursor=cursor))
+
+        join, listener = request.join, _listener(context, turns_only=request.join.turns_only)
+        await self._stream(join.tournament_id, join.cursor, join.entries, listener, send)
+
+    async def Watch(self, request: api.WatchRequest, context: Any) -> None:  # type: ignore[override]
+        async def send(events: Any, cursor: str, _: Any) -> None:
+            await context.write(api.WatchResponse(events=events, cursor=cursor))
+
+        if len(request.tables) > limits.TABLES_A_WATCH:
+            message = f"One stream watches at most {limits.TABLES_A_WATCH} tables."
+            raise Refusal(Code.INVALID_ARGUMENT, "TOO_MANY_ITEMS", message)
+        listener = _listener(context, tables=[_checked_table(table) for table in request.tables])
+        await self._stream(request.tournament_id, request.cursor, None, listener, send)
+
+    async def Act(self, request: api.ActRequest, context: Any) -> api.ActResponse:
+        await self._tables.call(
+            *_action_command(_checked_id(request.tournament_id), caller().id, request.action)
+        )
+        return api.ActResponse()
+
+    async def CutPack(self, request: api.CutPackRequest, context: Any) -> api.CutPackResponse:
+        key = f"{_checked_id(request.tournament_id)}/{_checked_table(request.table)}"
+        cut = PlayerCut(account_id=caller().id, commitment=request.commitment[:100], text=request.text[:100])
+        await self._tables.call(key, TableCommand(cut=cut).SerializeToString())
+        return api.CutPackResponse()
+
+    async def tend_streams(self) -> None:
+        """Sends heartbeats, and ends the streams of stalled readers and of revoked tokens."""
+        loop = asyncio.get_running_loop()
+        while True:
+            await asyncio.sleep(0.5)
+            quiet_since = loop.time() - limits.HEARTBEAT_S + 0.5
+            for listener in self._listeners:
+                listener.end_if_stalled()
+                if listener.told_at < quiet_since:
+                    listener.has_news.set()
+            players = [listener for listener in self._listeners if listener.account_id != HOUSE]
+            try:
+                revoked = await self._accounts.revoked_among([player.hashed_token for player in players])
+            except STORAGE_ERRORS:
+                continue
+            for player in players:
+                if player.hashed_token in revoked:
+                    player.end(bad_token())
+
+    async def end_streams(self) -> None:
+        for listener in self._listeners:
+            message = "This gateway is stopping. Reconnect with your last cursor."
+            listener.end(Refusal(Code.UNAVAILABLE, "UNAVAILABLE", message))
+
+    async def _stream(
+        self,
+        tournament_id: str,
+        cursor: str,
+        entries: Sequence[int] | None,
+        listener: Listener,
+        send: Send,
+        *beside: Coroutine[Any, Any, None],
+    ) -> None:
+        """The session is a task of its own, so that it can be ended while a write to the client is blocked."""
+        account_id = listener.account_id
+        tasks = [asyncio.create_task(work) for work in beside]
+        self._listeners.add(listener)
+        self._streams_of[account_id] += 1
+        try:
+            if account_id != HOUSE and self._streams_of[account_id] > limits.STREAMS_A_CALLER:
+                message = f"An account may hold {limits.STREAMS_A_CALLER} streams. Close one first."
+                raise Refusal(Code.RESOURCE_EXHAUSTED, "TOO_MANY_STREAMS", message)
+            session = Session(self._backstage, _checked_id(tournament_id), listener, send)
+            tasks.append(running := asyncio.create_task(session.run(cursor, entries)))
+            either: list[asyncio.Future[Any]] = [running, listener.ended]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+            if not running.done():
+                raise listener.ended.result()
+            running.result()
+        finally:
+            self._listeners.remove(listener)
+            self._streams_of[account_id] -= 1
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _take_actions(
+        self, first: api.PlayRequest, requests: AsyncIterator[api.PlayRequest], listener: Listener
+    ) -> None:
+        tournament_id, account_id = first.join.tournament_id, listener.account_id
+        # The calls to tables that have no answer yet, and when those that are being timed arrived.
+        unanswered: dict[int, float] = {}
+
+        def answered(turn_id: str, answer: Answer) -> None:
+            if arrived := unanswered.pop(answer.id):
+                ACTION_SECONDS.observe(time.perf_counter() - arrived)
+            error = answer.error if answer.HasField("error") else None
+            listener.acknowledge(api.Receipt(turn_id=turn_id, error=error))
+
+        def take(actions: Sequence[Action]) -> None:
+            if len(actions) + len(unanswered) > limits.UNANSWERED_ACTIONS:
+                message = (
+                    f"A stream may have {limits.UNANSWERED_ACTIONS:,} actions without a receipt. Slow down."
+                )
+                raise Refusal(Code.RESOURCE_EXHAUSTED, "TOO_MANY_REQUESTS", message)
+            arrived = time.perf_counter()
+            for action in actions:
+                try:
+                    if account_id != HOUSE:
+                        self._requests.charge(account_id)
+                    key, command = _action_command(tournament_id, account_id, action)
+                except Refusal as refusal:
+                    listener.acknowledge(
+                        api.Receipt(turn_id=action.turn_id[:40], error=error_to_proto(refusal))
+                    )
+                else:
+                    call_id = self._tables.send(key, command, partial(answered, action.turn_id))
+                    unanswered[call_id], arrived = arrived, 0
+
+        try:
+            take(first.actions)
+            async for request in requests:
+                if request.HasField("join"):
+                    raise Refusal(
+                        Code.INVALID_ARGUMENT, "BAD_JOIN", "Only a stream's first request holds `join`."
+                    )
+                take(request.actions)
+            # The client has no more to say, but may still be listening for its receipts.
+            await asyncio.shield(listener.ended)
+        except Refusal as refusal:
+            listener.end(refusal)
+        finally:
+            for call_id in unanswered:
+                self._tables.give_up(call_id)
+
+
+def _listener(context: Any, *, tables: Sequence[int] = (), turns_only: bool = False) -> Listener:
+    hashed = token_hash(bearer_token(dict(context.invocation_metadata())))
+    return Listener(caller().id, hashed, tables=tables, turns_only=turns_only)
+
+
+def _action_command(tournament_id: str, account_id: str, action: Action) -> tuple[str, bytes]:
+    """The key of the action's table, and the command for it."""
+    if (turn := _TURN_ID.fullmatch(action.turn_id)) is None:
+        raise Refusal(
+            Code.INVALID_ARGUMENT, "BAD_ACTION", "Set `turn_id` to the `id` of the turn that you answer."
+        )
+    command = TableCommand()
+    sent = command.act
+    sent.account_id = account_id
+    sent.action.CopyFrom(action)
+    encoded = command.SerializeToString()
+    if len(encoded) > limits.ACTION_BYTES:
+        raise Refusal(Code.INVALID_ARGUMENT, "BAD_ACTION", "No legal action is that long.")
+    return f"{tournament_id}/{turn[1]}", encoded
+
+
+def _checked_id(tournament_id: str) -> str:
+    if not _TOURNAMENT_ID.fullmatch(tournament_id):
+        message = f"There is no tournament {tournament_id[:70]!r}. ListTournaments gives their ids."
+        raise Refusal(Code.NOT_FOUND, "TOURNAMENT_NOT_FOUND", message)
+    return tournament_id
+
+
+def _checked_table(table: int) -> int:
+    if table < 1:
+        raise Refusal(Code.INVALID_ARGUMENT, "BAD_REQUEST", "Tables are numbered from 1.")
+    return table

@@ -1,0 +1,65 @@
+"""The gateway's process."""
+
+import grpc
+from grpc_health.v1 import health
+from grpc_reflection.v1alpha import reflection
+
+from poque.gateway.account_service import AccountService
+from poque.gateway.accounts import Accounts
+from poque.gateway.admission import Admission
+from poque.gateway.feeds import Feeds
+from poque.gateway.forwarding import FORWARDED, add_forwarded_services
+from poque.gateway.play_service import PlayService
+from poque.gateway.session import Backstage
+from poque.gateway.web.server import start_web
+from poque.runtime.router import Router
+from poque.runtime.service import Service, listen
+from poque.runtime.settings import Settings
+from poque.transport.options import MESSAGE_BYTES
+from poque.v1.account_pb2_grpc import add_AccountServiceServicer_to_server
+from poque.v1.play_pb2_grpc import add_PlayServiceServicer_to_server
+
+PUBLIC_SERVICES = ("poque.v1.AccountService", "poque.v1.PlayService", *(each.full_name for each in FORWARDED))
+
+
+async def serve(settings: Settings) -> None:
+    service = Service("gateway", settings, watched=["table", *FORWARDED.values()])
+    accounts, feeds = Accounts(service.redis), Feeds(service.redis)
+    admission = Admission(accounts, service.credentials)
+    # Its internal port serves the public API too, without TLS, to the house bots and the web app.
+    service.server = server = service.new_server(admission.admit, MESSAGE_BYTES)
+
+    play = PlayService(
+        Backstage(feeds, service.peers, Router(service, "table")), accounts, admission.requests
+    )
+    add_PlayServiceServicer_to_server(play, server)
+    account_service = AccountService(accounts, sign_up_is_open=settings.sign_up == "open")
+    add_AccountServiceServicer_to_server(account_service, server)
+    add_forwarded_services(service, accounts)
+    reflection.enable_server_reflection(
+        (*PUBLIC_SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME), server
+    )
+    listen(server, settings.host, settings.port, _tls(settings))
+
+    async def prepare() -> None:
+        await accounts.admit_first_director(service.credentials.director)
+        await feeds.start()
+        for name in PUBLIC_SERVICES:
+            await service.health.set(name, "SERVING")
+
+    async def serve_web() -> None:
+        service.on_leaving.append((await start_web(settings, service.directory.address)).cleanup)
+
+    service.on_starting.append(prepare)
+    service.on_leaving.append(play.end_streams)
+    for work in (feeds.run(), play.tend_streams(), serve_web()):
+        service.spawn(work)
+    await service.run()
+
+
+def _tls(settings: Settings) -> grpc.ServerCredentials | None:
+    if settings.tls_key is None or settings.tls_certificate is None:
+        return None
+    return grpc.ssl_server_credentials(
+        [(settings.tls_key.read_bytes(), settings.tls_certificate.read_bytes())]
+    )

@@ -1,0 +1,146 @@
+"""One stream: it opens with the full state or resumes from a cursor, and then follows the feed."""
+
+import asyncio
+import re
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+
+from poque.errors import Code, Refusal
+from poque.gateway.audience import Audience
+from poque.gateway.feeds import Feeds
+from poque.gateway.listener import Listener
+from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
+from poque.internal.v1.table_pb2 import Describe, Description, TableCommand
+from poque.runtime.guard import caller
+from poque.runtime.peers import Peers
+from poque.runtime.router import Router
+from poque.v1.event_pb2 import GAP_EXPIRED, GAP_REWOUND, GAP_UNSPECIFIED, Event, Gap
+from poque.v1.play_pb2 import Receipt
+
+_CURSOR = re.compile(r"(.+)\.([0-9]{1,15})\.([0-9]{1,15})")
+
+Send = Callable[[list[Event], str, list[Receipt]], Awaitable[None]]
+
+
+@dataclass(frozen=True)
+class Backstage:
+    feeds: Feeds
+    peers: Peers
+    tables: Router
+
+
+class Session:
+    def __init__(self, backstage: Backstage, tournament_id: str, listener: Listener, send: Send) -> None:
+        self._backstage = backstage
+        self._feeds = backstage.feeds
+        self._tournament_id = tournament_id
+        self._listener = listener
+        self._send = send
+
+    async def run(self, cursor: str, entries: Sequence[int] | None) -> None:
+        """Returns when the tournament is over. `entries` is None for a spectator, and empty for one's own."""
+        listener, resume_at = self._listener, self._read_cursor(cursor)
+        try:
+            audience = await self._feeds.join(self._tournament_id, listener)
+            gap = GAP_UNSPECIFIED if resume_at is None else await self._resume(audience, entries, *resume_at)
+            if gap is not None:
+                await self._open(audience, entries, gap)
+            audience.go_live(listener)
+            while True:
+                is_last = listener.is_last
+                await self._flush(audience.position)
+                if is_last:
+                    return
+                await listener.has_news.wait()
+        finally:
+            self._feeds.leave(self._tournament_id, listener)
+
+    async def _open(self, audience: Audience, entries: Sequence[int] | None, gap: Gap.ValueType) -> None:
+        """Each state has a version, so of the posts that come meanwhile only the later ones follow it."""
+        listener = self._listener
+        audience.held[listener] = []
+        attended = await self._attend(entries)
+        viewers: defaultdict[int, list[int]] = defaultdict(list, {table: [0] for table in listener.tables})
+        for entry, table in attended.tables.items():
+            viewers[table].append(entry)
+        answers = await asyncio.gather(*(self._describe(table, seated) for table, seated in viewers.items()))
+        await audience.reach(await self._feeds.end_of(self._tournament_id))
+
+        attended.welcome.gap = gap
+        listener.events.append(Event(welcome=attended.welcome))
+        versions = {0: attended.version}
+        for table, (version, events) in zip(viewers, answers, strict=True):
+            versions[table] = version
+            listener.events += [
+                event for event in events if event.HasField("turn") or not listener.turns_only
+            ]
+        # Any other table is one that the player has left, until the tournament says more.
+        may_have_moved = False
+        for post in audience.held.pop(listener):
+            if post.version > versions[post.table] if post.table in versions else may_have_moved:
+                may_have_moved = may_have_moved or not post.table
+                listener.hear(post)
+        listener.is_last = listener.is_last or attended.over
+
+    async def _resume(
+        self, audience: Audience, entries: Sequence[int] | None, epoch: int, position: int
+    ) -> Gap.ValueType | None:
+        """Sends what was missed. Returns why not, if that cannot be done."""
+        if epoch != self._feeds.epoch:
+            return GAP_REWOUND
+        attended = await self._attend(entries)
+        end = await self._feeds.end_of(self._tournament_id)
+        if position > end:
+            return GAP_EXPIRED
+        await audience.reach(end)
+        while position < audience.position:
+            if not (missed := await self._feeds.stored(self._tournament_id, position, audience.position)):
+                return GAP_EXPIRED
+            for posts in missed:
+                position += 1
+                for post in posts:
+                    self._listener.hear(post)
+                if len(self._listener.events) > 500:
+                    await self._flush(position)
+        self._listener.is_last = self._listener.is_last or attended.over
+        return None
+
+    async def _attend(self, entries: Sequence[int] | None) -> AttendResponse:
+        listener = self._listener
+        request = AttendRequest(
+            tournament_id=self._tournament_id,
+            entries=entries,
+            stream_id=listener.id,
+            spectator=entries is None,
+        )
+        method = "/poque.internal.v1.AttendanceService/Attend"
+        attended = AttendResponse.FromString(
+            await self._backstage.peers.call("tournament", method, request, caller())
+        )
+        listener.entries = frozenset(entry.number for entry in attended.welcome.entries)
+        listener.since_version = attended.version
+        return attended
+
+    async def _describe(self, table: int, viewers: list[int]) -> tuple[int, Sequence[Event]]:
+        command = TableCommand(describe=Describe(entries=viewers)).SerializeToString()
+        answer = await self._backstage.tables.call(f"{self._tournament_id}/{table}", command)
+        return answer.version, Description.FromString(answer.reply).events
+
+    async def _flush(self, position: int) -> None:
+        listener = self._listener
+        if listener.ended.done():
+            # The feed may have gone on without it, so no cursor may be sent.
+            raise listener.ended.result()
+        listener.has_news.clear()
+        listener.told_at = asyncio.get_running_loop().time()
+        events, receipts, listener.events, listener.receipts = listener.events, listener.receipts, [], []
+        await self._send(events, f"{self._tournament_id}.{self._feeds.epoch}.{position}", receipts)
+
+    def _read_cursor(self, cursor: str) -> tuple[int, int] | None:
+        if not cursor:
+            return None
+        if (parts := _CURSOR.fullmatch(cursor[:200])) is None or parts[1] != self._tournament_id:
+            message = "That is not a cursor of this tournament. Send none to get the full state."
+            raise Refusal(Code.INVALID_ARGUMENT, "BAD_CURSOR", message)
+        return int(parts[2]), int(parts[3])

@@ -1,0 +1,1 @@
+"""The table service: plays the hands that tournaments order."""

@@ -1,0 +1,117 @@
+"""One hand at a live table: the rules, with entries, clocks and a record."""
+
+from poque.internal.v1.showdown_pb2 import Showdown, Verdict
+from poque.internal.v1.table_pb2 import HandOrder, HandRecord, HandResult, Pack
+from poque.table.clocks import Clocks
+from poque.v1.table_pb2 import Action
+from poque.wire.hand import action_from_proto, action_to_proto, hand_from_order
+from poque.wire.narration import Story, narrate
+from poque.wire.views import HandViews
+
+
+class LiveHand:
+    def __init__(self, tournament_id: str, order: HandOrder, story: Story, turns: int) -> None:
+        self.number = order.number
+        self.hand = hand_from_order(order)
+        self.entries = [player.entry for player in order.players]
+        seated = {occupant.entry: occupant for occupant in order.seating.occupants}
+        occupants = [seated[entry] for entry in self.entries]
+        self.accounts = [occupant.account_id for occupant in occupants]
+        self.crews = [occupant.crew for occupant in occupants]
+        self.returns = [occupant.returns for occupant in occupants]
+        seats = [occupant.seat for occupant in occupants]
+        self.views = HandViews(self.hand, order.number, self.entries, seats, order.game)
+        self.clocks = Clocks(order)
+        self.not_before_ms = order.not_before_ms
+        self.has_begun = False
+        # The table's count of turns, and the id of the open one.
+        self.turns = turns
+        self.turn_id = ""
+        self._story = story
+        self.record = HandRecord(tournament_id=tournament_id, table=story.table, order=order)
+        if len(seated) > len(occupants):
+            del self.record.order.seating.occupants[:]
+            self.record.order.seating.occupants.extend(occupants)
+
+    def begin(self, now_ms: int) -> None:
+        self.has_begun, self.record.begin_ms = True, now_ms
+        began = self._story.public().hand_began
+        began.number, began.level = self.number, self.record.order.level
+        narrate(self.views, self._story)
+
+    def take_pack(self, pack: Pack, now_ms: int) -> None:
+        self.hand.take_pack(pack.order, pack.luck)
+        self.record.packs.append(pack)
+        narrate(self.views, self._story)
+        self._next_turn(now_ms)
+
+    def act(self, player: int, action: Action, now_ms: int) -> None:
+        self.hand.act(player, action_from_proto(action))
+        self.clocks.acted(player, now_ms)
+        self.record.actions.add(kind=action.kind, raise_to=action.raise_to, discards=action.discards)
+        narrate(self.views, self._story, turn_id=self.turn_id)
+        self._next_turn(now_ms)
+
+    def time_out(self, now_ms: int) -> None:
+        assert self.hand.turn is not None
+        self.clocks.timed_out(self.hand.turn)
+        self._act_for(self.hand.turn)
+        self._next_turn(now_ms)
+
+    def start_clock(self, player: int, now_ms: int) -> None:
+        self.clocks.start(player, now_ms)
+        deadline = self.views.public.deadline
+        deadline.seconds, deadline.nanos = _seconds_and_nanos(self.clocks.deadline_ms)
+        began = self._story.public().turn_began
+        began.entry = entry = self.entries[player]
+        began.deadline.CopyFrom(deadline)
+        bank_time = began.bank_time
+        bank_time.seconds, bank_time.nanos = _seconds_and_nanos(now_ms + self.clocks.turn_ms)
+        self.views.fill_turn(self._story.private(entry).turn, self.turn_id)
+
+    def hear_returns(self, entry: int, returns: int) -> None:
+        if entry in self.entries and returns > self.returns[player := self.entries.index(entry)]:
+            self.returns[player], self.clocks.timeouts[player] = returns, 0
+
+    def showdown(self) -> Showdown:
+        return Showdown(game=self.record.order.game, hands=map(bytes, self.hand.showdown_hands()))
+
+    def settle(self, verdict: Verdict) -> None:
+        self.hand.settle(verdict.strengths)
+        descriptions = dict(zip(verdict.strengths, verdict.descriptions, strict=True))
+        narrate(self.views, self._story, descriptions=descriptions)
+
+    def finish(self, now_ms: int) -> HandResult:
+        self.record.finishing_stacks.extend(self.hand.stacks)
+        return HandResult(
+            number=self.number,
+            stacks=self.hand.stacks,
+            time_banks_ms=self.clocks.banks_ms,
+            timeouts=self.clocks.timeouts,
+            returns=self.returns,
+            actions=len(self.record.actions) - len(self.record.timed_out),
+            begin_ms=self.record.begin_ms,
+            end_ms=now_ms,
+        )
+
+    def _next_turn(self, now_ms: int) -> None:
+        while (player := self.hand.turn) is not None:
+            self.turns += 1
+            self.turn_id = f"{self._story.table}.{self.turns}"
+            if not self.clocks.is_absent(player):
+                self.start_clock(player, now_ms)
+                return
+            self._act_for(player)
+        self.turn_id = ""
+        self.views.public.ClearField("deadline")
+
+    def _act_for(self, player: int) -> None:
+        action = self.hand.options().on_timeout()
+        self.hand.act(player, action)
+        self.record.timed_out.append(len(self.record.actions))
+        self.record.actions.append(action_to_proto(action))
+        narrate(self.views, self._story, turn_id=self.turn_id, timed_out=True)
+
+
+def _seconds_and_nanos(time_ms: int) -> tuple[int, int]:
+    return time_ms // 1000, time_ms % 1000 * 1_000_000

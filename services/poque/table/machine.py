@@ -1,0 +1,245 @@
+"""A table: who sits there, its next pack, and the hand in play. Pure: time comes in with each command."""
+
+from poque.errors import Code, Refusal
+from poque.internal.v1 import table_pb2 as pb
+from poque.internal.v1.dealer_pb2 import Shuffled
+from poque.runtime.machine import Step
+from poque.runtime.storage import HANDS_KEY
+from poque.table.errands import Errand, HandCounted, ShowdownWanted
+from poque.table.live import LiveHand
+from poque.table.packs import NextPack
+from poque.v1.event_pb2 import Event
+from poque.v1.table_pb2 import Sitter, TableView
+from poque.wire.narration import Story
+
+# Enough for everyone at the table, and for those who have just left it.
+_RECEIPTS = 12
+
+
+class Table:
+    def __init__(self, key: str, snapshot: bytes) -> None:
+        self.tournament_id, _, number = key.partition("/")
+        stored = pb.TableSnapshot.FromString(snapshot)
+        self.live: LiveHand | None = None
+        self._story = Story(int(number), stored.event_number)
+        self._seating = stored.seating
+        self._audience = [occupant.entry for occupant in stored.seating.occupants]
+        self._result = stored.result
+        self._turns = stored.turn_number
+        self._next = NextPack(stored.pack, self._story)
+        # By entry, oldest first: the serialized PlayerAction.
+        self._receipts = {receipt.entry: receipt.action for receipt in stored.receipts}
+
+    @property
+    def dormant(self) -> bool:
+        return not self._audience and self.live is None
+
+    @property
+    def deadline_ms(self) -> int | None:
+        if (live := self.live) is None:
+            return None
+        if live.turn_id:
+            return live.clocks.deadline_ms
+        return None if live.has_begun else live.not_before_ms
+
+    def snapshot(self) -> bytes | None:
+        if self.live:
+            return None
+        return pb.TableSnapshot(
+            seating=self._seating,
+            result=self._result,
+            event_number=self._story.number,
+            turn_number=self._turns,
+            pack=self._next.pack,
+            receipts=[pb.ActionReceipt(entry=entry, action=sent) for entry, sent in self._receipts.items()],
+        ).SerializeToString()
+
+    def apply(self, command: bytes, now_ms: int) -> Step[Errand]:
+        message = pb.TableCommand.FromString(command)
+        match message.WhichOneof("kind"):
+            case "act":
+                step = self._act(message.act, now_ms)
+            case "play":
+                step = self._play(message.play, now_ms)
+            case "shuffled":
+                step = self._shuffled(message.shuffled, now_ms)
+            case "judged":
+                step = self._judged(message.judged, now_ms)
+            case "seat":
+                step = self._seat(message.seat)
+            case "cut":
+                step = self._cut(message.cut)
+            case "describe":
+                step = self._describe(message.describe)
+            case "time_up":
+                step = self._time_up(now_ms)
+            case _:
+                step = self._resume(now_ms)
+        if step.changed and self._story.post.events:
+            post = self._story.take()
+            post.audience.extend(self._audience)
+            step.posts = (post,)
+        return step
+
+    def _seat(self, seating: pb.Seating) -> Step[Errand]:
+        if not self._reseat(seating):
+            return Step(changed=False)
+        if seating.closed:
+            self._turns, self.live = self.live.turns if self.live else self._turns, None
+            return Step(late_reply=b"")
+        return Step(errands=() if self.live else self._errands())
+
+    def _reseat(self, seating: pb.Seating) -> bool:
+        """Takes a seating no older than the present one. False if it tells nothing new."""
+        if seating.version <= self._seating.version:
+            return False
+        before = [(occupant.entry, occupant.seat, occupant.stack) for occupant in self._seating.occupants]
+        self._seating = pb.Seating()
+        self._seating.CopyFrom(seating)
+        if seating.closed:
+            del self._seating.occupants[:]
+        occupants = self._seating.occupants
+        if before != [(occupant.entry, occupant.seat, occupant.stack) for occupant in occupants]:
+            changed = self._story.public().seating_changed
+            changed.sitters.extend(self._sitters())
+            changed.closed = seating.closed
+        for occupant in occupants:
+            if self.live:
+                self.live.hear_returns(occupant.entry, occupant.returns)
+            if occupant.entry not in self._audience:
+                self._fill_view(self._story.private(occupant.entry).table_state, occupant.entry)
+        self._audience = [occupant.entry for occupant in occupants]
+        return True
+
+    def _play(self, order: pb.HandOrder, now_ms: int) -> Step[Errand]:
+        if order.number == self._result.number:
+            return Step(self._result.SerializeToString(), changed=False)
+        if self.live and order.number == self.live.number:
+            return Step(None, changed=False)
+        if self.live or order.number < self._result.number:
+            raise Refusal(Code.ABORTED, "STALE_ORDER", "The table has gone on to another hand.")
+        if self._seating.closed and order.seating.version <= self._seating.version:
+            raise Refusal(Code.FAILED_PRECONDITION, "TABLE_CLOSED", "The table has been broken.")
+
+        live = LiveHand(self.tournament_id, order, self._story, self._turns)
+        self._reseat(order.seating)
+        self.live = live
+        for occupant in self._seating.occupants:
+            live.hear_returns(occupant.entry, occupant.returns)
+        if now_ms >= order.not_before_ms:
+            live.begin(now_ms)
+        return Step(None, errands=self._errands())
+
+    def _act(self, sent: pb.PlayerAction, now_ms: int) -> Step[Errand]:
+        live, action = self.live, sent.action
+        if live is None or (player := live.hand.turn) is None or action.turn_id != live.turn_id:
+            if sent.SerializeToString() in self._receipts.values():
+                return Step(changed=False)
+            message = "That turn is not open: it was answered, or it timed out. Wait for your next turn."
+            raise Refusal(Code.FAILED_PRECONDITION, "TURN_NOT_OPEN", message)
+        if sent.account_id != live.accounts[player]:
+            raise Refusal(Code.PERMISSION_DENIED, "NOT_YOUR_TURN", "That turn is another player's.")
+        live.act(player, action, now_ms)
+        receipts = self._receipts
+        receipts.pop(live.entries[player], None)
+        receipts[live.entries[player]] = sent.SerializeToString()
+        if len(receipts) > _RECEIPTS:
+            del receipts[next(iter(receipts))]
+        return self._carry_on(live, now_ms)
+
+    def _cut(self, cut: pb.PlayerCut) -> Step[Errand]:
+        entry = next((each.entry for each in self._seating.occupants if each.account_id == cut.account_id), 0)
+        if not entry:
+            raise Refusal(Code.PERMISSION_DENIED, "NOT_AT_TABLE", "Only a player at that table may cut.")
+        return Step(changed=self._next.cut(entry, cut, closed=self._awaits_pack()))
+
+    def _shuffled(self, shuffled: Shuffled, now_ms: int) -> Step[Errand]:
+        live, pack = self.live, self._next.pack
+        if shuffled.number != pack.number or self.dormant:
+            return Step(changed=False)
+        if not shuffled.order:
+            if shuffled.epoch <= pack.epoch:
+                return Step(changed=False)
+            self._next.commit(pack.number, shuffled)
+            return Step(errands=self._errands() if self._awaits_pack() else ())
+        if live is None or not self._awaits_pack() or shuffled.epoch != pack.epoch:
+            return Step(changed=False)
+        live.take_pack(self._next.open(shuffled, reshuffle=live.hand.stage == "draw"), now_ms)
+        return self._carry_on(live, now_ms)
+
+    def _judged(self, judged: pb.Judged, now_ms: int) -> Step[Errand]:
+        live = self.live
+        if live is None or live.number != judged.hand or live.hand.awaits != "showdown":
+            return Step(changed=False)
+        live.settle(judged.verdict)
+        return self._carry_on(live, now_ms)
+
+    def _time_up(self, now_ms: int) -> Step[Errand]:
+        live, deadline_ms = self.live, self.deadline_ms
+        if live is None or deadline_ms is None or now_ms < deadline_ms:
+            return Step(changed=False)
+        if live.has_begun:
+            live.time_out(now_ms)
+        else:
+            live.begin(now_ms)
+        return self._carry_on(live, now_ms)
+
+    def _resume(self, now_ms: int) -> Step[Errand]:
+        if self.live and self.live.hand.turn is not None:
+            self.live.start_clock(self.live.hand.turn, now_ms)
+            return Step()
+        return Step(changed=False, errands=self._errands())
+
+    def _carry_on(self, live: LiveHand, now_ms: int) -> Step[Errand]:
+        if live.turn_id:
+            return Step()
+        if live.hand.awaits != "nothing":
+            return Step(errands=self._errands())
+        self.live, self._turns, self._result = None, live.turns, live.finish(now_ms)
+        stacks = dict(zip(live.entries, self._result.stacks, strict=True))
+        for occupant in self._seating.occupants:
+            occupant.stack = stacks.get(occupant.entry, occupant.stack)
+        return Step(
+            writes=(("RPUSH", HANDS_KEY, live.record.SerializeToString()),),
+            errands=(HandCounted(self._result.actions, len(live.record.timed_out)),),
+            late_reply=self._result.SerializeToString(),
+            compact=True,
+        )
+
+    def _awaits_pack(self) -> bool:
+        return self.live is not None and self.live.has_begun and self.live.hand.awaits == "pack"
+
+    def _errands(self) -> tuple[Errand, ...]:
+        if self._awaits_pack() or not self._next.pack.epoch:
+            return (self._next.wanted(self.tournament_id),)
+        if self.live and self.live.hand.awaits == "showdown":
+            return (ShowdownWanted(self.live.number, self.live.showdown()),)
+        return ()
+
+    def _describe(self, describe: pb.Describe) -> Step[Errand]:
+        description, live = pb.Description(), self.live
+        for entry in describe.entries:
+            if entry and entry not in self._audience:
+                continue
+            event = Event(table=self._story.table, number=self._story.number, to_entry=entry)
+            self._fill_view(event.table_state, entry)
+            description.events.append(event)
+            if live and live.turn_id and live.views.public.to_act == entry:
+                event.turn.CopyFrom(live.views.turn(live.turn_id))
+                description.events.append(event)
+        return Step(description.SerializeToString(), changed=False)
+
+    def _fill_view(self, view: TableView, entry: int) -> None:
+        view.seat_count, view.commitment = self._seating.seat_count, self._next.pack.commitment.hex()
+        view.sitters.extend(self._sitters())
+        view.cuts.extend(self._next.pack.cuts)
+        if (live := self.live) and live.has_begun:
+            view.hand.CopyFrom(live.views.public)
+            if entry in live.entries:
+                view.cards.extend(live.views.cards_of(live.entries.index(entry)))
+
+    def _sitters(self) -> list[Sitter]:
+        return [
+            Sitter(entry=each.entry, seat=each.seat, name=each.name, bot=each.bot, stack=each.stack)
+            for each in self._seating.occupants
+        ]

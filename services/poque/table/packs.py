@@ -1,0 +1,54 @@
+"""A table's next pack: the dealer's commitment to it, and the players' cuts."""
+
+import re
+
+from poque.errors import Code, Refusal
+from poque.internal.v1.dealer_pb2 import PackWanted, Shuffled
+from poque.internal.v1.table_pb2 import Pack, PlayerCut
+from poque.wire.narration import Story
+
+_CUT_TEXT = re.compile("[A-Za-z0-9]{1,64}")
+
+
+class NextPack:
+    def __init__(self, pack: Pack, story: Story) -> None:
+        self.pack = pack
+        self._story = story
+
+    def wanted(self, tournament_id: str) -> PackWanted:
+        pack, table = self.pack, self._story.table
+        return PackWanted(
+            tournament_id=tournament_id, table=table, number=pack.number, epoch=pack.epoch, cuts=pack.cuts
+        )
+
+    def cut(self, entry: int, cut: PlayerCut, *, closed: bool) -> bool:
+        """False if it is a repeat."""
+        if not _CUT_TEXT.fullmatch(cut.text):
+            raise Refusal(Code.INVALID_ARGUMENT, "BAD_CUT", "A cut is 1 to 64 ASCII letters and digits.")
+        is_next = bool(cut.commitment) and cut.commitment == self.pack.commitment.hex()
+        earlier = next((made for made in self.pack.cuts if is_next and made.entry == entry), None)
+        if earlier and earlier.text == cut.text:
+            return False
+        if earlier:
+            raise Refusal(Code.ALREADY_EXISTS, "ALREADY_CUT", "You have cut this pack. Cut the next one.")
+        if closed or not is_next:
+            message = "That is not the table's next pack, or its deal has begun. Cut the next one."
+            raise Refusal(Code.FAILED_PRECONDITION, "CUT_CLOSED", message)
+        told = self._story.public().cut_made
+        told.commitment = cut.commitment
+        told.cut.CopyFrom(self.pack.cuts.add(entry=entry, text=cut.text))
+        return True
+
+    def commit(self, number: int, shuffled: Shuffled) -> None:
+        self.pack = Pack(number=number, epoch=shuffled.epoch, commitment=shuffled.commitment)
+        self._story.public().pack_committed.commitment = shuffled.commitment.hex()
+
+    def open(self, shuffled: Shuffled, *, reshuffle: bool) -> Pack:
+        """Each deal first publishes the commitment to the next."""
+        pack = self.pack
+        pack.order, pack.luck = shuffled.order, shuffled.luck
+        self.commit(pack.number + 1, shuffled)
+        opened = self._story.public().pack_opened
+        opened.commitment, opened.reshuffle = pack.commitment.hex(), reshuffle
+        opened.cuts.extend(pack.cuts)
+        return pack

@@ -1,0 +1,106 @@
+"""The table service's process: tables under the single writer, with the dealer and the evaluator on call."""
+
+import asyncio
+from functools import partial
+
+from prometheus_client import Counter, Gauge
+
+from poque.internal.v1.dealer_pb2 import PackWanted, Shuffled, ShuffleRequest, ShuffleResponse
+from poque.internal.v1.showdown_pb2 import JudgeRequest, JudgeResponse, Showdown, Verdict
+from poque.internal.v1.table_pb2 import Judged, TableCommand
+from poque.runtime.exchange import serve_writer
+from poque.runtime.peers import Batcher
+from poque.runtime.presence import RUNNER, crew_name
+from poque.runtime.service import Service
+from poque.runtime.settings import Settings
+from poque.runtime.telemetry import log
+from poque.runtime.writer import Writer
+from poque.table.clocks import Ruling, ruling
+from poque.table.errands import Errand, ShowdownWanted
+from poque.table.machine import Table
+
+ACTIONS = Counter("poque_actions", "Players' actions, counted when their hand ends")
+TIMEOUTS = Counter("poque_timeouts", "Turns that the clock answered, counted when their hand ends")
+HANDS = Counter("poque_hands", "Hands played")
+TABLES = Gauge("poque_tables", "Open tables that this replica holds")
+
+_RESUME = TableCommand(resume=True).SerializeToString()
+_TIME_UP = TableCommand(time_up=True).SerializeToString()
+_ASK_AGAIN_S = 1
+
+
+class Tables(Writer[Table, Errand]):
+    # A broken table is remembered for long enough to refuse any order that was delayed on its way.
+    keep_dormant_ms = 24 * 3_600_000
+
+    def __init__(self, service: Service) -> None:
+        super().__init__(service)
+        self._dealer: Batcher[PackWanted, Shuffled] = Batcher(
+            service.peers,
+            "dealer",
+            "/poque.internal.v1.DealerService/Shuffle",
+            lambda packs: ShuffleRequest(packs=packs),
+            lambda response: ShuffleResponse.FromString(response).packs,
+        )
+        self._evaluator: Batcher[Showdown, Verdict] = Batcher(
+            service.peers,
+            "evaluator",
+            "/poque.internal.v1.ShowdownService/Judge",
+            lambda showdowns: JudgeRequest(showdowns=showdowns),
+            lambda response: JudgeResponse.FromString(response).verdicts,
+        )
+        service.spawn(self._dealer.run())
+        service.spawn(self._evaluator.run())
+        TABLES.set_function(lambda: sum(cell.listed for cell in list(self.cells.values())))
+
+    def restore(self, key: str, snapshot: bytes) -> Table:
+        return Table(key, snapshot)
+
+    def resume(self, key: str, machine: Table, down_since_ms: int) -> None:
+        self.submit(key, _RESUME)
+
+    def deadline_came(self, key: str, machine: Table) -> None:
+        live, members = machine.live, self._directory.members
+        if live is None or live.hand.turn is None:
+            self.submit(key, _TIME_UP)
+            return
+        needed = [[members["table"].get(self._directory.replica)], list(members["gateway"].values())]
+        if crew := live.crews[live.hand.turn]:
+            needed.append([members[RUNNER].get(crew_name(machine.tournament_id, crew))])
+        match ruling(live.clocks, (filter(None, group) for group in needed)):
+            case Ruling.TIME_IS_UP:
+                self.submit(key, _TIME_UP)
+            case Ruling.START_AGAIN:
+                self.submit(key, _RESUME)
+
+    def run_errand(self, key: str, errand: Errand) -> None:
+        if isinstance(errand, PackWanted):
+            self._dealer.ask(errand, partial(self._shuffled, key))
+        elif isinstance(errand, ShowdownWanted):
+            self._evaluator.ask(errand.showdown, partial(self._judged, key, errand.hand))
+        else:
+            HANDS.inc()
+            ACTIONS.inc(errand.actions)
+            TIMEOUTS.inc(errand.timeouts)
+
+    def _shuffled(self, key: str, shuffled: Shuffled) -> None:
+        if shuffled.HasField("error"):
+            self._ask_again(key, shuffled.error.reason)
+        else:
+            self.submit(key, TableCommand(shuffled=shuffled).SerializeToString())
+
+    def _judged(self, key: str, hand: int, verdict: Verdict) -> None:
+        if verdict.HasField("error"):
+            self._ask_again(key, verdict.error.reason)
+        else:
+            self.submit(key, TableCommand(judged=Judged(hand=hand, verdict=verdict)).SerializeToString())
+
+    def _ask_again(self, key: str, reason: str) -> None:
+        log.error("a hand is waiting on a refusal", table=key, reason=reason)
+        asyncio.get_running_loop().call_later(_ASK_AGAIN_S, self.submit, key, _RESUME)
+
+
+async def serve(settings: Settings) -> None:
+    service = Service("table", settings, watched=["dealer", "evaluator", "gateway", RUNNER])
+    serve_writer(service, Tables(service))
+    await service.run()

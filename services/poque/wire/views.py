@@ -1,0 +1,131 @@
+"""A hand as messages. Every card in them has passed through `rules.views`."""
+
+from collections.abc import Sequence
+
+from poque.rules import events as ev
+from poque.rules.cards import NAMES
+from poque.rules.play import Play
+from poque.rules.views import cards_seen
+from poque.v1 import game_pb2
+from poque.v1 import table_pb2 as api
+from poque.wire.game import game_to_proto, stakes_to_proto
+
+_PHASES = {
+    "deal": api.PHASE_SHUFFLE,
+    "betting": api.PHASE_BETTING,
+    "draw": api.PHASE_DRAW,
+    "showdown": api.PHASE_SHOWDOWN,
+    "over": api.PHASE_SHOWDOWN,
+}
+_DEEDS = {
+    "fold": api.ACTION_KIND_FOLD,
+    "check": api.ACTION_KIND_CHECK,
+    "pass": api.ACTION_KIND_CHECK,
+    "call": api.ACTION_KIND_CALL,
+    "open": api.ACTION_KIND_RAISE,
+    "bet": api.ACTION_KIND_RAISE,
+    "raise": api.ACTION_KIND_RAISE,
+}
+
+
+class HandViews:
+    """Keeps one public HandView up to date: building it anew for each turn costs more than the rules do.
+
+    `entries` and `seats` are those of p1, p2 and so on.
+    """
+
+    def __init__(
+        self,
+        hand: Play,
+        number: int,
+        entries: Sequence[int],
+        seats: Sequence[int],
+        game: game_pb2.Game | None = None,
+    ) -> None:
+        self.hand = hand
+        self.entries = entries
+        self.public = api.HandView(
+            number=number, game=game or game_to_proto(hand.game), stakes=stakes_to_proto(hand.stakes)
+        )
+        add = self.public.players.add
+        self._players = [add(entry=entry, seat=seat) for entry, seat in zip(entries, seats, strict=True)]
+        self._showing: list[tuple[int, ...]] = [()] * len(entries)
+        self._seen = 0
+        self._round = 0
+
+    def catch_up(self) -> list[tuple[ev.Event, api.Move | None]]:
+        """Call it after each step of the hand. Returns the new events, each with its move if it is one."""
+        hand, public = self.hand, self.public
+        events = hand.events[self._seen :]
+        self._seen += len(events)
+        news = [(event, self._note(event)) for event in events]
+
+        if len(events) == 1 and isinstance(events[0], ev.Acted | ev.Discarded):
+            self._show_player(events[0].player)
+        else:
+            for player in range(len(self._players)):
+                self._show_player(player)
+            public.phase, public.round = _PHASES[hand.stage], hand.round
+        public.price, public.pot = hand.price, hand.pot
+        if hand.needs_openers or public.needs_openers:
+            public.needs_openers = hand.needs_openers and hand.opener is None
+            public.opener = 0 if hand.opener is None else self.entries[hand.opener]
+        public.to_act = 0 if hand.turn is None else self.entries[hand.turn]
+        return news
+
+    def cards_of(self, player: int) -> list[str]:
+        """For that player alone."""
+        return [NAMES[card] for card in cards_seen(self.hand.seats[player], player)]
+
+    def fill_turn(self, turn: api.Turn, turn_id: str) -> None:
+        """For the player in turn alone: even his options tell whether he has openers."""
+        player = self.hand.turn
+        assert player is not None
+        turn.id = turn_id
+        turn.hand.CopyFrom(self.public)
+        turn.cards.extend(self.cards_of(player))
+        if discards := self.hand.seats[player].discards:
+            turn.discarded.extend([NAMES[card] for card in discards])
+
+        legal, options = self.hand.options(), turn.options
+        if legal.discard:
+            options.draw = True
+        elif legal.look:
+            options.miscount = legal.served
+        else:
+            options.fold, options.check, options.call = legal.fold, legal.check, legal.call
+            options.least_raise_to, options.most_raise_to = legal.least_to, legal.most_to
+
+    def turn(self, turn_id: str = "") -> api.Turn:
+        turn = api.Turn()
+        self.fill_turn(turn, turn_id)
+        return turn
+
+    def _note(self, event: ev.Event) -> api.Move | None:
+        if isinstance(event, ev.Acted):
+            kind, amount = _DEEDS[event.deed], event.bet if event.chips else 0
+        elif isinstance(event, ev.Discarded):
+            kind, amount = api.ACTION_KIND_DRAW, len(event.cards)
+        elif isinstance(event, ev.Declined | ev.Looked):
+            kind, amount = (
+                api.ACTION_KIND_LOOK if isinstance(event, ev.Looked) else api.ACTION_KIND_DECLINE,
+                0,
+            )
+        else:
+            if isinstance(event, ev.RoundBegan):
+                self._round = event.number
+            elif isinstance(event, ev.DealBegan):
+                del self.public.moves[:]
+            return None
+        entry = self.entries[event.player]
+        return self.public.moves.add(entry=entry, kind=kind, amount=amount, round=self._round)
+
+    def _show_player(self, player: int) -> None:
+        seat, shown = self.hand.seats[player], self._players[player]
+        shown.stack, shown.bet, shown.put_in = seat.stack, seat.bet, seat.put_in
+        shown.folded, shown.hidden = not seat.is_in, len(seat.cards) - len(seat.faced)
+        if seat.drew is not None:
+            shown.drew = seat.drew
+        if seat.faced != self._showing[player]:
+            self._showing[player] = seat.faced
+            shown.showing[:] = [NAMES[card] for card in seat.faced]

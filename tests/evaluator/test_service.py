@@ -1,0 +1,110 @@
+import asyncio
+import threading
+from types import SimpleNamespace
+
+import grpc
+import pytest
+
+from poque.evaluator import answers, server
+from poque.internal.v1 import showdown_pb2, showdown_pb2_grpc
+from poque.rules.cards import parse_cards
+from poque.rules.games import GAMES
+from poque.runtime.guard import Guard
+from poque.v1 import evaluator_pb2 as pb
+from poque.v1 import evaluator_pb2_grpc
+from poque.v1.account_pb2 import Account
+from poque.wire.game import game_to_proto
+
+GAME = {"name": "draw-1864"}
+TRIPS, STRAIGHT, BAD = (
+    {"cards": text.split()} for text in ("2c 2d 2h Ks Jd", "5c 6d 7h 8s 9c", "2c 2d 2h Ks Jz")
+)
+
+
+@pytest.fixture
+async def stubs():
+    async def anyone(method, metadata):
+        return Account()
+
+    listener = grpc.aio.server(interceptors=[Guard(anyone)])
+    showdown_pb2_grpc.add_ShowdownServiceServicer_to_server(server.Showdowns(), listener)
+    evaluator_pb2_grpc.add_EvaluatorServiceServicer_to_server(server.Evaluator(), listener)
+    port = listener.add_insecure_port("127.0.0.1:0")
+    await listener.start()
+    async with grpc.aio.insecure_channel(f"127.0.0.1:{port}") as channel:
+        yield SimpleNamespace(
+            public=evaluator_pb2_grpc.EvaluatorServiceStub(channel),
+            judge=showdown_pb2_grpc.ShowdownServiceStub(channel).Judge,
+        )
+    await listener.stop(None)
+
+
+def showdown(*hands):
+    cards = [bytes(parse_cards(hand)) for hand in hands]
+    return showdown_pb2.Showdown(game=game_to_proto(GAMES["draw-1895"]), hands=cards)
+
+
+async def test_a_bad_showdown_fails_no_other(stubs):
+    bad = [showdown("AsAs2c3c4c"), showdown("As"), showdown(), showdown_pb2.Showdown()]
+    request = showdown_pb2.JudgeRequest(showdowns=[*bad, showdown("KsKd9h9c2s", "5c6d7h8s9d")])
+    *refused, good = (await stubs.judge(request)).verdicts
+    assert [verdict.error.reason for verdict in refused] == ["BAD_HAND"] * 3 + ["BAD_GAME"]
+    assert good.descriptions == ["two pair, kings and nines", "straight, nine high"]
+    assert good.strengths[0] < good.strengths[1]
+
+
+async def test_hands_are_ranked_in_their_places(stubs):
+    response = await stubs.public.RankHands(
+        pb.RankHandsRequest(game=GAME, hands=[TRIPS, BAD, STRAIGHT] * 100)
+    )
+    assert [rank.category for rank in response.ranks] == ["three-of-a-kind", "", "straight"] * 100
+    assert "'Jz' is not a card" in response.ranks[1].error.message
+
+
+@pytest.mark.parametrize(("rules", "winners"), [({}, [0, 2]), ({"ranking": "modern"}, [1])])
+async def test_a_comparison_follows_the_games_ranking(stubs, rules, winners):
+    comparisons = [{"hands": [TRIPS, STRAIGHT, TRIPS]}, {"hands": [TRIPS]}, {"hands": [TRIPS, BAD]}]
+    request = pb.CompareHandsRequest(game=GAME | {"rules": rules}, comparisons=comparisons)
+    good, *bad = (await stubs.public.CompareHands(request)).results
+    assert good.winners == winners
+    assert [result.error.reason for result in bad] == ["BAD_HAND", "BAD_HAND"]
+
+
+async def test_the_odds_of_filling_a_flush(stubs):
+    hands = [{"cards": ["As", "9s", "5s", "3s", "Kd"], "dead_cards": ["2s"]}, BAD]
+    good, bad = (await stubs.public.GetDrawOdds(pb.GetDrawOddsRequest(game=GAME, hands=hands))).odds
+    [draw] = [draw for draw in good.draws if draw.discard == ["Kd"]]
+    assert {each.category: each.outcomes for each in draw.categories} == {
+        "nothing": 26,
+        "pair": 12,
+        "flush": 8,
+    }
+    assert (len(good.draws), draw.improves, bad.error.reason) == (32, 20 / 46, "BAD_HAND")
+
+
+@pytest.mark.parametrize(
+    ("game", "count", "said"), [({"name": "bluf"}, 1, "Did you mean 'bluff'"), (GAME, 17, "at most 16")]
+)
+async def test_a_bad_game_or_a_long_list_fails_the_call(stubs, game, count, said):
+    with pytest.raises(grpc.aio.AioRpcError, match=said) as error:
+        await stubs.public.GetDrawOdds(pb.GetDrawOddsRequest(game=game, hands=[TRIPS] * count))
+    assert error.value.code() == grpc.StatusCode.INVALID_ARGUMENT
+
+
+async def test_odds_hold_up_no_showdown_and_their_queue_is_bounded(stubs, monkeypatch):
+    release = threading.Event()
+    monkeypatch.setattr(answers, "odds", lambda game, hand: release.wait(30) and pb.HandOdds())
+    request = pb.GetDrawOddsRequest(game=GAME, hands=[TRIPS])
+    calls = [
+        asyncio.ensure_future(stubs.public.GetDrawOdds(request))
+        for _ in range(server.MOST_WAITING_FOR_ODDS + 1)
+    ]
+    try:
+        [refused], waiting = await asyncio.wait(calls, return_when=asyncio.FIRST_COMPLETED)
+        assert refused.exception().code() == grpc.StatusCode.RESOURCE_EXHAUSTED
+        verdicts = (await stubs.judge(showdown_pb2.JudgeRequest(showdowns=[showdown("KsKd9h9c2s")]))).verdicts
+        assert verdicts[0].strengths
+        assert not any(call.done() for call in waiting)
+    finally:
+        release.set()
+    await asyncio.gather(*waiting)

@@ -1,0 +1,68 @@
+"""A real platform for tests: Redis, every service and a Celery worker, each its own process."""
+
+import contextlib
+import os
+import secrets
+import signal
+import time
+
+import pytest
+
+from poque.cli.launcher import Platform
+from poque.client import Client
+from poque.v1 import account_pb2
+
+
+def wait_for(condition, what="the condition", timeout_s=120):
+    """Returns the condition's first true value."""
+    deadline = time.monotonic() + timeout_s
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return value
+
+
+class LivePlatform(Platform):
+    @property
+    def env(self):
+        """For a `poque` subprocess that acts as the director."""
+        return {**os.environ, "POQUE_ADDRESS": self.address, "POQUE_TOKEN": self.director_token}
+
+    def client(self, token=None):
+        client = Client(self.address, self.director_token if token is None else token)
+        return self._stack.enter_context(client)
+
+    def player(self, name, *, bot=False):
+        """A new account and its token. A tag lets tests use one name again."""
+        account = account_pb2.Account(name=name, tag=secrets.token_hex(4), bot=bot)
+        with Client(self.address, self.director_token) as director:
+            [issued] = director.accounts.CreateAccounts(
+                account_pb2.CreateAccountsRequest(accounts=[account])
+            ).accounts
+        return issued.account, issued.token
+
+    def kill(self, name, number=signal.SIGKILL):
+        pid = wait_for(lambda: self.pid(name), f"{name} to run")
+        os.kill(pid, number)
+        return pid
+
+
+def _new(data, **options):
+    environment = {"POQUE_SIGN_UP": "open", **options.pop("environment", {})}
+    return LivePlatform(data, environment=environment, **options)
+
+
+@pytest.fixture(scope="session")
+def platform(tmp_path_factory):
+    """Shared by every test, so none may kill its processes."""
+    with _new(tmp_path_factory.mktemp("platform")) as running:
+        yield running
+
+
+@pytest.fixture
+def start_platform(tmp_path_factory):
+    """Starts a platform of the test's own, with the launcher's options."""
+    with contextlib.ExitStack() as stack:
+        yield lambda data=None, **options: stack.enter_context(
+            _new(data or tmp_path_factory.mktemp("platform"), **options)
+        )
