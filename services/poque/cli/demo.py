@@ -142,7 +142,7 @@ def _print_for_a_person(tournament: Tournament, standings: list[Entry]) -> None:
     counts, unshown = tournament.counts, len(standings) - _PLACES_SHOWN
     say("", *entry_table(standings[:_PLACES_SHOWN]), *([f"and {unshown:,} more"] if unshown > 0 else []), "")
     say(
-        f"{standings[0].name} wins. {counts.entrants:,} bots played {tournament.settings.game.name} for a pool of"
+        f"{standings[0].name} wins. {counts.entrants:,} bots played for a pool of"
         f" {tournament.prize_pool:,}: {counts.hands:,} hands and {counts.actions:,} actions in"
         f" {_seconds(tournament):.1f} s, each action synced to disk before it was acknowledged."
     )

@@ -125,7 +125,7 @@ class PlayService(PlayServiceServicer):
         send: Send,
         *beside: Coroutine[Any, Any, None],
     ) -> None:
-        """The session is a task of its own, so that it can be ended while a write to the client is blocked."""
+        """The session is a task of its own, so that it can be ended in a blocked write to the client."""
         account_id = listener.account_id
         tasks = [asyncio.create_task(work) for work in beside]
         self._listeners.add(listener)

@@ -48,7 +48,7 @@ class TableCommand(_message.Message):
 
     @_builtins.property
     def play(self) -> Global___HandOrder:
-        """From the tournament. The reply, a HandResult, comes when the hand is over."""
+        """From the tournament. The reply, a HandResult, comes when the hand is over. It is empty if the table closes first."""
 
     @_builtins.property
     def act(self) -> Global___PlayerAction:
@@ -437,27 +437,6 @@ class TableSnapshot(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    @_typing.final
-    class ReceiptsEntry(_message.Message):
-        DESCRIPTOR: _descriptor.Descriptor
-
-        KEY_FIELD_NUMBER: _builtins.int
-        VALUE_FIELD_NUMBER: _builtins.int
-        key: _builtins.int
-        @_builtins.property
-        def value(self) -> Global___PlayerAction: ...
-        def __init__(
-            self,
-            *,
-            key: _builtins.int = ...,
-            value: Global___PlayerAction | None = ...,
-        ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
-        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
-        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        def WhichOneof(self, oneof_group: _Never) -> None: ...
-
     SEATING_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
     EVENT_NUMBER_FIELD_NUMBER: _builtins.int
@@ -475,8 +454,8 @@ class TableSnapshot(_message.Message):
         """The next pack: its order is not known yet."""
 
     @_builtins.property
-    def receipts(self) -> _containers.MessageMap[_builtins.int, Global___PlayerAction]:
-        """The latest action of each recent player."""
+    def receipts(self) -> _containers.RepeatedCompositeFieldContainer[Global___ActionReceipt]:
+        """Oldest first."""
 
     def __init__(
         self,
@@ -486,7 +465,7 @@ class TableSnapshot(_message.Message):
         event_number: _builtins.int = ...,
         turn_number: _builtins.int = ...,
         pack: Global___Pack | None = ...,
-        receipts: _abc.Mapping[_builtins.int, Global___PlayerAction] | None = ...,
+        receipts: _abc.Iterable[Global___ActionReceipt] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["pack", b"pack", "result", b"result", "seating", b"seating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -495,6 +474,31 @@ class TableSnapshot(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TableSnapshot: _TypeAlias = TableSnapshot  # noqa: Y015
+
+@_typing.final
+class ActionReceipt(_message.Message):
+    """A recent player's latest action, by which a repeat of it is known."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_FIELD_NUMBER: _builtins.int
+    ACTION_FIELD_NUMBER: _builtins.int
+    entry: _builtins.int
+    action: _builtins.bytes
+    """A serialized PlayerAction."""
+    def __init__(
+        self,
+        *,
+        entry: _builtins.int = ...,
+        action: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "entry", b"entry"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ActionReceipt: _TypeAlias = ActionReceipt  # noqa: Y015
 
 @_typing.final
 class Pack(_message.Message):
