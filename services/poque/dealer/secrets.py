@@ -12,9 +12,9 @@ from poque.runtime.telemetry import log
 SECRETS_KEY = "dealer:secrets"
 SECRET_BYTES = 32
 
-# One script, so that replicas that start together agree.
+# One script, so that replicas that start together agree. Its declared keys must be writable; the epoch is not.
 _RENEW = f"""
-local made_under = redis.call('GET', KEYS[2]) or '1'
+local made_under = redis.call('GET', '{EPOCH_KEY}') or '1'
 local latest = redis.call('LINDEX', KEYS[1], -1)
 if not latest or string.sub(latest, {SECRET_BYTES + 1}) ~= made_under then
     redis.call('RPUSH', KEYS[1], ARGV[1] .. made_under)
@@ -28,7 +28,7 @@ async def load_secrets(redis: Redis) -> dict[int, bytes]:
     while True:
         try:
             stored = await redis.register_script(_RENEW)(
-                keys=[SECRETS_KEY, EPOCH_KEY], args=[secrets.token_bytes(SECRET_BYTES)]
+                keys=[SECRETS_KEY], args=[secrets.token_bytes(SECRET_BYTES)]
             )
         except STORAGE_ERRORS as error:
             # A message of Redis's may quote the arguments.
