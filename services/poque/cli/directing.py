@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from poque.cli.output import Json, print_json, say
-from poque.cli.preview import File, now_ms
+from poque.cli.output import Json, note, print_json, say
+from poque.cli.preview import File, now_ms, strategy_warnings
 from poque.cli.remote import Remote, as_data
 from poque.cli.showing import Reason, Which, entry_words, headline, level_words, start_words, time_left
 from poque.errors import BadInput
@@ -29,6 +29,8 @@ def create(file: File, reason: Reason = "", json: Json = False) -> None:
     """Create a tournament from a file, or a series if the file has a cron line."""
     read, remote = read_tournament_file(file, now_ms()), Remote()
     settings = plan_to_proto(remote.plan(read), members=True)
+    for warning in strategy_warnings({*read.plan.house_bots.counts, read.plan.house_bots.strategy}):
+        note(f"Note: {warning}")
     created = remote.call("CreateTournament", settings=settings, reason=reason)
     tournament = created.tournament
     if json:

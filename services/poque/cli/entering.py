@@ -48,7 +48,7 @@ def rebuy(which: Which, json: Json = False) -> None:
 
 @_command()
 def add_on(which: Which, json: Json = False) -> None:
-    """Ask for the add-on, which comes when the rebuys end."""
+    """Take the add-on, which is offered when the rebuys end."""
     _on_own_entry("TakeAddOn", which, json=json)
 
 

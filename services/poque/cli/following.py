@@ -1,21 +1,24 @@
 """The commands of `poque tournament` that only look."""
 
 import json as jsonlib
+from enum import StrEnum
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TextIO
 
 import typer
 
 from poque.cli import watching
 from poque.cli.output import Csv, Json, csv_text, note, print_csv, print_json, saving, say, table
-from poque.cli.remote import Remote, as_data, enum_word
+from poque.cli.remote import OVER, Remote, as_data, enum_word
 from poque.cli.showing import Which, entry_table, headline, overview, player_name, start_words, state_word
 from poque.cli.wording import time_words
 from poque.errors import BadInput, nearest
 from poque.plan.fields import counted, plain_word
 from poque.v1 import tournament_pb2 as api
+from poque.v1.account_pb2 import ROLE_DIRECTOR
+from poque.v1.history_pb2 import VIEWPOINT_ORGANISER, VIEWPOINT_PLAYER, VIEWPOINT_SPECTATOR, HandFilter
 
 app = typer.Typer()
 _command = partial(app.command, rich_help_panel="Follow")
@@ -35,6 +38,19 @@ _RESULT_COLUMNS = (
     "add_on",
     "provisional",
 )
+
+
+class Cards(StrEnum):
+    ALL = "all"
+    MINE = "mine"
+    PUBLIC = "public"
+
+
+_VIEWPOINTS = {
+    Cards.ALL: VIEWPOINT_ORGANISER,
+    Cards.MINE: VIEWPOINT_PLAYER,
+    Cards.PUBLIC: VIEWPOINT_SPECTATOR,
+}
 
 
 @_command("list")
@@ -136,6 +152,15 @@ def export(
     file: Annotated[
         Path, typer.Argument(help="Results go to a .csv or .json file, and hands to a .phhs file.")
     ],
+    cards: Annotated[
+        Cards | None,
+        typer.Option(
+            case_sensitive=False, help="Whose cards the hands show. By default, all that you may see."
+        ),
+    ] = None,
+    table_number: Annotated[
+        int, typer.Option("--table", min=0, max=10**9, help="Only the hands of this table.")
+    ] = 0,
     json: Json = False,
 ) -> None:
     """Save the results or the hands to a file."""
@@ -145,7 +170,7 @@ def export(
     tournament = remote.tournament(which)
     with saving(file) as out:
         if suffix == ".phhs":
-            kind, count = "hand", remote.write_hands(tournament.id, out)
+            kind, count = "hand", _write_hands(remote, tournament, out, cards, HandFilter(table=table_number))
         else:
             entries = remote.entries(tournament.id)
             kind, count = "result", len(entries)
@@ -158,6 +183,22 @@ def export(
         print_json({"file": str(file), f"{kind}s": count})
     else:
         say(f"{counted(count, kind)} saved in {file}")
+
+
+def _write_hands(
+    remote: Remote, tournament: api.Tournament, out: TextIO, cards: Cards | None, only: HandFilter
+) -> int:
+    if cards is None and remote.call("GetAccount").account.role == ROLE_DIRECTOR:
+        if tournament.state in OVER:
+            cards = Cards.ALL
+        else:
+            note("Until the tournament is over, not even a director's export shows hidden cards.")
+    viewpoint = _VIEWPOINTS[cards] if cards else None
+    count = 0
+    for page in remote.pages("ExportHands", tournament_id=tournament.id, viewpoint=viewpoint, filter=only):
+        out.write(page.phhs)
+        count += page.hands
+    return count
 
 
 def _results_data(tournament: api.Tournament, entries: list[api.Entry]) -> dict[str, Any]:

@@ -11,12 +11,13 @@ import typer
 
 from poque.cli.output import Json, note, print_json, say, table
 from poque.cli.wording import rough_length, stakes_words, time_words
-from poque.errors import BadInput
+from poque.errors import BadInput, nearest
 from poque.plan import MOST_ENTRANTS, Level, Plan
 from poque.plan.estimate import Estimate, estimate
 from poque.plan.fields import counted, spell_ms
 from poque.plan.file import read_tournament_file
 from poque.plan.schedule import from_ms
+from poque.plan.sections import DEFAULT_STRATEGY
 from poque.plan.typed import moment_ms
 
 STARTS_SHOWN = 5
@@ -177,7 +178,19 @@ def _warnings(plan: Plan, entrants: int, starts: list[int]) -> list[str]:
         warnings.append(
             f"It takes {plan.entries.least:,} to {plan.entries.most:,} entrants, not {entrants:,}."
         )
-    return warnings
+    return warnings + strategy_warnings({*plan.house_bots.counts, plan.house_bots.strategy})
+
+
+def strategy_warnings(strategies: set[str]) -> list[str]:
+    """Not errors, since the platform may have plug-ins that this computer lacks."""
+    if strategies <= {DEFAULT_STRATEGY}:
+        return []
+    from poque.bots.registry import names  # slow to import
+
+    unknown = sorted(strategies - set(names()))
+    return [
+        f"No strategy {strategy!r} is installed here.{nearest(strategy, names())}" for strategy in unknown
+    ]
 
 
 def _level_data(level: Level) -> dict[str, Any]:

@@ -6,18 +6,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
-import grpc
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from poque.cli import connection
+from poque.cli.connection import connect
 from poque.errors import BadInput, Code, Refusal, nearest
 from poque.plan import Member, Plan
 from poque.plan.file import TournamentFile
 from poque.roster import Player, folded
-from poque.v1 import account_pb2, director_pb2, lobby_pb2
+from poque.v1 import account_pb2, director_pb2, history_pb2, lobby_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import Account
 
@@ -25,13 +24,15 @@ T = TypeVar("T")
 
 OVER = (api.TOURNAMENT_STATE_FINISHED, api.TOURNAMENT_STATE_CANCELLED)
 _PAGE = 1000
-_TIMEOUT_S = 60
-# Each service, by the module that holds its messages.
-_SERVICES = {"AccountService": account_pb2, "LobbyService": lobby_pb2, "DirectorService": director_pb2}
+# The client's name for each service, and the module that holds its messages.
+_SERVICES = {"accounts": account_pb2, "lobby": lobby_pb2, "director": director_pb2, "history": history_pb2}
 
 
 class Remote:
-    def call(self, method: str, **fields: Any) -> Any:
+    def __init__(self, *, anonymous: bool = False) -> None:
+        self.client = connect(token="" if anonymous else None)
+
+    def call(self, method: str, /, **fields: Any) -> Any:
         """Calls an RPC by its name. Raises Refusal."""
         service, messages = next(each for each in _SERVICES.items() if hasattr(each[1], f"{method}Request"))
         try:
@@ -40,26 +41,18 @@ class Remote:
             raise BadInput(f"That cannot be sent: {error}.") from None
         if hasattr(request, "request_id"):
             request.request_id = secrets.token_hex(8)
-        rpc = self.channel.unary_unary(
-            f"/poque.v1.{service}/{method}",
-            request_serializer=type(request).SerializeToString,
-            response_deserializer=getattr(messages, f"{method}Response").FromString,
-        )
-        with connection.refusals():
-            return rpc(request, timeout=_TIMEOUT_S)
+        return getattr(getattr(self.client, service), method)(request)
 
-    @cached_property
-    def channel(self) -> grpc.Channel:
-        return connection.channel()
+    def pages(self, method: str, **fields: Any) -> Iterator[Any]:
+        token = ""
+        while True:
+            yield (page := self.call(method, page_size=_PAGE, page_token=token, **fields))
+            if not (token := page.next_page_token):
+                return
 
     def each(self, method: str, items: str, **fields: Any) -> Iterator[Any]:
         """The items of every page of a list."""
-        token = ""
-        while True:
-            page = self.call(method, page_size=_PAGE, page_token=token, **fields)
-            yield from getattr(page, items)
-            if not (token := page.next_page_token):
-                return
+        return (item for page in self.pages(method, **fields) for item in getattr(page, items))
 
     def tournament(self, wanted: str) -> api.Tournament:
         """By its id, the start of its id, or its name. Of namesakes, the one that is not over."""

@@ -9,11 +9,11 @@ from poque.plan.plan import Plan
 from poque.plan.stakes import unit_of
 
 # A hand puts out a share of the field: the swing, over a power of the units in an average stack.
-_SWING = {"fixed": 0.22, "spread": 0.26, "pot": 0.26, "none": 0.26}
+_SWING = {"fixed": 0.22, "spread": 0.38, "pot": 0.7, "none": 1.0}
 _STEEPNESS = 1.15
 _MOST_OUT = 0.45
-_TURNS_A_PLAYER = {"flat": 1.4, "draw": 2.4, "stud": 3.0}
-_TURN_MS = {"human": 3 * SECOND_MS, "fast": 1}
+_TURNS_A_PLAYER = {"flat": 0.9, "draw": 1.8, "stud": 2.5}
+TURN_MS = {"human": 5 * SECOND_MS, "fast": 1}
 _MOST_LEVELS = 2000
 
 
@@ -25,7 +25,7 @@ class Estimate:
 
 
 def estimate(plan: Plan, entrants: int) -> Estimate:
-    """Rebuys and re-entries are left out. Doubling the chips in play adds about two levels."""
+    """Rebuys and re-entries are left out."""
     chips, left = entrants * plan.stack, float(entrants)
     hands = ms = 0.0
     for number in range(1, _MOST_LEVELS + 1):
@@ -53,4 +53,4 @@ def _share_out(level: Level, average_stack: float) -> float:
 
 def _hand_ms(plan: Plan, level: Level, players: float) -> float:
     turns = max(2, players) * _TURNS_A_PLAYER[level.game.form]
-    return plan.clock.between_hands_ms + turns * _TURN_MS[plan.pace]
+    return plan.clock.between_hands_ms + turns * TURN_MS[plan.pace]

@@ -12,7 +12,7 @@ _MOST_REPAIRS = 200
 # Tried in order on a line that the parser refuses, so that text inside good strings is never touched.
 _REPAIRS = (
     ("[\xa0\u2000-\u200a\u202f\u3000]", " "),
-    ("\u200b", ""),
+    ("\u200b|^```.*", ""),
     ("[“”„]", '"'),
     ("[‘’]", "'"),
     (r"(?i)(=\s*)(true|false)\b", lambda match: match[1] + match[2].lower()),
@@ -42,7 +42,7 @@ def parse(text: str) -> dict[str, Any]:
         found = re.match(r"line (\d+)", where)
         number = int(found[1]) if found else len(text.rstrip().split("\n"))
         line = lines[number - 1]
-        repaired = next((new for old, to in _REPAIRS if (new := re.sub(old, to, line)) != line), None)  # type: ignore[call-overload]
+        repaired = next((new for old, to in _REPAIRS if (new := re.sub(old, to, line)) != line), None)
         if repaired is None or (repairs := repairs + 1) > _MOST_REPAIRS:
             raise LineError(number, _explained(cause, line.strip()))
         lines[number - 1] = repaired

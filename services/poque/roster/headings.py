@@ -9,13 +9,13 @@ _WORDS = {
     "name": """fullname name playername playersname names playernames displayname membername
         studentname participantname entrantname yourname yourfullname realname firstandlastname
         firstlastname lastfirst lastnamefirstname firstnamelastname nameandsurname contactname
-        attendeename employeename nom nomcomplet nomprenom nometprenom nombre nombrecompleto
-        nombreyapellidos nome nomecompleto naam namn navn nimi imieinazwisko adsoyad имя фио όνομα
-        ονοματεπώνυμο 名前 氏名 姓名 名字 이름 성명 الاسم שם नाम player players member members student
-        students participant participants entrant entrants attendee attendees person people competitor
-        contestant roster spieler spielername teilnehmer mitglied joueur joueurs jugador jugadores
-        giocatore jogador speler игрок участник botname screenname nickname nick handle username user
-        alias""",
+        attendeename whatisyourname nameofplayer nameofmember nameofstudent nameofparticipant
+        employeename nom nomcomplet nomprenom nometprenom nombre nombrecompleto nombreyapellidos nome
+        nomecompleto naam namn navn nimi imieinazwisko adsoyad имя фио όνομα ονοματεπώνυμο 名前 氏名
+        姓名 名字 이름 성명 الاسم שם नाम player players member members student students participant
+        participants entrant entrants attendee attendees person people competitor contestant roster
+        spieler spielername teilnehmer mitglied joueur joueurs jugador jugadores giocatore jogador
+        speler игрок участник botname screenname nickname nick handle username user alias teamname""",
     "first": """firstname first firstnames givenname givennames given forename forenames christianname
         fname vorname prenom voornaam fornamn fornavn imie 名""",
     "middle": "middlename middlenames middle middleinitial tussenvoegsel",

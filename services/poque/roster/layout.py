@@ -11,6 +11,8 @@ from poque.roster.rows import DELIMITERS, Row, split_text
 from poque.roster.text import LineError
 
 _HEADER_WITHIN = 30
+_TITLE_LINES = 5
+_ALSO_NAMES = ("nick", "nimi", "given", "bot", "robot")
 _SUFFIX = re.compile(r"(jr|sr|ii|iii|iv|esq|ph\.?d|m\.?d)\.?", re.IGNORECASE)
 _ADD_HEADER = 'Put a header above it, such as "name" or "first name,last name".'
 
@@ -58,11 +60,11 @@ def header_position(rows: list[Row]) -> int | None:
     at = scores.index(max(scores))
     if scores[at + 1 : at + 2] == [1] and _has_the_word_name(rows[at + 1]):
         at += 1
-    if scores[at] > 1 or _has_the_word_name(rows[at]):
+    if scores[at] > 1 or (_has_the_word_name(rows[at]) and at <= _TITLE_LINES):
         return at
     # One word such as "Player" or "Nick" may as well be in the list as over it.
     row = rows[at]
-    if any(cell.casefold() in ("nick", "nimi", "given") for cell in row.cells):
+    if any(cell.casefold() in _ALSO_NAMES for cell in row.cells):
         return None
     if len(row.filled) > 1 and any(map(is_data, row.filled)):
         return None
@@ -81,7 +83,9 @@ def header_position(rows: list[Row]) -> int | None:
 def is_comment(row: Row) -> bool:
     """A remark, or a rule drawn under a header."""
     first = row.filled[0]
-    return first.startswith(("# ", "// ")) or all(re.fullmatch(r"[-=_:+ ]{3,}", cell) for cell in row.filled)
+    return first.startswith(("# ", "// ", "```")) or all(
+        re.fullmatch(r"[-=_:+ ]{3,}", cell) for cell in row.filled
+    )
 
 
 def _has_the_word_name(row: Row) -> bool:
@@ -100,9 +104,12 @@ def _delimiter(text: str) -> str:
     score, width = best_header(headed)
     if score and width > 1:
         return headed
-    for delimiter in DELIMITERS:
-        rows = samples.get(delimiter, [])
-        split = [row for row in rows if len(row.cells) > 1 and not _SUFFIX.fullmatch(row.cells[1])]
+    splits = {
+        delimiter: [row for row in rows if len(row.cells) > 1 and not _SUFFIX.fullmatch(row.cells[1])]
+        for delimiter, rows in samples.items()
+    }
+    for delimiter, split in sorted(splits.items(), key=lambda each: -len(each[1])):
+        rows = samples[delimiter]
         beside_data = any(is_data(cell) for row in split for cell in row.cells)
         # Under a lone heading a comma is part of the name, unless there is plainly more than a name.
         if beside_data or (split and delimiter == "\t") or (not score and 2 * len(split) > len(rows)):
@@ -172,22 +179,30 @@ def _headed_columns(header: Row, rows: list[Row]) -> dict[str, int]:
 
 
 def _titles_end(rows: list[Row]) -> int:
-    """With no header to go by, a title is known by its words, or by standing alone over a wider table."""
-    wide = 2 * sum(len(row.filled) > 1 for row in rows) > len(rows)
-    for at, row in enumerate(rows[:-1][:5]):
-        set_apart = rows[at + 1].line > row.line + 1
-        if len(row.filled) > 1 or not is_title(row.filled[0], set_apart=set_apart or wide or at > 0):
-            if wide and set_apart and len(row.filled) == 1:
-                raise LineError(
-                    row.line, f"Is {row.filled[0][:70]!r} a title or a player? Put a header under a title."
-                )
+    """With no header to go by, a title is known by its words, and by standing apart or over a wider table."""
+    candidates = rows[:-1][:_TITLE_LINES]
+    for at, row in enumerate(candidates):
+        text, below = row.filled[0], rows[at + 1 :]
+        if len(row.filled) > 1:
             return at
-    return min(len(rows[:-1]), 5)
+        narrow = 2 * sum(len(each.filled) > 1 for each in below) > len(below)
+        if is_title(text, set_apart=narrow or at > 0 or below[0].line > row.line + 1):
+            continue
+        odd_shape = narrow and all(len(each.filled) > 1 for each in below[1:])
+        odd_words = is_title(text, set_apart=True) and not any(
+            is_title(r.filled[0], set_apart=True) for r in below
+        )
+        if odd_shape or (odd_words and " " in text):
+            raise LineError(row.line, f"Is {text[:70]!r} a title or a player? Put a header over the players.")
+        return at
+    return len(candidates)
 
 
 def _is_unknown_header(rows: list[Row]) -> bool:
     """Words over a column of addresses or numbers are headings, even in a language that we do not know."""
     first, rest = rows[0], rows[1:]
+    if rest and all(meaning(cell)[0] and cell.casefold() not in _ALSO_NAMES for cell in first.filled):
+        return True
     if not rest or any(is_data(cell) and not meaning(cell)[0] for cell in first.filled):
         return False
     return any(meaning(cell)[0] in ("email", "id") for cell in first.cells) or any(

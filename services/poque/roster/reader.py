@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from poque.errors import nearest
-from poque.roster.headings import EMAIL, NAME_AND_EMAIL, NO, YES, is_total, meaning
+from poque.roster.headings import EMAIL, NAME_AND_EMAIL, NO, YES, header_score, is_total, meaning
 from poque.roster.layout import Layout, header_position, is_comment, table_layout, text_layout
 from poque.roster.names import MOST_NAME_CHARS, MOST_TAG_CHARS, Player, folded
 from poque.roster.rows import Row, read_sheets
@@ -72,6 +72,8 @@ def _chosen_sheet(sheets: dict[str, list[Row]], wanted: str | None) -> tuple[str
 
 def _roster(layout: Layout, unit: str) -> Roster:
     passed = [(row, "a title") for row in layout.titles]
+    if layout.header and not header_score(layout.header.cells):
+        passed.append((layout.header, "a header"))
     rows = []
     for row in layout.rows:
         if is_comment(row):
@@ -99,6 +101,10 @@ def _roster(layout: Layout, unit: str) -> Roster:
     return Roster(_told_apart(players, rows, layout, unit), notes)
 
 
+def _shown(row: Row) -> str:
+    return " ".join(row.filled)[:70]
+
+
 def _is_blank_form(row: Row) -> bool:
     """A numbered line, perhaps with an unticked box, that no one has filled in."""
     return all(re.fullmatch(r"\d{1,3}\.?", cell) or cell.casefold() in NO for cell in row.filled)
@@ -119,7 +125,7 @@ def _holds(name: str, part: str) -> bool:
 
 
 def _tag_column(layout: Layout, rows: list[Row]) -> int | None:
-    """An email address or a member's number stays with a player from one list to the next. A count does not."""
+    """An email address or a member's number stays with a player from list to list. A count does not."""
     if "email" in layout.columns:
         return layout.columns["email"]
     column = layout.columns.get("id")
@@ -131,9 +137,7 @@ def _player(row: Row, name: str, layout: Layout, tag_column: int | None) -> Play
     if addressed := NAME_AND_EMAIL.fullmatch(name):
         name, tag = addressed[1].strip('"'), tag or addressed[2]
     if not name or _SPREADSHEET_ERROR.fullmatch(name):
-        raise LineError(
-            row.line, f"There is no name for {' '.join(row.filled)[:70]!r}. Add one, or remove it."
-        )
+        raise LineError(row.line, f"There is no name for {_shown(row)!r}. Add one, or remove it.")
     if EMAIL.search(name) and (not EMAIL.fullmatch(name) or len(row.filled) > 1):
         raise LineError(row.line, f"{name[:70]!r} is where the name should be. Check the order of the cells.")
     if "\ufffd" in name:

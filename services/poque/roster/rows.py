@@ -15,7 +15,7 @@ DELIMITERS = "\t;,|"
 _MOST_UNPACKED_BYTES = 128 * 2**20
 _MOST_ROWS = 100_000
 _MOST_COLUMNS = 200
-_QUOTED = r' *"((?:[^"{barred}]|"")*+)" *'
+_QUOTED = r' *"((?:[^"]|"")*+)" *'
 
 
 class Row(NamedTuple):
@@ -36,17 +36,12 @@ def split_text(text: str, delimiter: str) -> Iterator[Row]:
     The csv module would drop the quotes of `"Doc" Holliday`, and let a stray quote swallow many lines.
     """
     ends = re.escape(delimiter) + r"\n"
-    quoted = _QUOTED.format(barred="" if delimiter else r"\n")
-    field = re.compile(rf"(?:{quoted}|([^{ends}]*))([{ends}]|\Z)")
+    field = re.compile(rf"(?:{_QUOTED}|([^{ends}]*))([{ends}]|\Z)")
     first_line = line = 1
     cells: list[str] = []
     for match in field.finditer(text):
         inside, bare, end = match.groups()
-        if inside is None:
-            stray = bare.lstrip().startswith('"') and bare.count('"') % 2
-        else:
-            stray = "\n" in inside and inside.rpartition("\n")[2] in ("", delimiter) and delimiter in inside
-        if stray:
+        if inside is None and bare.lstrip().startswith('"') and bare.count('"') % 2:
             raise LineError(line, 'A quotation mark (") is opened and not closed.')
         cells.append(tidy(bare if inside is None else inside.replace('""', '"')))
         line += match[0].count("\n")

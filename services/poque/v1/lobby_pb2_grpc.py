@@ -260,8 +260,8 @@ class LobbyServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def TakeAddOn(self, request, context):
-        """Asks for the one add-on, in the rebuy period or just after it. It is charged when that period ends, and
-        the chips reach the caller's stack between hands.
+        """Buys the caller the one add-on. It is offered when the rebuy period ends, for a turn's time or through the
+        break that follows. The chips reach his stack between hands.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

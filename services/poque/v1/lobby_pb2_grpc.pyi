@@ -79,8 +79,8 @@ class LobbyServiceStub:
     stack and a rebuy left, and the rebuy period must not have ended.
     """
     TakeAddOn: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.TakeAddOnRequest, _lobby_pb2.TakeAddOnResponse]
-    """Asks for the one add-on, in the rebuy period or just after it. It is charged when that period ends, and
-    the chips reach the caller's stack between hands.
+    """Buys the caller the one add-on. It is offered when the rebuy period ends, for a turn's time or through the
+    break that follows. The chips reach his stack between hands.
     """
     SetStandingChoices: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.SetStandingChoicesRequest, _lobby_pb2.SetStandingChoicesResponse]
     """Replaces the caller's standing choices, from his next hand on."""
@@ -147,8 +147,8 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     stack and a rebuy left, and the rebuy period must not have ended.
     """
     TakeAddOn: _aio.UnaryUnaryMultiCallable[_lobby_pb2.TakeAddOnRequest, _lobby_pb2.TakeAddOnResponse]  # type: ignore[assignment]
-    """Asks for the one add-on, in the rebuy period or just after it. It is charged when that period ends, and
-    the chips reach the caller's stack between hands.
+    """Buys the caller the one add-on. It is offered when the rebuy period ends, for a turn's time or through the
+    break that follows. The chips reach his stack between hands.
     """
     SetStandingChoices: _aio.UnaryUnaryMultiCallable[_lobby_pb2.SetStandingChoicesRequest, _lobby_pb2.SetStandingChoicesResponse]  # type: ignore[assignment]
     """Replaces the caller's standing choices, from his next hand on."""
@@ -308,8 +308,8 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.TakeAddOnRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.TakeAddOnResponse, _abc.Awaitable[_lobby_pb2.TakeAddOnResponse]]:
-        """Asks for the one add-on, in the rebuy period or just after it. It is charged when that period ends, and
-        the chips reach the caller's stack between hands.
+        """Buys the caller the one add-on. It is offered when the rebuy period ends, for a turn's time or through the
+        break that follows. The chips reach his stack between hands.
         """
 
     @_abc_1.abstractmethod

@@ -52,14 +52,16 @@ def level_plan_to_proto(level: LevelPlan) -> tournament_pb2.LevelSettings:
 
 
 def level_to_proto(level: Level) -> tournament_pb2.Level:
-    return tournament_pb2.Level(
+    message = tournament_pb2.Level(
         number=level.number,
         game=game_to_proto(level.game),
         stakes=stakes_to_proto(level.stakes),
         duration=None if level.ms is None else duration(level.ms),
-        hands=level.hands,
         break_duration=duration(level.break_ms) if level.break_ms else None,
     )
+    if level.hands is not None:
+        message.hands = level.hands
+    return message
 
 
 def member_from_proto(member: tournament_pb2.Member) -> Member:

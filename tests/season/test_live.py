@@ -1,0 +1,102 @@
+"""Lists and counting on real Redis."""
+
+import asyncio
+import shutil
+
+import pytest
+from redis.asyncio import Redis
+
+from poque.errors import Refusal
+from poque.internal.v1.tournament_pb2 import Outcome
+from poque.tournament.keys import OUTCOMES
+from poque.tournament.season import keys
+from poque.tournament.season.outcomes import Outcomes
+from poque.v1 import director_pb2, lobby_pb2
+from poque.v1.tournament_pb2 import TOURNAMENT_STATE_CANCELLED, TOURNAMENT_STATE_RUNNING, Entry, Rating
+
+
+def create(client, request_id=""):
+    settings = {"name": "Yearly", "game": {"name": "bluff"}, "schedule": {"cron": "@yearly"}}
+    return client.director.CreateTournament(
+        director_pb2.CreateTournamentRequest(settings=settings, request_id=request_id)
+    )
+
+
+def test_a_repeated_request_creates_one_series(platform):
+    with platform.client() as client:
+        assert (
+            create(client, "yearly").series.id
+            == create(client, "yearly").series.id
+            != create(client).series.id
+        )
+
+
+def test_a_filtered_list_comes_in_whole_pages(platform):
+    with platform.client() as client:
+        id = create(client).series.id
+        for _ in range(5):
+            client.director.SkipOccurrence(director_pb2.SkipOccurrenceRequest(series_id=id))
+        request = lobby_pb2.ListTournamentsRequest(
+            series_id=id, states=[TOURNAMENT_STATE_CANCELLED], page_size=2
+        )
+        pages = client.pages(client.lobby.ListTournaments, request)
+        assert [[each.id[-1] for each in page.tournaments] for page in pages] == [
+            ["5", "4"],
+            ["3", "2"],
+            ["1"],
+        ]
+
+
+def test_a_director_who_starts_an_occurrence_and_ends_the_series_keeps_that_one_running(platform):
+    with platform.client() as client:
+        created = create(client)
+        id = created.tournament.id
+        client.director.AddHouseBots(director_pb2.AddHouseBotsRequest(tournament_id=id, count=2))
+        client.director.StartTournament(director_pb2.StartTournamentRequest(tournament_id=id))
+        client.director.EndSeries(director_pb2.EndSeriesRequest(series_id=created.series.id))
+        running = client.lobby.GetTournament(lobby_pb2.GetTournamentRequest(tournament_id=id)).tournament
+        assert running.state == TOURNAMENT_STATE_RUNNING
+        client.director.CancelTournament(director_pb2.CancelTournamentRequest(tournament_id=id))
+
+
+def test_a_player_may_not_read_the_ledger_of_another(platform):
+    (other, _), (_, token) = platform.player("Thrifty"), platform.player("Nosy")
+    with platform.client(token) as client, pytest.raises(Refusal, match="Only a director"):
+        client.lobby.ListLedgerLines(lobby_pb2.ListLedgerLinesRequest(account_id=other.id))
+
+
+@pytest.fixture
+async def redis(tmp_path_factory):
+    socket = tmp_path_factory.mktemp("redis") / "s"
+    server = await asyncio.create_subprocess_exec(
+        *(
+            shutil.which("redis-server") or "valkey-server",
+            "--port",
+            "0",
+            "--unixsocket",
+            socket,
+            "--save",
+            "",
+        ),
+        stdout=asyncio.subprocess.DEVNULL,
+    )
+    while not socket.exists():
+        assert server.returncode is None
+        await asyncio.sleep(0.01)
+    async with Redis(unix_socket_path=str(socket)) as client:
+        yield client
+    server.terminate()
+    await server.wait()
+
+
+async def test_replicas_that_race_for_an_outcome_count_it_once(redis):
+    results = [Entry(account_id=f"a{place}", name="P", place=place) for place in range(1, 2501)]
+    for id in ("one", "two"):
+        outcome = Outcome(tournament={"id": id}, results=results)
+        await redis.xadd(OUTCOMES, {"outcome": outcome.SerializeToString()})
+    replicas = [Outcomes(redis, router=None) for _ in range(3)]
+    while await redis.xlen(OUTCOMES):
+        await asyncio.gather(*(replica.take_oldest() for replica in replicas))
+    ratings = [Rating.FromString(stored) for stored in await redis.hvals(keys.RATINGS)]
+    assert len(ratings) == await redis.zcard(keys.RANKS) == 2500
+    assert {rating.tournaments for rating in ratings} == {2}
