@@ -1,0 +1,63 @@
+"""Moves finished hands from Redis to the database: first synced there, and only then dropped here."""
+
+import asyncio
+import sqlite3
+
+from prometheus_client import Counter
+from redis.asyncio import Redis
+
+from poque.archive.database import Database
+from poque.runtime.storage import HANDS_KEY, STORAGE_ERRORS
+from poque.runtime.telemetry import log
+
+ARCHIVED = Counter("poque_archive_hands", "Hands moved from Redis to the archive.")
+
+BATCH = 1000
+_PAUSE_S = 0.4
+# A trim that timed out may still arrive after its repeat, so it names the last record that it is to drop.
+_TRIM = """
+if redis.call('LINDEX', KEYS[1], ARGV[1] - 1) == ARGV[2] then redis.call('LTRIM', KEYS[1], ARGV[1], -1) end
+"""
+
+
+class Drain:
+    def __init__(self, redis: Redis, database: Database) -> None:
+        self._redis = redis
+        self._database = database
+        self._trim = redis.register_script(_TRIM)
+        self._lock = asyncio.Lock()
+
+    async def run(self) -> None:
+        complaint = ""
+        while True:
+            try:
+                await self.catch_up()
+                complaint = ""
+            except (sqlite3.Error, *STORAGE_ERRORS) as error:
+                if (cause := _cause(error)) != complaint:
+                    log.warning("hands wait in redis", error=(complaint := cause))
+            await asyncio.sleep(_PAUSE_S)
+
+    async def catch_up(self) -> None:
+        """Archives every hand that has finished by now."""
+        # A caller's deadline must not free the lock while the thread still writes.
+        await asyncio.shield(self._move_all())
+
+    async def settle(self) -> None:
+        """Waits until nothing is being written, so that the database can be closed."""
+        await self._lock.acquire()
+
+    async def _move_all(self) -> None:
+        async with self._lock:
+            while records := await self._redis.lrange(HANDS_KEY, 0, BATCH - 1):
+                if unreadable := await asyncio.to_thread(self._database.add, records):
+                    log.error("records could not be read, and were put aside", count=unreadable)
+                await self._trim([HANDS_KEY], [len(records), records[-1]])
+                ARCHIVED.inc(len(records))
+                if len(records) < BATCH:
+                    return
+
+
+def _cause(error: Exception) -> str:
+    """A message of Redis's may quote a record, and so its cards."""
+    return str(error) if isinstance(error, sqlite3.Error) else type(error).__name__

@@ -1,0 +1,57 @@
+"""Pages of hands, as AIP 158 has them. A listing covers the hands that there were when it began."""
+
+import struct
+import zlib
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from typing import NamedTuple
+
+from poque.archive.database import Choice, Database, Span
+from poque.errors import Code, Refusal
+from poque.internal.v1.table_pb2 import HandRecord
+
+USUAL_SIZE = 100
+MOST_SIZE = 500
+
+_SPAN = struct.Struct(">qqi")
+
+
+class Listing(NamedTuple):
+    """All of a request that must stay the same from page to page."""
+
+    choice: Choice
+    newest_first: bool = False
+    viewpoint: int = 0
+
+    def token(self, span: Span) -> str:
+        packed = _SPAN.pack(*span)
+        return urlsafe_b64encode(packed + zlib.crc32(packed + repr(self).encode()).to_bytes(4)).decode()
+
+    def span(self, token: str) -> Span:
+        try:
+            span = Span(*_SPAN.unpack_from(urlsafe_b64decode(token)))
+        except (ValueError, struct.error):
+            span = Span(0, 0, 0)
+        if self.token(span) != token:
+            message = "That is not a next_page_token of this request. Send none for the first page."
+            raise Refusal(Code.INVALID_ARGUMENT, "BAD_PAGE", message)
+        return span
+
+
+class Page:
+    def __init__(self, database: Database, listing: Listing, size: int, token: str) -> None:
+        if size < 0:
+            raise Refusal(Code.INVALID_ARGUMENT, "BAD_PAGE", "page_size cannot be negative.")
+        size = min(size or USUAL_SIZE, MOST_SIZE)
+        self._listing = listing
+        self._span = listing.span(token) if token else database.span(listing.choice)
+        rows = database.read(listing.choice, self._span, size + 1, newest_first=listing.newest_first)
+        self._ids = [row_id for row_id, _ in rows]
+        self.records: list[HandRecord] = [record for _, record in rows[:size]]
+        self.total = self._span.total
+
+    def token_after(self, count: int) -> str:
+        """For the page that follows the first `count` records."""
+        if count == len(self._ids):
+            return ""
+        end = "last" if self._listing.newest_first else "first"
+        return self._listing.token(self._span._replace(**{end: self._ids[count]}))

@@ -1,0 +1,67 @@
+"""Checks a whole export: each hand by itself, against the others, and against what was seen live."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from poque.fairness.proof import Proof, Unproved
+from poque.fairness.seen import HandKey, Seen, hand_key
+from poque.fairness.verify import Verified, verify_hand
+from poque.history.read import Written
+
+
+@dataclass
+class Report:
+    hands: int = 0
+    # By header.
+    failures: list[tuple[str, str]] = field(default_factory=list)
+    # The rest count only hands that passed.
+    audited: int = 0
+    packs: int = 0
+    cuts: int = 0
+    cards: int = 0
+    reshuffled_cards: int = 0
+    # Hands whose every pack the client saw promised and opened. None without a seen file.
+    witnessed: int | None = None
+    # Hands that the client saw in the export's tournaments, and that the export lacks.
+    left_out: int = 0
+
+    @property
+    def is_sound(self) -> bool:
+        return not self.failures and self.witnessed != 0
+
+    def count(self, verified: Verified) -> None:
+        self.audited += verified.is_audit
+        self.packs += len(verified.proofs)
+        self.cuts += sum(len(proof.cuts) for proof in verified.proofs)
+        self.cards += verified.cards
+        self.reshuffled_cards += verified.reshuffled_cards
+
+
+def check_export(hands: Sequence[Written], seen: Seen | None = None) -> Report:
+    report = Report(len(hands), witnessed=0 if seen else None)
+    used_by: dict[bytes, str] = {}
+    packs_of: dict[HandKey, list[Proof]] = {}
+    for header, table, problem in hands:
+        try:
+            if problem:
+                raise Unproved(problem)
+            verified = verify_hand(table)
+            for number, proof in enumerate(verified.proofs, 1):
+                if proof.commitment in used_by:
+                    raise Unproved(f"Pack {number} was dealt before, in hand {used_by[proof.commitment]}.")
+                used_by[proof.commitment] = header
+            if seen:
+                if (key := hand_key(table)) is None:
+                    raise Unproved("It lacks _tournament, table or hand, so it cannot be matched.")
+                packs_of[key] = verified.proofs
+                before = packs_of.get(key._replace(number=key.number - 1), ())
+                report.witnessed = (report.witnessed or 0) + seen.check(key, verified.proofs, before)
+        except Unproved as error:
+            report.failures.append((header, str(error)))
+        else:
+            report.count(verified)
+    if seen:
+        keys = set(filter(None, (hand_key(hand.table) for hand in hands)))
+        tournaments = {key.at.tournament for key in keys}
+        report.left_out = sum(key.at.tournament in tournaments for key in seen.opened.keys() - keys)
+    return report

@@ -1,0 +1,138 @@
+"""What a client saw live, against which an export is checked. Its file holds a JSON object a line."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from poque.errors import BadInput
+from poque.fairness.pack import Cut
+from poque.fairness.proof import Proof, Unproved, read_cut, read_hex
+from poque.fairness.tree import HASH_BYTES
+from poque.history.read import decode
+
+
+class TableKey(NamedTuple):
+    tournament: str
+    table: int
+
+
+class HandKey(NamedTuple):
+    at: TableKey
+    number: int
+
+
+class Seen:
+    def __init__(self) -> None:
+        self.opened: dict[HandKey, list[bytes]] = {}
+        # The commitments of each table, numbered in the order in which they were first seen.
+        self._committed: defaultdict[TableKey, dict[bytes, int]] = defaultdict(dict)
+        self._cuts: defaultdict[bytes, set[Cut]] = defaultdict(set)
+        self._opened_in: dict[bytes, HandKey] = {}
+        self._unpromised: set[bytes] = set()
+
+    def note(self, line: Mapping[str, Any]) -> None:
+        """Raises Unproved if the line is malformed. One of an unknown kind is passed over."""
+        if not isinstance(line.get("tournament"), str):
+            raise Unproved('"tournament" must be a tournament\'s id.')
+        at = TableKey(line["tournament"], _number(line, "table"))
+        committed = self._committed[at]
+        if "committed" in line:
+            committed.setdefault(read_hex('"committed"', line["committed"], HASH_BYTES), len(committed))
+        elif "cut" in line:
+            commitment = read_hex('"commitment"', line.get("commitment"), HASH_BYTES)
+            self._cuts[commitment].add(read_cut(line.get("entry"), line["cut"]))
+        elif "opened" in line:
+            commitment = read_hex('"opened"', line["opened"], HASH_BYTES)
+            hand = HandKey(at, _number(line, "hand"))
+            if commitment not in self.opened.setdefault(hand, []):
+                self.opened[hand].append(commitment)
+                self._opened_in[commitment] = hand
+                if commitment not in committed:
+                    self._unpromised.add(commitment)
+
+    def check(self, hand: HandKey, proofs: Sequence[Proof], before: Sequence[Proof] = ()) -> bool:
+        """Whether the client saw every pack of the hand promised and opened. Raises Unproved.
+
+        `before` are the packs of the table's previous hand, if the export has it.
+        """
+        commitments = [proof.commitment for proof in proofs]
+        live = self.opened.get(hand, [])
+        if [commitment for commitment in commitments if commitment in live] != live:
+            missing = next((commitment for commitment in live if commitment not in commitments), None)
+            if missing is None:
+                raise Unproved("Its packs were opened in another order.")
+            raise Unproved(
+                f"It was dealt live from the pack {_short(missing)}, which the export does not have."
+                " Unless play was rewound by a restore, the export is false."
+            )
+        for number, proof in enumerate(proofs, 1):
+            self._check_pack(hand, number, proof)
+        self._check_none_dropped(hand.at, [*(proof.commitment for proof in before[-1:]), *commitments])
+        return live == commitments
+
+    def _check_pack(self, hand: HandKey, number: int, proof: Proof) -> None:
+        opened_in, cuts = self._opened_in.get(proof.commitment), self._cuts.get(proof.commitment, set())
+        if opened_in not in (None, hand):
+            raise Unproved(f"Pack {number} was opened live for another hand.")
+        if proof.commitment in self._unpromised:
+            raise Unproved(f"Pack {number} was opened before the dealer had committed to it.")
+        if dropped := cuts - set(proof.cuts):
+            entry, text = min(dropped)
+            raise Unproved(f"Pack {number} lacks the cut {text!r} that entry {entry} made.")
+        if opened_in and (added := set(proof.cuts) - cuts):
+            entry, text = min(added)
+            raise Unproved(f"Pack {number} has a cut {text!r} by entry {entry} that was not shown live.")
+
+    def _check_none_dropped(self, at: TableKey, dealt: list[bytes]) -> None:
+        """A dealer who dislikes a pack once it is cut may not put it aside and promise another."""
+        committed = self._committed[at]
+        for earlier, later in pairwise(map(committed.get, dealt)):
+            if earlier is not None and later is not None and later != earlier + 1:
+                raise Unproved(
+                    "A pack that the dealer had promised was passed over. Only a restore excuses that."
+                )
+
+
+def hand_key(table: Mapping[str, Any]) -> HandKey | None:
+    tournament, number, hand = table.get("_tournament"), table.get("table"), table.get("hand")
+    if isinstance(tournament, str) and type(number) is int and type(hand) is int:
+        return HandKey(TableKey(tournament, number), hand)
+    return None
+
+
+def read_seen(path: Path) -> Seen:
+    try:
+        text = decode(path.read_bytes())
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}.") from None
+    seen = Seen()
+    lines = text.split("\n")
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            fields = json.loads(line)
+        except (ValueError, RecursionError):
+            if 1 < number == len(lines) and line.lstrip().startswith("{"):
+                break  # the client is still writing it, or was killed as it did
+            fields = None
+        try:
+            if not isinstance(fields, dict):
+                raise Unproved("A seen file holds one JSON object a line, and this is not one.")
+            seen.note(fields)
+        except Unproved as error:
+            raise BadInput(f"{path}, line {number}: {error}") from None
+    return seen
+
+
+def _number(line: Mapping[str, Any], key: str) -> int:
+    if type(value := line.get(key)) is not int:
+        raise Unproved(f'"{key}" must be a whole number, not {value!r:.24}.')
+    return value
+
+
+def _short(commitment: bytes) -> str:
+    return commitment.hex()[:12]

@@ -1,0 +1,135 @@
+"""A finished hand's record, played again: as a hand, a summary, a history or a stream of events."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from poque.fairness.pack import Cut
+from poque.fairness.proof import Proof, write_proof
+from poque.history.write import ORGANISER, Viewer, hand_table
+from poque.internal.v1.table_pb2 import HandRecord, Occupant, Pack
+from poque.rules.hand import Hand
+from poque.v1.event_pb2 import Event
+from poque.v1.history_pb2 import HandSummary
+from poque.v1.table_pb2 import Sitter
+from poque.wire.hand import action_from_proto, hand_from_order
+from poque.wire.narration import Story, narrate
+from poque.wire.views import HandViews
+
+
+class _Step(NamedTuple):
+    pack: Pack | None = None
+    timed_out: bool = False
+
+
+def hand_of(record: HandRecord) -> Hand:
+    hand = hand_from_order(record.order)
+    for _ in _steps(hand, record):
+        pass
+    return hand
+
+
+def _steps(hand: Hand, record: HandRecord) -> Iterator[_Step]:
+    while hand.awaits != "nothing":
+        if hand.turn is not None:
+            position = hand.actions
+            hand.act(hand.turn, action_from_proto(record.actions[position]))
+            yield _Step(timed_out=position in record.timed_out)
+        elif hand.awaits == "pack":
+            pack = record.packs[len(hand.packs)]
+            hand.take_pack(pack.order, pack.luck)
+            yield _Step(pack)
+        else:
+            hand.settle_in_process()
+            yield _Step()
+    if hand.stacks != list(record.finishing_stacks):
+        raise ValueError("A recorded hand ends otherwise under today's rules.")
+
+
+def players_of(record: HandRecord) -> list[Occupant]:
+    """From the dealer's left."""
+    occupants = {occupant.entry: occupant for occupant in record.order.seating.occupants}
+    return [occupants[player.entry] for player in record.order.players]
+
+
+def promises_of(record: HandRecord) -> list[Proof]:
+    """What the table was told of each pack, with nothing opened."""
+    return [
+        Proof(pack.commitment, tuple(Cut(cut.entry, cut.text) for cut in pack.cuts)) for pack in record.packs
+    ]
+
+
+def summary_of(record: HandRecord) -> HandSummary:
+    order = record.order
+    summary = HandSummary(
+        table=record.table, number=order.number, level=order.level, game=order.game.name, stakes=order.stakes
+    )
+    summary.begin_time.FromMilliseconds(record.begin_ms)
+    for who, player, stack in zip(players_of(record), order.players, record.finishing_stacks, strict=True):
+        summary.players.add(
+            entry=who.entry,
+            seat=who.seat,
+            name=who.name,
+            bot=who.bot,
+            starting_stack=player.stack,
+            finishing_stack=stack,
+        )
+    return summary
+
+
+def history_of(
+    record: HandRecord, hand: Hand, viewer: Viewer, proofs: Sequence[Proof], tournament_name: str
+) -> dict[str, Any]:
+    order, players = record.order, players_of(record)
+    began = datetime.fromtimestamp(record.begin_ms // 1000, UTC)
+    extra = {
+        "event": tournament_name,
+        "_tournament": record.tournament_id,
+        "table": record.table,
+        "hand": order.number,
+        "level": order.level,
+        "year": began.year,
+        "month": began.month,
+        "day": began.day,
+        "time": began.time(),
+        "time_zone": "UTC",
+        "seat_count": order.seating.seat_count,
+        "seats": [player.seat for player in players],
+        "players": [player.name for player in players],
+        "_entries": [player.entry for player in players],
+        "_viewer": f"p{viewer + 1}" if isinstance(viewer, int) else viewer or "spectator",
+        "_packs": [write_proof(proof) for proof in proofs],
+    }
+    return hand_table(hand, viewer, extra)
+
+
+def events_of(record: HandRecord, viewer: Viewer) -> list[Event]:
+    """The hand as the viewer's stream told it, without its turns, and with a `hand_state` after each step."""
+    order, players = record.order, players_of(record)
+    entries = [player.entry for player in players]
+    hand, story = hand_from_order(order), Story(record.table)
+    views = HandViews(hand, order.number, entries, [player.seat for player in players], order.game)
+
+    table = story.public().table_state
+    table.seat_count = order.seating.seat_count
+    table.sitters.extend(
+        Sitter(entry=who.entry, seat=who.seat, name=who.name, bot=who.bot, stack=player.stack)
+        for who, player in zip(players, order.players, strict=True)
+    )
+    began = story.public().hand_began
+    began.number, began.level = order.number, order.level
+    narrate(views, story)
+    for pack, timed_out in _steps(hand, record):
+        if pack:
+            opened = story.public().pack_opened
+            opened.commitment, opened.reshuffle = pack.commitment.hex(), hand.packs[-1].is_reshuffle
+            opened.cuts.extend(pack.cuts)
+        narrate(views, story, timed_out=timed_out)
+        if story.post.events[-1].WhichOneof("kind") not in ("hand_state", "hand_ended"):
+            story.public().hand_state.CopyFrom(views.public)
+
+    confided = entries if viewer == ORGANISER else [] if viewer is None else [entries[viewer]]
+    events = [event for event in story.post.events if not event.to_entry or event.to_entry in confided]
+    for event in events:
+        event.number = 0
+    return events
