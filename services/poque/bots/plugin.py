@@ -169,7 +169,7 @@ class Plugin:
             return
         kind, to, discards = reply.get("action", ())
         # The process has checked it, but the strategy can write to the same pipe.
-        if question.turn.allows(action := Action(kind, to, tuple(discards))):  # type: ignore[arg-type]
+        if question.turn.allows(action := Action(kind, to, tuple(discards))):
             question.answer(action)
         else:
             self._forfeit(question, "illegal")

@@ -2,6 +2,7 @@
 
 import importlib
 from importlib.metadata import EntryPoint, entry_points
+from typing import cast
 
 from poque.client import Strategy
 from poque.errors import BadInput, nearest
@@ -26,7 +27,7 @@ def load(name: str) -> Strategy:
     if name in BUILT_IN:
         strategy = importlib.import_module(f"poque.bots.strategies.{name}").play
     elif point := plugins().get(name):
-        strategy = point.load()
+        strategy = cast(Strategy, point.load())
     else:
         raise BadInput(f"There is no strategy {name[:40]!r}.{nearest(name[:40], names())}")
     return strategy

@@ -68,7 +68,7 @@ def _worker(app: Celery) -> Any:
     for name in ("celery", "kombu"):
         logging.getLogger(name).addHandler(_ToTelemetry(logging.WARNING))
     app.set_current()
-    return app.WorkController(  # type: ignore[attr-defined]
+    return app.WorkController(
         pool_cls="solo",
         concurrency=1,
         # No limit: each task is done before the next is fetched, and a limit makes the consumer doze between.

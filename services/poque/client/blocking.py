@@ -1,6 +1,7 @@
 """A blocking client of the whole public API."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
@@ -43,6 +44,7 @@ class Client:
         timeout_s: float = 60,
     ) -> None:
         self.endpoint = read_endpoint(address, token, tls=tls, ca_certificate=ca_certificate)
+        self._same = partial(Client, address, tls=tls, ca_certificate=ca_certificate, timeout_s=timeout_s)
         self.channel = grpc.intercept_channel(self.endpoint.channel(), _Calls(self.endpoint, timeout_s))
         self.accounts = AccountServiceStub(self.channel)
         self.director = DirectorServiceStub(self.channel)
@@ -59,6 +61,10 @@ class Client:
 
     def close(self) -> None:
         self.channel.close()
+
+    def with_token(self, token: str) -> "Client":
+        """A new client of the same platform, for another account."""
+        return self._same(token)
 
     @staticmethod
     def pages(rpc: Callable[[Request], Page], request: Request) -> Iterator[Page]:

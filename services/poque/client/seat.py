@@ -117,10 +117,10 @@ class Seat:
     def come_back(self) -> None:
         self._soon(self._runner.reopen)
 
-    def change_in(self, event: Event) -> int:
-        """What the event says has happened to this player: an EntryChange, or 0."""
+    def change_in(self, event: Event) -> api.EntryChange.ValueType:
+        """What the event says has happened to this player, if anything."""
         changed = event.tournament.entry_changed
-        return changed.change if changed.entry.number == self.entry.number else 0
+        return changed.change if changed.entry.number == self.entry.number else api.ENTRY_CHANGE_UNSPECIFIED
 
     def _follow_entry(self, event: Event) -> None:
         if event.welcome.entries:

@@ -1,0 +1,18 @@
+"""A whole bot. Try it with `poque bot examples/bot.py --practice`."""
+
+from collections import Counter
+
+from poque.client import Action, Turn
+
+
+def play(turn: Turn) -> Action:
+    made = turn.category not in ("nothing", "pair", "two-pair", "three-of-a-kind")
+    if turn.is_draw:
+        ranks = Counter(card[0] for card in turn.cards)
+        odd_cards = [card for card in turn.cards if ranks[card[0]] == 1 and card != "Xx"]
+        return turn.stand_pat() if made else turn.draw(odd_cards)
+    if turn.category not in ("nothing", "pair") or turn.random.random() < 0.05:
+        return turn.bet(turn.hand.price + turn.pot)  # the nearest legal raise
+    if turn.category == "pair" and turn.to_call <= turn.pot / 2:
+        return turn.stay()  # check or call
+    return turn.default()  # check or fold
