@@ -73,7 +73,7 @@ def to_call(theirs):
 
 
 def bet(rng, ours, theirs, short_rounds):
-    options, seat = ours.options(), ours.seats[ours.turn]
+    options = ours.options()
     assert (ours.turn, options.call) == (theirs.actor_index, to_call(theirs))
     they_may_raise = theirs.can_complete_bet_or_raise_to()
     if ours.round not in short_rounds:

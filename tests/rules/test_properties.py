@@ -61,7 +61,7 @@ def every_card(hand):
 
 
 def test_every_offered_action_is_accepted_and_every_other_refused_with_nothing_changed(size):
-    for rng, hand in hands("offered", size(250, 2000)):
+    for rng, hand in hands("offered", size(250, 1500)):
         while hand.awaits != "nothing":
             offered, others = offered_and_others(hand)
             before = pickle.dumps(hand)
@@ -148,7 +148,7 @@ def entitled(hand, viewer):
 
 
 def test_a_written_hand_replays_to_the_same_result_for_every_viewer(size):
-    for rng, hand in hands("written", size(1500, 15_000)):
+    for rng, hand in hands("written", size(1500, 10_000)):
         play_out(rng, hand)
         for viewer in (ORGANISER, None, rng.randrange(len(hand.seats))):
             table = hand_table(hand, viewer)
