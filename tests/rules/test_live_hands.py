@@ -12,7 +12,7 @@ from poque.rules.cards import ALL_CARDS, UNKNOWN, parse_cards, spell
 from poque.rules.games import GAMES, named_game
 from poque.rules.hand import Hand
 from poque.rules.mishaps import DEAL_KINDS, DRAW_KINDS, fumble_deal, fumble_draw
-from poque.rules.views import view
+from poque.rules.views import origins_seen_by, view
 from tests.rules.playing import stacked, stakes_for
 
 ACES, KINGS, RAGS = "AsAd7c4h2s", "KhKd9h3h8c", "Qs9c7d5c3s"
@@ -81,6 +81,16 @@ def test_split_openers_are_shown_at_the_end_even_if_the_opener_folds():
     play(hand, Action("raise", 5), CALL, "As", STAND_PAT, FOLD)
     assert [(shown.player, spell(shown.cards)) for shown in events(hand, ev.OpenersShown)] == [(0, "AsAd")]
     assert not events(hand, ev.Shown)
+
+
+def test_a_card_shown_later_does_not_give_away_its_place_in_a_passed_deal():
+    hand = start(named_game("all-jacks", {"form": "stud"}), (100, 100))
+    hand.take_pack(stacked("As2c", "3d4d"))
+    play(hand, CHECK, CHECK)
+    hand.take_pack(stacked("AdAs", "3d4d"))
+    play(hand, Action("raise", 5), FOLD)
+    seen = [(origin.pack, spell([origin.card])) for origin in origins_seen_by(hand, None)]
+    assert seen == [(0, "2c"), (0, "4d"), (1, "As"), (1, "4d"), (1, "Ad")]
 
 
 def test_the_reshuffle_takes_the_last_card_folded_hands_and_served_discards_but_not_the_openers():

@@ -104,7 +104,9 @@ def origins_seen_by(hand: Hand, viewer: int | None) -> list[Origin]:
     seen: list[Origin] = []
     hidden: dict[tuple[int, Card], Origin] = {}
     for event in hand.events:
-        if isinstance(event, ev.Shown | ev.OpenersShown):
+        if isinstance(event, ev.DealBegan):
+            hidden.clear()  # the cards of a passed deal are never shown
+        elif isinstance(event, ev.Shown | ev.OpenersShown):
             seen += filter(None, (hidden.pop((event.player, card), None) for card in event.cards))
         seen_now = _origins(hand, seen_by(event, viewer))
         seen += seen_now
