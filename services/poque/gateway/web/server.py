@@ -17,6 +17,7 @@ _POLICY = (
     "script-src 'self'",
     "style-src 'self'",
     "img-src 'self'",
+    "font-src 'self'",
     "connect-src 'self'",
     "base-uri 'none'",
     "form-action 'none'",
@@ -72,12 +73,12 @@ async def _index(_: web.Request) -> web.FileResponse:
 
 async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(_HEADERS)
-    # Files are checked on each load, so that an upgrade never mixes old modules with new. Cards are never kept.
+    # Files are checked on each load, so that an upgrade never mixes old modules with new.
     response.headers["Cache-Control"] = "no-store" if request.method == "POST" else "no-cache"
 
 
 def _silent_logger() -> logging.Logger:
-    """aiohttp quotes the header that it could not parse, which may hold a token. The bridge logs for itself."""
+    """aiohttp quotes a header that it cannot parse, which may hold a token. The bridge logs for itself."""
     logger = logging.getLogger(__name__)
     logger.disabled = True
     return logger

@@ -1,0 +1,55 @@
+// Ways to interrupt the viewer: a passing notice, and a card that waits to be closed or answered.
+
+import { Refusal } from "./api.js";
+import { h, render } from "./dom.js";
+
+const NOTICE_MS = 6000;
+
+export function notice(text) {
+  const slip = document.createElement("p");
+  slip.textContent = text;
+  slip.onclick = () => slip.remove();
+  document.getElementById("notices").append(slip);
+  setTimeout(() => slip.remove(), NOTICE_MS);
+}
+
+/** The answer to a call, or undefined once the viewer has been told why it was refused. */
+export async function attempt(answer) {
+  try {
+    return await answer;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    notice(error.message);
+    return undefined;
+  }
+}
+
+export function tell(title, ...content) {
+  return open(title, content, [h("button", { autofocus: true }, "Close")]);
+}
+
+/** The form's fields by name, or null if the viewer thought better of it. */
+export function ask(title, verb, ...content) {
+  const back = h(
+    "button",
+    { type: "button", onclick: (event) => event.target.closest("dialog").close() },
+    "Back",
+  );
+  return open(title, content, [back, h("button.brass", { value: "yes" }, verb)]);
+}
+
+function open(title, content, buttons) {
+  const dialog = document.createElement("dialog");
+  dialog.className = "sheet";
+  dialog.setAttribute("aria-label", title);
+  render(dialog, h("form", { method: "dialog" }, h("h2", title), content, h("div.row.end", buttons)));
+  document.body.append(dialog);
+  dialog.showModal();
+  dialog.scrollTop = 0;
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      resolve(dialog.returnValue ? Object.fromEntries(new FormData(dialog.firstChild)) : null);
+      dialog.remove();
+    };
+  });
+}

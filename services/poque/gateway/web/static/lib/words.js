@@ -1,0 +1,78 @@
+// Figures, games and states in words.
+
+import { clockFace, dayAndTime, readClock } from "./time.js";
+
+export const figure = (amount) => amount.toLocaleString();
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export function ordinal(place) {
+  const ending = { one: "st", two: "nd", few: "rd" }[
+    new Intl.PluralRules("en", { type: "ordinal" }).select(place)
+  ];
+  return `${figure(place)}${ending ?? "th"}`;
+}
+
+export function gameName(game) {
+  return capital(game.name.replace(/-(\d{4})$/, ", $1").replace(/(?<!twenty|eight)-/g, " "));
+}
+
+export function stakesWords(stakes) {
+  const [ante, blind, bigBlind, least, bigBet, limit] = [
+    ...[stakes.ante, stakes.blind, stakes.bigBlind],
+    ...[stakes.minBet, stakes.bigBet, stakes.limit],
+  ].map((amount) => amount && figure(amount));
+  const parts = [
+    ante && `ante ${ante}`,
+    bigBlind ? `blinds ${blind}/${bigBlind}` : blind && `blind ${blind}`,
+    bigBet ? `bets ${least} and ${bigBet}` : limit ? `bets ${least} to ${limit}` : `bets from ${least}`,
+  ];
+  return capital(parts.filter(Boolean).join(", "));
+}
+
+export const isComing = (tournament) => tournament.state === "TOURNAMENT_STATE_REGISTERING";
+export const isOver = (tournament) => /FINISHED|CANCELLED/.test(tournament.state);
+export const isLive = (tournament) => !isComing(tournament) && !isOver(tournament);
+export const isIn = (entry) => /REGISTERED|PLAYING|REBUY_OFFERED/.test(entry?.state);
+
+export function stateWords(tournament) {
+  const { state, stateReason, dueTime, endTime, clock, settings } = tournament;
+  const why = stateReason ? `: ${stateReason}` : "";
+  switch (state) {
+    case "TOURNAMENT_STATE_REGISTERING":
+      if (dueTime) return `Starts ${dayAndTime(dueTime)}`;
+      return settings.schedule?.whenFull ? "Starts when it is full" : "Starts when the director says";
+    case "TOURNAMENT_STATE_ON_BREAK":
+      return `On a break for ${clockFace(readClock(tournament).breakMs ?? 0)}`;
+    case "TOURNAMENT_STATE_PAUSED":
+      return `Paused${why}`;
+    case "TOURNAMENT_STATE_FINISHED":
+      return `Finished ${dayAndTime(endTime)}`;
+    case "TOURNAMENT_STATE_CANCELLED":
+      return `Cancelled${why}`;
+    default:
+      return `Level ${clock.level.number}${tournament.handForHand ? ", hand for hand" : ""}`;
+  }
+}
+
+export function levelLeftWords(tournament) {
+  const { levelMs } = readClock(tournament);
+  return levelMs === undefined ? counted(tournament.clock.handsLeft ?? 0, "hand") : clockFace(levelMs);
+}
+
+export function entryWords(entry) {
+  switch (entry.state) {
+    case "ENTRY_STATE_REGISTERED":
+      return "Registered";
+    case "ENTRY_STATE_PLAYING":
+      return `Table ${entry.table}, seat ${entry.seat}${entry.absent ? ", absent" : ""}`;
+    case "ENTRY_STATE_REBUY_OFFERED":
+      return "May rebuy";
+    case "ENTRY_STATE_FINISHED":
+      return `Placed ${ordinal(entry.place)}${entry.provisional ? " for now" : ""}`;
+    case "ENTRY_STATE_DISQUALIFIED":
+      return "Disqualified";
+    default:
+      return "Withdrawn";
+  }
+}

@@ -1,0 +1,29 @@
+// The buttons by which a viewer enters or leaves a tournament, in the lobby and on its own page.
+
+import { command } from "../lib/api.js";
+import { attempt } from "../lib/dialogs.js";
+import { h } from "../lib/dom.js";
+import { to } from "../lib/links.js";
+import { isComing, isIn, isOver } from "../lib/words.js";
+
+export function enteringButtons(tournament, entry, refresh) {
+  if (isOver(tournament)) return null;
+  const button = (selector, text, method) => {
+    const onclick = async () => {
+      const answer = await attempt(command(`LobbyService/${method}`, { tournamentId: tournament.id }));
+      // He is dealt in at once, and his clock will not wait for him to find his seat.
+      if (answer?.entry.state === "ENTRY_STATE_PLAYING") location.hash = to.seat(tournament.id);
+      else await attempt(refresh());
+    };
+    return h(selector, { onclick }, text);
+  };
+  if (isIn(entry)) {
+    return [
+      h("a.button.brass", { href: to.seat(tournament.id) }, "Take your seat"),
+      isComing(tournament) && button("button", "Withdraw", "Withdraw"),
+    ];
+  }
+  if (entry?.mayBuy?.reEntry) return button("button.brass", "Re-enter", "ReEnter");
+  const mayRegister = isComing(tournament) || (tournament.entriesOpen && !entry?.place);
+  return mayRegister && button("button.brass", "Register", "Register");
+}

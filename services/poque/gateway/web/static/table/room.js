@@ -1,0 +1,141 @@
+// What the pages of a player and of a spectator share: the news so far, and the room round the table.
+
+import { call } from "../lib/api.js";
+import { notice } from "../lib/dialogs.js";
+import { h } from "../lib/dom.js";
+import { to } from "../lib/links.js";
+import { named } from "../lib/lists.js";
+import { msOf, setClock } from "../lib/time.js";
+import { figure, isComing, isLive, levelLeftWords, ordinal, stakesWords, stateWords } from "../lib/words.js";
+import { felt } from "./felt.js";
+import { rankingButton } from "./ranking.js";
+import { linesOf, storyBox, withLines } from "./story.js";
+import { after, emptyView, kindOf } from "./view.js";
+
+const NEWS = {
+  TOURNAMENT_CHANGE_LEVEL: ({ clock }) => `Level ${clock.level.number}. ${stakesWords(clock.level.stakes)}.`,
+  TOURNAMENT_CHANGE_BREAK: () => "A break begins after this hand.",
+  TOURNAMENT_CHANGE_PAUSED: () => "The director pauses play.",
+  TOURNAMENT_CHANGE_RESUMED: () => "Play resumes.",
+  TOURNAMENT_CHANGE_ENTRIES_CLOSED: () => "Entries are closed.",
+};
+
+export class Room {
+  isConnected = true;
+  lines = [];
+  view = emptyView(0);
+
+  /** A fresh reading of the tournament also sets the clock that deadlines are read by. */
+  static async enter(tournamentId) {
+    const { tournament, entry } = await call("LobbyService/GetTournament", { tournamentId });
+    setClock(tournament.clock.readTime);
+    return Object.assign(new Room(), { tournament, entry });
+  }
+
+  hear(event) {
+    const [kind, content] = kindOf(event);
+    if (kind === "welcome") {
+      this.tournament = content.tournament;
+      if (content.gap === "GAP_REWOUND")
+        this.say("The platform was restored from a backup. Some play was undone.");
+    } else if (kind === "tournament") this.#hearNews(...kindOf(content));
+    else this.#hearTable(event, kind, content);
+  }
+
+  note(text) {
+    this.lines = withLines(this.lines, [{ text, kind: "news" }]);
+  }
+
+  say(text) {
+    this.note(text);
+    notice(text);
+  }
+
+  #hearNews(kind, content) {
+    if (kind === "tournamentChanged") {
+      this.tournament = content.tournament;
+      if (content.change in NEWS) this.note(NEWS[content.change](content.tournament));
+    } else if (kind === "finalDeal") this.tournament = { ...this.tournament, finalDeal: content };
+    else if (kind === "announcement") {
+      this.tournament = { ...this.tournament, announcement: content };
+      this.say(`The director: ${content.text}`);
+    } else if (content?.change === "ENTRY_CHANGE_PLACED" && !content.entry.provisional) {
+      this.note(`\u2068${content.entry.name}\u2069 finishes ${ordinal(content.entry.place)}.`);
+    }
+  }
+
+  #hearTable(event, kind, content) {
+    if (kind === "tableState" && event.table !== this.view.number) this.view = emptyView(event.table);
+    if (event.table !== this.view.number) return;
+    const lines = linesOf(event, this.view);
+    if (kind === "handEnded" && lines.length > 0) {
+      lines.at(-1).href = to.hand(this.tournament.id, event.table, content.number);
+    }
+    this.lines = withLines(this.lines, lines);
+    this.view = after(this.view, event);
+  }
+
+  /** `options` are those of `felt`. `below` goes under the table, and `beside` under the story. */
+  draw({ view = this.view, below, beside, ...options }) {
+    const { tournament } = this;
+    const turnMs = msOf(tournament.settings.clock.turn);
+    const isStill = !view.hand || (view.result && /BREAK|PAUSED|CANCELLED/.test(tournament.state));
+    const waiting =
+      tournament.state === "TOURNAMENT_STATE_RUNNING" ? "Waiting for the deal" : stateWords(tournament);
+    const message = options.message ?? (isStill && waiting);
+    return h(
+      "div.room",
+      this.#bar(view),
+      h("div.floor", felt(view, { ...options, turnMs, message })),
+      h(
+        "div.rail",
+        this.isConnected ? below : h("p.hint", { role: "alert" }, "The connection is lost. Trying again…"),
+      ),
+      h("aside.sheet.side", storyBox(this.lines), beside),
+    );
+  }
+
+  #bar(view) {
+    const { tournament } = this;
+    const { clock, counts, id } = tournament;
+    const level = view.hand ?? clock.level;
+    const facts = [
+      view.number > 0 && `Table ${view.number}`,
+      isLive(tournament) && `Level ${clock.level.number}, ${levelLeftWords(tournament)} left`,
+      stakesWords(level.stakes),
+      isLive(tournament) && `${figure(counts.playersLeft)} of ${figure(counts.entrants)} in`,
+      isComing(tournament) && `${figure(counts.entrants)} registered`,
+      tournament.handForHand && "Hand for hand",
+    ];
+    return h(
+      "header.bar",
+      h("h1", h("a", { href: to.tournament(id) }, tournament.settings.name)),
+      h(
+        "p.facts",
+        facts.map((fact) => fact && h("span", fact)),
+      ),
+      rankingButton(level),
+    );
+  }
+
+  /** The first three places, once there are any. */
+  podium() {
+    if (this.tournament.state !== "TOURNAMENT_STATE_FINISHED") return null;
+    const line = (entry) =>
+      h("li", `${ordinal(entry.place)} `, named(entry), entry.prize > 0 && ` ${figure(entry.prize)}`);
+    return h("ol.podium", this.tournament.leaders.slice(0, 3).map(line));
+  }
+}
+
+/** Hands the page's plain keys to `press`, which says whether it took them. H shows the ranking. */
+export function listenForKeys(signal, press = () => false) {
+  const listener = (event) => {
+    const isTyping = event.target.matches("input:not([type=range], [type=checkbox])");
+    const isChord = event.ctrlKey || event.metaKey || event.altKey;
+    if (!event.key || isTyping || isChord || document.querySelector("dialog")) return;
+    const key = event.key.toUpperCase();
+    if (key === "H") document.querySelector('[aria-keyshortcuts="H"]')?.click();
+    else if (press(key, event)) event.preventDefault();
+  };
+  addEventListener("keydown", listener, { signal });
+}

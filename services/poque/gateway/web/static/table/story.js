@@ -1,0 +1,85 @@
+// A table's events as sentences, for the eye and for a screen reader.
+
+import { h } from "../lib/dom.js";
+import { counted, figure } from "../lib/words.js";
+import { cardsInBrief, UNSEEN } from "../pieces/cards.js";
+import { kindOf } from "./view.js";
+
+const KEPT_LINES = 150;
+
+/** What an event adds to the story, given the view before it. Each line is `{text, kind}`. */
+export function linesOf(event, view) {
+  const [kind, content] = kindOf(event);
+  // The isolates keep a name in a right-to-left script from reordering its sentence.
+  const who = (entry) => `\u2068${view.names[entry]?.name ?? `Entry ${entry}`}\u2069`;
+  const told = [SENTENCES[kind]?.(content, who, view)].flat().filter(Boolean);
+  return told.map((text) => ({ text, kind }));
+}
+
+const SENTENCES = {
+  handBegan: ({ number }) => `Hand ${figure(number)}`,
+  posted: ({ entry, stake, amount }, who) =>
+    stake !== "ante" && `${who(entry)} posts the ${stake.replace("-", " ")}, ${figure(amount)}.`,
+  packOpened: ({ reshuffle }) => reshuffle && "The discards are shuffled to serve the draw.",
+  cardsDealt: ({ entry, cards }, who) => {
+    const faced = cards.filter((card) => card !== UNSEEN);
+    return faced.length > 0 && `${who(entry)} is dealt ${cardsInBrief(faced)}.`;
+  },
+  acted: ({ move, stack }, who, { hand }) => {
+    const isAllIn = stack === 0 && /CALL|RAISE/.test(move.kind);
+    const how = `${isAllIn ? ", all-in" : ""}${move.timedOut ? ", out of time" : ""}`;
+    return hand && `${who(move.entry)} ${deed(move, hand)}${how}.`;
+  },
+  dealPassed: () => "No one opens. All ante again, and the cards are dealt afresh.",
+  mishap: ({ entry, description, cards }, who) =>
+    `${entry ? `${who(entry)}: ` : ""}${description} ${cardsInBrief(cards)}`,
+  cardsShown: ({ entry, cards, openers, description }, who) =>
+    `${who(entry)} shows ${openers ? "openers" : description}: ${cardsInBrief(cards)}.`,
+  handEnded: ({ pots }, who) =>
+    pots.flatMap(({ shares }, place) =>
+      shares.map(({ entry, amount }) => {
+        const from = pots.length > 1 ? ` from the ${potName(place, pots.length).toLowerCase()}` : "";
+        return `${who(entry)} wins ${figure(amount)}${from}.`;
+      }),
+    ),
+};
+
+function deed({ kind, amount }, hand) {
+  switch (kind) {
+    case "ACTION_KIND_FOLD":
+      return "folds";
+    case "ACTION_KIND_CHECK":
+      return hand.needsOpeners ? "passes" : "checks";
+    case "ACTION_KIND_CALL":
+      return `calls ${figure(amount)}`;
+    case "ACTION_KIND_RAISE":
+      return `${raiseVerb(hand).toLowerCase().replace(/^\w+/, "$&s")} ${figure(amount)}`;
+    case "ACTION_KIND_DRAW":
+      return amount ? `draws ${counted(amount, "card")}` : "stands pat";
+    case "ACTION_KIND_DECLINE":
+      return "declines the cards served";
+    default:
+      return "looks at the cards served, and is out";
+  }
+}
+
+export function raiseVerb(hand) {
+  if (hand.players.some((player) => player.bet > 0)) return "Raise to";
+  return hand.needsOpeners ? "Open for" : "Bet";
+}
+
+export function potName(place, pots) {
+  if (place === 0) return pots > 1 ? "Main pot" : "Pot";
+  return pots > 2 ? `Side pot ${place}` : "Side pot";
+}
+
+/** Old lines go in batches, since dropping one rewrites all that a screen reader is following. */
+export function withLines(lines, added) {
+  const all = [...lines, ...added];
+  return all.length > 2 * KEPT_LINES ? all.slice(-KEPT_LINES) : all;
+}
+
+export function storyBox(lines) {
+  const line = ({ text, kind, href }) => h("p", { class: kind }, text, href && h("a", { href }, "Replay"));
+  return h("div.story", { role: "log", "aria-label": "The play", tabindex: 0 }, h("div", lines.map(line)));
+}
