@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from poque.cli.games import Rules, chosen_game, say
+from poque.cli.games import Rules, chosen_game
+from poque.cli.output import say
 from poque.errors import BadInput
 from poque.history.read import decode
 from poque.rules.cards import Card, parse_cards, spell

@@ -1,13 +1,13 @@
 """poque games: each game, explained from its settings."""
 
 import json
-import sys
 import textwrap
 from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
+from poque.cli.output import say
 from poque.errors import BadInput
 from poque.rules.explain import CATEGORIES, explain
 from poque.rules.games import GAMES, Game, named_game
@@ -44,14 +44,6 @@ def chosen_game(name: str, rules: list[str] | None) -> Game:
         if "=" not in rule:
             raise BadInput(f"--rule takes SETTING=VALUE, as in joker=true, not {rule!r}.")
     return named_game(name, dict(rule.split("=", 1) for rule in rules or []))
-
-
-def say(*lines: str) -> None:
-    """Print text that may come from a file, with nothing in it that a terminal would obey or choke on."""
-    encoding = sys.stdout.encoding or "utf-8"
-    for line in lines:
-        plain = line if line.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in line)
-        print(plain.encode(encoding, "backslashreplace").decode(encoding))
 
 
 def _list(games: list[Game]) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from poque.cli.games import say
+from poque.cli.output import say
 from poque.errors import BadInput, nearest
 from poque.history.read import Written, read_hands
 from poque.history.replay import BadHand, replay
