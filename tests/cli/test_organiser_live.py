@@ -59,10 +59,12 @@ def poque(platform, monkeypatch, capsys, tmp_path):
 
 
 def test_a_recurring_event_starts_twice_by_itself_and_both_results_are_in_the_table(poque):
-    rest = BOTS + 'counts = { caller = 2, random = 1 }\n[schedule]\ncron = "*/2 * * * * *"'
-    series = poque.create("Every other second", rest)["series_id"]
-    poque.until(f"series show {series}", lambda found: found["finished_tournaments"] >= 2)
-    assert poque.json('series end "every other second"')["end_time"]
+    rest = BOTS + 'counts = { caller = 2, random = 1 }\n[schedule]\ncron = "*/3 * * * * *"'
+    series = poque.create("Every few seconds", rest)["series_id"]
+    try:
+        poque.until(f"series show {series}", lambda found: found["finished_tournaments"] >= 2)
+    finally:
+        assert poque.json('series end "every few seconds"')["end_time"]
     listing = f"tournament list --series {series}"
     poque.until(f"{listing} --state running --state registering", lambda found: not found)
     played = poque.json(f"{listing} --state finished")
@@ -112,6 +114,20 @@ def test_a_roster_is_imported_once_and_entered_in_each_occurrence(poque):
     assert "it has ended" in poque.text(f"series end {series}")
     ledger = poque.json("account ledger a@x.org")
     assert [line["points"] for line in ledger["lines"]] == [25, -25, 10, -10, 10, -10]
+
+
+def test_a_series_name_means_the_occurrence_that_suits_the_command(poque):
+    token = poque.json("account create Regular")["token"]
+    rest = 'game = "bluff"\n[schedule]\ncron = "@yearly"\n[house_bots]\nfill_to = 2'
+    series = poque.create("Annual", rest)["series_id"]
+    poque.text("tournament start annual")
+    poque.until(f"series show {series}", lambda found: found["next_tournament_id"] == f"{series}-2")
+    assert poque.json("tournament pause annual")["id"] == f"{series}-1"
+    assert poque.json("tournament register annual", token)["tournament_id"] == f"{series}-2"
+    assert "Give its id" in poque.refusal("tournament cancel annual")
+    poque.text(f"tournament cancel {series}-1")
+    assert poque.json("tournament show annual")["id"] == f"{series}-2"
+    assert poque.json("tournament results annual")["id"] == f"{series}-1"
 
 
 def test_a_lost_token_is_reissued_and_the_old_one_stops(poque):

@@ -8,7 +8,7 @@ import typer
 
 from poque.cli.output import Json, note, print_json, say
 from poque.cli.preview import File, now_ms, strategy_warnings
-from poque.cli.remote import Remote, as_data
+from poque.cli.remote import Likely, Remote, as_data, coming, not_over, open_late
 from poque.cli.showing import Reason, Which, entry_words, headline, level_words, start_words, time_left
 from poque.errors import BadInput
 from poque.plan import LevelPlan
@@ -45,7 +45,7 @@ def create(file: File, reason: Reason = "", json: Json = False) -> None:
 def edit(which: Which, file: File, reason: Reason = "", json: Json = False) -> None:
     """Replace a tournament's settings with a file's. Once it has started, only its future levels change."""
     read, remote = read_tournament_file(file, now_ms()), Remote()
-    tournament = remote.tournament(which)
+    tournament = remote.tournament(which, not_over)
     if tournament.state != api.TOURNAMENT_STATE_REGISTERING:
         first = tournament.clock.level.number + 1
         numbers = range(first, max(first, len(read.plan.levels)) + 1)
@@ -68,7 +68,7 @@ def edit(which: Which, file: File, reason: Reason = "", json: Json = False) -> N
 @_command()
 def start(which: Which, reason: Reason = "", json: Json = False) -> None:
     """Start a tournament now."""
-    _report(_direct("StartTournament", which, reason=reason), json=json)
+    _report(_direct("StartTournament", which, coming, reason=reason), json=json)
 
 
 @_command()
@@ -86,7 +86,7 @@ def resume(which: Which, reason: Reason = "", json: Json = False) -> None:
 @_command()
 def cancel(which: Which, reason: Reason = "", json: Json = False) -> None:
     """Cancel a tournament, and return every buy-in."""
-    _report(_direct("CancelTournament", which, reason=reason), json=json)
+    _report(_direct("CancelTournament", which, not_over, reason=reason), json=json)
 
 
 @_command(context_settings={"ignore_unknown_options": True})
@@ -131,7 +131,7 @@ def add_player(
 ) -> None:
     """Enter a player, invited or not."""
     remote = Remote()
-    tournament, found = remote.tournament(which), remote.account(account)
+    tournament, found = remote.tournament(which, open_late, coming), remote.account(account)
     member = api.Member(account_id=found.id, name=found.name, bot=found.bot)
     report_entry(
         remote.call("AddPlayer", tournament_id=tournament.id, member=member, reason=reason).entry, json=json
@@ -147,7 +147,9 @@ def add_bots(
     json: Json = False,
 ) -> None:
     """Enter house bots."""
-    tournament = _direct("AddHouseBots", which, strategy=strategy, count=count, reason=reason)
+    tournament = _direct(
+        "AddHouseBots", which, open_late, coming, strategy=strategy, count=count, reason=reason
+    )
     _report(tournament, f"Entrants: {tournament.counts.entrants:,}", json=json)
 
 
@@ -170,10 +172,10 @@ def report_entry(entry: api.Entry, *, json: bool) -> None:
         say(entry_words(entry))
 
 
-def _direct(method: str, which: str, **fields: Any) -> api.Tournament:
+def _direct(method: str, which: str, *likely: Likely, **fields: Any) -> api.Tournament:
     remote = Remote()
     tournament: api.Tournament = remote.call(
-        method, tournament_id=remote.tournament(which).id, **fields
+        method, tournament_id=remote.tournament(which, *likely).id, **fields
     ).tournament
     return tournament
 

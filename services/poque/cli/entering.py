@@ -8,7 +8,7 @@ import typer
 
 from poque.cli.directing import report_entry
 from poque.cli.output import Json, print_json, say
-from poque.cli.remote import Remote, as_data
+from poque.cli.remote import Likely, Remote, as_data, coming, open_late
 from poque.cli.showing import Which, deal_lines
 from poque.errors import BadInput
 from poque.v1 import tournament_pb2 as api
@@ -25,13 +25,13 @@ class Method(StrEnum):
 @_command()
 def register(which: Which, json: Json = False) -> None:
     """Enter a tournament."""
-    _on_own_entry("Register", which, json=json)
+    _on_own_entry("Register", which, open_late, coming, json=json)
 
 
 @_command()
 def withdraw(which: Which, json: Json = False) -> None:
     """Leave before the start, and have the buy-in back."""
-    _on_own_entry("Withdraw", which, json=json)
+    _on_own_entry("Withdraw", which, coming, json=json)
 
 
 @_command()
@@ -122,9 +122,9 @@ def decline_deal(which: Which, json: Json = False) -> None:
     _report_deal(answered.final_deal, json=json)
 
 
-def _on_own_entry(method: str, which: str, *, json: bool) -> None:
+def _on_own_entry(method: str, which: str, *likely: Likely, json: bool) -> None:
     remote = Remote()
-    report_entry(remote.call(method, tournament_id=remote.tournament(which).id).entry, json=json)
+    report_entry(remote.call(method, tournament_id=remote.tournament(which, *likely).id).entry, json=json)
 
 
 def _report_deal(deal: api.FinalDeal, *, json: bool) -> None:

@@ -11,7 +11,7 @@ import typer
 
 from poque.cli import watching
 from poque.cli.output import Csv, Json, csv_text, note, print_csv, print_json, saving, say, table
-from poque.cli.remote import OVER, Remote, as_data, enum_word
+from poque.cli.remote import OVER, Remote, as_data, coming, enum_word, last_played
 from poque.cli.showing import Which, entry_table, headline, overview, player_name, start_words, state_word
 from poque.cli.wording import time_words
 from poque.errors import BadInput, nearest
@@ -124,7 +124,7 @@ def tables(which: Which, json: Json = False) -> None:
 def results(which: Which, json: Json = False, csv: Csv = False) -> None:
     """Show every player's place and prize, or his chips if he is still in."""
     remote = Remote()
-    tournament = remote.tournament(which)
+    tournament = remote.tournament(which, last_played, coming)
     entries = remote.entries(tournament.id)
     if json:
         print_json(_results_data(tournament, entries))
@@ -138,7 +138,11 @@ def results(which: Which, json: Json = False, csv: Csv = False) -> None:
 def record(which: Which, json: Json = False) -> None:
     """Show the record: the director's acts, and each move, place and prize, with its time and reason."""
     remote = Remote()
-    lines = list(remote.each("ListRecordLines", "lines", tournament_id=remote.tournament(which).id))
+    lines = list(
+        remote.each(
+            "ListRecordLines", "lines", tournament_id=remote.tournament(which, last_played, coming).id
+        )
+    )
     if json:
         print_json([as_data(line) for line in lines])
         return
@@ -167,7 +171,7 @@ def export(
     if (suffix := file.suffix.lower()) not in (".csv", ".json", ".phhs"):
         raise BadInput(f"{file}: End the name with .csv or .json for the results, or .phhs for the hands.")
     remote = Remote()
-    tournament = remote.tournament(which)
+    tournament = remote.tournament(which, last_played, coming)
     with saving(file) as out:
         if suffix == ".phhs":
             kind, count = "hand", _write_hands(remote, tournament, out, cards, HandFilter(table=table_number))

@@ -21,11 +21,34 @@ from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import Account
 
 T = TypeVar("T")
+Likely = Callable[[list[api.Tournament]], list[api.Tournament]]
 
 OVER = (api.TOURNAMENT_STATE_FINISHED, api.TOURNAMENT_STATE_CANCELLED)
 _PAGE = 1000
 # The client's name for each service, and the module that holds its messages.
 _SERVICES = {"accounts": account_pb2, "lobby": lobby_pb2, "director": director_pb2, "history": history_pb2}
+
+
+def in_play(namesakes: list[api.Tournament]) -> list[api.Tournament]:
+    return [each for each in not_over(namesakes) if each.HasField("start_time")]
+
+
+def open_late(namesakes: list[api.Tournament]) -> list[api.Tournament]:
+    return [
+        each for each in in_play(namesakes) if each.clock.level.number <= each.settings.entries.late_levels
+    ]
+
+
+def coming(namesakes: list[api.Tournament]) -> list[api.Tournament]:
+    return [each for each in namesakes if each.state == api.TOURNAMENT_STATE_REGISTERING]
+
+
+def not_over(namesakes: list[api.Tournament]) -> list[api.Tournament]:
+    return [each for each in namesakes if each.state not in OVER]
+
+
+def last_played(namesakes: list[api.Tournament]) -> list[api.Tournament]:
+    return [each for each in namesakes if each.HasField("start_time")][:1]
 
 
 class Remote:
@@ -54,21 +77,33 @@ class Remote:
         """The items of every page of a list."""
         return (item for page in self.pages(method, **fields) for item in getattr(page, items))
 
-    def tournament(self, wanted: str) -> api.Tournament:
-        """By its id, the start of its id, or its name. Of namesakes, the one that is not over."""
+    def tournament(self, wanted: str, *likely: Likely) -> api.Tournament:
+        """By its id, the start of its id, or its name.
+
+        A series' occurrences share a name, so `likely` says which a command means, in order. By default
+        it is the one in play, or else the next.
+        """
         try:
             found: api.Tournament = self.call("GetTournament", tournament_id=wanted).tournament
         except Refusal as refusal:
             if refusal.code is not Code.NOT_FOUND:
                 raise
             every = list(self.each("ListTournaments", "tournaments"))
-            chosen = _chosen("tournament", wanted, every, _settings_name, lambda each: each.state not in OVER)
+            chosen = _chosen(
+                "tournament", wanted, every, _settings_name, likely or (in_play, coming, last_played)
+            )
             found = self.call("GetTournament", tournament_id=chosen.id).tournament
         return found
 
     def series(self, wanted: str) -> api.Series:
         every: list[api.Series] = list(self.each("ListSeries", "series"))
-        return _chosen("series", wanted, every, _settings_name, lambda each: not each.HasField("end_time"))
+        return _chosen(
+            "series",
+            wanted,
+            every,
+            _settings_name,
+            [lambda many: [each for each in many if each.next_tournament_id]],
+        )
 
     def account(self, wanted: str) -> Account:
         """By its id, its name, or the tag that tells it from its namesakes."""
@@ -77,7 +112,7 @@ class Remote:
         ]
         if len(tagged) == 1:
             return tagged[0]
-        return _chosen("account", wanted, self.accounts, lambda each: each.name, lambda each: True)
+        return _chosen("account", wanted, self.accounts, lambda each: each.name, ())
 
     @cached_property
     def accounts(self) -> list[Account]:
@@ -178,17 +213,22 @@ def _settings_name(thing: api.Tournament | api.Series) -> str:
 
 
 def _chosen(
-    kind: str, wanted: str, every: Sequence[T], name: Callable[[T], str], current: Callable[[T], bool]
+    kind: str,
+    wanted: str,
+    every: Sequence[T],
+    name: Callable[[T], str],
+    likely: Sequence[Callable[[list[T]], list[T]]],
 ) -> T:
-    by_id: dict[str, T] = {each.id: each for each in every}  # type: ignore[attr-defined]
-    if wanted in by_id:
-        return by_id[wanted]
-    ids = [id for id, each in by_id.items() if folded(name(each)) == folded(wanted.strip())]
-    ids = [id for id in ids if current(by_id[id])] or ids
-    ids = ids or [id for id in by_id if len(wanted) >= 3 and id.startswith(wanted)]
-    if len(ids) > 1:
-        more = " and more" if len(ids) > 8 else ""
-        raise BadInput(f"{wanted!r} may be the {kind} {' or '.join(ids[:8])}{more}. Give its id.")
-    if not ids:
+    def id_of(thing: Any) -> str:
+        return str(thing.id)
+
+    found = [each for each in every if id_of(each) == wanted]
+    named = [each for each in every if folded(name(each)) == folded(wanted.strip())]
+    found = found or next((some for narrow in likely if (some := narrow(named))), named)
+    found = found or [each for each in every if len(wanted) >= 3 and id_of(each).startswith(wanted)]
+    if len(found) > 1:
+        ids = " or ".join(map(id_of, found[:8])) + (" and more" if len(found) > 8 else "")
+        raise BadInput(f"{wanted!r} may be the {kind} {ids}. Give its id.")
+    if not found:
         raise BadInput(f"There is no {kind} {wanted!r}.{nearest(wanted, map(name, every))}")
-    return by_id[ids[0]]
+    return found[0]

@@ -1,17 +1,31 @@
 """`poque tournament`."""
 
-import sys
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from poque.cli.preview import check
 
-app = typer.Typer()
+
+class _Commands(TyperGroup):
+    """All but `check` need gRPC, which is slow to import, so they are added only when they are asked for."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        self._add_the_rest()
+        return super().list_commands(ctx)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in self.commands:
+            self._add_the_rest()
+        return super().get_command(ctx, cmd_name)
+
+    def _add_the_rest(self) -> None:
+        from poque.cli import directing, entering, following
+
+        for module in (directing, following, entering):
+            self.commands.update(typer.main.get_group(module.app).commands)
+
+
+app = typer.Typer(cls=_Commands)
 app.command(rich_help_panel="Organise")(check)
-
-# The other commands need gRPC, which is slow to import.
-if sys.argv[1:3] != ["tournament", "check"]:
-    from poque.cli import directing, entering, following
-
-    for commands in (directing.app, following.app, entering.app):
-        app.registered_commands += commands.registered_commands

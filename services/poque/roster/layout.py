@@ -58,8 +58,10 @@ def header_position(rows: list[Row]) -> int | None:
     if not any(scores):
         return None
     at = scores.index(max(scores))
-    if scores[at + 1 : at + 2] == [1] and _has_the_word_name(rows[at + 1]):
-        at += 1
+    if scores[at + 1 : at + 2] == [1] and (
+        is_title(rows[at].filled[0], set_apart=True) or _has_the_word_name(rows[at + 1])
+    ):
+        at += rows[at + 1].filled[0].casefold() not in _ALSO_NAMES
     if scores[at] > 1 or (_has_the_word_name(rows[at]) and at <= _TITLE_LINES):
         return at
     # One word such as "Player" or "Nick" may as well be in the list as over it.
@@ -67,6 +69,9 @@ def header_position(rows: list[Row]) -> int | None:
     if any(cell.casefold() in _ALSO_NAMES for cell in row.cells):
         return None
     if len(row.filled) > 1 and any(map(is_data, row.filled)):
+        return None
+    below = rows[at + 1 :]
+    if len(row.filled) == 1 and is_title(row.filled[0], set_apart=True) and _mostly_wide(below):
         return None
     above = [each for each in rows[:at] if not is_comment(each)]
     if (
@@ -86,6 +91,10 @@ def is_comment(row: Row) -> bool:
     return first.startswith(("# ", "// ", "```")) or all(
         re.fullmatch(r"[-=_:+ ]{3,}", cell) for cell in row.filled
     )
+
+
+def _mostly_wide(rows: list[Row]) -> bool:
+    return 2 * sum(len(row.filled) > 1 for row in rows) > len(rows)
 
 
 def _has_the_word_name(row: Row) -> bool:
@@ -182,10 +191,10 @@ def _titles_end(rows: list[Row]) -> int:
     """With no header to go by, a title is known by its words, and by standing apart or over a wider table."""
     candidates = rows[:-1][:_TITLE_LINES]
     for at, row in enumerate(candidates):
-        text, below = row.filled[0], rows[at + 1 :]
-        if len(row.filled) > 1:
+        text, below = " ".join(row.filled), rows[at + 1 :]
+        if len(row.filled) > 1 and any(len(each.filled) > 1 for each in below):
             return at
-        narrow = 2 * sum(len(each.filled) > 1 for each in below) > len(below)
+        narrow = _mostly_wide(below)
         if is_title(text, set_apart=narrow or at > 0 or below[0].line > row.line + 1):
             continue
         odd_shape = narrow and all(len(each.filled) > 1 for each in below[1:])
