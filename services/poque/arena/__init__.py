@@ -1,0 +1,1 @@
+"""Strategies measured against each other in process, with no server."""

@@ -1,0 +1,89 @@
+"""Duplicate deals between two strategies: each deal is played twice, with the seats swapped."""
+
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+import numpy as np
+
+from poque.arena.players import Faults, Player
+from poque.arena.student import critical_value
+from poque.arena.table import Packs, play_hand
+from poque.plan.stakes import stakes_for
+from poque.rules.games import Game
+
+LEAST_BET = 100
+STACK = 100 * LEAST_BET
+
+
+@dataclass
+class Result:
+    """Rates are the first strategy's gain in least bets per 100 hands."""
+
+    gains: list[int] = field(default_factory=list)  # chips, over both hands of each deal
+    faults: tuple[Faults, Faults] = field(default_factory=lambda: (Faults(), Faults()))
+
+    @property
+    def hands(self) -> int:
+        return 2 * len(self.gains)
+
+    @property
+    def win_rate(self) -> float:
+        return 100 * sum(self.gains) / LEAST_BET / self.hands
+
+    @property
+    def ci95(self) -> float:
+        """The interval's half-width. The two hands of a deal are not independent, so deals are the sample."""
+        return _half_width(len(self.gains), sum(self.gains), sum(gain * gain for gain in self.gains))
+
+    @property
+    def winner(self) -> int | None:
+        """0 or 1, if the interval is clear of zero."""
+        return None if abs(self.win_rate) <= self.ci95 else int(self.win_rate < 0)
+
+    def add(self, later: "Result") -> None:
+        self.gains += later.gains
+        for faults, more in zip(self.faults, later.faults, strict=True):
+            faults.add(more)
+
+    def running(self, points: int) -> list[tuple[int, float, float]]:
+        """Hands, win rate and half-width as they stood at so many moments, evenly spread, up to the end."""
+        sums, squares = list(accumulate(self.gains)), list(accumulate(gain * gain for gain in self.gains))
+        moments = sorted({max(2, len(sums) * point // points) for point in range(1, points + 1)})
+        return [
+            (2 * n, 50 * sums[n - 1] / LEAST_BET / n, _half_width(n, sums[n - 1], squares[n - 1]))
+            for n in moments
+        ]
+
+
+def _half_width(deals: int, total: int, squares: int) -> float:
+    variance = (deals * squares - total * total) / (deals * (deals - 1))
+    return critical_value(deals - 1) * math.sqrt(variance / deals) * 50 / LEAST_BET
+
+
+def play_deals(game: Game, players: Sequence[Player], seed: int, deals: range) -> Result:
+    """A deal depends only on the seed and its number, and so does each strategy's own luck in it."""
+    stakes, result = stakes_for(game, LEAST_BET), Result()
+    for player, faults in zip(players, result.faults, strict=True):
+        player.faults = faults
+    seed_globals(f"{seed}/{deals.start}/globals")
+    for deal in deals:
+        luck = random.Random(f"{seed}/{deal}")
+        packs, gain = Packs(luck), 0
+        for player in players:
+            player.luck.seed(luck.getrandbits(64))
+        for seat, entries in enumerate(((1, 2), (2, 1))):
+            seated = [players[entry - 1] for entry in entries]
+            number = 2 * deal + seat + 1
+            stacks = play_hand(game, stakes, seated, (STACK, STACK), packs, entries=entries, number=number)
+            gain += stacks[seat] - STACK
+        result.gains.append(gain)
+    return result
+
+
+def seed_globals(seed: str) -> None:
+    """For strategies that take their luck from `random` or `numpy.random`, and not from the turn."""
+    random.seed(seed)
+    np.random.seed(random.getrandbits(32))
