@@ -1,6 +1,7 @@
 """The archive service's process. Run one replica: a second would take some of the hands to its own disk."""
 
 import asyncio
+import shutil
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import closing
@@ -21,6 +22,7 @@ from poque.runtime.settings import Settings
 from poque.v1 import history_pb2_grpc
 
 _PART_BYTES = 1 << 20
+_COPY_PREFIX = ".poque-archive-copy-"
 
 
 class Copies(archive_pb2_grpc.ArchiveServiceServicer):
@@ -34,7 +36,7 @@ class Copies(archive_pb2_grpc.ArchiveServiceServicer):
         await self._drain.catch_up()
         file = self._service.settings.archive
         # Beside the database, which may be the only place that a container can write.
-        with tempfile.TemporaryDirectory(dir=file.parent, prefix=".copy-") as folder:
+        with tempfile.TemporaryDirectory(dir=file.parent, prefix=_COPY_PREFIX) as folder:
             copy = Path(folder, file.name)
             await asyncio.to_thread(copy_database, file, copy)
             with copy.open("rb") as source:
@@ -45,6 +47,8 @@ class Copies(archive_pb2_grpc.ArchiveServiceServicer):
 async def serve(settings: Settings) -> None:
     service = Service("archive", settings, watched=["tournament", "dealer"])
     with closing(Database(settings.archive)) as written, closing(Database(settings.archive)) as read:
+        for left_by_a_crash in settings.archive.parent.glob(f"{_COPY_PREFIX}*"):
+            shutil.rmtree(left_by_a_crash, ignore_errors=True)
         drain = Drain(service.redis, written)
         with closing(Histories(service.peers, drain, read)) as histories:
             history_pb2_grpc.add_HistoryServiceServicer_to_server(histories, service.server)

@@ -12,7 +12,8 @@ from poque.runtime.telemetry import log
 SECRETS_KEY = "dealer:secrets"
 SECRET_BYTES = 32
 
-# One script, so that replicas that start together agree. Its declared keys must be writable; the epoch is not.
+# One script, so that replicas that start together agree. The epoch is not among its declared keys, because
+# Redis demands the right to write those.
 _RENEW = f"""
 local made_under = redis.call('GET', '{EPOCH_KEY}') or '1'
 local latest = redis.call('LINDEX', KEYS[1], -1)
