@@ -96,6 +96,8 @@ class Narrator:
         return _PLAIN_MOVES.get(move.kind, "acts")
 
     def _winnings(self, ended: HandEnded) -> list[str]:
+        if not any(pot.amount for pot in ended.pots):
+            return ["  No one comes in, and the blind goes back."]
         return [
             f"  {self.name(share.entry)} wins {share.amount:,}{' from a side pot' if index else ''}."
             for index, pot in enumerate(ended.pots)

@@ -23,7 +23,6 @@ SILENCE_S = 20.0
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.05, 2.0
 _REPEAT_S = 0.25
 _PASSING = (Code.UNAVAILABLE, Code.RESOURCE_EXHAUSTED, Code.INTERNAL)
-_ILLEGAL = ("WRONG_KIND_OF_ACTION", "RAISE_TOO_SMALL", "RAISE_TOO_LARGE", "CARD_NOT_HELD")
 
 
 class Runner:
@@ -159,7 +158,7 @@ class Runner:
             asyncio.get_running_loop().call_later(_REPEAT_S, self._repeat, [receipt.turn_id])
         elif sent := self._unconfirmed.pop(receipt.turn_id, None):
             turn, action = sent
-            illegal = error.reason in _ILLEGAL
+            illegal = error.reason != "TURN_NOT_OPEN"
             self._on_trouble(Trouble("illegal" if illegal else "late", error.message))
             if illegal and action != turn.default():
                 self._send(turn, turn.default())

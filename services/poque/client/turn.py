@@ -49,7 +49,10 @@ class Turn:
     def strength(self) -> int:
         """Higher wins, under this game's ranking. With fewer than five cards only sets count."""
         ranking, cards = ranking_of(self.game), [BY_NAME[card] for card in self.message.cards]
-        return ranking.strength(cards) if len(cards) == 5 else ranking.showing(cards)
+        if len(cards) == 5:
+            return ranking.strength(cards)
+        # One who threw all five away holds none while he answers a miscount.
+        return ranking.showing(cards) if cards else 0
 
     @property
     def category(self) -> str:

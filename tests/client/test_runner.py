@@ -1,0 +1,118 @@
+import asyncio
+
+import pytest
+
+from poque.client import Code, Refusal, Runner
+from poque.client import runner as runner_module
+from poque.v1 import table_pb2 as pb
+from poque.v1.event_pb2 import Acted, Event
+from poque.v1.play_pb2 import Error, Join, Receipt
+from tests.client.scripted import scripted_server, turn_event
+
+pytestmark = pytest.mark.timeout(60)
+
+
+class Bot:
+    def __init__(self, calls, open_stream):
+        self.calls, self.turns, self.events, self.troubles = calls, asyncio.Queue(), asyncio.Queue(), []
+        self.runner = Runner(
+            open_stream,
+            Join(tournament_id="t"),
+            on_turn=lambda entry, turn: self.turns.put_nowait(turn),
+            on_event=self.events.put_nowait,
+            on_trouble=lambda trouble: self.troubles.append(trouble.kind),
+        )
+        self.running = asyncio.create_task(self.runner.run())
+
+    async def calls_on(self, call, turn_id, **fields):
+        await call.send(turn_event(turn_id), **fields)
+        turn = await self.turns.get()
+        assert self.runner.answer(2, turn, turn.call())
+        assert await call.actions() == [pb.Action(turn_id=turn_id, kind=pb.ACTION_KIND_CALL)]
+
+
+@pytest.fixture
+async def bot():
+    async with scripted_server() as server:
+        yield (bot := Bot(*server))
+        bot.running.cancel()
+        await asyncio.wait([bot.running])
+
+
+def refused(turn_id, code, reason):
+    return [Receipt(turn_id=turn_id, error=Error(code=code, reason=reason))]
+
+
+@pytest.mark.parametrize(
+    "ending", [(Code.UNAVAILABLE, "UNAVAILABLE"), (Code.RESOURCE_EXHAUSTED, "READER_STALLED")]
+)
+async def test_it_resumes_from_its_cursor_and_repeats_only_what_has_no_receipt(bot, ending):
+    call = await bot.calls.get()
+    await bot.calls_on(call, "1.1", cursor="a")
+    await bot.calls_on(call, "1.2", cursor="b", receipts=[Receipt(turn_id="1.1")])
+    call.end(*ending)
+
+    again = await bot.calls.get()
+    assert (call.join.cursor, again.join.cursor) == ("", "b")
+    assert [action.turn_id for action in await again.actions()] == ["1.2"]
+    again.end()
+    await bot.running
+    assert bot.troubles == ["disconnected"]
+
+
+@pytest.mark.parametrize(
+    "ending", [(Code.ABORTED, "STREAM_REPLACED"), (Code.UNAUTHENTICATED, "TOKEN_INVALID")]
+)
+async def test_it_stops_for_good_when_it_is_replaced_or_its_token_is_revoked(bot, ending):
+    (await bot.calls.get()).end(*ending)
+    with pytest.raises(Refusal) as raised:
+        await bot.running
+    assert raised.value.reason == ending[1] and bot.calls.empty()
+
+
+async def test_a_turn_that_starts_again_gets_the_same_answer_without_asking(bot):
+    call = await bot.calls.get()
+    await bot.calls_on(call, "1.1")
+    await call.send(turn_event("1.1"))
+    assert [action.kind for action in await call.actions()] == [pb.ACTION_KIND_CALL]
+    assert bot.turns.empty()
+
+
+async def test_a_passing_refusal_is_sent_again_and_a_late_action_is_dropped(bot):
+    call = await bot.calls.get()
+    await bot.calls_on(call, "1.1")
+    await call.send(receipts=refused("1.1", Code.RESOURCE_EXHAUSTED, "TOO_MANY_REQUESTS"))
+    assert [action.turn_id for action in await call.actions()] == ["1.1"]
+    await bot.calls_on(call, "1.2", receipts=refused("1.1", Code.FAILED_PRECONDITION, "TURN_NOT_OPEN"))
+    assert bot.troubles == ["late"]
+
+
+async def test_an_action_that_the_table_finds_illegal_is_followed_by_the_timeout_rule(bot):
+    call = await bot.calls.get()
+    await bot.calls_on(call, "1.1")
+    await call.send(receipts=refused("1.1", Code.FAILED_PRECONDITION, "WRONG_KIND_OF_ACTION"))
+    assert [action.kind for action in await call.actions()] == [pb.ACTION_KIND_FOLD]
+    assert bot.troubles == ["illegal"]
+
+
+async def test_the_stream_is_read_while_a_turn_waits_and_a_turn_that_ran_out_is_not_answered(bot):
+    call = await bot.calls.get()
+    await call.send(turn_event("1.1"))
+    turn = await bot.turns.get()
+    await call.send(Event(acted=Acted(turn_id="1.1", move=pb.Move(entry=2, timed_out=True))))
+    assert (await bot.events.get()).acted.move.timed_out
+    assert not bot.runner.answer(2, turn, turn.call())
+
+
+async def test_a_silent_stream_is_opened_again(bot, monkeypatch):
+    call = await bot.calls.get()
+    monkeypatch.setattr(runner_module, "SILENCE_S", 0.05)
+    await call.send(cursor="a")
+    assert (await bot.calls.get()).join.cursor == "a"
+
+
+async def test_reopening_keeps_the_cursor_and_is_no_trouble(bot):
+    await bot.calls_on(await bot.calls.get(), "1.1", cursor="a")
+    bot.runner.reopen()
+    assert (await bot.calls.get()).join.cursor == "a"
+    assert bot.troubles == []
