@@ -171,6 +171,7 @@ def test_a_column_marks_the_bots(read):
     ("content", "message"),
     [
         ("Ann\nBob\n\nann \n", "line 4: 'ann' is also on line 1"),
+        ("O'Ace\nO’Ace\n", "line 2: 'O’Ace' is also on line 1"),
         ("name,club\nAnn,North\nAnn,north\n", "line 3: 'Ann' is also on line 2"),
         ("name,email\nAnn,a@x.org\nAnn,\n", "line 3: 'Ann' is also on line 2"),
         ("Timestamp,name\n10:01,Ann\n10:02,Ann\n", "line 3: 'Ann' is also on line 2"),

@@ -33,4 +33,4 @@ def tidy(cell: str) -> str:
 
 def folded(text: str) -> str:
     """Names are equal if they are the same in this form."""
-    return unicodedata.normalize("NFKC", text).casefold()
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
