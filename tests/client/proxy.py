@@ -33,7 +33,7 @@ class Proxy:
         self.cut()
 
     def lose_next(self, what):
-        """Loses the next "action", or its "receipt", and all that follows until `cut`. Returns the turn's id."""
+        """Loses the next "action", or its "receipt", and all else until `cut`. Returns the turn id."""
         self._traps.put(what)
         return self._caught.get(timeout=120)
 

@@ -10,7 +10,12 @@ _REASON = re.compile(r"[A-Z]{2,}(_[A-Z]+)*")
 
 
 def reasons_in_source():
-    files = [file for file in Path(poque.__file__).parent.rglob("*.py") if "_pb2" not in file.name]
+    """The command line's own refusals, and the findings of `poque status`, reach no client."""
+    root = Path(poque.__file__).parent
+    local = {root / "cli", root / "operations"}
+    files = [
+        file for file in root.rglob("*.py") if "_pb2" not in file.name and local.isdisjoint(file.parents)
+    ]
     return reasons_in([file.read_text(encoding="utf-8") for file in files])
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,7 @@ import typer
 
 from poque.bots import registry
 from poque.cli.output import note
-from poque.cli.remote import OVER, Remote
+from poque.cli.remote import OVER, Remote, coming, last_played, not_over, open_late
 from poque.client import Client
 from poque.errors import BadInput, Code, Refusal, nearest
 from poque.plan import make_plan
@@ -108,13 +109,13 @@ def practice_place(
 def public_place(wanted: str | None, *, bot_name: str | None = None) -> Iterator[Place]:
     """With no token, the owner of a local platform plays as its director, and his bot as itself."""
     remote = Remote()
-    tournament = None if wanted is None else remote.tournament(wanted)
     if bot_name and not os.environ.get("POQUE_TOKEN") and remote.client.endpoint.token:
         with remote.client as director:
             token = _token_for(director, Account(name=bot_name, tag="poque bot", bot=True))
         remote.client = director.with_token(token)
     with remote.client as client:
-        tournament = tournament or _only_tournament(remote)
+        likely = (partial(_entered, remote), open_late, coming, not_over, last_played)
+        tournament = _only_tournament(remote) if wanted is None else remote.tournament(wanted, *likely)
         if tournament.state in OVER:
             raise BadInput(f"{tournament.settings.name} ({tournament.id}) is over.")
         yield Place(client, tournament)
@@ -140,16 +141,17 @@ def _token_for(director: Client, account: Account) -> str:
 
 def _only_tournament(remote: Remote) -> api.Tournament:
     current: list[api.Tournament] = list(remote.each("ListTournaments", "tournaments", states=_OPEN))
-    entered = [each for each in current if _is_entered(remote, each.id)]
-    found = entered or [
-        each for each in current if each.state == api.TOURNAMENT_STATE_REGISTERING or each.entries_open
-    ]
+    found = _entered(remote, current) or [*open_late(current), *coming(current)]
     if not found:
         raise BadInput("No tournament is open to you. Try --practice.")
     if len(found) > 1:
         listed = ", ".join(f"{each.settings.name} ({each.id})" for each in found[:8])
         raise BadInput(f"Say which tournament: {listed}{' or another' if len(found) > 8 else ''}.")
     return found[0]
+
+
+def _entered(remote: Remote, tournaments: list[api.Tournament]) -> list[api.Tournament]:
+    return [each for each in not_over(tournaments) if _is_entered(remote, each.id)]
 
 
 def _is_entered(remote: Remote, tournament_id: str) -> bool:
@@ -159,4 +161,4 @@ def _is_entered(remote: Remote, tournament_id: str) -> bool:
         if refusal.code is not Code.NOT_FOUND:
             raise
         return False
-    return not entry.place and entry.state != api.ENTRY_STATE_WITHDRAWN
+    return not entry.place or entry.provisional

@@ -100,9 +100,9 @@ class Seat:
             yield news
             if self.entry.place and not self.entry.provisional:
                 return
-        if self.entry.state != api.ENTRY_STATE_WITHDRAWN:
-            with contextlib.suppress(Refusal):
-                self.entry = _own_entry(self._client, self._tournament_id)
+        # One who withdrew before the start has no entry to read.
+        with contextlib.suppress(Refusal):
+            self.entry = _own_entry(self._client, self._tournament_id)
 
     def is_open(self, turn: Turn) -> bool:
         return self._runner.open_turns.get(self.entry.number) is turn
@@ -174,9 +174,7 @@ def _own_entry(client: Client, tournament_id: str) -> api.Entry:
 
 def _entered(client: Client, tournament_id: str) -> api.Entry:
     try:
-        entry = _own_entry(client, tournament_id)
-        if entry.place or entry.state != api.ENTRY_STATE_WITHDRAWN:
-            return entry
+        return _own_entry(client, tournament_id)
     except Refusal as refusal:
         if refusal.code is not Code.NOT_FOUND:
             raise
