@@ -5,8 +5,8 @@ import { token } from "./session.js";
 // JSON carries 64-bit integers as strings. A test holds this list to the protos.
 const INT64_FIELDS = new Set(
   `actions ageBlind amount ante balance bet bigBet bigBlind blind buyIn call chips chipsInPlay cost
-   finishingStack hand hands leastRaiseTo limit minBet mostRaiseTo number outcomes points pot price prize
-   prizePool prizes putIn raiseTo stack startingStack strength`.split(/\s+/),
+   finishingStack hands leastRaiseTo limit minBet mostRaiseTo number outcomes points pot price prize
+   prizePool prizes putIn stack startingStack strength`.split(/\s+/),
 );
 const HEAD_BYTES = 5;
 const END_OF_STREAM = 2;

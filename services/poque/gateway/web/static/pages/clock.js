@@ -55,11 +55,16 @@ function toggleFullScreen() {
   else document.documentElement.requestFullscreen();
 }
 
+/** Each digit in a box of one width, so that the time does not jig as it runs. */
+function steady(time) {
+  return [...time].map((letter) => (/\d/.test(letter) ? h("span.digit", letter) : letter));
+}
+
 function dial(tournament) {
   const { state, clock, dueTime, leaders } = tournament;
   const face = (heading, time) => [
     h("h2", heading),
-    h("p.time", { role: "timer", "--letters": time.length }, time),
+    h("p.time", { role: "timer", "--letters": time.length }, steady(time)),
   ];
   if (words.isOver(tournament)) {
     const isWon = state === "TOURNAMENT_STATE_FINISHED";

@@ -49,12 +49,7 @@ export function doorPage({ show, signIn }, problem = "") {
       h("h1", "The Card Room"),
       h("p.quiet", "Open the invitation link that your director sent you, or paste it here."),
       problem && h("p.problem", { role: "alert" }, problem),
-      form(
-        withToken,
-        "Token or invitation link",
-        { type: "password", autocomplete: "current-password" },
-        "Sign in",
-      ),
+      form(withToken, "Token or invitation link", { type: "password", autocomplete: "off" }, "Sign in"),
       h("h2", "No invitation?"),
       h(
         "p.quiet",

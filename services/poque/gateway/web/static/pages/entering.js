@@ -5,6 +5,13 @@ import { attempt } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { isComing, isIn, isOver } from "../lib/words.js";
+import { isDirector } from "./directing.js";
+
+/** Takes a waiting player to his seat when play starts. A director has other things to do. */
+export function callToSeat(account, before, entry) {
+  const isSeated = before?.state === "ENTRY_STATE_REGISTERED" && entry?.state === "ENTRY_STATE_PLAYING";
+  if (isSeated && !isDirector(account)) location.hash = to.seat(entry.tournamentId);
+}
 
 export function enteringButtons(tournament, entry, refresh) {
   if (isOver(tournament)) return null;

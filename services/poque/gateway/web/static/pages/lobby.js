@@ -5,16 +5,16 @@ import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { keepFresh, named, Pages } from "../lib/lists.js";
 import { counted, figure, gameName, isComing, isLive, stateWords } from "../lib/words.js";
-import { enteringButtons } from "./entering.js";
+import { callToSeat, enteringButtons } from "./entering.js";
 
 const PAGE_SIZE = 12;
 const SECTIONS = [
   ["Now playing", ["RUNNING", "ON_BREAK", "PAUSED"], "No cards are in the air."],
-  ["Coming", ["REGISTERING"], "Nothing is arranged. A director adds an event with poque tournament create."],
+  ["Coming", ["REGISTERING"], "Nothing is arranged. It is for a director to add an event."],
   ["Finished", ["FINISHED", "CANCELLED"], "None yet."],
 ];
 
-export async function lobbyPage({ show, signal }) {
+export async function lobbyPage({ show, signal, account }) {
   const lists = SECTIONS.map(([, names]) => {
     const states = names.map((name) => `TOURNAMENT_STATE_${name}`);
     return new Pages("LobbyService/ListTournaments", "tournaments", { states }, PAGE_SIZE);
@@ -27,10 +27,9 @@ export async function lobbyPage({ show, signal }) {
     for (const { id, state, counts } of [...lists[0].items, ...lists[1].items]) {
       const figures = [state, counts.entrants, counts.playersLeft].join();
       if (known.get(id)?.figures === figures) continue;
-      known.set(id, {
-        figures,
-        entry: (await call("LobbyService/GetTournament", { tournamentId: id })).entry,
-      });
+      const { entry } = await call("LobbyService/GetTournament", { tournamentId: id });
+      if (!signal.aborted) callToSeat(account, known.get(id)?.entry, entry);
+      known.set(id, { figures, entry });
     }
     paint();
   }

@@ -56,7 +56,8 @@ class Seat {
     // What he may buy depends on his chips, and no event says when that changes.
     if (room.tournament.entriesOpen && events.some((event) => event.handBegan)) this.refresh();
     const { turn } = room.view;
-    if (turn?.id !== this.answer?.turn.id) {
+    // After a restore from a backup, a turn that was answered may be open again.
+    if (turn?.id !== this.answer?.turn.id || events.some((event) => event.welcome)) {
       this.answer =
         turn &&
         new Answer(

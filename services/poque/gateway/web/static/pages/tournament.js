@@ -9,7 +9,7 @@ import { clockFace, msOf, setClock, timeOfDay } from "../lib/time.js";
 import * as words from "../lib/words.js";
 import { rankingButton } from "../table/ranking.js";
 import { directorButtons, isDirector, removalButtons } from "./directing.js";
-import { enteringButtons } from "./entering.js";
+import { callToSeat, enteringButtons } from "./entering.js";
 
 const { figure } = words;
 const SHOWN_PRIZES = 5;
@@ -26,12 +26,10 @@ export async function tournamentPage({ show, signal, account }, tournamentId, ch
   let [tournament, entry] = [];
 
   async function refresh() {
-    const wasWaiting = entry?.state === "ENTRY_STATE_REGISTERED";
+    const before = entry;
     ({ tournament, entry } = await call("LobbyService/GetTournament", { tournamentId }));
     setClock(tournament.clock.readTime);
-    // A director who plays has started it himself, and has other things to do here.
-    const isCalled = wasWaiting && entry?.state === "ENTRY_STATE_PLAYING" && !isDirector(account);
-    if (isCalled && !signal.aborted) location.hash = to.seat(tournamentId);
+    if (!signal.aborted) callToSeat(account, before, entry);
     await list.load();
     paint();
   }
@@ -99,13 +97,12 @@ function terms({ settings, clock, counts, prizes, prizePool }) {
 }
 
 function standings(list, { tournament, removing }) {
-  const hasBegun = !words.isComing(tournament);
   const columns = {
-    "#Place": hasBegun && ((entry, index) => entry.place || list.skipped + index + 1),
+    "#Place": !words.isComing(tournament) && ((entry, index) => entry.place || list.skipped + index + 1),
     Player: named,
     Where: !words.isOver(tournament) && words.entryWords,
     "#Chips": words.isLive(tournament) && ((entry) => figure(entry.chips)),
-    "#Prize": hasBegun && ((entry) => entry.prize > 0 && figure(entry.prize)),
+    "#Prize": list.items.some((entry) => entry.prize) && ((entry) => entry.prize > 0 && figure(entry.prize)),
     "#Director": removing && ((entry) => removalButtons(entry, removing)),
   };
   return ledger(list.items, columns, "No one has entered yet.");

@@ -111,7 +111,7 @@ export function cardName(code) {
 /** For running text. The variation selector keeps a phone from drawing an emoji. */
 export function cardsInBrief(codes) {
   const brief = ([rank, suit]) => `${INDEX[rank] ?? rank}${SUIT_SIGNS[suit]}\ufe0e`;
-  return codes.map((code) => (code === JOKER ? "joker" : brief(code))).join(" ");
+  return codes.map((code) => (code === JOKER ? "joker" : brief(code))).join("\u00a0");
 }
 
 /** As a player would arrange them: sets first, then from the top. */

@@ -18,6 +18,10 @@ const NEWS = {
   TOURNAMENT_CHANGE_PAUSED: () => "The director pauses play.",
   TOURNAMENT_CHANGE_RESUMED: () => "Play resumes.",
   TOURNAMENT_CHANGE_ENTRIES_CLOSED: () => "Entries are closed.",
+  FINAL_DEAL_STATE_PROPOSED: () => "A final deal is proposed.",
+  FINAL_DEAL_STATE_AGREED: () => "The final deal is agreed.",
+  FINAL_DEAL_STATE_DECLINED: () => "The final deal is declined, and play goes on.",
+  FINAL_DEAL_STATE_LAPSED: () => "The final deal lapses, and play goes on.",
 };
 
 export class Room {
@@ -54,9 +58,15 @@ export class Room {
   #hearNews(kind, content) {
     if (kind === "tournamentChanged") {
       this.tournament = content.tournament;
+      if (content.change === "TOURNAMENT_CHANGE_CANCELLED")
+        this.view = { ...this.view, hand: null, turn: null };
       if (content.change in NEWS) this.note(NEWS[content.change](content.tournament));
-    } else if (kind === "finalDeal") this.tournament = { ...this.tournament, finalDeal: content };
-    else if (kind === "announcement") {
+    } else if (kind === "finalDeal") {
+      const known = this.tournament.finalDeal;
+      const isNews = known?.number !== content.number || known.state !== content.state;
+      if (isNews && content.state in NEWS) this.note(NEWS[content.state]());
+      this.tournament = { ...this.tournament, finalDeal: content };
+    } else if (kind === "announcement") {
       this.tournament = { ...this.tournament, announcement: content };
       this.say(`The director: ${content.text}`);
     } else if (content?.change === "ENTRY_CHANGE_PLACED" && !content.entry.provisional) {
@@ -79,7 +89,7 @@ export class Room {
   draw({ view = this.view, below, beside, ...options }) {
     const { tournament } = this;
     const turnMs = msOf(tournament.settings.clock.turn);
-    const isStill = !view.hand || (view.result && /BREAK|PAUSED|CANCELLED/.test(tournament.state));
+    const isStill = !view.hand || (view.result && /BREAK|PAUSED/.test(tournament.state));
     const waiting =
       tournament.state === "TOURNAMENT_STATE_RUNNING" ? "Waiting for the deal" : stateWords(tournament);
     const message = options.message ?? (isStill && waiting);

@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { counted, figure } from "../lib/words.js";
-import { cardsInBrief, UNSEEN } from "../pieces/cards.js";
+import { arranged, cardsInBrief, UNSEEN } from "../pieces/cards.js";
 import { kindOf } from "./view.js";
 
 const KEPT_LINES = 150;
@@ -17,6 +17,7 @@ export function linesOf(event, view) {
 }
 
 const SENTENCES = {
+  tableState: ({ hand }) => hand && `Hand ${figure(hand.number)}, in play`,
   handBegan: ({ number }) => `Hand ${figure(number)}`,
   posted: ({ entry, stake, amount }, who) =>
     stake !== "ante" && `${who(entry)} posts the ${stake.replace("-", " ")}, ${figure(amount)}.`,
@@ -34,7 +35,7 @@ const SENTENCES = {
   mishap: ({ entry, description, cards }, who) =>
     `${entry ? `${who(entry)}: ` : ""}${description} ${cardsInBrief(cards)}`,
   cardsShown: ({ entry, cards, openers, description }, who) =>
-    `${who(entry)} shows ${openers ? "openers" : description}: ${cardsInBrief(cards)}.`,
+    `${who(entry)} shows ${openers ? "openers" : description}: ${cardsInBrief(arranged(cards))}.`,
   handEnded: ({ pots }, who) =>
     pots.flatMap(({ shares }, place) =>
       shares.map(({ entry, amount }) => {
