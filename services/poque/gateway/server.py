@@ -52,8 +52,9 @@ async def serve(settings: Settings) -> None:
 
     service.on_starting.append(prepare)
     service.on_leaving.append(play.end_streams)
-    for work in (feeds.run(), play.tend_streams(), serve_web()):
-        service.spawn(work)
+    service.spawn(feeds.run())
+    service.spawn(play.tend_streams())
+    service.ready_when.append(service.spawn(serve_web()).done)
     await service.run()
 
 

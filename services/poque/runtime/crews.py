@@ -9,6 +9,7 @@ from kombu.exceptions import OperationalError
 
 from poque.runtime.clock import now_ms
 from poque.runtime.credentials import Credentials
+from poque.runtime.keys import UNRUN_CREWS_KEY
 from poque.runtime.presence import RUNNER, crew_name
 from poque.runtime.service import Service
 from poque.runtime.storage import STORAGE_ERRORS
@@ -60,7 +61,7 @@ class CrewQueue:
     """For a service that watches the roles RUNNER and "bots"."""
 
     def __init__(self, service: Service) -> None:
-        self._directory = service.directory
+        self._directory, self._redis = service.directory, service.redis
         self._app = celery_app(service.settings.redis_url, service.credentials)
         self._asked_ms: dict[str, int] = {}
 
@@ -68,7 +69,7 @@ class CrewQueue:
         """Enqueues the crew if its lease has lapsed. Call it every beat: it is cheap when all is well."""
         name, now = crew_name(tournament_id, number), now_ms()
         runner = self._directory.members[RUNNER].get(name)
-        if (runner and runner.alive) or not self._directory.alive("bots"):
+        if runner and runner.alive:
             return
         self._asked_ms = {
             asked: at_ms for asked, at_ms in self._asked_ms.items() if now - at_ms < _ASK_AGAIN_MS
@@ -77,6 +78,10 @@ class CrewQueue:
             return
         self._asked_ms[name] = now
         try:
-            await asyncio.to_thread(self._app.send_task, RUN_CREW, kwargs=asdict(crew()), expires=_EXPIRES_S)
+            if self._directory.alive("bots"):
+                task = asdict(crew())
+                await asyncio.to_thread(self._app.send_task, RUN_CREW, kwargs=task, expires=_EXPIRES_S)
+            noting = self._redis.pipeline(transaction=False).zadd(UNRUN_CREWS_KEY, {name: now})
+            await noting.zremrangebyscore(UNRUN_CREWS_KEY, 0, now - _EXPIRES_S * 1000).execute()
         except (OperationalError, *STORAGE_ERRORS) as error:
             log.warning("a crew could not be enqueued", crew=name, error=str(error))

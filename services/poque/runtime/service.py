@@ -11,13 +11,15 @@ import grpc
 from grpc_health.v1 import health, health_pb2_grpc
 
 from poque.errors import BadInput
+from poque.runtime.clock import now_ms
 from poque.runtime.credentials import read_credentials
 from poque.runtime.guard import Admit, Guard, services_only
 from poque.runtime.peers import Peers
-from poque.runtime.presence import Directory
+from poque.runtime.presence import LAPSE_MS, Directory
 from poque.runtime.settings import Settings, address
 from poque.runtime.storage import STORAGE_ERRORS, check_format, connect
 from poque.runtime.telemetry import log, start_telemetry
+from poque.runtime.vitals import READY, watch_redis_memory
 from poque.transport.options import INTERNAL_MESSAGE_BYTES, server_options
 
 _LEAVING_S = 5
@@ -44,6 +46,8 @@ class Service:
         # Awaited in order once Redis is known to be ours, and in order on SIGTERM.
         self.on_starting: list[Callable[[], Awaitable[None]]] = []
         self.on_leaving: list[Callable[[], Awaitable[None]]] = []
+        # Beside a recent heartbeat, what it takes to be ready. The metrics' thread calls these.
+        self.ready_when: list[Callable[[], bool]] = []
         self._started = asyncio.Event()
         self._stopped: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._tasks: set[asyncio.Task[None]] = set()
@@ -85,10 +89,18 @@ class Service:
         gc.freeze()
         gc.set_threshold(20_000, 20, 20)
         beating = self.spawn(self.directory.run())
+        if self.settings.metrics_port is not None:
+            READY.set_function(self._is_ready)
+            self.spawn(watch_redis_memory(self.redis))
         self._started.set()
         log.info("started", replica=self.directory.replica, address=self.directory.address)
         await self._stopped
         await self._leave(beating)
+
+    def _is_ready(self) -> bool:
+        own = self.directory.members[self.role].get(self.directory.replica)
+        is_beating = own is not None and now_ms() - own.beat_ms < LAPSE_MS
+        return is_beating and not self._stopped.done() and all(is_met() for is_met in self.ready_when)
 
     async def _leave(self, beating: asyncio.Task[None]) -> None:
         await self.health.enter_graceful_shutdown()

@@ -9,14 +9,10 @@ from redis.backoff import NoBackoff
 
 from poque.errors import BadInput, Code, Refusal
 from poque.runtime.credentials import Credentials
+from poque.runtime.keys import FORMAT_KEY
 from poque.runtime.telemetry import log
 
 FORMAT = 1
-FORMAT_KEY = "poque:format"
-# Replaced by a restore, so that cursors from before it are known for what they are. Absent means 1.
-EPOCH_KEY = "poque:epoch"
-# Finished hands on their way from the tables to the archive: a list of HandRecords.
-HANDS_KEY = "hands"
 
 STORAGE_ERRORS = (exceptions.RedisError, OSError)
 

@@ -82,6 +82,7 @@ class Writer(ABC, Generic[M, E]):
         self._directory.listeners.append(self._directory_read)
         self._running = service.spawn(self._run())
         service.on_leaving.append(self._hand_over)
+        service.ready_when.append(lambda: self._leases.share() <= set(self._leases.held))
         MACHINES.set_function(lambda: len(self.cells))
 
     def submit(self, key: str, command: bytes, call_id: int = 0, deliver: Deliver | None = None) -> None:

@@ -146,12 +146,14 @@ class Platform:
                 role: {name for name, member in directory.alive(role).items() if member.since_ms > began_ms}
                 for role in self._replicas
             }
-            holders = {role: list(map(holder_of, directory.leases[role].values())) for role in WRITERS}
+            writers = [role for role in WRITERS if self._replicas[role]]
+            holders = {role: list(map(holder_of, directory.leases[role].values())) for role in writers}
             if any(len(ours[role]) < count for role, count in self._replicas.items()) or any(
-                len(holders[role]) < SHARDS or set(holders[role]) != ours[role] for role in WRITERS
+                len(holders[role]) < SHARDS or set(holders[role]) != ours[role] for role in writers
             ):
                 return False
-            socket.create_connection((self._host, self._web_port), timeout=1).close()
+            if self._replicas["gateway"]:
+                socket.create_connection((self._host, self._web_port), timeout=1).close()
         except STORAGE_ERRORS:
             return False
         return True

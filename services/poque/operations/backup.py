@@ -1,0 +1,57 @@
+"""Saves a running platform."""
+
+from collections.abc import AsyncIterator
+from typing import Any, BinaryIO
+
+import grpc
+
+from poque.errors import BadInput, Code, Refusal
+from poque.internal.v1.archive_pb2 import CopyRequest
+from poque.internal.v1.archive_pb2_grpc import ArchiveServiceStub
+from poque.operations import backup_file, keys
+from poque.operations.access import Access
+from poque.runtime.credentials import OPERATOR
+from poque.runtime.keys import FORMAT_KEY
+from poque.runtime.peers import Peers
+from poque.runtime.presence import Directory
+from poque.runtime.storage import FORMAT
+from poque.transport.status import refusal_of
+
+
+async def back_up(access: Access, out: BinaryIO) -> int:
+    """Returns the moment that the backup holds."""
+    async with access.redis(timeout_s=300) as redis:
+        if await redis.get(FORMAT_KEY) != b"%d" % FORMAT:
+            raise BadInput(
+                f"Redis holds no data of format {FORMAT}. Back it up with the release that runs it."
+            )
+        directory = Directory(redis, OPERATOR, ["archive"])
+        await directory.read()
+        peers = Peers(directory, access.credentials.token)
+        if (address := peers.any_address("archive")) is None:
+            raise _no_archive("It is down")
+        taken_ms, records = await keys.read_all(redis)
+
+    with backup_file.writing(out) as write:
+        write([backup_file.TAKEN, b"%d" % FORMAT, b"%d" % taken_ms])
+        for record in records:
+            write(record)
+        # After Redis, so that a hand on its way to the archive is in one of them or in both.
+        async for part in _archive_parts(peers, address):
+            write([backup_file.ARCHIVE, part])
+    return taken_ms
+
+
+async def _archive_parts(peers: Peers, address: str) -> AsyncIterator[bytes]:
+    async with peers.channel(address) as channel:
+        stub: Any = ArchiveServiceStub(channel)
+        try:
+            async for response in stub.Copy(CopyRequest(), metadata=peers.metadata):
+                yield response.data
+        except grpc.RpcError as error:
+            raise _no_archive(f"It failed with {refusal_of(error).reason}") from None
+
+
+def _no_archive(why: str) -> Refusal:
+    message = f"The archive could not be copied. {why}. No backup was made: see `poque status`."
+    return Refusal(Code.UNAVAILABLE, "UNAVAILABLE", message)
