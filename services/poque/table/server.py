@@ -15,9 +15,9 @@ from poque.runtime.service import Service
 from poque.runtime.settings import Settings
 from poque.runtime.telemetry import log
 from poque.runtime.writer import Writer
-from poque.table.clocks import Ruling, ruling
 from poque.table.errands import Errand, ShowdownWanted
 from poque.table.machine import Table
+from poque.table.outages import Ruling, ruling
 
 ACTIONS = Counter("poque_actions", "Players' actions, counted when their hand ends")
 TIMEOUTS = Counter("poque_timeouts", "Turns that the clock answered, counted when their hand ends")
@@ -65,6 +65,8 @@ class Tables(Writer[Table, Errand]):
             self.submit(key, _TIME_UP)
             return
         needed = [[members["table"].get(self._directory.replica)], list(members["gateway"].values())]
+        # A player who has lost his stream cannot open another without the tournament service.
+        needed.append(list(members["tournament"].values()))
         if crew := live.crews[live.hand.turn]:
             needed.append([members[RUNNER].get(crew_name(machine.tournament_id, crew))])
         match ruling(live.clocks, (filter(None, group) for group in needed)):
@@ -101,6 +103,6 @@ class Tables(Writer[Table, Errand]):
 
 
 async def serve(settings: Settings) -> None:
-    service = Service("table", settings, watched=["dealer", "evaluator", "gateway", RUNNER])
+    service = Service("table", settings, watched=["dealer", "evaluator", "gateway", "tournament", RUNNER])
     serve_writer(service, Tables(service))
     await service.run()
