@@ -55,12 +55,13 @@ class Evaluator(evaluator_pb2_grpc.EvaluatorServiceServicer):
         if self._waiting_for_odds >= MOST_WAITING_FOR_ODDS:
             message = "Too many calls are waiting for odds. Try again shortly."
             raise Refusal(Code.RESOURCE_EXHAUSTED, "EVALUATOR_BUSY", message)
-        run = partial(asyncio.get_running_loop().run_in_executor, self._odds_thread, answers.odds, game)
+        run = asyncio.get_running_loop().run_in_executor
         self._waiting_for_odds += 1
         try:
-            return pb.GetDrawOddsResponse(odds=[await run(hand) for hand in request.hands])
+            odds = [await run(self._odds_thread, answers.odds, game, hand) for hand in request.hands]
         finally:
             self._waiting_for_odds -= 1
+        return pb.GetDrawOddsResponse(odds=odds)
 
 
 def _admit(choice: GameChoice, items: int, most: int) -> Game:

@@ -16,7 +16,7 @@ _IN_WORDS = {"fold": "f", "check": "cc", "call": "cc", "pass": "cc", "bet": "cbr
 
 
 class BadHand(BadInput):
-    """`action` is the position in `actions` from 1, or None for a bad field, a cut-off hand or wrong stacks."""
+    """`action` counts from 1. It is None for a bad field, a cut-off hand or wrong stated stacks."""
 
     def __init__(self, reason: str, action: int | None = None, so_far: ToldHand | None = None) -> None:
         super().__init__(reason)

@@ -29,9 +29,9 @@ class Tally:
             self._sight(seat, card)
         self.in_stock -= 1
 
-    def put_at_bottom(self, exposed: Sequence[Card]) -> None:
-        self.exposed += exposed
-        self.in_stock += len(exposed)
+    def put_at_bottom(self, card: Card) -> None:
+        self.exposed.append(card)
+        self.in_stock += 1
 
     def reshuffle(self, muck: list[Card]) -> None:
         self.in_stock += len(muck)

@@ -19,7 +19,13 @@ _MISHAPS = {
 
 def tell(hand: Play, names: Sequence[str]) -> Iterator[str]:
     """A line for each event so far. Headings start at the margin, and the rest is indented."""
-    for event in hand.events:
+    for previous, event, following in zip(
+        [None, *hand.events], hand.events, [*hand.events[1:], None], strict=False
+    ):
+        if isinstance(event, ev.RoundBegan) and following and not isinstance(following, ev.Acted):
+            continue  # no one had a turn
+        if isinstance(event, ev.Shown) and not isinstance(previous, ev.Shown):
+            yield "The showdown"
         if heading := _heading(hand, event):
             yield heading
         elif sentence := _sentence(hand, event, names):

@@ -154,20 +154,16 @@ class ToldHand(Play):
         return 5 if self.game.form != "stud" else 1 if self.round else 2
 
     def _take(self, seat: Seat, cards: Sequence[Card]) -> None:
+        tally, is_draw = self._tally, self.stage == "draw"
+        if is_draw and self.draw.is_replacing() and any(isinstance(e, ev.Reshuffled) for e in self.events):
+            # A late replacement passes over his own reshuffled discards, so counting cannot tell whether
+            # the stock was spent again. Allow for it.
+            tally.reshuffle(self.muck)
         for card in cards:
-            if self.stage == "draw" and self._must_reshuffle(card):
-                self._tally.reshuffle(self.muck)
-                self.events.append(ev.Reshuffled(self._tally.in_stock))
-            self._tally.take(seat, card)
-
-    def _must_reshuffle(self, card: Card) -> bool:
-        # A late replacement passes over his own reshuffled discards, which may use up the stock early.
-        return self._tally.is_spent or (
-            self.draw.is_replacing()
-            and card != UNKNOWN
-            and card in self.muck + self._tally.exposed
-            and any(isinstance(event, ev.Reshuffled) for event in self.events)
-        )
+            if is_draw and tally.is_spent:
+                tally.reshuffle(self.muck)
+                self.events.append(ev.Reshuffled(tally.in_stock))
+            tally.take(seat, card)
 
     def _serve(self, seat: Seat) -> bool:
         fumble = self._fumbles.get(seat.player)
@@ -185,7 +181,7 @@ class ToldHand(Play):
         if exposure := self._fumbles.pop(seat.player, None):
             for card in exposure.cards:
                 self._take(seat, [card])
-                self._tally.put_at_bottom([card])
+                self._tally.put_at_bottom(card)
             self.events.append(ev.Mishap(exposure.kind, seat.player, exposure.cards, len(exposure.cards)))
         return True
 

@@ -14,7 +14,7 @@ _OPENINGS = {
     "blinds": "The two players on the dealer's left post a small and a big blind.",
     "ante": "Everyone antes.",
     "jacks": "Everyone antes. It takes a pair of jacks or better to open; if all pass, all ante again.",
-    "forced-jacks": "Everyone antes. With a pair of jacks or better a player must open, and without he must fold.",
+    "forced-jacks": "Everyone antes. A player with jacks or better must open, and one without must fold.",
 }
 _LIMITS = {
     "spread": "A bet or raise adds anything from the least bet to the agreed limit.",

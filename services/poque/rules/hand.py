@@ -104,9 +104,8 @@ class Hand(Play):
         if cards := self.stock.draw(self.draw.owed(seat), seat.discards):
             seat.cards += cards
             self.events.append(ev.Dealt(seat.player, cards, (), pack))
-        if self._to_expose and (cards := self.stock.draw(self._to_expose, seat.discards)):
+        if self._to_expose and (cards := self.stock.expose(self._to_expose)):
             self._to_expose -= len(cards)
-            self.stock.put_at_bottom(cards)
             self.events.append(ev.Mishap("exposed-in-draw", seat.player, cards, len(cards), pack))
         if self._to_expose or self.draw.owed(seat):
             self.awaits, self.turn = "pack", None

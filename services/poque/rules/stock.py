@@ -26,6 +26,11 @@ class Stock:
             self.cards.remove(card)
         return cards
 
-    def put_at_bottom(self, exposed: Sequence[Card]) -> None:
-        self.cards += exposed
-        self._exposed += len(exposed)
+    def expose(self, count: int) -> tuple[Card, ...]:
+        """Move as many of `count` as it has, one by one, from the top to the bottom."""
+        exposed: tuple[Card, ...] = ()
+        while len(exposed) < count and (card := self.draw(1, ())):
+            self.cards += card
+            self._exposed += 1
+            exposed += card
+        return exposed
