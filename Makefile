@@ -1,19 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
-PROTOS = $(shell find protos -name '*.proto' | sort)
+# Every test starts real processes, which start several times faster with their bytecode cached.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-full lint protos
+.PHONY: demo saloon test test-full lint protos bench ladder redis
 
 demo: $(READY)
 	@$(BIN)/poque demo --install-redis
 
-test: $(READY)
-	@$(BIN)/poque redis --install-redis
+saloon: $(READY)
+	@$(BIN)/poque saloon --install-redis
+
+test: redis
 	$(BIN)/pytest
 
-test-full: $(READY)
-	@$(BIN)/poque redis --install-redis
+test-full: redis
 	$(BIN)/pytest --full
 
 lint: $(READY)
@@ -22,12 +24,25 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint
+	$(BIN)/buf breaking --against protos/promised.binpb
 	$(BIN)/python tools/protos.py --check
 
 protos: $(READY)
 	$(BIN)/python tools/protos.py
 
-$(READY):
+bench: redis
+	$(BIN)/python -m bench $(ROWS)
+
+ladder: $(READY)
+	$(BIN)/python tools/ladder.py
+
+redis: $(READY)
+	@$(BIN)/poque redis --install-redis >/dev/null
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -c 'import sys; sys.exit("poque needs Python 3.11 or later: set PYTHON." if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	@touch $@
+
+include deploy/deploy.mk

@@ -2,12 +2,15 @@
 
 import asyncio
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from typing import cast
 
 from prometheus_client import Counter
 from redis.asyncio import Redis
 
 from poque.archive.database import Database
-from poque.runtime.storage import HANDS_KEY, STORAGE_ERRORS
+from poque.runtime.keys import HANDS_KEY
+from poque.runtime.storage import STORAGE_ERRORS
 from poque.runtime.telemetry import log
 
 ARCHIVED = Counter("poque_archive_hands", "Hands moved from Redis to the archive.")
@@ -26,6 +29,11 @@ class Drain:
         self._database = database
         self._trim = redis.register_script(_TRIM)
         self._lock = asyncio.Lock()
+        # One thread, since a caller's deadline may free the lock while his batch is still being written.
+        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="drain")
+
+    def close(self) -> None:
+        self._thread.shutdown()
 
     async def run(self) -> None:
         complaint = ""
@@ -40,17 +48,10 @@ class Drain:
 
     async def catch_up(self) -> None:
         """Archives every hand that has finished by now."""
-        # A caller's deadline must not free the lock while the thread still writes.
-        await asyncio.shield(self._move_all())
-
-    async def settle(self) -> None:
-        """Waits until nothing is being written, so that the database can be closed."""
-        await self._lock.acquire()
-
-    async def _move_all(self) -> None:
+        loop = asyncio.get_running_loop()
         async with self._lock:
-            while records := await self._redis.lrange(HANDS_KEY, 0, BATCH - 1):
-                if unreadable := await asyncio.to_thread(self._database.add, records):
+            while records := cast(list[bytes], await self._redis.lrange(HANDS_KEY, 0, BATCH - 1)):
+                if unreadable := await loop.run_in_executor(self._thread, self._database.add, records):
                     log.error("records could not be read, and were put aside", count=unreadable)
                 await self._trim([HANDS_KEY], [len(records), records[-1]])
                 ARCHIVED.inc(len(records))

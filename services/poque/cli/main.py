@@ -63,6 +63,8 @@ def build(chosen: str | None) -> typer.Typer:
 
 
 def main() -> None:
+    # gRPC's own notes on lost connections would break into what we print.
+    os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
     chosen = next((word for word in sys.argv[1:] if word != "--"), None)
     try:
         build(chosen)(prog_name="poque")

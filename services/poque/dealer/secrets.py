@@ -5,7 +5,8 @@ import secrets
 
 from redis.asyncio import Redis
 
-from poque.runtime.storage import EPOCH_KEY, STORAGE_ERRORS
+from poque.runtime.keys import EPOCH_KEY
+from poque.runtime.storage import STORAGE_ERRORS
 from poque.runtime.telemetry import log
 
 # A list, oldest first, of 32 secret bytes followed by the platform's epoch when they were made.

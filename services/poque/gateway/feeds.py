@@ -9,8 +9,9 @@ from poque.gateway.audience import Audience
 from poque.gateway.listener import Listener
 from poque.internal.v1.writer_pb2 import FeedEntry, Post
 from poque.runtime.feed import feed_key
+from poque.runtime.keys import EPOCH_KEY
 from poque.runtime.presence import BEAT_MS
-from poque.runtime.storage import EPOCH_KEY, STORAGE_ERRORS
+from poque.runtime.storage import STORAGE_ERRORS
 
 _ENTRIES_A_READ = 64
 

@@ -9,9 +9,9 @@ from poque.internal.v1.writer_pb2 import FeedEntry
 from poque.runtime.cell import Cell
 from poque.runtime.clock import now_ms
 from poque.runtime.feed import Window, closing_writes, feed_key
+from poque.runtime.keys import EPOCH_KEY
 from poque.runtime.machine import Write
 from poque.runtime.presence import lease_key
-from poque.runtime.storage import EPOCH_KEY
 
 # A script does not roll back, so it checks first and writes last. A full Redis refuses the first write.
 # ARGV: the leases' key, the epoch's key; a count and (shard, lease) pairs; a count and (feed, entry) pairs;

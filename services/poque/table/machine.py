@@ -3,8 +3,8 @@
 from poque.errors import Code, Refusal
 from poque.internal.v1 import table_pb2 as pb
 from poque.internal.v1.dealer_pb2 import Shuffled
+from poque.runtime.keys import HANDS_KEY
 from poque.runtime.machine import Step
-from poque.runtime.storage import HANDS_KEY
 from poque.table.errands import Errand, HandCounted, ShowdownWanted
 from poque.table.live import LiveHand
 from poque.table.packs import NextPack

@@ -1,0 +1,25 @@
+"""`python -m bench [ROW...]`"""
+
+import os
+import platform
+import sys
+
+from bench import engines, latency, tournaments
+
+ROWS = {
+    "engine": engines.rules_engine,
+    "evaluator": engines.evaluator,
+    "platform": tournaments.whole_platform,
+    "replicas": tournaments.two_replicas,
+    "one-table": latency.one_table,
+    "crowd": latency.crowd,
+    "large": tournaments.large_field,
+    "twenty": tournaments.twenty_in_a_row,
+    "start": engines.offline_start,
+}
+
+if unknown := set(sys.argv[1:]) - ROWS.keys():
+    sys.exit(f"There is no row {min(unknown)!r}. The rows are {', '.join(ROWS)}.")
+print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}", flush=True)
+for name in sys.argv[1:] or ROWS:
+    ROWS[name]()

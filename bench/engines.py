@@ -1,0 +1,107 @@
+"""The rules and the ranking in process, beside PokerKit and treys."""
+
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import treys
+from pokerkit import Automation, BettingStructure, Deck, Mode, StandardHighHand, State, Street
+from pokerkit import Opening as PokerKitOpening
+
+from bench.report import report
+from poque.rules import batch
+from poque.rules.actions import CALL, CHECK, STAND_PAT
+from poque.rules.cards import NAMES
+from poque.rules.games import GAMES
+from poque.rules.hand import Hand
+from poque.rules.ranking import ranking_of
+from poque.rules.stakes import Stakes
+
+_GAME = GAMES["modern-draw"]
+_CASES = Path(__file__).parents[1] / "tests/cases/random.phhs"
+
+
+def best_rate(work: Callable[[], int]) -> float:
+    """The best of five runs of about half a second, in whatever `work` counts, a second."""
+    rates = []
+    for _ in range(5):
+        began, count = time.perf_counter(), 0
+        while (seconds := time.perf_counter() - began) < 0.5:
+            count += work()
+        rates.append(count / seconds)
+    return max(rates)
+
+
+def _pokerkit_hand() -> int:
+    """Six-handed no-limit draw. Everyone checks or calls, and stands pat."""
+    streets = (
+        Street(False, (False,) * 5, 0, False, PokerKitOpening.POSITION, 10, None),  # noqa: FBT003
+        Street(False, (), 0, True, PokerKitOpening.POSITION, 10, None),  # noqa: FBT003
+    )
+    game = (tuple(Automation), Deck.STANDARD, (StandardHighHand,), streets, BettingStructure.NO_LIMIT)
+    state = State(*game, True, 0, (5, 10), 0, (1000,) * 6, 6, mode=Mode.TOURNAMENT)  # noqa: FBT003
+    actions = 0
+    while state.status:
+        if state.actor_index is None:
+            state.stand_pat_or_discard()
+        else:
+            state.check_or_call()
+        actions += 1
+    return actions
+
+
+def _our_hand() -> int:
+    """The same game and policy, with a shuffle and a showdown too."""
+    hand, order = Hand(_GAME, Stakes(blind=5, big_blind=10, min_bet=10), [1000] * 6), list(range(61))
+    random.shuffle(order)
+    hand.take_pack(order)
+    while (player := hand.turn) is not None:
+        options = hand.options()
+        hand.act(player, STAND_PAT if options.discard else CHECK if options.check else CALL)
+    hand.settle_in_process()
+    return hand.actions
+
+
+@cache
+def pokerkit_rate() -> float:
+    assert _pokerkit_hand() == _our_hand() == 18
+    return best_rate(_pokerkit_hand)
+
+
+def rules_engine() -> None:
+    ours, theirs = best_rate(_our_hand), pokerkit_rate()
+    figures = f"{ours:,.0f} actions/s, PokerKit {theirs:,.0f}: {ours / theirs:.1f}x"
+    report("Rules engine", figures, "at least 10x", met=ours >= 10 * theirs)
+
+
+def evaluator() -> None:
+    chance, pack = random.Random(1), sorted(_GAME.cards)
+    hands = [chance.sample(pack, 5) for _ in range(100_000)]
+    their_hands = [[treys.Card.new(NAMES[card]) for card in hand] for hand in hands]
+    halves = [(hand[:2], hand[2:]) for hand in their_hands]
+    evaluate, ranking, array = treys.Evaluator().evaluate, ranking_of(_GAME), np.array(hands, dtype=np.uint8)
+    strength = ranking.strength
+
+    theirs = best_rate(lambda: len([evaluate(hole, board) for hole, board in halves]))
+    for name, target, work in (
+        ("Evaluator, one hand a call", 2, lambda: len([strength(hand) for hand in hands])),
+        ("Evaluator, batches of 100,000", 30, lambda: len(batch.strengths(ranking, array))),
+    ):
+        ours = best_rate(work)
+        figures = f"{ours / 1e6:.1f} million hands/s, treys {theirs / 1e6:.2f}: {ours / theirs:.1f}x"
+        report(name, figures, f"at least {target}x", met=ours >= target * theirs)
+
+
+def offline_start() -> None:
+    for words in (["--help"], ["eval", "--game", "bluff", "AsKsQsJsTs"], ["replay", "--json", str(_CASES)]):
+        began = time.perf_counter()
+        command = [sys.executable, "-X", "importtime", "-m", "poque", *words]
+        lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+        seconds = time.perf_counter() - began
+        heavy = {line.rpartition("|")[2].strip() for line in lines} & {"grpc", "celery", "redis"}
+        report(f"poque {words[0]}", f"{seconds:.2f} s", "no gRPC, Celery or Redis", met=not heavy)

@@ -1,0 +1,144 @@
+"""Whole tournaments of `caller` bots, as `poque demo` runs them."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import psutil
+import redis
+
+from bench.engines import pokerkit_rate
+from bench.report import report
+from poque.cli.demo import bot_plan, schedule
+from poque.cli.launcher import Platform
+from poque.cli.showing import OVER
+from poque.client import Client
+from poque.runtime.credentials import read_credentials
+from poque.runtime.keys import HANDS_KEY
+from poque.v1.lobby_pb2 import GetTournamentRequest
+from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED
+
+_MB = 1e6
+
+
+@dataclass
+class Run:
+    actions: int
+    hands: int
+    seconds: float
+    cpu_s: dict[str, float]
+    # Resident bytes of all processes together.
+    idle_memory: int
+    peak_memory: int
+
+    @property
+    def cpu_us_an_action(self) -> float:
+        return sum(self.cpu_s.values()) / self.actions * 1e6
+
+    def cpu_words(self) -> str:
+        each = ", ".join(f"{name} {cpu_s / self.actions * 1e6:.0f}" for name, cpu_s in self.cpu_s.items())
+        return f"{self.cpu_us_an_action:.0f} us of CPU an action ({each})"
+
+
+class Bench:
+    def __init__(self, platform: Platform, client: Client, storage: redis.Redis) -> None:
+        self.storage = storage
+        self._client = client
+        self._processes = {name: psutil.Process(platform.pid(name)) for name in platform.names}
+
+    def memory(self, *, but: str = "") -> int:
+        return sum(process.memory_info().rss for name, process in self._processes.items() if name != but)
+
+    def play(self, entrants: int) -> Run:
+        before, idle_memory = self._cpu_s(), self.memory()
+        request = GetTournamentRequest(
+            tournament_id=schedule(self._client, bot_plan("draw-1895", entrants, "caller"))
+        )
+        peak_memory = idle_memory
+        while (tournament := self._client.lobby.GetTournament(request).tournament).state not in OVER:
+            peak_memory = max(peak_memory, self.memory())
+            time.sleep(0.25)
+        assert tournament.state == TOURNAMENT_STATE_FINISHED
+        cpu_s = {name: now - before[name] for name, now in self._cpu_s().items()}
+        counts = tournament.counts
+        seconds = counts.play_duration.ToMilliseconds() / 1000
+        return Run(counts.actions, counts.hands, seconds, cpu_s, idle_memory, peak_memory)
+
+    def settled_redis_memory(self) -> int:
+        while self.storage.llen(HANDS_KEY):
+            time.sleep(0.1)
+        return int(self.storage.info("memory")["used_memory"])
+
+    def _cpu_s(self) -> dict[str, float]:
+        return {name: sum(process.cpu_times()[:4]) for name, process in self._processes.items()}
+
+
+@contextmanager
+def _bench(**replicas: int) -> Iterator[Bench]:
+    with Platform(replicas=replicas) as platform, Client(platform.address, platform.director_token) as client:
+        operator = read_credentials(platform.operator_file)
+        login = {"username": operator.name, "password": operator.redis_password}
+        with redis.Redis.from_url(platform.redis_url, **login) as storage:
+            yield Bench(platform, client, storage)
+
+
+def whole_platform() -> None:
+    theirs = pokerkit_rate()
+    with _bench() as bench:
+        before = bench.settled_redis_memory()
+        run = bench.play(1200)
+        kept = (bench.settled_redis_memory() - before) / run.hands
+    ours = run.actions / run.seconds
+    figures = f"{run.actions:,} actions in {run.seconds:.1f} s, {ours:,.0f} a second, PokerKit {theirs:,.0f}"
+    report(
+        "Whole platform, 1,200 bots", f"{figures}: {ours / theirs:.2f}x", "at least 1x", met=ours >= theirs
+    )
+    report("  with one table replica", run.cpu_words())
+    report(
+        "Redis memory kept",
+        f"{kept:.0f} bytes a hand over {run.hands:,} hands",
+        "at most 1 kB",
+        met=kept <= 1000,
+    )
+
+
+def two_replicas() -> None:
+    with _bench(table=2) as bench:
+        run = bench.play(1200)
+    report("  with two table replicas", f"{run.actions / run.seconds:,.0f} actions/s, {run.cpu_words()}")
+
+
+def large_field() -> None:
+    runs, per_seat = {}, {}
+    for entrants in (1000, 10_000):
+        with _bench() as bench:
+            runs[entrants] = run = bench.play(entrants)
+        per_seat[entrants] = (run.peak_memory - run.idle_memory) / entrants
+        figures = f"{run.actions:,} actions in {run.seconds:.0f} s, {run.cpu_words()}"
+        report(f"{entrants:,} entrants", f"{figures}, {per_seat[entrants] / 1000:.0f} kB a seat above idle")
+    for name, ratio in (
+        ("CPU an action", runs[10_000].cpu_us_an_action / runs[1000].cpu_us_an_action),
+        ("memory a seat", per_seat[10_000] / per_seat[1000]),
+    ):
+        report(f"  {name}, 10,000 against 1,000", f"{ratio:.2f}x", "at most 1.3x", met=ratio <= 1.3)
+    peak = runs[10_000].peak_memory
+    report("  all processes at their peak", f"{peak / _MB:,.0f} MB", "under 3 GB", met=peak < 3e9)
+
+
+def twenty_in_a_row() -> None:
+    with _bench() as bench:
+        services, storage = [], []
+        for _ in range(20):
+            bench.play(60)
+            services.append(bench.memory(but="redis") / _MB)
+            storage.append(bench.settled_redis_memory() / _MB)
+    growth = services[-1] / services[4] - 1
+    figures = ", ".join(f"{services[n - 1]:.0f} MB after {n}" for n in (1, 5, 10, 15, 20))
+    report(
+        "20 tournaments of 60",
+        f"{figures}: {growth:+.1%} from the 5th",
+        "flat, within 3%",
+        met=growth <= 0.03,
+    )
+    report("  Redis's data", f"{storage[4]:.1f} MB after 5, {storage[-1]:.1f} MB after 20")

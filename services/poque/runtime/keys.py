@@ -1,0 +1,9 @@
+"""The few Redis keys that services share. All others begin with the name of their one owner."""
+
+FORMAT_KEY = "poque:format"
+# Replaced by a restore, so that cursors from before it are known for what they are. Absent means 1.
+EPOCH_KEY = "poque:epoch"
+# Finished hands on their way from the tables to the archive: a list of HandRecords.
+HANDS_KEY = "hands"
+# The crews of house bots for which a runner has been asked, each with when: for `poque status`.
+UNRUN_CREWS_KEY = "tournament:unrun-crews"

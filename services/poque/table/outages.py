@@ -1,0 +1,31 @@
+"""Tournament rule 3.5: no turn times out because a part of the platform was down."""
+
+from collections.abc import Iterable
+from enum import Enum, auto
+
+from poque.runtime.presence import LAPSE_MS, Member
+from poque.table.clocks import Clocks
+
+
+class Ruling(Enum):
+    TIME_IS_UP = auto()
+    START_AGAIN = auto()
+    WAIT = auto()
+
+
+def ruling(clocks: Clocks, needed: Iterable[Iterable[Member]]) -> Ruling:
+    """A turn times out only if, of each group that it needed, one member was up from its start to its end."""
+    start_again = False
+    for group in needed:
+        members = list(group)
+        from_the_start = [member for member in members if member.since_ms <= clocks.began_ms]
+        if any(member.beat_ms >= clocks.deadline_ms for member in from_the_start):
+            # One that died during the turn may have been the one that this player needed.
+            start_again |= any(
+                not each.alive and each.beat_ms + LAPSE_MS > clocks.began_ms for each in members
+            )
+            continue
+        if any(member.alive for member in from_the_start) or not any(member.alive for member in members):
+            return Ruling.WAIT
+        start_again = True
+    return Ruling.START_AGAIN if start_again else Ruling.TIME_IS_UP
