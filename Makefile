@@ -4,7 +4,7 @@ READY := .venv/.ready
 # Every test starts real processes, which start several times faster with their bytecode cached.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo saloon test test-full lint protos bench ladder redis
+.PHONY: demo saloon test test-full lint protos promise bench ladder redis
 
 demo: $(READY)
 	@$(BIN)/poque demo --install-redis
@@ -29,6 +29,9 @@ lint: $(READY)
 
 protos: $(READY)
 	$(BIN)/python tools/protos.py
+
+promise: lint
+	$(BIN)/buf build --exclude-source-info --output protos/promised.binpb
 
 bench: redis
 	$(BIN)/python -m bench $(ROWS)

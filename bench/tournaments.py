@@ -12,7 +12,7 @@ from bench.engines import pokerkit_rate
 from bench.report import report
 from poque.cli.demo import bot_plan, schedule
 from poque.cli.launcher import Platform
-from poque.cli.showing import OVER
+from poque.cli.remote import OVER
 from poque.client import Client
 from poque.runtime.credentials import read_credentials
 from poque.runtime.keys import HANDS_KEY

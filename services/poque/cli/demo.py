@@ -14,7 +14,8 @@ from poque.bots import registry
 from poque.cli.launcher import Platform
 from poque.cli.options import InstallRedis
 from poque.cli.output import note, plain, print_json, saving, say
-from poque.cli.showing import OVER, entry_table, overview
+from poque.cli.remote import OVER
+from poque.cli.showing import entry_table, overview
 from poque.client import Client
 from poque.errors import BadInput, Code, Refusal, nearest
 from poque.plan import Plan, make_plan

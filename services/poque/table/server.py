@@ -1,6 +1,7 @@
 """The table service's process: tables under the single writer, with the dealer and the evaluator on call."""
 
 import asyncio
+from collections.abc import Iterable
 from functools import partial
 
 from prometheus_client import Counter, Gauge
@@ -10,7 +11,7 @@ from poque.internal.v1.showdown_pb2 import JudgeRequest, JudgeResponse, Showdown
 from poque.internal.v1.table_pb2 import Judged, TableCommand
 from poque.runtime.exchange import serve_writer
 from poque.runtime.peers import Batcher
-from poque.runtime.presence import RUNNER, crew_name
+from poque.runtime.presence import RUNNER, Member, crew_name
 from poque.runtime.service import Service
 from poque.runtime.settings import Settings
 from poque.runtime.telemetry import log
@@ -64,9 +65,12 @@ class Tables(Writer[Table, Errand]):
         if live is None or live.hand.turn is None:
             self.submit(key, _TIME_UP)
             return
-        needed = [[members["table"].get(self._directory.replica)], list(members["gateway"].values())]
-        # A player who has lost his stream cannot open another without the tournament service.
-        needed.append(list(members["tournament"].values()))
+        needed: list[Iterable[Member | None]] = [
+            [members["table"].get(self._directory.replica)],
+            members["gateway"].values(),
+            # A player who has lost his stream cannot open another without the tournament service.
+            members["tournament"].values(),
+        ]
         if crew := live.crews[live.hand.turn]:
             needed.append([members[RUNNER].get(crew_name(machine.tournament_id, crew))])
         match ruling(live.clocks, (filter(None, group) for group in needed)):
