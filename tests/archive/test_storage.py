@@ -9,7 +9,7 @@ from poque.archive.drain import Drain
 from poque.archive.pages import Listing, Page
 from poque.errors import BadInput, Refusal
 from poque.internal.v1.table_pb2 import HandRecord
-from poque.runtime.storage import HANDS_KEY
+from poque.runtime.keys import HANDS_KEY
 
 
 def record(number, table=1, entries=(1, 2), tournament_id="t", begin_ms=0):
@@ -38,7 +38,8 @@ def database(tmp_path):
 @pytest.fixture
 async def drain(storage, database):
     async with storage.connect("archive") as redis:
-        yield Drain(redis, database)
+        with closing(Drain(redis, database)) as opened:
+            yield opened
 
 
 async def test_hands_leave_redis_even_when_it_is_full_and_nothing_of_them_stays(storage, drain, database):

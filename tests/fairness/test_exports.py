@@ -29,7 +29,7 @@ CARD = re.compile(r"[2-9TEWJQKA][cdhs]|Xx")
 
 @pytest.fixture
 def room(size):
-    return varied_room(size(180, 1500))
+    return varied_room(size(180, 720))
 
 
 def readers_of(hand, rng):

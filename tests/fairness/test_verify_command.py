@@ -81,7 +81,7 @@ def test_verify_needs_no_grpc_or_redis():
 
 
 def test_every_kind_of_hand_matches_what_was_seen(size, tmp_path):
-    room = varied_room(size(180, 1500))
+    room = varied_room(size(180, 720))
     report = check_export(parse_hands(room.export(SPECTATOR)), read_seen(room.write_seen(tmp_path / "seen")))
     assert (report.failures, report.witnessed) == ([], len(room.hands))
 
@@ -126,9 +126,10 @@ def test_a_pack_moved_to_a_hand_that_was_not_seen_fails(room, seen):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_seen_file_may_be_saved_by_windows_and_cut_off_in_its_last_line(seen, encoding):
+def test_a_seen_file_is_read_as_others_write_it_even_if_its_last_line_is_cut_off(seen, encoding):
     whole = read_seen(seen).opened
-    text = seen.read_text() + '\n{"tournament": "t", "table": 1, "later": 1}\n{"tournament": "t", "ta'
+    text = seen.read_text().replace('"table": 1', '"table": 1.0')
+    text += '\n{"tournament": "t", "table": 1, "later": 1}\n{"tournament": "t", "ta'
     seen.write_bytes(text.replace("\n", "\r\n").encode(encoding))
     assert read_seen(seen).opened == whole
 

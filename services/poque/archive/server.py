@@ -46,15 +46,15 @@ class Copies(archive_pb2_grpc.ArchiveServiceServicer):
 
 async def serve(settings: Settings) -> None:
     service = Service("archive", settings, watched=["tournament", "dealer"])
-    with closing(Database(settings.archive)) as written, closing(Database(settings.archive)) as read:
+    with (
+        closing(Database(settings.archive)) as written,
+        closing(Database(settings.archive)) as read,
+        closing(Drain(service.redis, written)) as drain,
+        closing(Histories(service.peers, drain, read)) as histories,
+    ):
         for left_by_a_crash in settings.archive.parent.glob(f"{_COPY_PREFIX}*"):
             shutil.rmtree(left_by_a_crash, ignore_errors=True)
-        drain = Drain(service.redis, written)
-        with closing(Histories(service.peers, drain, read)) as histories:
-            history_pb2_grpc.add_HistoryServiceServicer_to_server(histories, service.server)
-            archive_pb2_grpc.add_ArchiveServiceServicer_to_server(Copies(service, drain), service.server)
-            service.spawn(drain.run())
-            try:
-                await service.run()
-            finally:
-                await drain.settle()
+        history_pb2_grpc.add_HistoryServiceServicer_to_server(histories, service.server)
+        archive_pb2_grpc.add_ArchiveServiceServicer_to_server(Copies(service, drain), service.server)
+        service.spawn(drain.run())
+        await service.run()

@@ -114,7 +114,7 @@ def read_seen(path: Path) -> Seen:
         if not line.strip():
             continue
         try:
-            fields = json.loads(line)
+            fields = json.loads(line, parse_float=_whole_if_it_is)
         except (ValueError, RecursionError):
             if 1 < number == len(lines) and line.lstrip().startswith("{"):
                 break  # the client is still writing it, or was killed as it did
@@ -126,6 +126,11 @@ def read_seen(path: Path) -> Seen:
         except Unproved as error:
             raise BadInput(f"{path}, line {number}: {error}") from None
     return seen
+
+
+def _whole_if_it_is(digits: str) -> float:
+    """Some languages write every number with a point."""
+    return int(number) if (number := float(digits)).is_integer() else number
 
 
 def _number(line: Mapping[str, Any], key: str) -> int:
