@@ -60,6 +60,9 @@ def narrate(
                 move.timed_out, timed_out = True, False
             _tell_move(views, story, event, move, turn_id)
             turn_id = ""
+            if isinstance(event, ev.Looked):
+                held = [*views.cards_of(event.player), *_names(event.cards)]
+                story.private(move.entry).cards_received.cards.extend(held)
         elif isinstance(event, ev.Dealt):
             seen = seen_by(event, None)
             assert isinstance(seen, ev.Dealt)
