@@ -116,3 +116,25 @@ async def test_reopening_keeps_the_cursor_and_is_no_trouble(bot):
     bot.runner.reopen()
     assert (await bot.calls.get()).join.cursor == "a"
     assert bot.troubles == []
+
+
+@pytest.mark.parametrize("ending", [(Code.ABORTED, "STREAM_REPLACED"), ()])
+async def test_an_action_that_crosses_the_end_of_the_stream_does_not_hide_why_it_ended(ending):
+    async def one_stream(calls, open_stream):
+        runner = Runner(
+            open_stream,
+            Join(),
+            on_turn=lambda entry, turn: runner.answer(entry, turn, turn.call()),
+            on_event=print,
+            on_trouble=lambda trouble: pytest.fail(trouble.message),
+        )
+        running, call = asyncio.create_task(runner.run()), await calls.get()
+        for number in range(3):
+            await call.send(turn_event(f"1.{number}"))
+        call.end(*ending)
+        (outcome,) = await asyncio.gather(running, return_exceptions=True)
+        assert (outcome.code, outcome.reason) == ending if ending else outcome is None
+
+    async with scripted_server() as server:
+        for _ in range(20):
+            await one_stream(*server)

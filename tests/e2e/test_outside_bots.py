@@ -85,7 +85,7 @@ def check_nothing_lost_or_repeated(told, entry, watched):
 
 
 def break_table_of(director, id, account):
-    """Nine players at three tables become eight, who fit at two. Then a late entrant makes them nine again."""
+    """Nine players at three tables become eight, who fit at two. A late entrant makes them nine again."""
 
     def seated():
         return [entry for entry in tournaments.entries(director, id) if entry.table]

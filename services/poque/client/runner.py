@@ -9,6 +9,7 @@ from typing import TypeAlias
 import grpc
 
 from poque.client.action import WIRE_KINDS, Action
+from poque.client.ending import Ending
 from poque.client.trouble import Report, Trouble
 from poque.client.turn import Turn
 from poque.errors import Code, Refusal
@@ -20,7 +21,7 @@ Stream: TypeAlias = "grpc.aio.StreamStreamCall[PlayRequest, PlayResponse]"
 
 # Four heartbeats.
 SILENCE_S = 20.0
-_FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.05, 2.0
+_FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.05, 1.0
 _REPEAT_S = 0.25
 _PASSING = (Code.UNAVAILABLE, Code.RESOURCE_EXHAUSTED, Code.INTERNAL)
 
@@ -93,6 +94,7 @@ class Runner:
 
     async def _converse(self) -> None:
         self._stream = stream = self._open_stream()
+        ending = Ending(stream)
         self._request = PlayRequest()
         self._repeat(list(self._unconfirmed))
         writing = asyncio.create_task(self._write(stream))
@@ -102,6 +104,9 @@ class Runner:
                 async for response in stream:
                     silence.reschedule(clock() + SILENCE_S)
                     self._take(response)
+        except grpc.aio.AioRpcError as error:
+            if (status := await ending.behind(error)).code() != grpc.StatusCode.OK:
+                raise status from None
         finally:
             writing.cancel()
             stream.cancel()
