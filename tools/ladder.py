@@ -19,14 +19,16 @@ from poque.rules.games import GAMES
 
 SEED = 1895
 HANDS = {
-    ("book", "caller"): 1_000,
+    ("book", "caller"): 2_000,
     ("book", "random"): 2_000,
     ("sharp", "book"): 10_000,
-    ("sharp", "caller"): 1_000,
+    ("sharp", "caller"): 2_000,
     ("sharp", "random"): 2_000,
     ("sharp", "raiser"): 4_000,
-    ("sharp", "rock"): 8_000,
+    ("sharp", "rock"): 10_000,
 }
+# In tuning, sharp's lead over the two sound players was smallest for its noise in these games.
+CLOSE_GAMES, CLOSE_OPPONENTS, CLOSE_HANDS = ("all-jacks", "eight-handed"), ("book", "rock"), 20_000
 SHORT_RUNS, SHORT_RUN_HANDS, COVERING_ZERO = 1_000, 200, range(930, 971)
 TOURNAMENTS, LEAST_WINS = 600, 132
 
@@ -42,7 +44,8 @@ def seat(name: str) -> Player:
 
 
 def play_pair(pair: Pair) -> Result:
-    deals = range(HANDS[pair.first, pair.second] // 2)
+    is_close = pair.game in CLOSE_GAMES and pair.second in CLOSE_OPPONENTS
+    deals = range((CLOSE_HANDS if is_close else HANDS[pair.first, pair.second]) // 2)
     return play_deals(GAMES[pair.game], [seat(pair.first), seat(pair.second)], SEED, deals)
 
 

@@ -12,7 +12,7 @@ from poque.client import Action, Turn
 def play(turn: Turn) -> Action:
     if turn.is_miscount:
         return turn.decline()
-    if not turn.opponents:  # the last in a forced jack pot, without openers
+    if not (turn.is_draw or turn.to_call or turn.can_raise):  # as without openers, there is no choice
         return turn.default()
     ranges = read_ranges(turn)
     return choose_discards(turn, ranges) if turn.is_draw else choose_bet(turn, ranges)

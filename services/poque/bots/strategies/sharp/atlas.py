@@ -117,7 +117,7 @@ atlas_of = lru_cache(maxsize=16)(Atlas)
 def runouts(unseen: Indices, count: int) -> Integers:
     """The sum of keys of each set of so many cards that could come, or of a fair sample of them."""
     keys: Integers = CARD_KEYS.take(unseen).take(picks(len(unseen), count, _MOST_RUNOUTS))
-    return keys.sum(axis=0, dtype=np.int32)
+    return np.asarray(keys.sum(axis=0, dtype=np.int32))
 
 
 @lru_cache(maxsize=512)

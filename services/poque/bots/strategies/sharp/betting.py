@@ -7,23 +7,23 @@ import numpy as np
 from poque.bots.strategies.drawing import cards_to_keep
 from poque.bots.strategies.sharp import habits
 from poque.bots.strategies.sharp.atlas import Floats, runouts
-from poque.bots.strategies.sharp.ranges import LAST_ROUND, Ranges, as_if_two_handed, normalised
+from poque.bots.strategies.sharp.ranges import Ranges, as_if_two_handed, normalised
 from poque.client import Action, Turn
 from poque.client.action import CALL, CHECK, FOLD
+from poque.rules.play import ROUNDS
 from poque.v1.table_pb2 import Player
 
 SIZES = (0.5, 1.0, 2.0)  # of the pot
 SHORT_STACK = 4  # pots: with no more than this he goes all-in or not at all
 COMMITTED = 0.5  # a bet of this share of the stack may as well be all of it
-LATER_BETS = 0.8
-LATER_STREETS = 0.3
-LATER_BIAS = 0.0
+LATER_BETS = 0.8  # how many bets the last round is worth to the best hand
+LATER_STREETS = 0.3  # the same for each round before it, by the lead in equity
 POSITION = 0.05  # what speaking last after the draw is worth, in bets
-BLUFFS = 0.7
+BLUFFS = 0.7  # of the number that would make a call break even: strangers call too much
 HOPELESS_BLUFF = 0.3  # the share of its cost that a bluff may be expected to lose
-MOST_FOLDS = 0.9  # he never counts on more folds than would let any hand bet at a profit
+MOST_FOLDS = 0.97  # the most that he counts on, of the folds that would let any hand bet at a profit
 FOLDING_HANDS = 0.6  # have less equity than this
-DRAWING_DEAD = 0.08
+DRAWING_DEAD = 0.08  # a hand with less equity is not expected to defend
 
 
 def choose_bet(turn: Turn, ranges: Ranges) -> Action:
@@ -92,7 +92,9 @@ class Spot:
 
         def fitness(equity: Floats) -> Floats:
             """Bluff with what would be wasted: the best hands that would fold, the worst that could check."""
-            return equity * (equity < FOLDING_HANDS) if else_folds else 1.0 * (equity < habits.WEAK)
+            if else_folds:
+                return np.where(equity < FOLDING_HANDS, equity, 0)
+            return np.where(equity < habits.WEAK, 1.0, 0)
 
         fit = float(fitness(np.array(self.equity)))
         if not fit:
@@ -100,7 +102,7 @@ class Spot:
         range_, equity = ranges.of[ranges.me], ranges.equity(ranges.me)
         if self.hand.needs_openers:
             range_ = range_ * ranges.has_openers(ranges.me)
-        size = ranges.usual_size(self.pot_when_called)
+        size = ranges.usual_bet(self.pot_when_called, ranges.round) / self.pot_when_called
         value = range_ * habits.for_value(equity, size, early=ranges.early)
         bluffs = BLUFFS * float(value.sum()) * size / (1 + size) / len(self.rivals) ** 2
         if luck.random() * float(range_ @ fitness(equity)) >= bluffs * fit:
@@ -135,6 +137,7 @@ class Spot:
             owed = min(max(0, price - rival.bet), rival.stack)
             equity = ranges.outlooks(rival.entry) @ beats_me
             staying = range_ * self._stays(equity, range_, owed, pot, cost) if owed else range_
+            staying = np.maximum(staying, ranges.wild[rival.entry])
             folds = max(0.0, 1 - float(staying.sum()))
             beaten = ranges.beats(rival.entry, staying)
             survives = beaten + (folds + 1e-12)
@@ -142,7 +145,7 @@ class Spot:
             added += owed * beaten / survives
             all_fold *= folds
             calls += owed * (1 - folds)
-            rise = min(ranges.usual_size(pot + owed) * (pot + owed), rival.stack - owed, me.stack - cost)
+            rise = min(ranges.usual_bet(pot + owed, ranges.round), rival.stack - owed, me.stack - cost)
             if rise > 0:
                 chance = habits.raises(equity, range_, rise / (pot + owed), early=ranges.early)
                 if hand.needs_openers and not is_raise:
@@ -181,13 +184,12 @@ class Spot:
     def _later_gain(self, outlook: Floats, equity: Floats, pot: float, behind: int) -> float:
         """What the rounds still to come add to his share of the pot. `equity` is by grade."""
         ranges = self.ranges
-        rounds = LAST_ROUND[ranges.game.form] - ranges.round
-        usual = min(max(0.7 * pot, ranges.least_bet(ranges.round + 1)), ranges.most_bet(ranges.round + 1))
-        bet = min(usual, max(0, behind))
+        rounds = ROUNDS[ranges.game.form] - ranges.round
+        bet = min(ranges.usual_bet(pot, ranges.round + 1), max(0, behind))
         gain = LATER_BETS * float(outlook @ habits.later_gain(equity))
         # In stud the better hand also charges the worse for each card on the way.
         lead = float(as_if_two_handed(outlook @ equity, len(self.rivals))) - 0.5
-        return bet * (gain + LATER_STREETS * (rounds - 1) * lead + LATER_BIAS + POSITION * self._position())
+        return bet * (gain + LATER_STREETS * (rounds - 1) * lead + POSITION * self._position())
 
     def _position(self) -> float:
         """After the draw: from -1 if he will speak first to 1 if last."""

@@ -8,19 +8,18 @@ import numpy as np
 
 from poque.bots.strategies.sharp.atlas import Floats
 
-VALUE_MARGIN = 0.03
+USUAL_BET = 0.7  # of the pot
+VALUE_MARGIN = 0.03  # of equity, for the risk of being raised
 EARLY_VALUE = (
     0.5  # with cards to come equities lie closer together, and a bet also wins when it is not called
 )
 EARLY_CALL_MARGIN = 0.05  # a call buys only the next card, not the showdown
 STRANGER_BLUFFS = 0.6  # of the number that would make a call break even
-WILD_PLAYERS = 0.04  # the share of strangers who bet without regard to their cards
+WILD_PLAYERS = 0.08  # the share of strangers who raise or call without regard to their cards
 MOST_WILD = 0.35  # however he bets, he is not taken for wild with more certainty than this
-WILD_RAISES = 0.75  # of a wild player's actions
 TRAPS = 0.2  # the share of strong hands that only check or call
-CALL_ODDS = 1.0  # the share of the true pot odds that he asks for
-LOOSE_CALLS = 0.06
-LOOSE_LEADS = 0.25
+LOOSE_CALLS = 0.06  # the share of hands that call without the odds
+LOOSE_LEADS = 0.25  # the same for the least bet, where there is no check
 WEAK = 0.35  # the equity under which a bet is a bluff
 
 
@@ -49,7 +48,7 @@ def raises(equity: Floats, range_: Floats, size: float, *, early: bool) -> Float
 
 def stays(equity: Floats, odds: float, *, early: bool) -> Floats:
     """Calls or raises, when the call would be this share of the pot."""
-    return LOOSE_CALLS + (1 - LOOSE_CALLS) * above(equity, CALL_ODDS * odds + EARLY_CALL_MARGIN * early, 0.05)
+    return LOOSE_CALLS + (1 - LOOSE_CALLS) * above(equity, odds + EARLY_CALL_MARGIN * early, 0.05)
 
 
 def holds_back(equity: Floats, size: float, *, early: bool) -> Floats:
@@ -60,6 +59,11 @@ def holds_back(equity: Floats, size: float, *, early: bool) -> Floats:
 def leads(equity: Floats, odds: float) -> Floats:
     """Bets the least, in a game where the only other way is to fold."""
     return LOOSE_LEADS + (1 - LOOSE_LEADS) * above(equity, odds, 0.08)
+
+
+def wild_repeats(alike: int, moves: int) -> float:
+    """The chance that a wild player raises, or does not, having done so in `alike` of his moves so far."""
+    return (alike + 0.25) / (moves + 0.5)
 
 
 def opens_jack_pot(equity: Floats, has_openers: Floats, size: float, *, forced: bool) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import reduce
 
 import numpy as np
 
@@ -9,12 +10,11 @@ from poque.bots.strategies.sharp import boards, habits
 from poque.bots.strategies.sharp.atlas import Floats, atlas_of
 from poque.client import Turn
 from poque.rules.cards import BY_NAME, Card
+from poque.rules.play import ROUNDS
 from poque.rules.ranking import ranking_of
 from poque.v1 import table_pb2 as api
 
-LAST_ROUND = {"flat": 1, "draw": 2, "stud": 4}
 _MOST_READ = 5  # of one player's moves in one round: more tell little, and the work must have a bound
-_USUAL_BET = 0.7  # of the pot
 
 
 class Ranges:
@@ -33,13 +33,13 @@ class Ranges:
         self.round = 0
         self.of = {entry: self._as_dealt(entry) for entry in self.players}
         # The part of each range in which he is a wild player.
-        self._wild = {entry: habits.WILD_PLAYERS * (entry != self.me) * self.of[entry] for entry in self.of}
+        self.wild = {entry: habits.WILD_PLAYERS * (entry != self.me) * self.of[entry] for entry in self.of}
         self._outlooks: dict[int, Floats] = {}
         self._beaten_by: dict[int, Floats] = {}
 
     @property
     def early(self) -> bool:
-        return self.round < LAST_ROUND[self.game.form]
+        return self.round < ROUNDS[self.game.form]
 
     def rivals(self, entry: int) -> list[int]:
         return [other for other in self.still_in if other != entry]
@@ -58,15 +58,12 @@ class Ranges:
 
     def beats(self, entry: int, part: Floats) -> Floats:
         """By grade, how much of this part of his range it beats at the showdown. A tie is half."""
-        ends = part @ self.outlooks(entry)
+        ends: Floats = part @ self.outlooks(entry)
         return ends.cumsum() - 0.5 * ends
 
     def beats_all(self, entries: Iterable[int]) -> Floats:
         """By grade, the chance of beating all of these players."""
-        first, *others = (self._beats_range(entry) for entry in entries)
-        for other in others:
-            first = first * other
-        return first
+        return reduce(np.multiply, map(self._beats_range, entries))
 
     def equity(self, entry: int) -> Floats:
         """Of each of his holdings."""
@@ -78,20 +75,12 @@ class Ranges:
             return boards.opens(self.atlas, self._board(entry)[0])
         return self.atlas.holdings.opens
 
-    def usual_size(self, pot: float) -> float:
-        """Of a bet or raise in this round, as a share of the pot."""
+    def usual_bet(self, pot: float, round_: int) -> float:
+        """What a bet or raise adds: as near to the usual share of the pot as the limit allows."""
         stakes = self.hand.stakes
-        return min(max(_USUAL_BET * pot, self.least_bet(self.round)), self.most_bet(self.round)) / max(
-            pot, stakes.min_bet / 10
-        )
-
-    def least_bet(self, round_: int) -> int:
-        stakes = self.hand.stakes
-        is_late = round_ > (2 if self.game.form == "stud" else 1)
-        return stakes.big_bet if self.game.limit == "fixed" and is_late else stakes.min_bet
-
-    def most_bet(self, round_: int) -> float:
-        return self.least_bet(round_) if self.game.limit == "fixed" else self.hand.stakes.limit or np.inf
+        if self.game.limit == "fixed":
+            return stakes.big_bet if round_ > (2 if self.game.form == "stud" else 1) else stakes.min_bet
+        return min(max(habits.USUAL_BET * pot, stakes.min_bet), stakes.limit or np.inf)
 
     def likelihood(self, entry: int, *, bet: int, to: int, price: int, pot: int, unopened: bool) -> Floats:
         """By holding, the chance that he takes his bet from `bet` to `to`. A check leaves it as it is."""
@@ -101,13 +90,13 @@ class Ranges:
         if unopened:
             forced = self.game.opening == "forced-jacks"
             return habits.opens_jack_pot(equity, self.has_openers(entry), to / called, forced=forced)
-        if to > price and (price or self.game.check or to > self.least_bet(self.round)):
+        is_least_lead = not price and not self.game.check and to <= self.usual_bet(0, self.round)
+        if to > price and not is_least_lead:
             return habits.raises(equity, self.of[entry], (to - price) / called, early=early)
-        size = self.usual_size(called)
+        usual = self.usual_bet(called, self.round)
+        chance = habits.holds_back(equity, usual / called, early=early)
         if to > price:
-            chance = habits.leads(equity, to / (pot + 2 * to))
-            return chance * habits.holds_back(equity, size, early=early) if size * called > to else chance
-        chance = habits.holds_back(equity, size, early=early)
+            return habits.leads(equity, to / (pot + 2 * to)) * (chance if usual > to else 1)
         if to > bet:
             chance *= habits.stays(equity, min(0.5, (to - bet) / (pot + to - bet)), early=early)
         return chance
@@ -119,12 +108,12 @@ class Ranges:
         self.round = number
 
     def narrow(self, entry: int, if_sensible: Floats, if_wild: Floats | float) -> None:
-        sensible = np.maximum(self.of[entry] - self._wild[entry], 0) * if_sensible
-        wild = self._wild[entry] * if_wild
+        sensible = np.maximum(self.of[entry] - self.wild[entry], 0) * if_sensible
+        wild = self.wild[entry] * if_wild
         sensible_share, wild_share = float(sensible.sum()) + 1e-30, float(wild.sum()) + 1e-30
         wildness = min(wild_share / (wild_share + sensible_share), habits.MOST_WILD)
-        self._wild[entry] = wild * (wildness / wild_share)
-        self.of[entry] = sensible * ((1 - wildness) / sensible_share) + self._wild[entry]
+        self.wild[entry] = wild * (wildness / wild_share)
+        self.of[entry] = sensible * ((1 - wildness) / sensible_share) + self.wild[entry]
         self._beaten_by.pop(entry, None)
 
     def draw(self, entry: int, count: int) -> None:
@@ -133,7 +122,7 @@ class Ranges:
         chance = habits.draws(holdings.takes, count)
         self.narrow(entry, chance, chance)
         outlooks = holdings.outlooks if count else holdings.pat_outlooks
-        self.of[entry], self._wild[entry] = self.of[entry] @ outlooks, self._wild[entry] @ outlooks
+        self.of[entry], self.wild[entry] = self.of[entry] @ outlooks, self.wild[entry] @ outlooks
         self._outlooks[entry] = self.atlas.certain
 
     def _beats_range(self, entry: int) -> Floats:
@@ -165,6 +154,7 @@ def read_ranges(turn: Turn) -> Ranges:
     pot = _dead_money(hand, bets) + sum(bets.values())
     unopened = hand.needs_openers or hand.opener != 0
     read: Counter[tuple[int, int]] = Counter()
+    raised: dict[int, list[bool]] = {entry: [] for entry in ranges.players}
     ranges.begin_round(1)
     for move in hand.moves:
         entry, kind = move.entry, move.kind
@@ -181,8 +171,12 @@ def read_ranges(turn: Turn) -> Ranges:
             read[entry, move.round] += 1
             if read[entry, move.round] <= _MOST_READ and not ranges.players[entry].folded:
                 seen = ranges.likelihood(entry, bet=bet, to=to, price=price, pot=pot, unopened=unopened)
-                if_wild = habits.WILD_RAISES if to > price else 1 - habits.WILD_RAISES
-                ranges.narrow(entry, seen, seen if unopened else if_wild)
+                if unopened:
+                    ranges.narrow(entry, seen, seen)
+                else:
+                    if_wild = habits.wild_repeats(raised[entry].count(to > price), len(raised[entry]))
+                    ranges.narrow(entry, seen, if_wild)
+                    raised[entry].append(to > price)
             pot, price, unopened = pot + to - bet, max(price, to), unopened and not to
     ranges.begin_round(hand.round)
     return ranges
