@@ -66,8 +66,13 @@ def unpacked(source: BinaryIO, name: str, folder: Path) -> Iterator[Unpacked]:
             raise
         except (ValueError, LookupError):
             raise backup_file.damaged(name) from None
-        # Opening it checks its format.
-        Database(archive).close()
+        if not archive.stat().st_size:
+            raise backup_file.damaged(name)
+        try:
+            # Opening it checks its format.
+            Database(archive).close()
+        except BadInput as error:
+            raise BadInput(str(error).replace(str(archive), name)) from None
         _drop_later_hands(archive, strings, int(taken))
         yield Unpacked(int(taken), writes, archive)
 

@@ -1,0 +1,159 @@
+"""The Compose stack, on whatever engine DOCKER_HOST names, under a project name and ports of its own."""
+
+import json
+import os
+import secrets
+import socket
+import subprocess
+import urllib.request
+from pathlib import Path
+
+import pytest
+from testcontainers.compose import DockerCompose
+
+from poque.runtime.credentials import SERVICES
+from poque.runtime.leases import shard_of
+from poque.v1.history_pb2 import ListHandsRequest
+from tests.chaos.checker import findings, turns_asked_again
+from tests.chaos.field import STACK, Field, patiently
+from tests.chaos.storm import told_of
+
+pytestmark = [pytest.mark.compose, pytest.mark.timeout(1200)]
+
+ROOT = Path(__file__).parents[2]
+
+
+def run(*command):
+    ran = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    assert ran.returncode == 0, f"{command}\n{ran.stdout[-2000:]}\n{ran.stderr[-2000:]}"
+    return ran.stdout
+
+
+def make(*words):
+    return run("make", "--silent", *words)
+
+
+class Stack(DockerCompose):
+    def compose(self, *words):
+        return run(*self.docker_compose_command(), *words)
+
+    def inspect(self, *services):
+        return json.loads(run("docker", "inspect", *self.compose("ps", "--quiet", *services).split()))
+
+    def status(self):
+        return json.loads(self.compose("run", "--rm", "--no-TTY", "operator", "status", "--json"))
+
+    def redis(self, *words):
+        """As the operator."""
+        file = self.compose(
+            "run", "--rm", "-T", "--entrypoint", "cat", "operator", "/credentials/operator.json"
+        )
+        password = f"REDISCLI_AUTH={json.loads(file)['redis_password']}"
+        return self.compose("exec", "-T", "-e", password, "redis", "redis-cli", "--user", "operator", *words)
+
+    def field(self, **options):
+        return Field(f"127.0.0.1:{os.environ['POQUE_PORT']}", make("token").strip(), **options)
+
+
+@pytest.fixture(scope="module")
+def stack():
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(("POQUE_", "COMPOSE_", "MAKE"))]:
+            patch.delenv(name)
+        with socket.create_server(("127.0.0.1", 0)) as one, socket.create_server(("127.0.0.1", 0)) as other:
+            patch.setenv("POQUE_PORT", str(one.getsockname()[1]))
+            patch.setenv("POQUE_WEB_PORT", str(other.getsockname()[1]))
+        # The stack ends with `down --volumes`, which must never meet a real one.
+        patch.setenv("COMPOSE_PROJECT_NAME", f"poque-test-{secrets.token_hex(4)}")
+        patch.setenv("POQUE_IMAGE", "poque:test")
+        stack = Stack(ROOT, "deploy/compose.yaml")
+        try:
+            make("up")
+            yield stack
+        finally:
+            print(stack.compose("logs", "--tail", "20"))
+            stack.stop()
+
+
+def test_containers_are_locked_down_and_only_the_gateway_is_published(stack):
+    containers = stack.inspect()
+    roles = [each["Config"]["Labels"]["com.docker.compose.service"] for each in containers]
+    assert sorted(roles) == sorted([*SERVICES, "table", "redis"])
+    for role, container in zip(roles, containers, strict=True):
+        host = container["HostConfig"]
+        assert container["State"]["Health"]["Status"] == "healthy"
+        assert host["ReadonlyRootfs"] and host["Memory"] and host["RestartPolicy"]["Name"] == "unless-stopped"
+        published = [
+            each["HostIp"] for bindings in (host["PortBindings"] or {}).values() for each in bindings
+        ]
+        assert published == (["127.0.0.1"] * 2 if role == "gateway" else [])
+
+        script = "id -u; find /run/poque /credentials /handed -type f 2>/dev/null; true"
+        user, *files = run("docker", "exec", container["Id"], "sh", "-c", script).split()
+        own = ["ping.password", "redis.acl"] if role == "redis" else ["credentials.json"]
+        assert (user != "0", sorted(Path(file).name for file in files)) == (True, own)
+
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with direct.open(f"http://127.0.0.1:{os.environ['POQUE_WEB_PORT']}/") as page:
+        assert page.headers.get_content_type() == "text/html"
+
+
+def test_a_tournament_outlives_a_killed_table_container_and_a_down_and_up(stack):
+    with stack.field(players=30, house_bots=6, turn_s=15) as field:
+        field.wait_for_play()
+        holder = stack.redis("hget", "lease:table", str(shard_of(f"{field.id}/1"))).split()[0]
+        [address] = [
+            each["address"] for each in stack.status()["services"]["table"] if each["name"] == holder
+        ]
+        [victim] = [
+            container["Id"]
+            for container in stack.inspect("table")
+            for network in container["NetworkSettings"]["Networks"].values()
+            if address.startswith(f"{network['IPAddress']}:")
+        ]
+        run("docker", "kill", victim)
+        field.wait_for_play()
+        assert turns_asked_again(told_of(field)), "no table was in mid-hand"
+
+        make("down")
+        assert not stack.get_containers(include_all=True)
+        stack.start()
+        field.wait_for_play()
+        field.finish()
+        archived = patiently(field.director.history.ListHands, ListHandsRequest(tournament_id=field.id))
+    assert findings(told_of(field)) == []
+    assert archived.total_size == field.tournament.counts.hands
+
+
+def test_new_replicas_take_a_share_of_the_work(stack):
+    scale = {"table": 3, "tournament": 2, "dealer": 2, "evaluator": 2, "bots": 2}
+    make("up", f"SCALE={' '.join(f'{role}={count}' for role, count in scale.items())}")
+    with stack.field(players=6, house_bots=12) as field:
+        field.wait_for_play(actions=30)
+        services = stack.status()["services"]
+        field.finish()
+    assert {role: len(services[role]) for role in scale} == scale
+    assert all(replica["shards"] for role in ("table", "tournament") for replica in services[role])
+    fetch = "exec 3<>/dev/tcp/127.0.0.1/9895; printf 'GET /metrics HTTP/1.0\\r\\n\\r\\n' >&3; cat <&3"
+    for dealer in stack.inspect("dealer"):
+        metrics = run("docker", "exec", dealer["Id"], "bash", "-c", fetch)
+        assert "\npoque_dealer_packs_total " in metrics and "\npoque_dealer_packs_total 0.0" not in metrics
+    assert findings(told_of(field)) == []
+
+
+def test_a_backup_is_restored_into_new_volumes(stack, tmp_path):
+    file = tmp_path / "poque.backup"
+    with stack.field(players=6, house_bots=6) as field:
+        field.wait_for_play(actions=30)
+        make("backup", f"FILE={file}")
+        assert file.stat().st_mode & 0o777 == 0o600
+        with pytest.raises(AssertionError, match="Stop every service but Redis"):
+            make("restore", f"FILE={file}")
+
+        stack.stop()
+        make("restore", f"FILE={file}")
+        stack.start()
+        field.direct_as(make("token").strip())
+        field.wait_for(field.was_rewound, "word of the rewinding")
+        field.finish()
+    assert field.standings[0].chips == 12 * STACK
