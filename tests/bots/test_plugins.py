@@ -108,6 +108,16 @@ async def test_a_seat_that_crashes_twice_running_is_rested_and_the_others_are_no
             assert await answers(call, 1) == [(id, kind)]
 
 
+async def test_a_plug_in_inherits_no_secret(site, monkeypatch):
+    for name in ("POQUE_CREDENTIALS", "CLUB_PASSWORD"):
+        monkeypatch.setenv(name, "hunter2")
+    async with crew_of({"tells": [1]}, turn_ms=120_000) as (call, _):
+        await call.send(turn_event("1.1", 1))
+        assert await answers(call, 1) == [("1.1", CALL)]
+    assert "hunter2" not in (site / "told.json").read_text()
+
+
+@pytest.mark.full
 def test_on_a_platform_a_hanging_and_a_crashing_strategy_cost_only_their_own_seats(site, start_platform):
     platform = start_platform(environment={"CLUB_PASSWORD": "hunter2"})
     director = platform.client()
