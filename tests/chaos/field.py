@@ -238,7 +238,9 @@ class _Tapped:
 
     def __init__(self, stream, transcript, sent):
         self._stream, self._transcript, self._sent = stream, transcript, sent
-        self.cancel = stream.cancel
+
+    def __getattr__(self, name):
+        return getattr(self._stream, name)
 
     async def write(self, request):
         self._sent.update({action.turn_id: action for action in request.actions})
