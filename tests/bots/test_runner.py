@@ -111,3 +111,19 @@ def test_crews_spread_over_the_workers_and_outlive_them(start_platform):
     last = tournaments.create(director, {"caller": 2, "random": 2})
     tournaments.start(director, last)
     wait_for(lambda: tournaments.is_finished(director, last), "a tournament on the new workers")
+
+
+@pytest.mark.full
+def test_a_worker_that_comes_later_takes_its_share_of_the_crews(start_platform):
+    platform = start_platform(replicas={"bots": 2})
+    director = platform.client()
+
+    def crews_run(worker):
+        return (platform.logs / f"{worker}.log").read_text().count("running a crew")
+
+    platform.kill("bots-2", signal.SIGSTOP)
+    for _ in range(4):
+        tournaments.start(director, tournaments.create(director, {"caller": 2}, pace="human"))
+    wait_for(lambda: crews_run("bots") >= 4, "one worker to run every crew")
+    platform.kill("bots-2")
+    wait_for(lambda: crews_run("bots-2") >= 2, "the new worker to take two")

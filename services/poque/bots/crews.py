@@ -18,6 +18,8 @@ from poque.runtime.telemetry import log
 from poque.v1.play_pb2_grpc import PlayServiceStub
 
 _CREWS = Gauge("poque_bot_crews", "The crews of house bots that this worker runs.")
+# Longer than it takes a crew to find its next runner.
+_SHARE_OUT_S = 3
 
 
 class Crews:
@@ -42,11 +44,11 @@ class Crews:
                 if await self._directory.hold(RUNNER, [name]):
                     self._running[name] = self._service.spawn(self._run(name, crew))
 
-    def is_ahead(self) -> bool:
-        """Whether another live worker runs fewer crews."""
+    def is_ahead(self, by: int = 1) -> bool:
+        """Whether another live worker runs so many crews fewer."""
         held = Counter(member.holder for member in self._directory.alive(RUNNER).values())
         others = self._directory.alive(self._directory.role).keys() - {self._directory.replica}
-        return any(held[other] < len(self._running) for other in others)
+        return any(held[other] + by <= len(self._running) for other in others)
 
     async def hold_leases(self) -> None:
         while True:
@@ -58,6 +60,16 @@ class Crews:
                     for name in self._running.keys() - held:
                         log.warning("another worker has taken a crew", crew=name)
                         self._running.pop(name).cancel()
+
+    async def share_out(self) -> None:
+        """Lets one crew go at a time, to be enqueued again, until a worker that came later has its share."""
+        while True:
+            await asyncio.sleep(_SHARE_OUT_S)
+            if self.is_ahead(by=2):
+                name, running = next(reversed(self._running.items()))
+                running.cancel()
+                with contextlib.suppress(*STORAGE_ERRORS):
+                    await self._let_go([name])
 
     async def leave(self) -> None:
         self._leaving = True

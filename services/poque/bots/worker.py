@@ -33,6 +33,7 @@ async def _serve(settings: Settings) -> None:
     crews = Crews(service)
     service.on_leaving.append(crews.leave)
     service.spawn(crews.hold_leases())
+    service.spawn(crews.share_out())
     service.spawn(_consume(celery_app(settings.redis_url, service.credentials), crews))
     await service.run()
 

@@ -73,7 +73,8 @@ def narrate(
                 story.private(dealt.entry).cards_received.cards.extend(views.cards_of(event.player))
         else:
             _tell_other(views, story, event, descriptions)
-        has_moved_on = has_moved_on or not isinstance(event, _SELF_TELLING)
+        opens = isinstance(event, ev.Acted) and event.deed == "open"
+        has_moved_on = has_moved_on or opens or not isinstance(event, _SELF_TELLING)
 
     if has_moved_on:
         story.public().hand_state.CopyFrom(views.public)
