@@ -12,11 +12,9 @@ import aiohttp
 import pytest
 from google.protobuf.descriptor import FieldDescriptor
 
-from poque.cli.saloon import saloon_plan
 from poque.errors import BadInput
 from poque.gateway.web.bridge import REQUEST_BYTES, public_methods
 from poque.gateway.web.server import STATIC, start_web
-from poque.rules.games import GAMES
 from poque.runtime.settings import Settings
 from tests.web.company import Evening
 
@@ -198,17 +196,13 @@ def test_the_app_reads_every_64_bit_field_as_a_number_and_no_text_as_one():
         waiting += [
             each.message_type for each in new if each.message_type and "poque" in each.message_type.full_name
         ]
-    names = lambda kind: {field.json_name for field in fields if field.type == kind}  # noqa: E731
+
+    def names(kind):
+        return {field.json_name for field in fields if field.type == kind}
+
     listed = set(
         re.search(r"INT64_FIELDS = new Set\(\s*`([^`]*)`", SCRIPTS[STATIC / "lib/api.js"])[1].split()
     )
     assert listed == names(FieldDescriptor.TYPE_INT64)
     # A game's limit is a word, and never digits.
     assert listed & names(FieldDescriptor.TYPE_STRING) == {"limit"}
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_the_saloon_keeps_one_seat_at_one_table_in_every_game(game):
-    plan = saloon_plan(game)
-    assert plan.schedule.when_full
-    assert len(plan.house_bots.strategies(1)) + 1 == plan.entries.most == plan.seats

@@ -4,6 +4,8 @@ import json
 import re
 import secrets
 import struct
+import subprocess
+import sys
 import threading
 import tomllib
 from contextlib import closing
@@ -212,6 +214,22 @@ def test_a_player_straddles_cuts_rebuys_and_makes_a_final_deal(visit, arrange):
     expect(page.locator(".outcome")).to_contain_text(f"win {me.entry.prize} points")
 
 
+def test_an_absent_player_says_that_he_is_back(visit, arrange):
+    evening = arrange(
+        game="bluff", pace="human", clock={"turn_ms": 1000, "time_bank_ms": 0, "between_hands_ms": 500}
+    )
+    me, page = seated(visit, evening, stay)
+    expect(page.get_by_role("log")).to_contain_text("out of time")
+    wait_for(lambda: me.entry.absent)
+    evening.direct("PauseTournament")
+    expect(page.locator(".message")).to_contain_text("Paused")
+    button(page, "I am back").click()
+    wait_for(lambda: not me.entry.absent)
+    expect(button(page, "I am back")).to_have_count(0)
+    evening.end()
+    expect(page.locator(".message")).to_contain_text("Cancelled")
+
+
 def cards_in(traffic):
     """Every card named in the answers, as a field or in a history."""
 
@@ -314,6 +332,17 @@ def test_a_stranger_signs_up_and_finds_events_in_his_own_time_zone(visit, arrang
     button(page, "Sign out").click()
     page.reload()
     expect(button(page, "Sign in")).to_be_visible()
+
+
+def test_a_rosters_invitation_link_signs_its_player_in(platform, visit, tmp_path):
+    name = f"Ada {secrets.token_hex(3)}"
+    (roster := tmp_path / "club.csv").write_text(f"name\n{name}\n")
+    command = [sys.executable, "-m", "poque", "roster", "import", roster, "--json", "--links"]
+    assert subprocess.run([*command, "club.example"], env=platform.env).returncode == 2
+    [invited] = json.loads(subprocess.check_output([*command, platform.web], env=platform.env))
+    page = visit(invited["token"])
+    expect(page.locator(".viewer")).to_have_text(name)
+    assert page.url == f"{platform.web}/#/"
 
 
 def test_the_saloons_link_seats_its_guest_and_starts_the_game(platform, visit):

@@ -1,5 +1,6 @@
 """`poque roster`: lists of players."""
 
+import re
 from collections import Counter
 from contextlib import nullcontext
 from pathlib import Path
@@ -39,12 +40,19 @@ def import_roster(
     tokens: Annotated[
         Path | None, typer.Option(help="Save the new tokens in this CSV file, for you alone.")
     ] = None,
+    links: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Give each token as a link to the web app at this address."),
+    ] = None,
     json: Json = False,
     csv: Csv = False,
 ) -> None:
     """Make an account for each player who has none, all or nothing, and hand back their tokens."""
     from poque.cli.remote import Remote  # `check` does without gRPC, which is slow to import
 
+    if links is not None and not re.fullmatch(r"https?://[^\s#?/][^\s#?]*", links):
+        raise BadInput(f"--links: {links!r} is not the web app's address, such as https://club.example:8895.")
+    prefix = f"{links.rstrip('/')}/#token=" if links else ""
     players, remote = _read(file, sheet), Remote()
     accounts = remote.known_accounts(players)
     new = [player for player in players if player not in accounts]
@@ -57,7 +65,7 @@ def import_roster(
         for player, made in zip(
             new, remote.call("CreateAccounts", accounts=wanted).accounts if new else (), strict=True
         ):
-            accounts[player], issued[player] = made.account, made.token
+            accounts[player], issued[player] = made.account, made.token and prefix + made.token
         if out:
             out.write("\ufeff" + csv_text(_COLUMNS, ((p.name, p.tag, token) for p, token in issued.items())))
 

@@ -3,6 +3,8 @@
 import secrets
 import sys
 import threading
+from collections import Counter
+from itertools import cycle, islice
 from typing import Annotated
 
 import typer
@@ -15,7 +17,9 @@ from poque.v1.account_pb2 import Account, CreateAccountsRequest
 from poque.v1.director_pb2 import CreateTournamentRequest
 from poque.wire.plan import plan_to_proto
 
-# Short levels, so that an evening's game ends in about half an hour.
+# Sound players fold most hands, so a caller keeps the table lively.
+_COMPANY = ("book", "caller", "sharp")
+# Short levels, for a game that ends in one sitting.
 _LEVEL_MS = 3 * 60_000
 
 
@@ -51,7 +55,7 @@ def saloon_plan(game: str) -> Plan:
             "pace": "human",
             "schedule": {"when_full": True},
             "entries": {"most": seats},
-            "house_bots": {"counts": {"book": seats - 1}},
+            "house_bots": {"counts": Counter(islice(cycle(_COMPANY), seats - 1))},
             "structure": {"level_ms": _LEVEL_MS, "break_every": 0},
             "prizes": {"buy_in": 10},
         }

@@ -47,10 +47,10 @@ export function doorPage({ show, signIn }, problem = "") {
     h(
       "section.sheet.narrow.door",
       h("h1", "The Card Room"),
-      h("p.quiet", "Open the invitation link that your director sent you, or paste it here."),
+      h("p.quiet", "Paste the token or the invitation link that your director sent you."),
       problem && h("p.problem", { role: "alert" }, problem),
       form(withToken, "Token or invitation link", { type: "password", autocomplete: "off" }, "Sign in"),
-      h("h2", "No invitation?"),
+      h("h2", "No token?"),
       h(
         "p.quiet",
         "A director makes one with ",

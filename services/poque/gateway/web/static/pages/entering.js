@@ -31,6 +31,8 @@ export function enteringButtons(tournament, entry, refresh) {
     ];
   }
   if (entry?.mayBuy?.reEntry) return button("button.brass", "Re-enter", "ReEnter");
-  const mayRegister = isComing(tournament) || (tournament.entriesOpen && !entry?.place);
+  const takesLateEntries =
+    tournament.entriesOpen && tournament.clock.level.number <= tournament.settings.entries.lateLevels;
+  const mayRegister = isComing(tournament) || (takesLateEntries && !entry?.place);
   return mayRegister && button("button.brass", "Register", "Register");
 }

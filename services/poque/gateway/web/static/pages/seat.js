@@ -69,6 +69,9 @@ class Seat {
     this.#cut();
     this.#nameHolding();
     this.paint();
+    // The last turn's buttons took the keyboard's focus with them when they went.
+    if (document.activeElement === document.body)
+      document.querySelector("form.controls")?.focus({ preventScroll: true });
   }
 
   async refresh() {

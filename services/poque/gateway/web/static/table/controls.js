@@ -34,7 +34,11 @@ export class Answer {
     const { options } = this.turn;
     const form = (...content) => {
       const onsubmit = (event) => event.preventDefault();
-      return h("form.controls", { key: this.turn.id, "aria-label": "Your turn", onsubmit }, content);
+      return h(
+        "form.controls",
+        { key: this.turn.id, "aria-label": "Your turn", tabindex: -1, onsubmit },
+        content,
+      );
     };
     if (options.draw) return form(this.#draw());
     if (options.miscount !== undefined) return form(this.#miscount(options.miscount));

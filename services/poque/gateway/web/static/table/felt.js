@@ -47,7 +47,7 @@ function peopleAt({ hand, sitters, result }) {
 function spotOf(steps, count) {
   const angle = (2 * Math.PI * steps) / count;
   const full = (value, power) => (Math.sign(value) * Math.abs(value) ** power).toFixed(3);
-  return { "--x": full(-Math.sin(angle), 0.7), "--y": full(Math.cos(angle), 0.9) };
+  return { "--x": full(-Math.sin(angle), 0.5), "--y": full(Math.cos(angle), 0.9) };
 }
 
 function place(view, person, spot, options) {
@@ -92,7 +92,7 @@ function holding(view, person, { me, discards, onDiscard, known }) {
     return inOrder(view.cards).map((code, index) => {
       if (!discards) {
         const isDown = isStud && !shown && !person.showing.includes(code);
-        return h("span.held", { key: code }, card(code), isDown && h("small", "Down"));
+        return h("span.held", { key: code }, card(code), isDown && h("small", "Face down"));
       }
       const isThrown = discards.has(code);
       const label = { "aria-label": `Discard ${cardName(code)}`, "aria-keyshortcuts": index + 1 };

@@ -10,7 +10,7 @@ import { figure, isComing, isLive, levelLeftWords, ordinal, stakesWords, stateWo
 import { felt } from "./felt.js";
 import { rankingButton } from "./ranking.js";
 import { linesOf, storyBox, withLines } from "./story.js";
-import { after, emptyView, kindOf } from "./view.js";
+import { after, betweenHands, emptyView, kindOf } from "./view.js";
 
 const NEWS = {
   TOURNAMENT_CHANGE_LEVEL: ({ clock }) => `Level ${clock.level.number}. ${stakesWords(clock.level.stakes)}.`,
@@ -58,8 +58,7 @@ export class Room {
   #hearNews(kind, content) {
     if (kind === "tournamentChanged") {
       this.tournament = content.tournament;
-      if (content.change === "TOURNAMENT_CHANGE_CANCELLED")
-        this.view = { ...this.view, hand: null, turn: null };
+      if (content.change === "TOURNAMENT_CHANGE_CANCELLED") this.view = { ...this.view, ...betweenHands() };
       if (content.change in NEWS) this.note(NEWS[content.change](content.tournament));
     } else if (kind === "finalDeal") {
       const known = this.tournament.finalDeal;

@@ -17,7 +17,7 @@ export function linesOf(event, view) {
 }
 
 const SENTENCES = {
-  tableState: ({ hand }) => hand && `Hand ${figure(hand.number)}, in play`,
+  tableState: ({ hand }) => hand && `Hand ${figure(hand.number)}${hand.moves.length ? ", in play" : ""}`,
   handBegan: ({ number }) => `Hand ${figure(number)}`,
   posted: ({ entry, stake, amount }, who) =>
     stake !== "ante" && `${who(entry)} posts the ${stake.replace("-", " ")}, ${figure(amount)}.`,

@@ -5,7 +5,7 @@ export function emptyView(number) {
   return { number, seatCount: 0, sitters: [], names: {}, commitment: "", cuts: [], ...betweenHands() };
 }
 
-function betweenHands() {
+export function betweenHands() {
   return { hand: null, cards: [], turn: null, turnClock: null, shown: {}, said: {}, result: null };
 }
 
@@ -48,8 +48,9 @@ const CHANGES = {
   acted: (view, { move, stack, pot }) => {
     if (!view.hand) return null;
     const { hand } = withPlayer(view, move.entry, () => ({ stack, ...EFFECTS[move.kind]?.(move) }));
-    const opens = hand.needsOpeners && move.kind === "ACTION_KIND_RAISE" && { needsOpeners: false, opener: move.entry };
-const moved = { ...hand, ...opens, pot, toAct: 0, moves: [...hand.moves, move] };
+    const opens = hand.needsOpeners &&
+      move.kind === "ACTION_KIND_RAISE" && { needsOpeners: false, opener: move.entry };
+    const moved = { ...hand, ...opens, pot, toAct: 0, moves: [...hand.moves, move] };
     return { hand: moved, said: lastMoves(moved), turn: null, turnClock: null };
   },
   cardsShown: (view, shown) => {
@@ -60,7 +61,7 @@ const moved = { ...hand, ...opens, pot, toAct: 0, moves: [...hand.moves, move] }
     const stacks = new Map(result.stacks.map(({ entry, amount }) => [entry, amount]));
     const paid = (each) => ({ ...each, stack: stacks.get(each.entry) ?? each.stack });
     const hand = view.hand && { ...view.hand, toAct: 0, players: view.hand.players.map(paid) };
-    return { result, hand, sitters: view.sitters.map(paid), turn: null, turnClock: null };
+    return { result: hand && result, hand, sitters: view.sitters.map(paid), turn: null, turnClock: null };
   },
 };
 
