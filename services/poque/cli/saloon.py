@@ -13,7 +13,7 @@ from poque.cli.launcher import Platform
 from poque.client import Client
 from poque.plan import Plan, make_plan
 from poque.rules.games import named_game
-from poque.v1.account_pb2 import Account, CreateAccountsRequest
+from poque.v1.account_pb2 import ROLE_DIRECTOR, Account, CreateAccountsRequest
 from poque.v1.director_pb2 import CreateTournamentRequest
 from poque.wire.plan import plan_to_proto
 
@@ -64,7 +64,7 @@ def saloon_plan(game: str) -> Plan:
 
 def invite(director: Client, web: str, plan: Plan, name: str) -> str:
     """The guest is a director too, so that he can pause his own game."""
-    guest = Account(name=name, tag="saloon", role="ROLE_DIRECTOR")
+    guest = Account(name=name, tag="saloon", role=ROLE_DIRECTOR)
     token = director.accounts.CreateAccounts(CreateAccountsRequest(accounts=[guest])).accounts[0].token
     request = CreateTournamentRequest(settings=plan_to_proto(plan), request_id=secrets.token_hex(8))
     tournament = director.director.CreateTournament(request).tournament

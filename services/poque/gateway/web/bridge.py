@@ -96,15 +96,16 @@ class Bridge:
     async def _call(
         self, request: web.Request, method: MethodDescriptor, body: bytes
     ) -> AsyncGenerator[Message, None]:
-        asked = connect.read_message(body, GetMessageClass(method.input_type)).SerializeToString()
-        read = GetMessageClass(method.output_type).FromString
+        kind = GetMessageClass(method.input_type)
+        asked = connect.read_message(body, kind)
+        write, read = kind.SerializeToString, GetMessageClass(method.output_type).FromString
         metadata = _metadata(request)
         try:
             if not method.server_streaming:
-                unary = self._channel.unary_unary(request.path, None, read)
+                unary = self._channel.unary_unary(request.path, write, read)
                 yield await unary(asked, metadata=metadata, timeout=_UNARY_SECONDS)
                 return
-            call = self._channel.unary_stream(request.path, None, read)(asked, metadata=metadata)
+            call = self._channel.unary_stream(request.path, write, read)(asked, metadata=metadata)
             try:
                 async for answer in call:
                     yield answer
