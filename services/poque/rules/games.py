@@ -8,7 +8,8 @@ from typing import Any
 from poque.errors import BadInput, nearest
 from poque.rules.cards import PACKS, Card, pack_cards
 
-FORMS = ("flat", "draw", "stud")
+ROUNDS = {"flat": 1, "draw": 2, "stud": 4}  # of betting
+FORMS = tuple(ROUNDS)
 OPENINGS = ("age", "blinds", "ante", "jacks", "forced-jacks")
 LIMITS = ("spread", "fixed", "pot", "none")
 FIRST_DEALERS = ("low-card", "high-card", "first-jack")

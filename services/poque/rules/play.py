@@ -10,7 +10,7 @@ from poque.rules.actions import Action, IllegalAction, Options
 from poque.rules.betting import Betting
 from poque.rules.cards import UNKNOWN, Card
 from poque.rules.draw import Draw
-from poque.rules.games import Game
+from poque.rules.games import ROUNDS, Game
 from poque.rules.opening import post_antes, post_blinds
 from poque.rules.pots import award, pots, return_unmatched
 from poque.rules.ranking import ranking_of
@@ -20,7 +20,6 @@ from poque.rules.stakes import Stakes
 Awaits: TypeAlias = Literal["pack", "action", "showdown", "nothing"]
 Stage: TypeAlias = Literal["deal", "betting", "draw", "showdown", "over"]
 
-ROUNDS = {"flat": 1, "draw": 2, "stud": 4}
 MOST_PASSED_DEALS = 5
 
 

@@ -10,7 +10,7 @@ from poque.bots.strategies.sharp.atlas import Floats, runouts
 from poque.bots.strategies.sharp.ranges import Ranges, as_if_two_handed, normalised
 from poque.client import Action, Turn
 from poque.client.action import CALL, CHECK, FOLD
-from poque.rules.play import ROUNDS
+from poque.rules.games import ROUNDS
 from poque.v1.table_pb2 import Player
 
 SIZES = (0.5, 1.0, 2.0)  # of the pot

@@ -10,7 +10,7 @@ from poque.bots.strategies.sharp import boards, habits
 from poque.bots.strategies.sharp.atlas import Floats, atlas_of
 from poque.client import Turn
 from poque.rules.cards import BY_NAME, Card
-from poque.rules.play import ROUNDS
+from poque.rules.games import ROUNDS
 from poque.rules.ranking import ranking_of
 from poque.v1 import table_pb2 as api
 
@@ -58,8 +58,8 @@ class Ranges:
 
     def beats(self, entry: int, part: Floats) -> Floats:
         """By grade, how much of this part of his range it beats at the showdown. A tie is half."""
-        ends: Floats = part @ self.outlooks(entry)
-        return ends.cumsum() - 0.5 * ends
+        ends = part @ self.outlooks(entry)
+        return np.asarray(ends.cumsum() - 0.5 * ends)
 
     def beats_all(self, entries: Iterable[int]) -> Floats:
         """By grade, the chance of beating all of these players."""
