@@ -30,8 +30,13 @@ class _Exchange(writer_pb2_grpc.WriterServiceServicer):
         answering = asyncio.create_task(answer())
         try:
             async for request in requests:
+                # Fencing stops a stale write, but a stale refusal would need no write.
+                in_doubt = self._writer.is_in_doubt
                 for call in request.calls:
-                    submit(call.key, call.command, call.id, deliver)
+                    if in_doubt:
+                        deliver(Answer(id=call.id, elsewhere=True))
+                    else:
+                        submit(call.key, call.command, call.id, deliver)
         finally:
             answering.cancel()
             await asyncio.gather(answering, return_exceptions=True)

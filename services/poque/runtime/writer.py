@@ -85,6 +85,11 @@ class Writer(ABC, Generic[M, E]):
         service.ready_when.append(lambda: self._leases.share() <= set(self._leases.held))
         MACHINES.set_function(lambda: len(self.cells))
 
+    @property
+    def is_in_doubt(self) -> bool:
+        """It has been stalled or cut off for so long that its leases may be another's by now."""
+        return now_ms() - self._beat_ms >= LAPSE_MS
+
     def submit(self, key: str, command: bytes, call_id: int = 0, deliver: Deliver | None = None) -> None:
         """Applies a command. The answer is delivered once all that came before it is committed."""
         if (cell := self.cells.get(key)) is not None:
@@ -152,7 +157,7 @@ class Writer(ABC, Generic[M, E]):
             self._set_timer(cell, now, now)
             return
         # After a stall, first learn whether it was an outage whose time must be given back.
-        if now - self._beat_ms < LAPSE_MS:
+        if not self.is_in_doubt:
             self.deadline_came(cell.key, cell.machine)
         if cell.machine.deadline_ms == deadline_ms:
             cell.stop_timer()
