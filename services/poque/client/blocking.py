@@ -137,4 +137,6 @@ def _refusal(error: grpc.RpcError, endpoint: Endpoint) -> Refusal:
     message = (
         f"No platform answered at {endpoint.address} ({how} TLS). Check the address, or try again shortly."
     )
+    if endpoint.tls:
+        message += " If its certificate is from no usual authority, name it in POQUE_CA_CERTIFICATE."
     return Refusal(refusal.code, refusal.reason, message)

@@ -50,7 +50,7 @@ def parse_hands(text: str) -> list[Written]:
     if "variant" in document or "actions" in document:
         return [Written("1", document)]
     hands = [Written(header, table) for header, table in document.items() if isinstance(table, dict)]
-    if not hands:
+    if not any("variant" in hand.table or "actions" in hand.table for hand in hands):
         raise BadInput("It holds no hand: a hand has a variant and actions, under a header such as [1].")
     return hands
 

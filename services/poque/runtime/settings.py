@@ -57,6 +57,10 @@ def read_settings(**given: object) -> Settings:
         return Settings(**given)  # type: ignore[arg-type]
     except ValidationError as error:
         problem = error.errors()[0]
+        if problem["type"] == "missing" and problem["loc"] == ("credentials",):
+            raise BadInput(
+                "Set POQUE_CREDENTIALS to the service's own file, which `poque credentials FOLDER` makes."
+            ) from None
         name = "".join(f"POQUE_{str(part).upper()}: " for part in problem["loc"][:1])
         raise BadInput(f"{name}{problem['msg'].removeprefix('Value error, ')}") from None
 
