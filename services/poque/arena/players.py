@@ -1,6 +1,9 @@
 """A strategy in a seat of the arena, and the record of its faults."""
 
 import random
+import signal
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +13,12 @@ from poque.client.action import choices, is_legal
 from poque.client.files import fault_in, load_strategy
 from poque.errors import BadInput
 from poque.v1 import table_pb2
+
+MOST_TURN_S = 10.0  # of processor time, so that a busy machine or a debugger does not count
+
+
+class _Stuck(BaseException):
+    """Not an Exception, which the strategy's own `except` would swallow."""
 
 
 @dataclass
@@ -32,14 +41,19 @@ class Player:
     strategy: Strategy
     luck: random.Random = field(default_factory=random.Random)
     faults: Faults = field(default_factory=Faults)
+    turns: int = 0
 
     def answer(self, message: table_pb2.Turn) -> Action | None:
         """His legal action, or None with the fault noted."""
         turn, faults = Turn(message, self.luck), self.faults
         # Copied, so that a strategy that writes on its turn cannot make an action legal.
         options, cards = table_pb2.Options.FromString(message.options.SerializeToString()), message.cards[:]
+        self.turns += 1
         try:
             action = self.strategy(turn)
+        except _Stuck as stuck:
+            place = fault_in(Path(self.name), stuck).removesuffix(": _Stuck: ")
+            raise BadInput(f"{place}: one turn has taken over {MOST_TURN_S:g} seconds.") from None
         except (Exception, SystemExit) as error:
             faults.errors += 1
             faults.first = faults.first or fault_in(Path(self.name), error)
@@ -52,6 +66,26 @@ class Player:
             f"when it could {choices(options)}"
         )
         return None
+
+
+@contextmanager
+def watching(players: Sequence[Player]) -> Iterator[None]:
+    """Ends the match if one of them is in an endless loop. Use it in the main thread."""
+    seen = -1
+
+    def look(_signal: int, _frame: object) -> None:
+        nonlocal seen
+        before, seen = seen, sum(player.turns for player in players)
+        if before == seen:
+            raise _Stuck
+
+    usual = signal.signal(signal.SIGVTALRM, look)
+    signal.setitimer(signal.ITIMER_VIRTUAL, MOST_TURN_S / 10, MOST_TURN_S)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, usual)
 
 
 def load(name: str) -> Strategy:

@@ -13,7 +13,7 @@ from multiprocessing.connection import wait
 from pathlib import Path
 
 from poque.arena.match import Result, play_deals, seed_globals
-from poque.arena.players import Player, load
+from poque.arena.players import Player, load, watching
 from poque.errors import BadInput
 from poque.rules.games import Game
 
@@ -53,7 +53,9 @@ def _play_block(game: Game, names: tuple[str, str], seed: int, deals: range) -> 
     with redirect_stdout(sys.stderr):  # a strategy's prints must not spoil the result
         seed_globals(f"{seed}/{deals.start}/loading")
         imported = set(sys.modules)
-        result = play_deals(game, [Player(name, load(name)) for name in names], seed, deals)
+        players = [Player(name, load(name)) for name in names]
+        with watching(players):
+            result = play_deals(game, players, seed, deals)
     files = [str(Path(name)) for name in names]
     for module in sys.modules.keys() - imported:
         if getattr(sys.modules[module], "__file__", None) in files:
