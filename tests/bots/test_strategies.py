@@ -116,6 +116,13 @@ def test_sharp_folds_in_stud_when_the_cards_showing_beat_him():
         assert sharp.play(turn).kind == "fold"
 
 
+@pytest.mark.parametrize("strategy", [book, sharp])
+def test_four_of_a_kind_showing_leaves_no_fifth_for_the_hole(strategy):
+    actions = [CHECK] * 6 + [Action("raise", 20)]
+    turn = turn_after(GAMES["modern-stud"], ["2cAd", "KcKd"], actions, then="As3hAh7sAc9c")
+    assert strategy.play(turn).kind == "fold"
+
+
 def test_sharp_pushes_or_folds_a_short_stack():
     game, luck, seen = GAMES["modern-draw"], Random(1), set()
     for seed in range(60):

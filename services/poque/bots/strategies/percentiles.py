@@ -37,7 +37,8 @@ def share_with_openers(ranking: Ranking, pack: frozenset[Card]) -> float:
 @lru_cache(maxsize=1 << 14)
 def behind_the_board(ranking: Ranking, showing: tuple[int, ...]) -> list[int]:
     """What a stud player holds, for each rank that his hole card might be. `showing` is of ranks."""
-    return sorted(ranking.work_out([*showing, hole], suited=False) for hole in ranking.ranks)
+    holes = [rank for rank in ranking.ranks if showing.count(rank) < 4]
+    return sorted(ranking.work_out([*showing, hole], suited=False) for hole in holes)
 
 
 @lru_cache(maxsize=8)
