@@ -28,7 +28,7 @@ backup:
 restore:
 	$(if $(FILE),,$(error Say what to load: make restore FILE=poque.backup))
 	$(COMPOSE) build
-	$(COMPOSE) up --detach --wait redis
+	$(COMPOSE) up --detach --wait --no-recreate redis
 	@$(OPERATOR) operator restore - <"$(FILE)"
 
 test-compose: $(READY)

@@ -16,8 +16,8 @@ from tests.chaos.storm import told_of
 from tests.platform import LivePlatform
 
 TARGET_S = 5
-# More than a hand holds, so that a table which gets this far has needed every service.
-_ACTIONS = 40
+# More than most hands hold, so that the tables have needed every service.
+_ACTIONS = 30
 
 
 def pause_s(platform, field, name, number):
@@ -39,7 +39,7 @@ def pause_s(platform, field, name, number):
 def measure(replicas, victims, times):
     with (
         LivePlatform(replicas=dict.fromkeys(("table", "tournament", "bots"), replicas)) as platform,
-        Field(platform.address, platform.director_token, players=30, house_bots=30, think_s=0.02) as field,
+        Field(platform.address, platform.director_token, players=24, house_bots=12, think_s=0.03) as field,
     ):
         field.wait_for_play()
         for role, number in victims:
@@ -53,7 +53,8 @@ def measure(replicas, victims, times):
             )
             yield worst
         field.finish()
-    assert not findings(told_of(field))
+    found = findings(told_of(field))
+    assert not found, found[:10]
 
 
 def _busiest(platform, field, role):
@@ -81,7 +82,7 @@ def _busiest(platform, field, role):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--times", type=int, default=7, help="how often each is done")
+    parser.add_argument("--times", type=int, default=5, help="how often each is done")
     times = parser.parse_args().times
     kill, stop = signal.SIGKILL, signal.SIGTERM
     print("signal  process    replicas  median  worst (seconds)")

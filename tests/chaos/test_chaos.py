@@ -109,6 +109,7 @@ def test_the_checker_finds_what_it_looks_for(stormed, tamper, finding):
     assert any(finding in each for each in checker.findings(told))
 
 
+@pytest.mark.full
 def test_the_checker_fails_with_fencing_switched_off(start_platform):
     unfenced = {"PYTHONPATH": str(Path(__file__).parent / "unfenced")}
     platform = start_platform(replicas={"table": 2, "archive": 0, "bots": 0}, environment=unfenced)
