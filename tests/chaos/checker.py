@@ -68,6 +68,9 @@ def actions_apply_once(told):
                 if (move.kind, move.amount) != (action.kind, amount.get(action.kind, move.amount)):
                     yield f"turn {turn_id} was answered with another action than the acknowledged one"
         for receipt in player.refusals:
+            # A table remembers only a player's latest action, so a repeat that his next overtakes is refused.
+            if receipt.error.reason == "TURN_NOT_OPEN" and receipt.turn_id in applied:
+                continue
             yield f"the legal action of turn {receipt.turn_id} was refused with {receipt.error.reason}"
 
 

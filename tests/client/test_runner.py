@@ -78,6 +78,14 @@ async def test_a_turn_that_starts_again_gets_the_same_answer_without_asking(bot)
     assert bot.turns.empty()
 
 
+async def test_a_turn_that_starts_again_after_its_receipt_is_not_asked_again(bot):
+    call = await bot.calls.get()
+    await bot.calls_on(call, "1.1")
+    await call.send(turn_event("1.1"), receipts=[{"turn_id": "1.1"}])
+    await call.send(turn_event("1.2"))
+    assert (await bot.turns.get()).id == "1.2"
+
+
 async def test_a_passing_refusal_is_sent_again_and_a_late_action_is_dropped(bot):
     call = await bot.calls.get()
     await bot.calls_on(call, "1.1")

@@ -47,6 +47,8 @@ class Runner:
         # The turn that each entry has yet to answer.
         self.open_turns: dict[int, Turn] = {}
         self._unconfirmed: dict[str, tuple[Turn, Action]] = {}
+        # The turn that each entry answered last. Its receipt can overtake the news that it began again.
+        self._answered: dict[int, str] = {}
         self._request = PlayRequest()
         self._to_send = asyncio.Event()
         self._stream: Stream | None = None
@@ -84,6 +86,7 @@ class Runner:
         if self.open_turns.get(entry) is not turn:
             return False
         del self.open_turns[entry]
+        self._answered[entry] = turn.id
         self._send(turn, action)
         return True
 
@@ -143,7 +146,7 @@ class Runner:
             self._repeat([turn_id])
         elif earlier is not None and earlier.id == turn_id:
             earlier.message = turn.message
-        else:
+        elif self._answered.get(entry) != turn_id:
             self.open_turns[entry] = turn
             self._on_turn(entry, turn)
 
@@ -155,6 +158,7 @@ class Runner:
         elif event.welcome.gap == GAP_REWOUND:
             self.open_turns.clear()
             self._unconfirmed.clear()
+            self._answered.clear()
         self._on_event(event)
 
     def _refused(self, receipt: Receipt) -> None:
