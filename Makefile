@@ -3,6 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 # Every test starts real processes, which start several times faster with their bytecode cached.
 unexport PYTHONDONTWRITEBYTECODE
+export GRPC_VERBOSITY ?= ERROR
 
 .PHONY: demo saloon test test-full lint protos promise bench ladder redis
 

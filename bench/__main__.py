@@ -10,7 +10,7 @@ ROWS = {
     "engine": engines.rules_engine,
     "evaluator": engines.evaluator,
     "platform": tournaments.whole_platform,
-    "replicas": tournaments.two_replicas,
+    "one-replica": tournaments.one_replica,
     "one-table": latency.one_table,
     "crowd": latency.crowd,
     "large": tournaments.large_field,

@@ -1,11 +1,11 @@
 """The rules and the ranking in process, beside PokerKit and treys."""
 
 import random
+import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -26,15 +26,15 @@ _GAME = GAMES["modern-draw"]
 _CASES = Path(__file__).parents[1] / "tests/cases/random.phhs"
 
 
-def best_rate(work: Callable[[], int]) -> float:
-    """The best of five runs of about half a second, in whatever `work` counts, a second."""
+def rate(work: Callable[[], int]) -> float:
+    """The median of five runs of about half a second, in whatever `work` counts, a second."""
     rates = []
     for _ in range(5):
         began, count = time.perf_counter(), 0
         while (seconds := time.perf_counter() - began) < 0.5:
             count += work()
         rates.append(count / seconds)
-    return max(rates)
+    return statistics.median(rates)
 
 
 def _pokerkit_hand() -> int:
@@ -67,14 +67,13 @@ def _our_hand() -> int:
     return hand.actions
 
 
-@cache
 def pokerkit_rate() -> float:
     assert _pokerkit_hand() == _our_hand() == 18
-    return best_rate(_pokerkit_hand)
+    return rate(_pokerkit_hand)
 
 
 def rules_engine() -> None:
-    ours, theirs = best_rate(_our_hand), pokerkit_rate()
+    ours, theirs = rate(_our_hand), pokerkit_rate()
     figures = f"{ours:,.0f} actions/s, PokerKit {theirs:,.0f}: {ours / theirs:.1f}x"
     report("Rules engine", figures, "at least 10x", met=ours >= 10 * theirs)
 
@@ -87,12 +86,12 @@ def evaluator() -> None:
     evaluate, ranking, array = treys.Evaluator().evaluate, ranking_of(_GAME), np.array(hands, dtype=np.uint8)
     strength = ranking.strength
 
-    theirs = best_rate(lambda: len([evaluate(hole, board) for hole, board in halves]))
+    theirs = rate(lambda: len([evaluate(hole, board) for hole, board in halves]))
     for name, target, work in (
         ("Evaluator, one hand a call", 2, lambda: len([strength(hand) for hand in hands])),
         ("Evaluator, batches of 100,000", 30, lambda: len(batch.strengths(ranking, array))),
     ):
-        ours = best_rate(work)
+        ours = rate(work)
         figures = f"{ours / 1e6:.1f} million hands/s, treys {theirs / 1e6:.2f}: {ours / theirs:.1f}x"
         report(name, figures, f"at least {target}x", met=ours >= target * theirs)
 

@@ -10,7 +10,7 @@ import redis
 
 from bench.engines import pokerkit_rate
 from bench.report import report
-from poque.cli.demo import bot_plan, schedule
+from poque.cli.demo import bot_plan, replicas_for, schedule
 from poque.cli.launcher import Platform
 from poque.cli.remote import OVER
 from poque.client import Client
@@ -84,17 +84,17 @@ def _bench(**replicas: int) -> Iterator[Bench]:
 
 
 def whole_platform() -> None:
-    theirs = pokerkit_rate()
-    with _bench() as bench:
+    theirs_before = pokerkit_rate()
+    with _bench(**replicas_for(1200)) as bench:
         before = bench.settled_redis_memory()
         run = bench.play(1200)
         kept = (bench.settled_redis_memory() - before) / run.hands
-    ours = run.actions / run.seconds
+    ours, theirs = run.actions / run.seconds, (theirs_before + pokerkit_rate()) / 2
     figures = f"{run.actions:,} actions in {run.seconds:.1f} s, {ours:,.0f} a second, PokerKit {theirs:,.0f}"
     report(
         "Whole platform, 1,200 bots", f"{figures}: {ours / theirs:.2f}x", "at least 1x", met=ours >= theirs
     )
-    report("  with one table replica", run.cpu_words())
+    report("  with two table replicas", run.cpu_words())
     report(
         "Redis memory kept",
         f"{kept:.0f} bytes a hand over {run.hands:,} hands",
@@ -103,16 +103,16 @@ def whole_platform() -> None:
     )
 
 
-def two_replicas() -> None:
-    with _bench(table=2) as bench:
+def one_replica() -> None:
+    with _bench(table=1) as bench:
         run = bench.play(1200)
-    report("  with two table replicas", f"{run.actions / run.seconds:,.0f} actions/s, {run.cpu_words()}")
+    report("  with one table replica", f"{run.actions / run.seconds:,.0f} actions/s, {run.cpu_words()}")
 
 
 def large_field() -> None:
     runs, per_seat = {}, {}
     for entrants in (1000, 10_000):
-        with _bench() as bench:
+        with _bench(**replicas_for(entrants)) as bench:
             runs[entrants] = run = bench.play(entrants)
         per_seat[entrants] = (run.peak_memory - run.idle_memory) / entrants
         figures = f"{run.actions:,} actions in {run.seconds:.0f} s, {run.cpu_words()}"

@@ -21,9 +21,11 @@ def dealt_to(hand, name):
     if name not in hand["players"]:
         return set()
     player = hand["players"].index(name) + 1
-    return cards_in(
-        " ".join(line.split("#")[0] for line in hand["actions"] if line.startswith(f"d dh p{player} "))
-    )
+    dealt = [line.split("#")[0] for line in hand["actions"] if line.startswith(f"d dh p{player} ")]
+    looked = [
+        each.get("looked", "") for each in hand.get("_mishaps", []) if each.get("player") == f"p{player}"
+    ]
+    return cards_in(" ".join(dealt + looked))
 
 
 def check_stream(events, name, truth):

@@ -67,10 +67,12 @@ def test_rule_1_3_house_bots_may_fill_a_field():
     assert len(room.ledger) == 1
 
 
-def test_house_bots_form_even_crews_of_at_most_300():
-    room = Room.started(0, house_bots={"fill_to": 700}, entries={"late_levels": 1})
+def test_house_bots_form_even_crews_of_at_most_1500():
+    room = Room.started(0, house_bots={"fill_to": 3100}, entries={"late_levels": 1})
     room.direct(director.add_house_bots, "caller", 2)
-    assert Counter(entry.crew for entry in room.t.seated()) == room.t.crews == {1: 234, 2: 233, 3: 233, 4: 2}
+    assert (
+        Counter(entry.crew for entry in room.t.seated()) == room.t.crews == {1: 1034, 2: 1033, 3: 1033, 4: 2}
+    )
 
 
 def test_rule_1_4_players_register_and_withdraw_until_the_start():

@@ -1,6 +1,7 @@
 """`poque demo`"""
 
 import contextlib
+import os
 import time
 from pathlib import Path
 from typing import Annotated, TextIO
@@ -26,6 +27,7 @@ from poque.wire.plan import plan_to_proto
 
 _LOOK_EVERY_S = 0.25
 _PLACES_SHOWN = 20
+_LARGE_FIELD = 300
 
 
 def command(
@@ -41,7 +43,7 @@ def command(
     with contextlib.ExitStack() as stack:
         # Opened first, so that a bad path is told before the play and not after.
         file = stack.enter_context(saving(histories)) if histories else None
-        platform = Platform(install_redis=install_redis)
+        platform = Platform(install_redis=install_redis, replicas=replicas_for(players))
         note("Starting Redis, the services and a Celery worker...")
         stack.enter_context(platform)
         client = stack.enter_context(Client(platform.address, platform.director_token))
@@ -67,6 +69,11 @@ def bot_plan(game: str, players: int, bot: str) -> Plan:
             "prizes": {"buy_in": 10},
         }
     )
+
+
+def replicas_for(players: int) -> dict[str, int]:
+    """The table service does half of all the work, so a large field gives a second core a replica of it."""
+    return {"table": 2 if players >= _LARGE_FIELD and (os.cpu_count() or 1) > 1 else 1}
 
 
 def schedule(client: Client, plan: Plan) -> str:

@@ -1,7 +1,10 @@
 """`poque serve`"""
 
 import asyncio
+import contextlib
 import importlib
+import os
+import sys
 from typing import Annotated
 
 import typer
@@ -16,7 +19,15 @@ def command(service: Annotated[str, typer.Argument(help=f"One of {', '.join(SERV
     if service not in SERVICES:
         raise BadInput(f"There is no service {service!r}.{nearest(service, SERVICES)}")
     settings = read_settings()
+    _finish_batches_undisturbed()
     if service == "bots":
         importlib.import_module("poque.bots.worker").serve(settings)
     else:
         asyncio.run(importlib.import_module(f"poque.{service}.server").serve(settings))
+
+
+def _finish_batches_undisturbed() -> None:
+    """Asks Linux not to hand our core to the receiver of each message that we send."""
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

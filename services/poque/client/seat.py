@@ -61,6 +61,24 @@ def take_seat(
     return seat.entry
 
 
+class _SharedLoop:
+    """One for all of a process's seats: gRPC hands events to any loop that it has known, even closed."""
+
+    def __init__(self) -> None:
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._lock = threading.Lock()
+
+    def get(self) -> asyncio.AbstractEventLoop:
+        with self._lock:
+            if self._loop is None:
+                self._loop = asyncio.new_event_loop()
+                threading.Thread(target=self._loop.run_forever, name="poque", daemon=True).start()
+            return self._loop
+
+
+_LOOP = _SharedLoop()
+
+
 class Seat:
     """Open it with `with`, and iterate over its turns, events and trouble until his place is final."""
 
@@ -79,16 +97,15 @@ class Seat:
         # An exception, or None, is the end of the stream.
         self._news: queue.SimpleQueue[News | Exception | None] = queue.SimpleQueue()
         self._listening = threading.Event()
-        self._thread = threading.Thread(target=lambda: asyncio.run(self._listen()), name="poque", daemon=True)
 
     def __enter__(self) -> Self:
-        self._thread.start()
+        self._listened = asyncio.run_coroutine_threadsafe(self._listen(), _LOOP.get())
         self._listening.wait()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._soon(self._task.cancel)
-        self._thread.join()
+        self._listened.result()
         self._close_seen()
 
     def __iter__(self) -> Iterator[News]:
@@ -131,9 +148,7 @@ class Seat:
                 self._news.put(None)
 
     def _soon(self, work: Callable[[], object]) -> None:
-        # The loop has closed if the stream has ended, and then there is nothing left to do.
-        with contextlib.suppress(RuntimeError):
-            self._loop.call_soon_threadsafe(work)
+        _LOOP.get().call_soon_threadsafe(work)
 
     def _close_seen(self) -> None:
         if self._seen:
@@ -153,7 +168,7 @@ class Seat:
                 on_trouble=self._news.put,
             )
             cutting = asyncio.create_task(self._cutter.run())
-            self._loop, self._task = asyncio.get_running_loop(), asyncio.create_task(self._runner.run())
+            self._task = asyncio.create_task(self._runner.run())
             self._listening.set()
             await asyncio.wait([self._task])
             cutting.cancel()

@@ -59,17 +59,13 @@ class Audience:
         self._moved.set()
 
     def _at_table(self, post: Post) -> Iterable[Listener]:
-        hearers: set[Listener] = set()
-        if self._turn_takers:
-            for event in post.events:
-                if entry := event.to_entry:
-                    hearers |= self._turn_takers.get(entry, _NO_ONE)
-        if self._players:
-            for entry in post.audience:
-                hearers |= self._players.get(entry, _NO_ONE)
-        if self._watchers:
-            hearers |= self._watchers.get(post.table, _NO_ONE)
-        return hearers
+        takers = self._turn_takers.get(post.events[-1].to_entry, _NO_ONE)
+        if not self._players and not self._watchers:
+            return takers
+        hearers = set(takers)
+        for entry in post.audience:
+            hearers |= self._players.get(entry, _NO_ONE)
+        return hearers | self._watchers.get(post.table, _NO_ONE)
 
     def _of_tournament(self, post: Post) -> Iterable[Listener]:
         entries = {event.to_entry for event in post.events} | set(post.takeover.entries)

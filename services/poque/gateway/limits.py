@@ -17,7 +17,7 @@ SIGN_UPS_A_SECOND = 10
 # A reader with more events than this waiting for him is dropped. Each entry that he plays adds its own share.
 QUEUED_EVENTS = 5_000
 QUEUED_EVENTS_AN_ENTRY = 50
-UNANSWERED_ACTIONS = 2_000
+UNANSWERED_ACTIONS = 5_000
 ACTION_BYTES = 256
 HEARTBEAT_S = 5
 # How long a two-way stream may stay open without joining.

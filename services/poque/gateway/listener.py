@@ -11,6 +11,8 @@ from poque.v1.event_pb2 import Event
 from poque.v1.play_pb2 import Receipt
 from poque.v1.tournament_pb2 import TOURNAMENT_CHANGE_PROGRESS
 
+_RECEIPT_WAIT_S = 0.02
+
 
 class Listener:
     def __init__(
@@ -39,9 +41,8 @@ class Listener:
         if not post.table:
             self._hear_tournament(post)
         elif self.turns_only:
-            self.tell(
-                [event for event in post.events if event.to_entry in entries and event.HasField("turn")]
-            )
+            if (last := post.events[-1]).to_entry in entries and last.HasField("turn"):
+                self.tell([last])
         elif post.table in self.tables or not entries.isdisjoint(post.audience):
             self.tell([event for event in post.events if not event.to_entry or event.to_entry in entries])
 
@@ -51,8 +52,12 @@ class Listener:
             self.has_news.set()
 
     def acknowledge(self, receipt: Receipt) -> None:
+        """The action's events are about to come, so its receipt waits a moment to share their message."""
+        if receipt.HasField("error"):
+            self.has_news.set()
+        elif not self.receipts:
+            asyncio.get_running_loop().call_later(_RECEIPT_WAIT_S, self._wake_for, self.receipts)
         self.receipts.append(receipt)
-        self.has_news.set()
 
     def end(self, refusal: Refusal) -> None:
         if not self.ended.done():
@@ -62,6 +67,10 @@ class Listener:
         if len(self.events) + len(self.receipts) > QUEUED_EVENTS + QUEUED_EVENTS_AN_ENTRY * len(self.entries):
             message = "This stream was not being read. Open it again with your last cursor."
             self.end(Refusal(Code.RESOURCE_EXHAUSTED, "READER_STALLED", message))
+
+    def _wake_for(self, receipts: list[Receipt]) -> None:
+        if receipts is self.receipts:
+            self.has_news.set()
 
     def _hear_tournament(self, post: Post) -> None:
         takeover = post.takeover

@@ -158,8 +158,10 @@ class PlayService(PlayServiceServicer):
         def answered(turn_id: str, answer: Answer) -> None:
             if arrived := unanswered.pop(answer.id):
                 ACTION_SECONDS.observe(time.perf_counter() - arrived)
-            error = answer.error if answer.HasField("error") else None
-            listener.acknowledge(api.Receipt(turn_id=turn_id, error=error))
+            receipt = api.Receipt(turn_id=turn_id)
+            if answer.HasField("error"):
+                receipt.error.CopyFrom(answer.error)
+            listener.acknowledge(receipt)
 
         def take(actions: Sequence[Action]) -> None:
             if len(actions) + len(unanswered) > limits.UNANSWERED_ACTIONS:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from poque.internal.v1.writer_pb2 import Answer, Journal, JournalEntry
+from poque.internal.v1.writer_pb2 import Answer, Journal
 from poque.runtime.leases import shard_of
 from poque.runtime.machine import Machine
 
@@ -22,6 +22,7 @@ class Cell(Generic[M]):
     def __init__(self, key: str, stored: bytes, restore: Callable[[str, bytes], M]) -> None:
         self.key = key
         self.shard = shard_of(key)
+        self.tournament_id = key.partition("/")[0]
         self._restore = restore
         self._journal = bytearray(stored)
         # How much of the journal Redis has. Zero once it must be written anew.
@@ -47,8 +48,9 @@ class Cell(Generic[M]):
         self.version += 1
         due = compact or len(self._journal) > self._compact_at_bytes or self.machine.dormant
         if not (due and self.compact()):
-            entry = JournalEntry(time_ms=now_ms, command=command)
-            self._journal += Journal(entries=(entry,)).SerializeToString()
+            added = Journal()
+            added.entries.add(time_ms=now_ms, command=command)
+            self._journal += added.SerializeToString()
 
     def compact(self) -> bool:
         snapshot = self.machine.snapshot()

@@ -42,6 +42,7 @@ end
 """
 
 
+@lru_cache(maxsize=16_384)
 def shard_of(key: str) -> int:
     return zlib.crc32(key.encode()) % SHARDS
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from redis.asyncio import Redis
 
-from poque.internal.v1.writer_pb2 import FeedEntry
+from poque.internal.v1.writer_pb2 import EncodedFeedEntry
 from poque.runtime.cell import Cell
 from poque.runtime.clock import now_ms
-from poque.runtime.feed import Window, closing_writes, feed_key
+from poque.runtime.feed import Window, feed_key
 from poque.runtime.keys import EPOCH_KEY
 from poque.runtime.machine import Write
 from poque.runtime.presence import lease_key
@@ -63,7 +63,7 @@ class Store:
         self,
         leases: Mapping[int, bytes],
         cells: Collection[Cell[Any]],
-        feeds: Mapping[str, FeedEntry],
+        feeds: Mapping[str, list[bytes]],
         writes: Sequence[Write],
     ) -> None:
         shards = {cell.shard for cell in cells}
@@ -71,13 +71,13 @@ class Store:
         for shard in shards:
             words += (shard, leases[shard])
 
-        entries = [entry.SerializeToString() for entry in feeds.values()]
+        entries = [EncodedFeedEntry(posts=posts).SerializeToString() for posts in feeds.values()]
         words.append(len(feeds))
         for tournament_id, entry in zip(feeds, entries, strict=True):
             words += (feed_key(tournament_id), entry)
 
         trims, self._trims = self._trims, []
-        for write in (*self._journal_writes(cells), *writes, *trims, *self._closing_writes(feeds)):
+        for write in (*self._journal_writes(cells), *writes, *trims):
             words += (len(write), *write)
 
         ids = await self._commit([], words)
@@ -106,13 +106,6 @@ class Store:
                 cell.listed = True
                 writes += [("SADD", self._live_key(cell.shard), cell.key), ("PERSIST", key)]
         return writes
-
-    def _closing_writes(self, feeds: Mapping[str, FeedEntry]) -> list[Write]:
-        # Only the tournament's own posts can be the last, and there are few of them.
-        if self._role != "tournament":
-            return []
-        over = [name for name, entry in feeds.items() if any(post.last for post in entry.posts)]
-        return [write for name in over for write in closing_writes(name)]
 
     def _journal_key(self, key: str) -> str:
         return f"{self._role}:journal:{key}"

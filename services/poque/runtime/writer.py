@@ -11,9 +11,10 @@ from typing import Any, ClassVar, Generic, TypeVar
 from prometheus_client import Counter, Gauge, Histogram
 
 from poque.errors import Code, Refusal
-from poque.internal.v1.writer_pb2 import Answer, FeedEntry
+from poque.internal.v1.writer_pb2 import Answer
 from poque.runtime.cell import Cell, Deliver, M
 from poque.runtime.clock import now_ms
+from poque.runtime.feed import closing_writes
 from poque.runtime.leases import Leases, shard_of
 from poque.runtime.machine import Step, Write
 from poque.runtime.presence import BEAT_MS, LAPSE_MS
@@ -37,7 +38,8 @@ MACHINES = Gauge("poque_machines", "Tables, or tournaments and series, that this
 @dataclass(slots=True)
 class _Batch:
     cells: dict[str, Cell[Any]] = field(default_factory=dict)
-    feeds: defaultdict[str, FeedEntry] = field(default_factory=lambda: defaultdict(FeedEntry))
+    # Serialized posts, by tournament.
+    feeds: defaultdict[str, list[bytes]] = field(default_factory=lambda: defaultdict(list))
     writes: list[Write] = field(default_factory=list)
     answers: list[tuple[Deliver, Answer]] = field(default_factory=list)
     errands: list[tuple[str, Any]] = field(default_factory=list)
@@ -128,7 +130,9 @@ class Writer(ABC, Generic[M, E]):
             batch.cells[cell.key] = cell
         for post in step.posts:
             post.version = cell.version
-            batch.feeds[cell.key.partition("/")[0]].posts.append(post)
+            batch.feeds[cell.tournament_id].append(post.SerializeToString())
+            if post.last:
+                batch.writes += closing_writes(cell.tournament_id)
         batch.writes += step.writes
         for errand in step.errands:
             batch.errands.append((cell.key, errand))

@@ -1,12 +1,18 @@
 """One hand at a live table: the rules, with entries, clocks and a record."""
 
+from functools import lru_cache
+
 from poque.internal.v1.showdown_pb2 import Showdown, Verdict
 from poque.internal.v1.table_pb2 import HandOrder, HandRecord, HandResult, Pack
+from poque.rules import actions
 from poque.table.clocks import Clocks
 from poque.v1.table_pb2 import Action
 from poque.wire.hand import action_from_proto, action_to_proto, hand_from_order
 from poque.wire.narration import Story, narrate
 from poque.wire.views import HandViews
+
+# Most actions are the same few.
+_recorded = lru_cache(maxsize=256)(action_to_proto)
 
 
 class LiveHand:
@@ -28,6 +34,7 @@ class LiveHand:
         self.turns = turns
         self.turn_id = ""
         self._story = story
+        self._actions: list[actions.Action] = []
         self.record = HandRecord(tournament_id=tournament_id, table=story.table, order=order)
         if len(seated) > len(occupants):
             del self.record.order.seating.occupants[:]
@@ -46,9 +53,10 @@ class LiveHand:
         self._next_turn(now_ms)
 
     def act(self, player: int, action: Action, now_ms: int) -> None:
-        self.hand.act(player, action_from_proto(action))
+        meant = action_from_proto(action)
+        self.hand.act(player, meant)
         self.clocks.acted(player, now_ms)
-        self.record.actions.add(kind=action.kind, raise_to=action.raise_to, discards=action.discards)
+        self._actions.append(meant)
         narrate(self.views, self._story, turn_id=self.turn_id)
         self._next_turn(now_ms)
 
@@ -82,6 +90,7 @@ class LiveHand:
         narrate(self.views, self._story, descriptions=descriptions)
 
     def finish(self, now_ms: int) -> HandResult:
+        self.record.actions.extend(map(_recorded, self._actions))
         self.record.finishing_stacks.extend(self.hand.stacks)
         return HandResult(
             number=self.number,
@@ -108,8 +117,8 @@ class LiveHand:
     def _act_for(self, player: int) -> None:
         action = self.hand.options().on_timeout()
         self.hand.act(player, action)
-        self.record.timed_out.append(len(self.record.actions))
-        self.record.actions.append(action_to_proto(action))
+        self.record.timed_out.append(len(self._actions))
+        self._actions.append(action)
         narrate(self.views, self._story, turn_id=self.turn_id, timed_out=True)
 
 

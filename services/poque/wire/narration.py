@@ -29,18 +29,28 @@ class Story:
     def __init__(self, table: int, number: int = 0) -> None:
         self.table = table
         self.number = number
-        self.post = Post(table=table)
+        self._begin_post()
 
     def public(self) -> Event:
         self.number += 1
-        return self.post.events.add(table=self.table, number=self.number)
+        event = self._add_event()
+        event.table, event.number = self.table, self.number
+        return event
 
     def private(self, entry: int) -> Event:
-        return self.post.events.add(table=self.table, number=self.number, to_entry=entry)
+        event = self._add_event()
+        event.table, event.number, event.to_entry = self.table, self.number, entry
+        return event
 
     def take(self) -> Post:
-        post, self.post = self.post, Post(table=self.table)
+        post = self.post
+        self._begin_post()
         return post
+
+    def _begin_post(self) -> None:
+        self.post = Post()
+        self.post.table = self.table
+        self._add_event = self.post.events.add
 
 
 def narrate(
@@ -83,11 +93,14 @@ def narrate(
 
 
 def _tell_move(views: HandViews, story: Story, event: ev.Event, move: Move, turn_id: str) -> None:
-    assert isinstance(event, ev.Acted | ev.Discarded | ev.Declined | ev.Looked)
     acted = story.public().acted
     acted.turn_id = turn_id
     acted.move.CopyFrom(move)
-    acted.stack = event.stack if isinstance(event, ev.Acted) else views.hand.seats[event.player].stack
+    acted.stack = (
+        event.stack
+        if isinstance(event, ev.Acted)
+        else views.hand.seats[views.entries.index(move.entry)].stack
+    )
     # The step may have gone on to end the hand, which empties the pot.
     acted.pot = views.public.pot or sum(seat.put_in for seat in views.hand.seats)
 

@@ -26,6 +26,7 @@ _DEEDS = {
     "bet": api.ACTION_KIND_RAISE,
     "raise": api.ACTION_KIND_RAISE,
 }
+_OWN_AFFAIR = (ev.Acted, ev.Discarded)
 
 
 class HandViews:
@@ -50,6 +51,7 @@ class HandViews:
         add = self.public.players.add
         self._players = [add(entry=entry, seat=seat) for entry, seat in zip(entries, seats, strict=True)]
         self._showing: list[tuple[int, ...]] = [()] * len(entries)
+        self._add_move = self.public.moves.add
         self._seen = 0
         self._round = 0
 
@@ -60,8 +62,8 @@ class HandViews:
         self._seen += len(events)
         news = [(event, self._note(event)) for event in events]
 
-        if len(events) == 1 and isinstance(events[0], ev.Acted | ev.Discarded):
-            self._show_player(events[0].player)
+        if len(events) == 1 and isinstance(only := events[0], _OWN_AFFAIR):
+            self._show_player(only.player)
         else:
             for player in range(len(self._players)):
                 self._show_player(player)
@@ -117,8 +119,9 @@ class HandViews:
             elif isinstance(event, ev.DealBegan):
                 del self.public.moves[:]
             return None
-        entry = self.entries[event.player]
-        return self.public.moves.add(entry=entry, kind=kind, amount=amount, round=self._round)
+        move = self._add_move()
+        move.entry, move.kind, move.amount, move.round = self.entries[event.player], kind, amount, self._round
+        return move
 
     def _show_player(self, player: int) -> None:
         seat, shown = self.hand.seats[player], self._players[player]

@@ -207,6 +207,28 @@ class FeedEntry(_message.Message):
 Global___FeedEntry: _TypeAlias = FeedEntry  # noqa: Y015
 
 @_typing.final
+class EncodedFeedEntry(_message.Message):
+    """A FeedEntry as its writer puts it together, from posts that it has serialized already. The bytes are the same."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POSTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def posts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
+    def __init__(
+        self,
+        *,
+        posts: _abc.Iterable[_builtins.bytes] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["posts", b"posts"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EncodedFeedEntry: _TypeAlias = EncodedFeedEntry  # noqa: Y015
+
+@_typing.final
 class Post(_message.Message):
     """The events of one command, and who may hear them."""
 
@@ -230,7 +252,7 @@ class Post(_message.Message):
 
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]:
-        """An event with `to_entry` goes to that entry alone."""
+        """An event with `to_entry` goes to that entry alone. If there is a `turn`, it is the last."""
 
     @_builtins.property
     def takeover(self) -> Global___Takeover:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from poque.tournament.machine import entries, places
 from poque.tournament.machine.state import Entry, Tournament
 
-CREW_SEATS = 300
+# A crew is one stream, and fewer streams mean fewer messages.
+CREW_SEATS = 1500
 
 
 def enter(t: Tournament, strategies: Sequence[str]) -> list[Entry]:
