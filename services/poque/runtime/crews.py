@@ -81,7 +81,9 @@ class CrewQueue:
             if self._directory.alive("bots"):
                 task = asdict(crew())
                 await asyncio.to_thread(self._app.send_task, RUN_CREW, kwargs=task, expires=_EXPIRES_S)
-            noting = self._redis.pipeline(transaction=False).zadd(UNRUN_CREWS_KEY, {name: now})
-            await noting.zremrangebyscore(UNRUN_CREWS_KEY, 0, now - _EXPIRES_S * 1000).execute()
+            noting = self._redis.pipeline(transaction=False)
+            noting.zadd(UNRUN_CREWS_KEY, {name: now})
+            noting.zremrangebyscore(UNRUN_CREWS_KEY, 0, now - _EXPIRES_S * 1000)
+            await noting.execute()
         except (OperationalError, *STORAGE_ERRORS) as error:
             log.warning("a crew could not be enqueued", crew=name, error=str(error))
