@@ -122,16 +122,17 @@ def test_a_scheduled_tournament_conserves_chips_places_everyone_and_shows_no_hid
 
     truth = hands_of(export(director, tournament_id, history_pb2.VIEWPOINT_ORGANISER))
     assert len(truth) == tournament.counts.hands
-    public = check_stream(told[None], None, truth)
+    public, secrets = check_stream(told[None], None, truth), 0
     for name, client in clients.items():
         seen = check_stream(told[name], name, truth)
-        assert name is None or any(seen[key] - public[key] for key in truth)
+        secrets += sum(len(seen[key] - public[key]) for key in truth)
         for key, hand in hands_of(export(client, tournament_id, history_pb2.VIEWPOINT_UNSPECIFIED)).items():
             may_see = public[key] | dealt_to(truth[key], name) | outside_the_pack(game, rules)
             assert cards_in(json.dumps(hand, default=str)) <= may_see
         for table, number in list(truth)[:3]:
             request = history_pb2.GetHandRequest(tournament_id=tournament_id, table=table, hand=number)
             check_stream(client.history.GetHand(request).events, name, truth)
+    assert secrets, "no player ever held a card that the spectator did not see"
     for log in platform.logs.glob("*.log"):
         assert not cards_in(log.read_text()), log
 

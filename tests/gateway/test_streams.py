@@ -146,7 +146,7 @@ def test_a_stalled_reader_is_dropped_slows_no_table_and_can_resume(platform):
         request.cursor = next(stalled).cursor
         hands = lobby.GetTournament(ask).tournament.counts.hands
         wait_for(
-            lambda: lobby.GetTournament(ask).tournament.counts.hands > hands + 600, "the tables to play on"
+            lambda: lobby.GetTournament(ask).tournament.counts.hands > hands + 1200, "the tables to play on"
         )
         with pytest.raises(grpc.RpcError) as dropped:
             for response in stalled:
