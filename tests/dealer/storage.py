@@ -1,11 +1,11 @@
 """A Redis of the tests' own, with each service's real rights."""
 
-import shutil
 import subprocess
 
 import pytest
 import redis
 
+from poque.cli.launcher.redis_server import find_redis
 from poque.runtime.credentials import (
     OPERATOR,
     REDIS_USERS_FILE,
@@ -40,7 +40,7 @@ def storage(tmp_path_factory):
     folder = tmp_path_factory.mktemp("redis")
     provision(folder)
     storage = Storage(folder)
-    program = shutil.which("redis-server") or "valkey-server"
+    program = find_redis(install=False)
     options = ["--port", "0", "--unixsocket", storage.socket, "--aclfile", folder / REDIS_USERS_FILE]
     with subprocess.Popen([program, *options, "--save", ""], cwd=folder, stdout=subprocess.DEVNULL) as server:
         try:

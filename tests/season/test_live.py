@@ -2,11 +2,11 @@
 
 import asyncio
 import contextlib
-import shutil
 
 import pytest
 from redis.asyncio import Redis
 
+from poque.cli.launcher.redis_server import find_redis
 from poque.errors import Refusal
 from poque.internal.v1.tournament_pb2 import Outcome
 from poque.tournament.keys import OUTCOMES
@@ -109,7 +109,7 @@ async def redis(tmp_path_factory):
     socket = tmp_path_factory.mktemp("redis") / "s"
     server = await asyncio.create_subprocess_exec(
         *(
-            shutil.which("redis-server") or "valkey-server",
+            find_redis(install=False),
             "--port",
             "0",
             "--unixsocket",
