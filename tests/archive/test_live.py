@@ -194,7 +194,7 @@ def test_a_service_may_call_only_the_methods_that_it_needs(inside):
         assert code(lambda: prove(dealer_pb2.ProveRequest(), metadata=token)) == denied
     with inside.calling("dealer", "archive") as (channel, token):
         shuffle = dealer_pb2_grpc.DealerServiceStub(channel).Shuffle
-        assert code(lambda: shuffle(dealer_pb2.ShuffleRequest(), metadata=token)) == denied
+        assert code(lambda: next(shuffle(iter([dealer_pb2.ShuffleRequest()]), metadata=token))) == denied
     with inside.calling("archive", "gateway") as (channel, token):
         copy = archive_pb2_grpc.ArchiveServiceStub(channel).Copy
         assert code(lambda: list(copy(archive_pb2.CopyRequest(), metadata=token))) == denied

@@ -34,7 +34,7 @@ async def stubs():
     async with grpc.aio.insecure_channel(f"127.0.0.1:{port}") as channel:
         yield SimpleNamespace(
             public=evaluator_pb2_grpc.EvaluatorServiceStub(channel),
-            judge=showdown_pb2_grpc.ShowdownServiceStub(channel).Judge,
+            judge=lambda request: showdown_pb2_grpc.ShowdownServiceStub(channel).Judge([request]).read(),
         )
     await listener.stop(None)
 

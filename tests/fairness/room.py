@@ -17,6 +17,7 @@ from poque.table.machine import Table
 from poque.v1 import history_pb2 as api
 from poque.wire.game import game_to_proto, stakes_to_proto
 from poque.wire.hand import action_to_proto
+from tests.posts import events_in
 from tests.rules.playing import random_action, random_mix, stakes_for
 
 ORGANISER = Reader("Test", api.VIEWPOINT_ORGANISER)
@@ -103,7 +104,7 @@ class Room:
 
     def _send(self, now_ms=1_800_000_000_000, **command):
         step = self.table.apply(pb.TableCommand(**command).SerializeToString(), now_ms)
-        for event in (event for post in step.posts for event in post.events):
+        for event in events_in(step):
             self.events.append(event)
             if event.pack_committed.commitment:
                 self._commitment, self._have_cut = event.pack_committed.commitment, set()

@@ -13,6 +13,7 @@ from poque.tournament.adapter import TournamentMachine
 from poque.tournament.orders import Kind
 from poque.v1 import director_pb2, lobby_pb2
 from poque.wire.plan import plan_to_proto
+from tests.posts import events_in
 from tests.simulation import people
 from tests.simulation.checkers import CHECKERS
 from tests.simulation.plans import random_plan
@@ -143,7 +144,7 @@ class World:
         hands = {
             table: order.play for table, order, kind in orders if kind is Kind.PLAY and table in t.out.hands
         }
-        events = [event for post in step.posts for event in post.events]
+        events = events_in(step)
         applied = Applied(kind, command, hands, events, step.writes)
         for checker in self.checkers:
             checker.after_step(t, applied)

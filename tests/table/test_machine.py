@@ -13,6 +13,7 @@ from poque.table.errands import ShowdownWanted
 from poque.table.machine import Table
 from poque.table.outages import Ruling, ruling
 from poque.wire.game import game_to_proto
+from tests.posts import events_in
 
 GAME = named_game("draw-1895", {})
 TURN_MS, BANK_MS = 1000, 5000
@@ -34,7 +35,7 @@ class Room:
         step = self.cell.machine.apply(encoded, self.now_ms)
         if step.changed:
             self.cell.record(encoded, self.now_ms, compact=step.compact)
-        self.events += [event for post in step.posts for event in post.events]
+        self.events += events_in(step)
         self.results += [HandResult.FromString(step.late_reply)] if step.late_reply else []
         self.records += [write[2] for write in step.writes]
         for errand in step.errands:

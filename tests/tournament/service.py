@@ -7,6 +7,7 @@ from poque.v1 import director_pb2, lobby_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import Account
 from poque.v1.game_pb2 import GameChoice
+from tests.posts import events_in
 from tests.tournament.room import NOON
 
 
@@ -27,7 +28,7 @@ class Service:
     def send(self, account=0, **command):
         caller = Account(id=account if account == "house" else f"a{account}", name=f"Player {account}")
         step = self.machine.apply(TournamentCommand(caller=caller, **command).SerializeToString(), self.now)
-        self.events += [event for post in step.posts for event in post.events]
+        self.events += events_in(step)
         self.orders += [(order.table, TableCommand.FromString(order.command)) for order in step.errands]
         return step
 

@@ -12,6 +12,7 @@ from poque.tournament.acts import ACTS
 from poque.tournament.reads import READS
 from poque.v1 import lobby_pb2
 from poque.v1 import tournament_pb2 as api
+from tests.posts import events_in
 from tests.tournament.service import Service
 
 
@@ -95,7 +96,7 @@ def test_an_ordinary_hand_posts_nothing_and_progress_is_told_once_a_second():
         step = service.play(table, order.play, [100, 100])
         assert not step.posts and not step.writes
     service.now = service.machine.deadline_ms
-    [event] = service.send(time_up=True).posts[0].events
+    [event] = events_in(service.send(time_up=True))
     assert event.tournament.tournament_changed.tournament.counts.hands == 5
 
 

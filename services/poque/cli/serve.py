@@ -1,6 +1,5 @@
 """`poque serve`"""
 
-import asyncio
 import contextlib
 import importlib
 import os
@@ -8,6 +7,7 @@ import sys
 from typing import Annotated
 
 import typer
+import uvloop
 
 from poque.errors import BadInput, nearest
 from poque.runtime.credentials import SERVICES
@@ -21,9 +21,10 @@ def command(service: Annotated[str, typer.Argument(help=f"One of {', '.join(SERV
     settings = read_settings()
     _finish_batches_undisturbed()
     if service == "bots":
+        # It stays on asyncio's own loop: uvloop would fork gRPC's threads to start a plug-in.
         importlib.import_module("poque.bots.worker").serve(settings)
     else:
-        asyncio.run(importlib.import_module(f"poque.{service}.server").serve(settings))
+        uvloop.run(importlib.import_module(f"poque.{service}.server").serve(settings))
 
 
 def _finish_batches_undisturbed() -> None:

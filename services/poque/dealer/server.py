@@ -1,6 +1,7 @@
 """The dealer service's process. Its replicas share nothing but the secrets."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from typing import Any
 
 import grpc
@@ -28,11 +29,12 @@ class Dealing(dealer_pb2_grpc.DealerServiceServicer):
         self._dealer = Dealer(await load_secrets(self._service.redis))
 
     async def Shuffle(
-        self, request: pb.ShuffleRequest, context: grpc.aio.ServicerContext[Any, Any]
-    ) -> pb.ShuffleResponse:
+        self, requests: AsyncIterator[pb.ShuffleRequest], context: grpc.aio.ServicerContext[Any, Any]
+    ) -> AsyncIterator[pb.ShuffleResponse]:
         require_service("table", self._service.credentials, context)
-        PACKS.inc(len(request.packs))
-        return pb.ShuffleResponse(packs=map(self._dealer.shuffle, request.packs))
+        async for request in requests:
+            PACKS.inc(len(request.packs))
+            yield pb.ShuffleResponse(packs=map(self._dealer.shuffle, request.packs))
 
     async def Prove(
         self, request: pb.ProveRequest, context: grpc.aio.ServicerContext[Any, Any]

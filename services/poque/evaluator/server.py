@@ -1,7 +1,7 @@
 """The evaluator service's process. It keeps no state, and showdowns come before everything else."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
@@ -28,8 +28,11 @@ Answer = TypeVar("Answer")
 
 
 class Showdowns(showdown_pb2_grpc.ShowdownServiceServicer):
-    async def Judge(self, request: showdown_pb2.JudgeRequest, context: object) -> showdown_pb2.JudgeResponse:
-        return showdown_pb2.JudgeResponse(verdicts=map(answers.judge, request.showdowns))
+    async def Judge(
+        self, requests: AsyncIterator[showdown_pb2.JudgeRequest], context: object
+    ) -> AsyncIterator[showdown_pb2.JudgeResponse]:
+        async for request in requests:
+            yield showdown_pb2.JudgeResponse(verdicts=map(answers.judge, request.showdowns))
 
 
 class Evaluator(evaluator_pb2_grpc.EvaluatorServiceServicer):

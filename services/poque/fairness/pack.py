@@ -6,6 +6,7 @@ A card has a *place* in the committed order, and a *position* in the order that 
 import hmac
 from collections.abc import Collection, Iterable
 from hashlib import sha256, shake_256
+from struct import Struct
 from typing import NamedTuple
 
 from poque.fairness import tree
@@ -17,6 +18,7 @@ CARDS = 61
 LUCK_PLACE = 61
 
 _UNCUT = bytes(range(CARDS))
+_EACH_SALT = Struct(f"{SALT_BYTES}s" * LEAVES)
 _AFTER_THE_CARDS = bytes(range(CARDS, LEAVES))
 
 
@@ -54,7 +56,7 @@ class SealedPack:
     def __init__(self, seed: bytes) -> None:
         self._values = shuffled(CARDS, stream(b"poque/1 order\n" + seed)) + _AFTER_THE_CARDS
         self._salts = shake_256(b"poque/1 salts\n" + seed).digest(LEAVES * SALT_BYTES)
-        self._nodes = tree.grow(list(map(tree.leaf, self._values, map(self._salt, range(LEAVES)))))
+        self._nodes = tree.grow(list(map(tree.leaf, self._values, _EACH_SALT.unpack(self._salts))))
         self.commitment = self._nodes[1]
 
     def open(self, places: Collection[int]) -> Opening:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from poque.errors import Code, Refusal
 from poque.gateway.listener import Listener
-from poque.internal.v1.writer_pb2 import Post
+from poque.wire.posts import Post
 
 _Index = dict[int, set[Listener]]
 _NO_ONE: frozenset[Listener] = frozenset()
@@ -59,7 +59,7 @@ class Audience:
         self._moved.set()
 
     def _at_table(self, post: Post) -> Iterable[Listener]:
-        takers = self._turn_takers.get(post.events[-1].to_entry, _NO_ONE)
+        takers = self._turn_takers.get(post.turn_of, _NO_ONE)
         if not self._players and not self._watchers:
             return takers
         hearers = set(takers)
@@ -68,7 +68,7 @@ class Audience:
         return hearers | self._watchers.get(post.table, _NO_ONE)
 
     def _of_tournament(self, post: Post) -> Iterable[Listener]:
-        entries = {event.to_entry for event in post.events} | set(post.takeover.entries)
+        entries = {*post.to_entries, *(post.takeover.entries if post.takeover else ())}
         if post.last or 0 in entries:
             return self._live
         indexes = (self._players, self._turn_takers)

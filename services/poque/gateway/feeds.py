@@ -7,19 +7,21 @@ from redis.asyncio import Redis
 
 from poque.gateway.audience import Audience
 from poque.gateway.listener import Listener
-from poque.internal.v1.writer_pb2 import FeedEntry, Post
 from poque.runtime.feed import feed_key
 from poque.runtime.keys import EPOCH_KEY
 from poque.runtime.presence import BEAT_MS
-from poque.runtime.storage import STORAGE_ERRORS
+from poque.runtime.storage import STORAGE_ERRORS, Line
+from poque.wire.posts import Post, read_posts
 
 _ENTRIES_A_READ = 64
+_READ_NEWS = ("XREAD", "COUNT", _ENTRIES_A_READ, "BLOCK", 1000, "STREAMS")
 
 
 class Feeds:
     def __init__(self, redis: Redis) -> None:
         self.epoch = 1
         self._redis: Any = redis
+        self._line = Line(redis)
         self._audiences: dict[str, Audience] = {}
         self._reading: asyncio.Task[None] | None = None
         self._wanted = asyncio.Event()
@@ -48,15 +50,15 @@ class Feeds:
     async def end_of(self, tournament_id: str) -> int:
         """The number that the feed's next entry will have."""
         last = await self._redis.xrevrange(feed_key(tournament_id), count=1)
-        return _read(last[0])[0] + 1 if last else 0
+        return _number(last[0][0]) + 1 if last else 0
 
     async def stored(self, tournament_id: str, first: int, end: int) -> list[list[Post]]:
         """The posts of some entries from `first`, and before `end`. Empty if `first` is no longer kept."""
         span = (f"{self.epoch}-{first}", f"{self.epoch}-{end - 1}")
-        entries = [
-            _read(each) for each in await self._redis.xrange(feed_key(tournament_id), *span, _ENTRIES_A_READ)
-        ]
-        return [posts for _, posts in entries] if entries and entries[0][0] == first else []
+        entries = await self._redis.xrange(feed_key(tournament_id), *span, _ENTRIES_A_READ)
+        if not entries or _number(entries[0][0]) != first:
+            return []
+        return [read_posts(fields[b"posts"]) for _, fields in entries]
 
     async def run(self) -> None:
         while True:
@@ -72,22 +74,21 @@ class Feeds:
 
     async def _read_on(self) -> None:
         while self._audiences:
-            after = {
-                key: f"{self.epoch}-{audience.position - 1}" if audience.position else "0-0"
-                for key, audience in self._audiences.items()
-            }
+            after = [
+                f"{self.epoch}-{audience.position - 1}" if audience.position else "0-0"
+                for audience in self._audiences.values()
+            ]
             try:
-                news = await self._redis.xread(after, count=_ENTRIES_A_READ, block=1000)
+                news = await self._line.call(*_READ_NEWS, *self._audiences, *after)
             except STORAGE_ERRORS:
                 await asyncio.sleep(BEAT_MS / 1000)
                 continue
             for key, entries in news or ():
                 if audience := self._audiences.get(key.decode()):
-                    for number, posts in map(_read, entries):
-                        if number >= audience.position:
-                            audience.hear(number, posts)
+                    for entry_id, (_, entry) in entries:
+                        if (number := _number(entry_id)) >= audience.position:
+                            audience.hear(number, read_posts(entry))
 
 
-def _read(entry: tuple[bytes, dict[bytes, bytes]]) -> tuple[int, list[Post]]:
-    entry_id, fields = entry
-    return int(entry_id.partition(b"-")[2]), list(FeedEntry.FromString(fields[b"posts"]).posts)
+def _number(entry_id: bytes) -> int:
+    return int(entry_id.partition(b"-")[2])

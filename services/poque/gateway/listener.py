@@ -6,12 +6,13 @@ from collections.abc import Collection
 
 from poque.errors import Code, Refusal
 from poque.gateway.limits import QUEUED_EVENTS, QUEUED_EVENTS_AN_ENTRY
-from poque.internal.v1.writer_pb2 import Post
-from poque.v1.event_pb2 import Event
-from poque.v1.play_pb2 import Receipt
-from poque.v1.tournament_pb2 import TOURNAMENT_CHANGE_PROGRESS
+from poque.v1.play_pb2 import Error
+from poque.wire.posts import Post, Takeover
 
 _RECEIPT_WAIT_S = 0.02
+
+# A turn's id, and why its action was refused if it was.
+Receipt = tuple[str, Error | None]
 
 
 class Listener:
@@ -27,7 +28,8 @@ class Listener:
         self.turns_only = turns_only
         # The tournament's version when this stream took its entries. An earlier takeover is not about it.
         self.since_version = 0
-        self.events: list[Event] = []
+        # Serialized, as the feed has them.
+        self.events: list[bytes] = []
         self.receipts: list[Receipt] = []
         self.has_news = asyncio.Event()
         self.told_at = asyncio.get_running_loop().time()
@@ -41,23 +43,23 @@ class Listener:
         if not post.table:
             self._hear_tournament(post)
         elif self.turns_only:
-            if (last := post.events[-1]).to_entry in entries and last.HasField("turn"):
-                self.tell([last])
+            if post.turn_of in entries:
+                self.tell([post.events[-1]])
         elif post.table in self.tables or not entries.isdisjoint(post.audience):
-            self.tell([event for event in post.events if not event.to_entry or event.to_entry in entries])
+            self.tell(self._own_events(post))
 
-    def tell(self, events: list[Event]) -> None:
+    def tell(self, events: list[bytes]) -> None:
         if events:
             self.events += events
             self.has_news.set()
 
-    def acknowledge(self, receipt: Receipt) -> None:
+    def acknowledge(self, turn_id: str, error: Error | None) -> None:
         """The action's events are about to come, so its receipt waits a moment to share their message."""
-        if receipt.HasField("error"):
+        if error is not None:
             self.has_news.set()
         elif not self.receipts:
             asyncio.get_running_loop().call_later(_RECEIPT_WAIT_S, self._wake_for, self.receipts)
-        self.receipts.append(receipt)
+        self.receipts.append((turn_id, error))
 
     def end(self, refusal: Refusal) -> None:
         if not self.ended.done():
@@ -73,13 +75,11 @@ class Listener:
             self.has_news.set()
 
     def _hear_tournament(self, post: Post) -> None:
-        takeover = post.takeover
-        is_newer = post.version > self.since_version and takeover.stream_id != self.id
-        if is_newer and not self.entries.isdisjoint(takeover.entries):
+        if post.takeover and post.version > self.since_version and self._is_replaced_by(post.takeover):
             message = "A newer stream plays this entry now. Do not reconnect."
             self.end(Refusal(Code.ABORTED, "STREAM_REPLACED", message))
-        events = [event for event in post.events if not event.to_entry or event.to_entry in self.entries]
-        if self.entries and all(map(_is_progress, events)):
+        events = self._own_events(post)
+        if post.only_progress and self.entries and self.entries.isdisjoint(post.to_entries):
             # Waking every player at once would hold up their turns. This goes with his next message.
             self.events += events
         else:
@@ -88,6 +88,9 @@ class Listener:
             self.is_last = True
             self.has_news.set()
 
+    def _is_replaced_by(self, takeover: Takeover) -> bool:
+        return takeover.stream_id != self.id and not self.entries.isdisjoint(takeover.entries)
 
-def _is_progress(event: Event) -> bool:
-    return event.tournament.tournament_changed.change == TOURNAMENT_CHANGE_PROGRESS
+    def _own_events(self, post: Post) -> list[bytes]:
+        addressed = zip(post.events, post.to_entries, strict=True)
+        return [event for event, entry in addressed if not entry or entry in self.entries]

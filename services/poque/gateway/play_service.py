@@ -17,7 +17,7 @@ from poque.gateway.admission import bad_token
 from poque.gateway.listener import Listener
 from poque.gateway.session import Backstage, Send, Session
 from poque.internal.v1.table_pb2 import PlayerCut, TableCommand
-from poque.internal.v1.writer_pb2 import Answer
+from poque.runtime.answers import Answer
 from poque.runtime.credentials import HOUSE, token_hash
 from poque.runtime.guard import bearer_token, caller
 from poque.runtime.storage import STORAGE_ERRORS
@@ -48,9 +48,6 @@ class PlayService(PlayServiceServicer):
         STREAMS.set_function(lambda: len(self._listeners))
 
     async def Play(self, requests: AsyncIterator[api.PlayRequest], context: Any) -> None:  # type: ignore[override]
-        async def send(events: Any, cursor: str, receipts: Any) -> None:
-            await context.write(api.PlayResponse(events=events, cursor=cursor, receipts=receipts))
-
         try:
             first = await asyncio.wait_for(anext(requests, api.PlayRequest()), limits.JOIN_S)
         except TimeoutError:
@@ -61,24 +58,18 @@ class PlayService(PlayServiceServicer):
             )
         join, listener = first.join, _listener(context, turns_only=first.join.turns_only)
         actions = self._take_actions(first, requests, listener)
-        await self._stream(join.tournament_id, join.cursor, join.entries, listener, send, actions)
+        await self._stream(join.tournament_id, join.cursor, join.entries, listener, context.write, actions)
 
     async def Follow(self, request: api.FollowRequest, context: Any) -> None:  # type: ignore[override]
-        async def send(events: Any, cursor: str, _: Any) -> None:
-            await context.write(api.FollowResponse(events=events, cursor=cursor))
-
         join, listener = request.join, _listener(context, turns_only=request.join.turns_only)
-        await self._stream(join.tournament_id, join.cursor, join.entries, listener, send)
+        await self._stream(join.tournament_id, join.cursor, join.entries, listener, context.write)
 
     async def Watch(self, request: api.WatchRequest, context: Any) -> None:  # type: ignore[override]
-        async def send(events: Any, cursor: str, _: Any) -> None:
-            await context.write(api.WatchResponse(events=events, cursor=cursor))
-
         if len(request.tables) > limits.TABLES_A_WATCH:
             message = f"One stream watches at most {limits.TABLES_A_WATCH} tables."
             raise Refusal(Code.INVALID_ARGUMENT, "TOO_MANY_ITEMS", message)
         listener = _listener(context, tables=[_checked_table(table) for table in request.tables])
-        await self._stream(request.tournament_id, request.cursor, None, listener, send)
+        await self._stream(request.tournament_id, request.cursor, None, listener, context.write)
 
     async def Act(self, request: api.ActRequest, context: Any) -> api.ActResponse:
         await self._tables.call(
@@ -156,12 +147,9 @@ class PlayService(PlayServiceServicer):
         unanswered: dict[int, float] = {}
 
         def answered(turn_id: str, answer: Answer) -> None:
-            if arrived := unanswered.pop(answer.id):
+            if arrived := unanswered.pop(answer.call_id):
                 ACTION_SECONDS.observe(time.perf_counter() - arrived)
-            receipt = api.Receipt(turn_id=turn_id)
-            if answer.HasField("error"):
-                receipt.error.CopyFrom(answer.error)
-            listener.acknowledge(receipt)
+            listener.acknowledge(turn_id, answer.error)
 
         def take(actions: Sequence[Action]) -> None:
             if len(actions) + len(unanswered) > limits.UNANSWERED_ACTIONS:
@@ -176,9 +164,7 @@ class PlayService(PlayServiceServicer):
                         self._requests.charge(account_id)
                     key, command = _action_command(tournament_id, account_id, action)
                 except Refusal as refusal:
-                    listener.acknowledge(
-                        api.Receipt(turn_id=action.turn_id[:40], error=error_to_proto(refusal))
-                    )
+                    listener.acknowledge(action.turn_id[:40], error_to_proto(refusal))
                 else:
                     call_id = self._tables.send(key, command, partial(answered, action.turn_id))
                     unanswered[call_id], arrived = arrived, 0

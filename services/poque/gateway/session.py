@@ -12,15 +12,15 @@ from poque.gateway.feeds import Feeds
 from poque.gateway.listener import Listener
 from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
 from poque.internal.v1.table_pb2 import Describe, Description, TableCommand
+from poque.internal.v1.writer_pb2 import EncodedResponse
 from poque.runtime.guard import caller
 from poque.runtime.peers import Peers
 from poque.runtime.router import Router
 from poque.v1.event_pb2 import GAP_EXPIRED, GAP_REWOUND, GAP_UNSPECIFIED, Event, Gap
-from poque.v1.play_pb2 import Receipt
 
 _CURSOR = re.compile(r"(.+)\.([0-9]{1,15})\.([0-9]{1,15})")
 
-Send = Callable[[list[Event], str, list[Receipt]], Awaitable[None]]
+Send = Callable[[EncodedResponse], Awaitable[None]]
 
 
 @dataclass(frozen=True)
@@ -68,12 +68,14 @@ class Session:
         await audience.reach(await self._feeds.end_of(self._tournament_id))
 
         attended.welcome.gap = gap
-        listener.events.append(Event(welcome=attended.welcome))
+        listener.events.append(Event(welcome=attended.welcome).SerializeToString())
         versions = {0: attended.version}
         for table, (version, events) in zip(viewers, answers, strict=True):
             versions[table] = version
             listener.events += [
-                event for event in events if event.HasField("turn") or not listener.turns_only
+                event.SerializeToString()
+                for event in events
+                if event.HasField("turn") or not listener.turns_only
             ]
         # Any other table is one that the player has left, until the tournament says more.
         may_have_moved = False
@@ -134,8 +136,13 @@ class Session:
             raise listener.ended.result()
         listener.has_news.clear()
         listener.told_at = asyncio.get_running_loop().time()
-        events, receipts, listener.events, listener.receipts = listener.events, listener.receipts, [], []
-        await self._send(events, f"{self._tournament_id}.{self._feeds.epoch}.{position}", receipts)
+        cursor = f"{self._tournament_id}.{self._feeds.epoch}.{position}"
+        response = EncodedResponse(events=listener.events, cursor=cursor)
+        add_receipt = response.receipts.add
+        for turn_id, error in listener.receipts:
+            add_receipt(turn_id=turn_id, error=error)
+        listener.events, listener.receipts = [], []
+        await self._send(response)
 
     def _read_cursor(self, cursor: str) -> tuple[int, int] | None:
         if not cursor:

@@ -5,12 +5,12 @@ import zlib
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from poque.internal.v1.writer_pb2 import Answer, Journal
+from poque.internal.v1.writer_pb2 import Journal, JournalEntry
+from poque.runtime.answers import Deliver
 from poque.runtime.leases import shard_of
 from poque.runtime.machine import Machine
 
 M = TypeVar("M", bound=Machine[Any])
-Deliver = Callable[[Answer], None]
 
 # A journal is compacted once it outgrows both this and a few snapshots, so a command's cost is constant.
 _JOURNAL_BYTES = 64 * 1024
@@ -40,17 +40,15 @@ class Cell(Generic[M]):
         journal = Journal.FromString(bytes(self._journal))
         snapshot = zlib.decompress(journal.snapshot) if journal.compressed else journal.snapshot
         self.machine = self._restore(self.key, snapshot)
-        for entry in journal.entries:
-            self.machine.apply(entry.command, entry.time_ms)
-        self.version = journal.version + len(journal.entries)
+        for command, time_ms in zip(journal.commands, journal.times_ms, strict=True):
+            self.machine.apply(command, time_ms)
+        self.version = journal.version + len(journal.commands)
 
     def record(self, command: bytes, now_ms: int, *, compact: bool) -> None:
         self.version += 1
         due = compact or len(self._journal) > self._compact_at_bytes or self.machine.dormant
         if not (due and self.compact()):
-            added = Journal()
-            added.entries.add(time_ms=now_ms, command=command)
-            self._journal += added.SerializeToString()
+            self._journal += JournalEntry(time_ms=now_ms, command=command).SerializeToString()
 
     def compact(self) -> bool:
         snapshot = self.machine.snapshot()

@@ -7,7 +7,8 @@ from typing import Any
 import grpc
 
 from poque.internal.v1 import writer_pb2_grpc
-from poque.internal.v1.writer_pb2 import Answer, ExchangeRequest, ExchangeResponse
+from poque.internal.v1.writer_pb2 import ExchangeRequest
+from poque.runtime.answers import Answer, answers_to_proto
 from poque.runtime.outbox import Outbox
 from poque.runtime.service import Service
 from poque.runtime.writer import Writer
@@ -24,7 +25,7 @@ class _Exchange(writer_pb2_grpc.WriterServiceServicer):
 
         async def answer() -> None:
             while True:
-                await context.write(ExchangeResponse(answers=await answers.take()))
+                await context.write(answers_to_proto(await answers.take()))
 
         submit, deliver = self._writer.submit, answers.put
         answering = asyncio.create_task(answer())
@@ -32,11 +33,13 @@ class _Exchange(writer_pb2_grpc.WriterServiceServicer):
             async for request in requests:
                 # Fencing stops a stale write, but a stale refusal would need no write.
                 in_doubt = self._writer.is_in_doubt
-                for call in request.calls:
+                for call_id, key, command in zip(
+                    request.ids[:], request.keys[:], request.commands[:], strict=True
+                ):
                     if in_doubt:
-                        deliver(Answer(id=call.id, elsewhere=True))
+                        deliver(Answer(call_id, elsewhere=True))
                     else:
-                        submit(call.key, call.command, call.id, deliver)
+                        submit(key, command, call_id, deliver)
         finally:
             answering.cancel()
             await asyncio.gather(answering, return_exceptions=True)

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextvars import ContextVar
+from operator import methodcaller
 from typing import Any
 
 import grpc
@@ -111,6 +112,8 @@ class Guard(grpc.aio.ServerInterceptor):
 
         if not handler.response_streaming:
             return grpc.unary_unary_rpc_method_handler(guarded, None, handler.response_serializer)
+        # A stream may send any message that has the same bytes as the one that its method declares.
+        serialize = methodcaller("SerializeToString")
         if handler.request_streaming:
-            return grpc.stream_stream_rpc_method_handler(guarded, None, handler.response_serializer)
-        return grpc.unary_stream_rpc_method_handler(guarded, None, handler.response_serializer)
+            return grpc.stream_stream_rpc_method_handler(guarded, None, serialize)
+        return grpc.unary_stream_rpc_method_handler(guarded, None, serialize)

@@ -1,6 +1,8 @@
 """Which replica writes which keys. Keys fall into shards, and a shard has one holder and a fencing number."""
 
 import hashlib
+import itertools
+import math
 import zlib
 from collections.abc import Collection
 from functools import lru_cache
@@ -44,7 +46,9 @@ end
 
 @lru_cache(maxsize=16_384)
 def shard_of(key: str) -> int:
-    return zlib.crc32(key.encode()) % SHARDS
+    """A tournament's tables take the shards in turn, so that each replica gets as many as its share."""
+    tournament_id, _, table = key.partition("/")
+    return (zlib.crc32(tournament_id.encode()) + (int(table) if table.isdecimal() else 0)) % SHARDS
 
 
 def holder_of(lease: bytes) -> str:
@@ -53,12 +57,22 @@ def holder_of(lease: bytes) -> str:
 
 @lru_cache(maxsize=8)
 def share_of(replica: str, replicas: frozenset[str]) -> frozenset[int]:
-    """Rendezvous hashing: when a replica comes or goes, only its own shards move."""
+    """Rendezvous hashing, with no share above the even one: tables wait for the busiest as a level ends.
 
-    def first_choice(shard: int) -> str:
-        return max(replicas, key=lambda name: hashlib.sha256(f"{name}/{shard}".encode()).digest())
+    When a replica comes or goes, few shards move but its own.
+    """
+    most = math.ceil(SHARDS / len(replicas))
+    shares: dict[str, set[int]] = {name: set() for name in replicas}
+    free = set(range(SHARDS))
+    for name, shard in sorted(itertools.product(replicas, free), key=_affinity):
+        if shard in free and len(shares[name]) < most:
+            free.remove(shard)
+            shares[name].add(shard)
+    return frozenset(shares[replica])
 
-    return frozenset(shard for shard in range(SHARDS) if first_choice(shard) == replica)
+
+def _affinity(replica_and_shard: tuple[str, int]) -> bytes:
+    return hashlib.sha256(repr(replica_and_shard).encode()).digest()
 
 
 class Leases:

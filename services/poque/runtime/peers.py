@@ -2,26 +2,20 @@
 
 import asyncio
 import itertools
-from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
 
 import grpc
 from google.protobuf.message import Message
 
 from poque.errors import Code, Refusal
 from poque.runtime.guard import CALLER_KEY
-from poque.runtime.outbox import Outbox
 from poque.runtime.presence import BEAT_MS, Directory
-from poque.runtime.telemetry import log
 from poque.transport.options import channel_options
 from poque.transport.status import refusal_of
 from poque.v1.account_pb2 import Account
 
 # How long a caller is kept waiting while a service comes back. It outlasts a takeover.
 PATIENCE_S = 10.0
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+_CALL_S = 30
 
 
 class Peers:
@@ -50,8 +44,6 @@ class Peers:
         method: str,
         request: Message,
         caller: Account | None = None,
-        *,
-        timeout_s: float = 30,
     ) -> bytes:
         """The serialized response of "/package.Service/Method". A call that got no answer is repeated."""
         metadata: tuple[tuple[str, str | bytes], ...] = self.metadata
@@ -64,7 +56,7 @@ class Peers:
                 try:
                     rpc: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes]
                     rpc = self.channel(address).unary_unary(method)
-                    return await rpc(request.SerializeToString(), metadata=metadata, timeout=timeout_s)
+                    return await rpc(request.SerializeToString(), metadata=metadata, timeout=_CALL_S)
                 except grpc.RpcError as error:
                     if (refusal := refusal_of(error)).reason != "UNREACHABLE":
                         raise refusal from None
@@ -81,44 +73,3 @@ class Peers:
             closing = asyncio.create_task(self._channels.pop(address).close(grace=5))
             self._closing.add(closing)
             closing.add_done_callback(self._closing.discard)
-
-
-class Batcher(Generic[Item, Result]):
-    """Sends whatever items are queued as one list, and waits for as long as the service is away."""
-
-    MOST_ITEMS = 500
-
-    def __init__(
-        self,
-        peers: Peers,
-        role: str,
-        method: str,
-        request_of: Callable[[Sequence[Item]], Message],
-        results_of: Callable[[bytes], Sequence[Result]],
-    ) -> None:
-        self._peers, self._role, self._method = peers, role, method
-        self._request_of, self._results_of = request_of, results_of
-        self._queue: Outbox[tuple[Item, Callable[[Result], None]]] = Outbox()
-
-    def ask(self, item: Item, answered: Callable[[Result], None]) -> None:
-        self._queue.put((item, answered))
-
-    async def run(self) -> None:
-        while True:
-            queued = await self._queue.take()
-            for first in range(0, len(queued), self.MOST_ITEMS):
-                batch = queued[first : first + self.MOST_ITEMS]
-                results = await self._results([item for item, _ in batch])
-                for (_, answered), result in zip(batch, results, strict=True):
-                    answered(result)
-
-    async def _results(self, items: list[Item]) -> Sequence[Result]:
-        request = self._request_of(items)
-        while True:
-            try:
-                return self._results_of(
-                    await self._peers.call(self._role, self._method, request, timeout_s=3)
-                )
-            except Refusal as refusal:
-                log.warning("hands are waiting", peer=self._role, reason=refusal.reason)
-                await asyncio.sleep(BEAT_MS / 1000)

@@ -8,9 +8,9 @@ from typing import Any
 import grpc
 
 from poque.errors import Code, Refusal
-from poque.internal.v1.writer_pb2 import Answer, Call, ExchangeRequest
+from poque.internal.v1.writer_pb2 import ExchangeRequest
 from poque.internal.v1.writer_pb2_grpc import WriterServiceStub
-from poque.runtime.cell import Deliver
+from poque.runtime.answers import Answer, Deliver, answers_from_proto
 from poque.runtime.leases import SHARDS, holder_of, shard_of
 from poque.runtime.outbox import Outbox
 from poque.runtime.peers import PATIENCE_S, Peers
@@ -19,8 +19,10 @@ from poque.wire.errors import error_from_proto
 
 
 @dataclass(slots=True)
-class _Pending:
-    call: Call
+class _Call:
+    id: int
+    key: str
+    command: bytes
     deliver: Deliver
     # None while it waits for a replica to go to.
     link: "_Link | None" = None
@@ -30,7 +32,7 @@ class _Link:
     """One stream to one replica."""
 
     def __init__(self, peers: Peers, address: str, answered: Deliver) -> None:
-        self.calls: Outbox[Call] = Outbox()
+        self.calls: Outbox[_Call] = Outbox()
         self.task = asyncio.create_task(self._run(peers, address, answered))
 
     async def _run(self, peers: Peers, address: str, answered: Deliver) -> None:
@@ -38,12 +40,18 @@ class _Link:
 
         async def send() -> None:
             while True:
-                await stream.write(ExchangeRequest(calls=await self.calls.take()))
+                calls = await self.calls.take()
+                request = ExchangeRequest(
+                    ids=[call.id for call in calls],
+                    keys=[call.key for call in calls],
+                    commands=[call.command for call in calls],
+                )
+                await stream.write(request)
 
         sending = asyncio.create_task(send())
         try:
             async for response in stream:
-                for answer in response.answers:
+                for answer in answers_from_proto(response):
                     answered(answer)
         except grpc.RpcError:
             pass
@@ -61,7 +69,7 @@ class Router:
         self._directory = service.directory
         self._peers = service.peers
         self._ids = itertools.count(1)
-        self._pending: dict[int, _Pending] = {}
+        self._pending: dict[int, _Call] = {}
         self._links: dict[str, _Link] = {}
         self._routes: list[_Link | None] = [None] * SHARDS
         self._has_strays = False
@@ -69,7 +77,7 @@ class Router:
 
     def send(self, key: str, command: bytes, deliver: Deliver) -> int:
         call_id = next(self._ids)
-        self._pending[call_id] = pending = _Pending(Call(id=call_id, key=key, command=command), deliver)
+        self._pending[call_id] = pending = _Call(call_id, key, command, deliver)
         self._dispatch(pending, self._routes[shard_of(key)])
         return call_id
 
@@ -91,22 +99,22 @@ class Router:
             raise Refusal(Code.UNAVAILABLE, "UNAVAILABLE", message) from None
         finally:
             self.give_up(call_id)
-        if answer.HasField("error"):
+        if answer.error is not None:
             raise error_from_proto(answer.error)
         return answer
 
-    def _dispatch(self, pending: _Pending, link: _Link | None) -> None:
+    def _dispatch(self, pending: _Call, link: _Link | None) -> None:
         pending.link = link
         if link:
-            link.calls.put(pending.call)
+            link.calls.put(pending)
         else:
             self._has_strays = True
 
     def _answered(self, answer: Answer) -> None:
         if answer.elsewhere:
-            if pending := self._pending.get(answer.id):
+            if pending := self._pending.get(answer.call_id):
                 self._dispatch(pending, None)
-        elif pending := self._pending.pop(answer.id, None):
+        elif pending := self._pending.pop(answer.call_id, None):
             pending.deliver(answer)
 
     def _reroute(self) -> None:
@@ -124,6 +132,6 @@ class Router:
             return
         self._routes, self._has_strays = routes, False
         for pending in self._pending.values():
-            route = routes[shard_of(pending.call.key)]
+            route = routes[shard_of(pending.key)]
             if route is None or route is not pending.link:
                 self._dispatch(pending, route)

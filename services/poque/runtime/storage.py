@@ -1,7 +1,9 @@
 """Connecting to Redis, and refusing data that this release does not understand."""
 
 import asyncio
+from typing import Any, cast
 
+import hiredis
 from redis import exceptions
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.retry import Retry
@@ -30,6 +32,34 @@ def connect(url: str, credentials: Credentials, *, timeout_s: float = 5) -> Redi
         retry=Retry(NoBackoff(), 0),
     )
     return Redis.from_pool(pool)
+
+
+class Line:
+    """A connection of one task's own, for the commands on the path of every action.
+
+    The client's pool, retries and metrics cost more than such a command does.
+    """
+
+    def __init__(self, redis: Redis) -> None:
+        self._pool = cast(Any, redis.connection_pool)
+        self._connection = self._pool.make_connection()
+        # One timer for the whole exchange, in place of one to write and one to read.
+        self._timeout_s, self._connection.socket_timeout = self._connection.socket_timeout, None
+
+    async def call(self, *words: Any) -> Any:
+        """Redis's reply as it came. The command is never repeated."""
+        try:
+            async with asyncio.timeout(self._timeout_s):
+                await self._pool.ensure_connection(self._connection)
+                await self._connection.send_packed_command(hiredis.pack_command(words))
+                return await self._connection.read_response()
+        except BaseException:
+            # A reply that is still on its way must not be taken for the next command's.
+            await self.close()
+            raise
+
+    async def close(self) -> None:
+        await self._connection.disconnect(nowait=True)
 
 
 async def check_format(redis: Redis) -> None:

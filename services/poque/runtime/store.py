@@ -5,13 +5,14 @@ from typing import Any
 
 from redis.asyncio import Redis
 
-from poque.internal.v1.writer_pb2 import EncodedFeedEntry
 from poque.runtime.cell import Cell
 from poque.runtime.clock import now_ms
 from poque.runtime.feed import Window, feed_key
 from poque.runtime.keys import EPOCH_KEY
 from poque.runtime.machine import Write
 from poque.runtime.presence import lease_key
+from poque.runtime.storage import Line
+from poque.wire.posts import Post, write_posts
 
 # A script does not roll back, so it checks first and writes last. A full Redis refuses the first write.
 # ARGV: the leases' key, the epoch's key; a count and (shard, lease) pairs; a count and (feed, entry) pairs;
@@ -47,7 +48,7 @@ class Store:
         self._redis = redis
         self._role = role
         self._keep_dormant_ms = keep_dormant_ms
-        self._commit = redis.register_script(_COMMIT)
+        self._line = Line(redis)
         self._windows: dict[str, Window] = {}
         self._trims: list[Write] = []
 
@@ -63,7 +64,7 @@ class Store:
         self,
         leases: Mapping[int, bytes],
         cells: Collection[Cell[Any]],
-        feeds: Mapping[str, list[bytes]],
+        feeds: Mapping[str, list[Post]],
         writes: Sequence[Write],
     ) -> None:
         shards = {cell.shard for cell in cells}
@@ -71,7 +72,7 @@ class Store:
         for shard in shards:
             words += (shard, leases[shard])
 
-        entries = [EncodedFeedEntry(posts=posts).SerializeToString() for posts in feeds.values()]
+        entries = [write_posts(posts) for posts in feeds.values()]
         words.append(len(feeds))
         for tournament_id, entry in zip(feeds, entries, strict=True):
             words += (feed_key(tournament_id), entry)
@@ -80,7 +81,7 @@ class Store:
         for write in (*self._journal_writes(cells), *writes, *trims):
             words += (len(write), *write)
 
-        ids = await self._commit([], words)
+        ids = await self._line.call("EVAL", _COMMIT, 0, *words)
         if ids is None:
             raise Fenced
         for tournament_id, entry, entry_id in zip(feeds, entries, ids, strict=True):

@@ -11,8 +11,8 @@ from typing import Any, ClassVar, Generic, TypeVar
 from prometheus_client import Counter, Gauge, Histogram
 
 from poque.errors import Code, Refusal
-from poque.internal.v1.writer_pb2 import Answer
-from poque.runtime.cell import Cell, Deliver, M
+from poque.runtime.answers import Answer, Deliver
+from poque.runtime.cell import Cell, M
 from poque.runtime.clock import now_ms
 from poque.runtime.feed import closing_writes
 from poque.runtime.leases import Leases, shard_of
@@ -23,6 +23,7 @@ from poque.runtime.storage import STORAGE_ERRORS
 from poque.runtime.store import Fenced, Store
 from poque.runtime.telemetry import log
 from poque.wire.errors import error_to_proto
+from poque.wire.posts import Post
 
 E = TypeVar("E")
 
@@ -38,8 +39,8 @@ MACHINES = Gauge("poque_machines", "Tables, or tournaments and series, that this
 @dataclass(slots=True)
 class _Batch:
     cells: dict[str, Cell[Any]] = field(default_factory=dict)
-    # Serialized posts, by tournament.
-    feeds: defaultdict[str, list[bytes]] = field(default_factory=lambda: defaultdict(list))
+    # By tournament.
+    feeds: defaultdict[str, list[Post]] = field(default_factory=lambda: defaultdict(list))
     writes: list[Write] = field(default_factory=list)
     answers: list[tuple[Deliver, Answer]] = field(default_factory=list)
     errands: list[tuple[str, Any]] = field(default_factory=list)
@@ -99,7 +100,7 @@ class Writer(ABC, Generic[M, E]):
         elif shard_of(key) in self._leases.held:
             self._parked.setdefault(key, []).append((command, call_id, deliver))
         elif deliver:
-            deliver(Answer(id=call_id, elsewhere=True))
+            deliver(Answer(call_id, elsewhere=True))
         self._work.set()
 
     def _apply(self, cell: Cell[M], command: bytes, call_id: int, deliver: Deliver | None) -> None:
@@ -112,14 +113,14 @@ class Writer(ABC, Generic[M, E]):
                 cell.rebuild()
             if deliver:
                 refusal = error if isinstance(error, Refusal) else _FAULT
-                self._batch.answers.append((deliver, Answer(id=call_id, error=error_to_proto(refusal))))
+                self._batch.answers.append((deliver, Answer(call_id, error=error_to_proto(refusal))))
             return
 
         if step.changed:
             cell.record(command, now, compact=step.compact)
         self._stage(cell, step)
         if deliver and step.reply is not None:
-            self._batch.answers.append((deliver, Answer(id=call_id, reply=step.reply, version=cell.version)))
+            self._batch.answers.append((deliver, Answer(call_id, step.reply, cell.version)))
         elif deliver:
             cell.waiting.append((call_id, deliver))
         self._set_timer(cell, now, now)
@@ -130,7 +131,7 @@ class Writer(ABC, Generic[M, E]):
             batch.cells[cell.key] = cell
         for post in step.posts:
             post.version = cell.version
-            batch.feeds[cell.tournament_id].append(post.SerializeToString())
+            batch.feeds[cell.tournament_id].append(post)
             if post.last:
                 batch.writes += closing_writes(cell.tournament_id)
         batch.writes += step.writes
@@ -138,9 +139,7 @@ class Writer(ABC, Generic[M, E]):
             batch.errands.append((cell.key, errand))
         if step.late_reply is not None:
             for call_id, deliver in cell.waiting:
-                batch.answers.append(
-                    (deliver, Answer(id=call_id, reply=step.late_reply, version=cell.version))
-                )
+                batch.answers.append((deliver, Answer(call_id, step.late_reply, cell.version)))
             cell.waiting.clear()
 
     def _set_timer(self, cell: Cell[M], now: int, earliest_ms: int) -> None:
@@ -213,7 +212,7 @@ class Writer(ABC, Generic[M, E]):
     @staticmethod
     def _send_elsewhere(batch: _Batch) -> None:
         for deliver, answer in batch.answers:
-            deliver(Answer(id=answer.id, elsewhere=True))
+            deliver(Answer(answer.call_id, elsewhere=True))
 
     async def _tend(self) -> None:
         if self._leases.taken():
@@ -268,7 +267,7 @@ class Writer(ABC, Generic[M, E]):
             del self.cells[cell.key]
             cell.stop_timer()
             for call_id, deliver in cell.waiting:
-                deliver(Answer(id=call_id, elsewhere=True))
+                deliver(Answer(call_id, elsewhere=True))
         for key in [key for key in self._parked if shard_of(key) in shards]:
             for command, call_id, parked_deliver in self._parked.pop(key):
                 self.submit(key, command, call_id, parked_deliver)
@@ -289,7 +288,7 @@ class Writer(ABC, Generic[M, E]):
                 log.exception("a stored machine cannot be rebuilt", key=key)
                 for _, call_id, deliver in self._parked.pop(key, ()):
                     if deliver:
-                        deliver(Answer(id=call_id, error=error_to_proto(_FAULT)))
+                        deliver(Answer(call_id, error=error_to_proto(_FAULT)))
         return cells
 
     def _unpark(self, cell: Cell[M]) -> None:

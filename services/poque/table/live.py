@@ -1,18 +1,24 @@
 """One hand at a live table: the rules, with entries, clocks and a record."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from poque.internal.v1.showdown_pb2 import Showdown, Verdict
-from poque.internal.v1.table_pb2 import HandOrder, HandRecord, HandResult, Pack
+from poque.internal.v1.table_pb2 import HandOrder, HandRecord, HandResult, Occupant, Pack
 from poque.rules import actions
 from poque.table.clocks import Clocks
+from poque.v1.event_pb2 import Event, HandBegan
 from poque.v1.table_pb2 import Action
 from poque.wire.hand import action_from_proto, action_to_proto, hand_from_order
-from poque.wire.narration import Story, narrate
+from poque.wire.narration import Narrator
+from poque.wire.story import Story
 from poque.wire.views import HandViews
 
-# Most actions are the same few.
-_recorded = lru_cache(maxsize=256)(action_to_proto)
+
+@lru_cache(maxsize=256)
+def _recorded(action: actions.Action) -> bytes:
+    """A record of this action alone. Records concatenate, and most actions are the same few."""
+    return HandRecord(actions=[action_to_proto(action)]).SerializeToString()
 
 
 class LiveHand:
@@ -33,7 +39,7 @@ class LiveHand:
         # The table's count of turns, and the id of the open one.
         self.turns = turns
         self.turn_id = ""
-        self._story = story
+        self._story, self._narrator = story, Narrator(self.views, story)
         self._actions: list[actions.Action] = []
         self.record = HandRecord(tournament_id=tournament_id, table=story.table, order=order)
         if len(seated) > len(occupants):
@@ -42,14 +48,13 @@ class LiveHand:
 
     def begin(self, now_ms: int) -> None:
         self.has_begun, self.record.begin_ms = True, now_ms
-        began = self._story.public().hand_began
-        began.number, began.level = self.number, self.record.order.level
-        narrate(self.views, self._story)
+        self._story.tell(Event(hand_began=HandBegan(number=self.number, level=self.record.order.level)))
+        self._narrator.tell_step()
 
     def take_pack(self, pack: Pack, now_ms: int) -> None:
         self.hand.take_pack(pack.order, pack.luck)
         self.record.packs.append(pack)
-        narrate(self.views, self._story)
+        self._narrator.tell_step()
         self._next_turn(now_ms)
 
     def act(self, player: int, action: Action, now_ms: int) -> None:
@@ -57,7 +62,7 @@ class LiveHand:
         self.hand.act(player, meant)
         self.clocks.acted(player, now_ms)
         self._actions.append(meant)
-        narrate(self.views, self._story, turn_id=self.turn_id)
+        self._narrator.tell_step(turn_id=self.turn_id)
         self._next_turn(now_ms)
 
     def time_out(self, now_ms: int) -> None:
@@ -67,19 +72,17 @@ class LiveHand:
         self._next_turn(now_ms)
 
     def start_clock(self, player: int, now_ms: int) -> None:
-        self.clocks.start(player, now_ms)
-        deadline = self.views.public.deadline
-        deadline.seconds, deadline.nanos = _seconds_and_nanos(self.clocks.deadline_ms)
-        began = self._story.public().turn_began
-        began.entry = entry = self.entries[player]
-        began.deadline.CopyFrom(deadline)
-        bank_time = began.bank_time
-        bank_time.seconds, bank_time.nanos = _seconds_and_nanos(now_ms + self.clocks.turn_ms)
-        self.views.fill_turn(self._story.private(entry).turn, self.turn_id)
+        clocks = self.clocks
+        clocks.start(player, now_ms)
+        self._narrator.tell_turn(
+            self.turn_id, bank_time_ms=now_ms + clocks.turn_ms, deadline_ms=clocks.deadline_ms
+        )
 
-    def hear_returns(self, entry: int, returns: int) -> None:
-        if entry in self.entries and returns > self.returns[player := self.entries.index(entry)]:
-            self.returns[player], self.clocks.timeouts[player] = returns, 0
+    def hear_returns(self, occupants: Iterable[Occupant]) -> None:
+        returns = {occupant.entry: occupant.returns for occupant in occupants}
+        for player, entry in enumerate(self.entries):
+            if returns.get(entry, 0) > self.returns[player]:
+                self.returns[player], self.clocks.timeouts[player] = returns[entry], 0
 
     def showdown(self) -> Showdown:
         return Showdown(game=self.record.order.game, hands=map(bytes, self.hand.showdown_hands()))
@@ -87,10 +90,10 @@ class LiveHand:
     def settle(self, verdict: Verdict) -> None:
         self.hand.settle(verdict.strengths)
         descriptions = dict(zip(verdict.strengths, verdict.descriptions, strict=True))
-        narrate(self.views, self._story, descriptions=descriptions)
+        self._narrator.tell_step(descriptions=descriptions)
 
     def finish(self, now_ms: int) -> HandResult:
-        self.record.actions.extend(map(_recorded, self._actions))
+        self.record.MergeFromString(b"".join(map(_recorded, self._actions)))
         self.record.finishing_stacks.extend(self.hand.stacks)
         return HandResult(
             number=self.number,
@@ -119,8 +122,4 @@ class LiveHand:
         self.hand.act(player, action)
         self.record.timed_out.append(len(self._actions))
         self._actions.append(action)
-        narrate(self.views, self._story, turn_id=self.turn_id, timed_out=True)
-
-
-def _seconds_and_nanos(time_ms: int) -> tuple[int, int]:
-    return time_ms // 1000, time_ms % 1000 * 1_000_000
+        self._narrator.tell_step(turn_id=self.turn_id, timed_out=True)

@@ -1,5 +1,7 @@
 """A table: who sits there, its next pack, and the hand in play. Pure: time comes in with each command."""
 
+from operator import attrgetter
+
 from poque.errors import Code, Refusal
 from poque.internal.v1 import table_pb2 as pb
 from poque.internal.v1.dealer_pb2 import Shuffled
@@ -8,12 +10,13 @@ from poque.runtime.machine import Step
 from poque.table.errands import Errand, HandCounted, ShowdownWanted
 from poque.table.live import LiveHand
 from poque.table.packs import NextPack
-from poque.v1.event_pb2 import Event
+from poque.v1.event_pb2 import Event, SeatingChanged
 from poque.v1.table_pb2 import Sitter, TableView
-from poque.wire.narration import Story
+from poque.wire.story import Story
 
 # Enough for everyone at the table, and for those who have just left it.
 _RECEIPTS = 12
+_place = attrgetter("entry", "seat", "stack")
 
 
 class Table:
@@ -28,7 +31,7 @@ class Table:
         self._turns = stored.turn_number
         self._next = NextPack(stored.pack, self._story)
         # By entry, oldest first: the serialized PlayerAction.
-        self._receipts = {receipt.entry: receipt.action for receipt in stored.receipts}
+        self._receipts = dict(zip(stored.receipt_entries, stored.receipts, strict=True))
 
     @property
     def dormant(self) -> bool:
@@ -51,7 +54,8 @@ class Table:
             event_number=self._story.number,
             turn_number=self._turns,
             pack=self._next.pack,
-            receipts=[pb.ActionReceipt(entry=entry, action=sent) for entry, sent in self._receipts.items()],
+            receipt_entries=list(self._receipts),
+            receipts=list(self._receipts.values()),
         ).SerializeToString()
 
     def apply(self, command: bytes, now_ms: int) -> Step[Errand]:
@@ -75,10 +79,8 @@ class Table:
                 step = self._time_up(now_ms)
             case _:
                 step = self._resume(now_ms)
-        if step.changed and self._story.post.events:
-            post = self._story.take()
-            post.audience.extend(self._audience)
-            step.posts = (post,)
+        if step.changed and self._story.events:
+            step.posts = (self._story.take(self._audience),)
         return step
 
     def _seat(self, seating: pb.Seating) -> Step[Errand]:
@@ -93,22 +95,20 @@ class Table:
         """Takes a seating no older than the present one. False if it tells nothing new."""
         if seating.version <= self._seating.version:
             return False
-        before = [(occupant.entry, occupant.seat, occupant.stack) for occupant in self._seating.occupants]
-        self._seating = pb.Seating()
-        self._seating.CopyFrom(seating)
+        before, self._seating = self._seating.occupants[:], seating
         if seating.closed:
-            del self._seating.occupants[:]
-        occupants = self._seating.occupants
-        if before != [(occupant.entry, occupant.seat, occupant.stack) for occupant in occupants]:
-            changed = self._story.public().seating_changed
-            changed.sitters.extend(self._sitters())
-            changed.closed = seating.closed
-        for occupant in occupants:
-            if self.live:
-                self.live.hear_returns(occupant.entry, occupant.returns)
-            if occupant.entry not in self._audience:
-                self._fill_view(self._story.private(occupant.entry).table_state, occupant.entry)
-        self._audience = [occupant.entry for occupant in occupants]
+            del seating.occupants[:]
+        occupants = seating.occupants[:]
+        if list(map(_place, before)) != list(map(_place, occupants)):
+            changed = SeatingChanged(sitters=self._sitters(), closed=seating.closed)
+            self._story.tell(Event(seating_changed=changed))
+        if self.live:
+            self.live.hear_returns(occupants)
+        audience = [occupant.entry for occupant in occupants]
+        for entry in audience:
+            if entry not in self._audience:
+                self._story.confide(entry, Event(table_state=self._view(entry)))
+        self._audience = audience
         return True
 
     def _play(self, order: pb.HandOrder, now_ms: int) -> Step[Errand]:
@@ -122,10 +122,9 @@ class Table:
             raise Refusal(Code.FAILED_PRECONDITION, "TABLE_CLOSED", "The table has been broken.")
 
         live = LiveHand(self.tournament_id, order, self._story, self._turns)
-        self._reseat(order.seating)
+        if not self._reseat(order.seating):
+            live.hear_returns(self._seating.occupants)
         self.live = live
-        for occupant in self._seating.occupants:
-            live.hear_returns(occupant.entry, occupant.returns)
         if now_ms >= order.not_before_ms:
             live.begin(now_ms)
         return Step(None, errands=self._errands())
@@ -222,21 +221,26 @@ class Table:
             if entry and entry not in self._audience:
                 continue
             event = Event(table=self._story.table, number=self._story.number, to_entry=entry)
-            self._fill_view(event.table_state, entry)
+            event.table_state.CopyFrom(self._view(entry))
             description.events.append(event)
             if live and live.turn_id and live.views.public.to_act == entry:
                 event.turn.CopyFrom(live.views.turn(live.turn_id))
                 description.events.append(event)
         return Step(description.SerializeToString(), changed=False)
 
-    def _fill_view(self, view: TableView, entry: int) -> None:
-        view.seat_count, view.commitment = self._seating.seat_count, self._next.pack.commitment.hex()
-        view.sitters.extend(self._sitters())
-        view.cuts.extend(self._next.pack.cuts)
+    def _view(self, entry: int) -> TableView:
+        pack = self._next.pack
+        view = TableView(
+            seat_count=self._seating.seat_count,
+            sitters=self._sitters(),
+            commitment=pack.commitment.hex(),
+            cuts=pack.cuts,
+        )
         if (live := self.live) and live.has_begun:
             view.hand.CopyFrom(live.views.public)
             if entry in live.entries:
                 view.cards.extend(live.views.cards_of(live.entries.index(entry)))
+        return view
 
     def _sitters(self) -> list[Sitter]:
         return [

@@ -5,7 +5,8 @@ import re
 from poque.errors import Code, Refusal
 from poque.internal.v1.dealer_pb2 import PackWanted, Shuffled
 from poque.internal.v1.table_pb2 import Pack, PlayerCut
-from poque.wire.narration import Story
+from poque.v1.event_pb2 import CutMade, Event, PackCommitted, PackOpened
+from poque.wire.story import Story
 
 _CUT_TEXT = re.compile("[A-Za-z0-9]{1,64}")
 
@@ -34,21 +35,19 @@ class NextPack:
         if closed or not is_next:
             message = "That is not the table's next pack, or its deal has begun. Cut the next one."
             raise Refusal(Code.FAILED_PRECONDITION, "CUT_CLOSED", message)
-        told = self._story.public().cut_made
-        told.commitment = cut.commitment
-        told.cut.CopyFrom(self.pack.cuts.add(entry=entry, text=cut.text))
+        made = self.pack.cuts.add(entry=entry, text=cut.text)
+        self._story.tell(Event(cut_made=CutMade(commitment=cut.commitment, cut=made)))
         return True
 
     def commit(self, number: int, shuffled: Shuffled) -> None:
         self.pack = Pack(number=number, epoch=shuffled.epoch, commitment=shuffled.commitment)
-        self._story.public().pack_committed.commitment = shuffled.commitment.hex()
+        self._story.tell(Event(pack_committed=PackCommitted(commitment=shuffled.commitment.hex())))
 
     def open(self, shuffled: Shuffled, *, reshuffle: bool) -> Pack:
         """Each deal first publishes the commitment to the next."""
         pack = self.pack
         pack.order, pack.luck = shuffled.order, shuffled.luck
         self.commit(pack.number + 1, shuffled)
-        opened = self._story.public().pack_opened
-        opened.commitment, opened.reshuffle = pack.commitment.hex(), reshuffle
-        opened.cuts.extend(pack.cuts)
+        opened = PackOpened(commitment=pack.commitment.hex(), cuts=pack.cuts, reshuffle=reshuffle)
+        self._story.tell(Event(pack_opened=opened))
         return pack

@@ -9,8 +9,8 @@ from prometheus_client import Counter, Gauge
 from poque.internal.v1.dealer_pb2 import PackWanted, Shuffled, ShuffleRequest, ShuffleResponse
 from poque.internal.v1.showdown_pb2 import JudgeRequest, JudgeResponse, Showdown, Verdict
 from poque.internal.v1.table_pb2 import Judged, TableCommand
+from poque.runtime.batcher import Batcher
 from poque.runtime.exchange import serve_writer
-from poque.runtime.peers import Batcher
 from poque.runtime.presence import RUNNER, Member, crew_name
 from poque.runtime.service import Service
 from poque.runtime.settings import Settings

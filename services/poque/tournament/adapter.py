@@ -3,7 +3,6 @@
 from poque.errors import Code, Refusal
 from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
 from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand, TournamentSnapshot
-from poque.internal.v1.writer_pb2 import Post, Takeover
 from poque.runtime.credentials import HOUSE
 from poque.runtime.machine import Step
 from poque.tournament import keys, orders, views
@@ -17,6 +16,7 @@ from poque.tournament.receipts import Receipts
 from poque.tournament.reports import report
 from poque.v1.account_pb2 import Account
 from poque.v1.event_pb2 import Welcome
+from poque.wire.posts import Post, Takeover
 
 # However large the field, a replica that takes over has no more than this many hands to replay.
 _HANDS_A_SNAPSHOT = 5000
@@ -116,7 +116,7 @@ class TournamentMachine:
         if played and not t.over:
             flow.step(t, now_ms, _come_back_all, played)
             step = self._step(t)
-            takeover = Takeover(stream_id=request.stream_id, entries=[entry.number for entry in played])
+            takeover = Takeover(request.stream_id, [entry.number for entry in played])
             step.posts = [Post(takeover=takeover), *step.posts]
         step.reply = AttendResponse(
             welcome=Welcome(

@@ -10,7 +10,7 @@ from google.protobuf.message import Message
 
 from poque.errors import Code, Refusal
 from poque.internal.v1.tournament_pb2 import Occurrence, TournamentCommand
-from poque.internal.v1.writer_pb2 import Answer
+from poque.runtime.answers import Answer
 from poque.runtime.router import Router
 from poque.tournament.adapter import not_found
 from poque.v1.account_pb2 import Account

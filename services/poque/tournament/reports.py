@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from poque.internal.v1.tournament_pb2 import Outcome
-from poque.internal.v1.writer_pb2 import Post
 from poque.runtime.machine import Write
 from poque.tournament import keys, views
 from poque.tournament.machine import prizes
@@ -12,6 +11,7 @@ from poque.tournament.machine.state import Entry, Phase, Tournament
 from poque.v1 import tournament_pb2 as api
 from poque.v1.event_pb2 import Event
 from poque.wire.plan import timestamp
+from poque.wire.posts import Post
 
 # Every stream hears a public event. Telling 10,000 players of 10,000 places would cost more than the play.
 PUBLIC_PLACES = 100
@@ -35,7 +35,7 @@ def report(t: Tournament) -> tuple[list[Post], list[Write]]:
         outcome = Outcome(tournament=summary, results=[views.entry(t, entry) for entry in results])
         writes.append(("XADD", keys.OUTCOMES, "*", "outcome", outcome.SerializeToString()))
 
-    post = Post(last=t.over)
+    events: list[Event] = []
     time = timestamp(t.now_ms)
     for notice in _each_once(out.notices):
         if (
@@ -44,13 +44,23 @@ def report(t: Tournament) -> tuple[list[Post], list[Write]]:
             and t.players_left > PUBLIC_PLACES
         ):
             continue  # he has no stream yet, and a roster may have thousands
-        event = post.events.add()
+        events.append(event := Event())
         event.tournament.time.CopyFrom(time)
         if isinstance(notice, EntryNews):
             _tell_of_entry(t, notice, event)
         elif summary:
             _tell_of_tournament(notice, summary, event.tournament)
-    return [post] if post.events else [], writes
+    return [_post(events, last=t.over)] if events else [], writes
+
+
+def _post(events: list[Event], *, last: bool) -> Post:
+    changes = {event.tournament.tournament_changed.change for event in events if not event.to_entry}
+    return Post(
+        events=[event.SerializeToString() for event in events],
+        to_entries=[event.to_entry for event in events],
+        only_progress=changes <= {api.TOURNAMENT_CHANGE_PROGRESS},
+        last=last,
+    )
 
 
 def _each_once(notices: list[News | EntryNews]) -> Iterable[News | EntryNews]:

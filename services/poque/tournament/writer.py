@@ -7,7 +7,7 @@ from typing import Any
 
 from poque.internal.v1.table_pb2 import HandResult
 from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand
-from poque.internal.v1.writer_pb2 import Answer
+from poque.runtime.answers import Answer
 from poque.runtime.clock import now_ms
 from poque.runtime.crews import Crew, CrewQueue
 from poque.runtime.machine import Machine
@@ -63,9 +63,9 @@ class TournamentWriter(Writer[Machine[Any], Any]):
     def _answered(self, key: str, order: Order, answer: Answer) -> None:
         if order.kind is Kind.PLAY:
             del self._hands[key, order.table]
-        if answer.HasField("error"):
+        if answer.error is not None:
             if answer.error.reason not in _OVERTAKEN:
-                self._failed(key, order.table, answer)
+                self._failed(key, order.table, answer.error.reason)
         elif order.kind is Kind.PLAY:
             played = HandPlayed(table=order.table, result=HandResult.FromString(answer.reply))
             command = TournamentCommand(hand_played=played).SerializeToString()
@@ -74,11 +74,11 @@ class TournamentWriter(Writer[Machine[Any], Any]):
             self.submit(key, TournamentCommand(table_closed=order.table).SerializeToString())
 
     def _result_taken(self, key: str, table: int, answer: Answer) -> None:
-        if answer.HasField("error"):
-            self._failed(key, table, answer)
+        if answer.error is not None:
+            self._failed(key, table, answer.error.reason)
 
-    def _failed(self, key: str, table: int, answer: Answer) -> None:
-        log.error("an order failed", tournament=key, table=table, reason=answer.error.reason)
+    def _failed(self, key: str, table: int, reason: str) -> None:
+        log.error("an order failed", tournament=key, table=table, reason=reason)
         asyncio.get_running_loop().call_later(_RETRY_S, self._order_again, key, table)
 
     def _order_again(self, key: str, table: int) -> None:

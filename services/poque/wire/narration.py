@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from poque.internal.v1.writer_pb2 import Post
 from poque.rules import events as ev
 from poque.rules.cards import NAMES, Card
 from poque.rules.views import confidant, seen_by
+from poque.v1 import event_pb2 as api
 from poque.v1.event_pb2 import Event
 from poque.v1.table_pb2 import Move
+from poque.wire.story import Story
 from poque.wire.views import HandViews
 
 _MISHAPS = {
@@ -23,128 +24,119 @@ _MISHAPS = {
 _SELF_TELLING = (ev.Acted, ev.Discarded, ev.Dealt)
 
 
-class Story:
-    """One table's events, numbered, gathering in a post."""
+class Narrator:
+    """The events that every action brings are made once a hand: a new message costs as much as ten fields."""
 
-    def __init__(self, table: int, number: int = 0) -> None:
-        self.table = table
-        self.number = number
-        self._begin_post()
+    def __init__(self, views: HandViews, story: Story) -> None:
+        self._views, self._story = views, story
+        self._hand, self._entries = views.hand, views.entries
+        self._acted_event, self._began_event = Event(), Event()
+        self._acted, self._began = self._acted_event.acted, self._began_event.turn_began
+        self._move = self._acted.move
+        self._bank_time, self._deadline = self._began.bank_time, self._began.deadline
 
-    def public(self) -> Event:
-        self.number += 1
-        event = self._add_event()
-        event.table, event.number = self.table, self.number
-        return event
+    def tell_step(
+        self, *, turn_id: str = "", timed_out: bool = False, descriptions: Mapping[int, str] | None = None
+    ) -> None:
+        """Tells the hand's latest step. `descriptions` are the evaluator's names for hands, by strength."""
+        has_moved_on = bool(self._hand.game.mishaps)
+        for event, move in self._views.catch_up():
+            if move is not None:
+                if timed_out:
+                    move.timed_out, timed_out = True, False
+                self._tell_move(event, move, turn_id)
+                turn_id = ""
+            elif isinstance(event, ev.Dealt):
+                self._tell_dealt(event)
+            elif told := self._other(event, descriptions):
+                self._story.tell(told)
+            opens = isinstance(event, ev.Acted) and event.deed == "open"
+            has_moved_on = has_moved_on or opens or not isinstance(event, _SELF_TELLING)
 
-    def private(self, entry: int) -> Event:
-        event = self._add_event()
-        event.table, event.number, event.to_entry = self.table, self.number, entry
-        return event
+        if has_moved_on:
+            self.tell_state()
+        if self._hand.stage == "over":
+            self._tell_end()
 
-    def take(self) -> Post:
-        post = self.post
-        self._begin_post()
-        return post
+    def tell_state(self) -> None:
+        self._story.tell(Event(hand_state=self._views.public))
 
-    def _begin_post(self) -> None:
-        self.post = Post()
-        self.post.table = self.table
-        self._add_event = self.post.events.add
+    def tell_turn(self, turn_id: str, *, bank_time_ms: int, deadline_ms: int) -> None:
+        public = self._views.public
+        for deadline in (self._deadline, public.deadline):
+            deadline.seconds, deadline.nanos = deadline_ms // 1000, deadline_ms % 1000 * 1_000_000
+        bank_time = self._bank_time
+        bank_time.seconds, bank_time.nanos = bank_time_ms // 1000, bank_time_ms % 1000 * 1_000_000
+        self._began.entry = entry = public.to_act
+        self._story.tell(self._began_event)
+        self._story.call_on(entry, self._views.turn_event(turn_id))
 
+    def _tell_move(self, event: ev.Event, move: Move, turn_id: str) -> None:
+        acted, seats = self._acted, self._hand.seats
+        acted.turn_id = turn_id
+        self._move.CopyFrom(move)
+        acted.stack = (
+            event.stack if isinstance(event, ev.Acted) else seats[self._entries.index(move.entry)].stack
+        )
+        # The step may have gone on to end the hand, which empties the pot.
+        acted.pot = self._views.public.pot or sum(seat.put_in for seat in seats)
+        self._story.tell(self._acted_event)
+        if isinstance(event, ev.Looked):
+            self._confide_cards(move.entry, [*self._views.cards_of(event.player), *_names(event.cards)])
 
-def narrate(
-    views: HandViews,
-    story: Story,
-    *,
-    turn_id: str = "",
-    timed_out: bool = False,
-    descriptions: Mapping[int, str] | None = None,
-) -> None:
-    """Tells the hand's latest step. `descriptions` are the evaluator's names for hands, by strength."""
-    hand, entries = views.hand, views.entries
-    has_moved_on = bool(hand.game.mishaps)
-    for event, move in views.catch_up():
-        if move is not None:
-            if timed_out:
-                move.timed_out, timed_out = True, False
-            _tell_move(views, story, event, move, turn_id)
-            turn_id = ""
-            if isinstance(event, ev.Looked):
-                held = [*views.cards_of(event.player), *_names(event.cards)]
-                story.private(move.entry).cards_received.cards.extend(held)
-        elif isinstance(event, ev.Dealt):
-            seen = seen_by(event, None)
-            assert isinstance(seen, ev.Dealt)
-            dealt = story.public().cards_dealt
-            dealt.entry = entries[event.player]
-            dealt.cards.extend(_names(seen.cards))
-            if confidant(event) is not None or hand.game.form == "stud":
-                story.private(dealt.entry).cards_received.cards.extend(views.cards_of(event.player))
-        else:
-            _tell_other(views, story, event, descriptions)
-        opens = isinstance(event, ev.Acted) and event.deed == "open"
-        has_moved_on = has_moved_on or opens or not isinstance(event, _SELF_TELLING)
+    def _tell_dealt(self, event: ev.Dealt) -> None:
+        seen, entry, told = seen_by(event, None), self._entries[event.player], Event()
+        assert isinstance(seen, ev.Dealt)
+        dealt = told.cards_dealt
+        dealt.entry = entry
+        dealt.cards.extend(_names(seen.cards))
+        self._story.tell(told)
+        if confidant(event) is not None or self._hand.game.form == "stud":
+            self._confide_cards(entry, self._views.cards_of(event.player))
 
-    if has_moved_on:
-        story.public().hand_state.CopyFrom(views.public)
-    if hand.stage == "over":
-        _tell_end(views, story)
+    def _confide_cards(self, entry: int, cards: list[str]) -> None:
+        told = Event()
+        told.cards_received.cards.extend(cards)
+        self._story.confide(entry, told)
 
+    def _other(self, event: ev.Event, descriptions: Mapping[int, str] | None) -> Event | None:
+        entries = self._entries
+        match event:
+            case ev.Shown(player, cards, strength):
+                name = descriptions[strength] if descriptions else self._hand.ranking.describe(strength)
+                return Event(
+                    cards_shown=api.CardsShown(entry=entries[player], cards=_names(cards), description=name)
+                )
+            case ev.Posted(player, stake, chips):
+                return Event(posted=api.Posted(entry=entries[player], stake=stake, amount=chips))
+            case ev.OpenersShown(player, cards):
+                return Event(
+                    cards_shown=api.CardsShown(entry=entries[player], cards=_names(cards), openers=True)
+                )
+            case ev.DealPassed():
+                return Event(deal_passed=api.DealPassed())
+            case ev.Mishap(kind, befell, cards):
+                entry = 0 if befell is None else entries[befell]
+                return Event(
+                    mishap=api.Mishap(kind=kind, entry=entry, cards=_names(cards), description=_MISHAPS[kind])
+                )
+        return None
 
-def _tell_move(views: HandViews, story: Story, event: ev.Event, move: Move, turn_id: str) -> None:
-    acted = story.public().acted
-    acted.turn_id = turn_id
-    acted.move.CopyFrom(move)
-    acted.stack = (
-        event.stack
-        if isinstance(event, ev.Acted)
-        else views.hand.seats[views.entries.index(move.entry)].stack
-    )
-    # The step may have gone on to end the hand, which empties the pot.
-    acted.pot = views.public.pot or sum(seat.put_in for seat in views.hand.seats)
-
-
-def _tell_other(
-    views: HandViews, story: Story, event: ev.Event, descriptions: Mapping[int, str] | None
-) -> None:
-    entries = views.entries
-    match event:
-        case ev.Posted(player, stake, chips):
-            posted = story.public().posted
-            posted.entry, posted.stake, posted.amount = entries[player], stake, chips
-        case ev.Shown(player, cards, strength):
-            shown = story.public().cards_shown
-            shown.entry = entries[player]
-            shown.cards.extend(_names(cards))
-            shown.description = (
-                descriptions[strength] if descriptions else views.hand.ranking.describe(strength)
-            )
-        case ev.OpenersShown(player, cards):
-            shown = story.public().cards_shown
-            shown.entry, shown.openers = entries[player], True
-            shown.cards.extend(_names(cards))
-        case ev.DealPassed():
-            story.public().deal_passed.SetInParent()
-        case ev.Mishap(kind, befell, cards):
-            mishap = story.public().mishap
-            mishap.kind, mishap.description = kind, _MISHAPS[kind]
-            mishap.entry = 0 if befell is None else entries[befell]
-            mishap.cards.extend(_names(cards))
-
-
-def _tell_end(views: HandViews, story: Story) -> None:
-    entries, ended = views.entries, story.public().hand_ended
-    ended.number = views.public.number
-    for event in views.hand.events:
-        if isinstance(event, ev.Returned):
-            ended.returned.add(entry=entries[event.player], amount=event.chips)
-        elif isinstance(event, ev.Awarded):
-            shares = ended.pots.add(amount=event.chips).shares
-            for winner, share in zip(event.winners, event.shares, strict=True):
-                shares.add(entry=entries[winner], amount=share)
-    for entry, stack in zip(entries, views.hand.stacks, strict=True):
-        ended.stacks.add(entry=entry, amount=stack)
+    def _tell_end(self) -> None:
+        entries, told = self._entries, Event()
+        ended = told.hand_ended
+        ended.number = self._views.public.number
+        for event in self._hand.events:
+            if isinstance(event, ev.Returned):
+                ended.returned.add(entry=entries[event.player], amount=event.chips)
+            elif isinstance(event, ev.Awarded):
+                shares = ended.pots.add(amount=event.chips).shares
+                for winner, share in zip(event.winners, event.shares, strict=True):
+                    shares.add(entry=entries[winner], amount=share)
+        add_stack = ended.stacks.add
+        for entry, stack in zip(entries, self._hand.stacks, strict=True):
+            add_stack(entry=entry, amount=stack)
+        self._story.tell(told)
 
 
 def _names(cards: Sequence[Card]) -> list[str]:

@@ -9,11 +9,12 @@ from poque.fairness.proof import Proof, write_proof
 from poque.history.write import ORGANISER, Viewer, hand_table
 from poque.internal.v1.table_pb2 import HandRecord, Occupant, Pack
 from poque.rules.hand import Hand
-from poque.v1.event_pb2 import Event
+from poque.v1.event_pb2 import Event, HandBegan, PackOpened
 from poque.v1.history_pb2 import HandSummary
-from poque.v1.table_pb2 import Sitter
+from poque.v1.table_pb2 import Sitter, TableView
 from poque.wire.hand import action_from_proto, hand_from_order
-from poque.wire.narration import Story, narrate
+from poque.wire.narration import Narrator
+from poque.wire.story import Story
 from poque.wire.views import HandViews
 
 
@@ -109,27 +110,27 @@ def events_of(record: HandRecord, viewer: Viewer) -> list[Event]:
     entries = [player.entry for player in players]
     hand, story = hand_from_order(order), Story(record.table)
     views = HandViews(hand, order.number, entries, [player.seat for player in players], order.game)
+    narrator = Narrator(views, story)
 
-    table = story.public().table_state
-    table.seat_count = order.seating.seat_count
-    table.sitters.extend(
+    sitters = [
         Sitter(entry=who.entry, seat=who.seat, name=who.name, bot=who.bot, stack=player.stack)
         for who, player in zip(players, order.players, strict=True)
-    )
-    began = story.public().hand_began
-    began.number, began.level = order.number, order.level
-    narrate(views, story)
+    ]
+    story.tell(Event(table_state=TableView(seat_count=order.seating.seat_count, sitters=sitters)))
+    story.tell(Event(hand_began=HandBegan(number=order.number, level=order.level)))
+    narrator.tell_step()
     for pack, timed_out in _steps(hand, record):
         if pack:
-            opened = story.public().pack_opened
-            opened.commitment, opened.reshuffle = pack.commitment.hex(), hand.packs[-1].is_reshuffle
-            opened.cuts.extend(pack.cuts)
-        narrate(views, story, timed_out=timed_out)
-        if story.post.events[-1].WhichOneof("kind") not in ("hand_state", "hand_ended"):
-            story.public().hand_state.CopyFrom(views.public)
+            reshuffle = hand.packs[-1].is_reshuffle
+            opened = PackOpened(commitment=pack.commitment.hex(), cuts=pack.cuts, reshuffle=reshuffle)
+            story.tell(Event(pack_opened=opened))
+        narrator.tell_step(timed_out=timed_out)
+        if Event.FromString(story.events[-1]).WhichOneof("kind") not in ("hand_state", "hand_ended"):
+            narrator.tell_state()
 
     confided = entries if viewer == ORGANISER else [] if viewer is None else [entries[viewer]]
-    events = [event for event in story.post.events if not event.to_entry or event.to_entry in confided]
+    told = map(Event.FromString, story.events)
+    events = [event for event in told if not event.to_entry or event.to_entry in confided]
     for event in events:
         event.number = 0
     return events

@@ -8,6 +8,7 @@ from poque.rules.play import Play
 from poque.rules.views import cards_seen
 from poque.v1 import game_pb2
 from poque.v1 import table_pb2 as api
+from poque.v1.event_pb2 import Event
 from poque.wire.game import game_to_proto, stakes_to_proto
 
 _PHASES = {
@@ -45,9 +46,14 @@ class HandViews:
     ) -> None:
         self.hand = hand
         self.entries = entries
-        self.public = api.HandView(
-            number=number, game=game or game_to_proto(hand.game), stakes=stakes_to_proto(hand.stakes)
-        )
+        # The view lives inside the one message that tells each turn, so that it is never copied there.
+        self._turn_event = Event()
+        self._turn = turn = self._turn_event.turn
+        self._cards, self._discarded, self._options = turn.cards, turn.discarded, turn.options
+        self.public = turn.hand
+        self.public.number = number
+        self.public.game.CopyFrom(game or game_to_proto(hand.game))
+        self.public.stakes.CopyFrom(stakes_to_proto(hand.stakes))
         add = self.public.players.add
         self._players = [add(entry=entry, seat=seat) for entry, seat in zip(entries, seats, strict=True)]
         self._showing: list[tuple[int, ...]] = [()] * len(entries)
@@ -79,17 +85,17 @@ class HandViews:
         """For that player alone."""
         return [NAMES[card] for card in cards_seen(self.hand.seats[player], player)]
 
-    def fill_turn(self, turn: api.Turn, turn_id: str) -> None:
-        """For the player in turn alone: even his options tell whether he has openers."""
+    def turn_event(self, turn_id: str) -> Event:
+        """For the player in turn alone: even his options tell whether he has openers. Reused next turn."""
         player = self.hand.turn
         assert player is not None
-        turn.id = turn_id
-        turn.hand.CopyFrom(self.public)
-        turn.cards.extend(self.cards_of(player))
-        if discards := self.hand.seats[player].discards:
-            turn.discarded.extend([NAMES[card] for card in discards])
+        self._turn.id = turn_id
+        self._cards[:] = self.cards_of(player)
+        if (discards := self.hand.seats[player].discards) or self._discarded:
+            self._discarded[:] = [NAMES[card] for card in discards]
 
-        legal, options = self.hand.options(), turn.options
+        legal, options = self.hand.options(), self._options
+        options.Clear()
         if legal.discard:
             options.draw = True
         elif legal.look:
@@ -97,10 +103,11 @@ class HandViews:
         else:
             options.fold, options.check, options.call = legal.fold, legal.check, legal.call
             options.least_raise_to, options.most_raise_to = legal.least_to, legal.most_to
+        return self._turn_event
 
     def turn(self, turn_id: str = "") -> api.Turn:
         turn = api.Turn()
-        self.fill_turn(turn, turn_id)
+        turn.CopyFrom(self.turn_event(turn_id).turn)
         return turn
 
     def _note(self, event: ev.Event) -> api.Move | None:

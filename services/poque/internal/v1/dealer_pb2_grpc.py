@@ -35,7 +35,7 @@ class DealerServiceStub:
         Args:
             channel: A grpc.Channel.
         """
-        self.Shuffle = channel.unary_unary(
+        self.Shuffle = channel.stream_stream(
                 '/poque.internal.v1.DealerService/Shuffle',
                 request_serializer=poque_dot_internal_dot_v1_dot_dealer__pb2.ShuffleRequest.SerializeToString,
                 response_deserializer=poque_dot_internal_dot_v1_dot_dealer__pb2.ShuffleResponse.FromString,
@@ -51,8 +51,8 @@ class DealerServiceServicer:
     """Commits to packs and shuffles them. The same request always gets the same answer.
     """
 
-    def Shuffle(self, request, context):
-        """Answers each item in its place.
+    def Shuffle(self, request_iterator, context):
+        """Answers each request in its turn, and each item in its place.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -68,7 +68,7 @@ class DealerServiceServicer:
 
 def add_DealerServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
-            'Shuffle': grpc.unary_unary_rpc_method_handler(
+            'Shuffle': grpc.stream_stream_rpc_method_handler(
                     servicer.Shuffle,
                     request_deserializer=poque_dot_internal_dot_v1_dot_dealer__pb2.ShuffleRequest.FromString,
                     response_serializer=poque_dot_internal_dot_v1_dot_dealer__pb2.ShuffleResponse.SerializeToString,
@@ -91,7 +91,7 @@ class DealerService:
     """
 
     @staticmethod
-    def Shuffle(request,
+    def Shuffle(request_iterator,
             target,
             options=(),
             channel_credentials=None,
@@ -101,8 +101,8 @@ class DealerService:
             wait_for_ready=None,
             timeout=None,
             metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
+        return grpc.experimental.stream_stream(
+            request_iterator,
             target,
             '/poque.internal.v1.DealerService/Shuffle',
             poque_dot_internal_dot_v1_dot_dealer__pb2.ShuffleRequest.SerializeToString,

@@ -33,8 +33,8 @@ class DealerServiceStub:
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> DealerServiceAsyncStub: ...
-    Shuffle: _grpc.UnaryUnaryMultiCallable[_dealer_pb2.ShuffleRequest, _dealer_pb2.ShuffleResponse]
-    """Answers each item in its place."""
+    Shuffle: _grpc.StreamStreamMultiCallable[_dealer_pb2.ShuffleRequest, _dealer_pb2.ShuffleResponse]
+    """Answers each request in its turn, and each item in its place."""
     Prove: _grpc.UnaryUnaryMultiCallable[_dealer_pb2.ProveRequest, _dealer_pb2.ProveResponse]
     """Opens packs that have been played, each in its place. For the archive alone, which decides who sees what."""
 
@@ -43,8 +43,8 @@ class DealerServiceAsyncStub(DealerServiceStub):
     """Commits to packs and shuffles them. The same request always gets the same answer."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
-    Shuffle: _aio.UnaryUnaryMultiCallable[_dealer_pb2.ShuffleRequest, _dealer_pb2.ShuffleResponse]  # type: ignore[assignment]
-    """Answers each item in its place."""
+    Shuffle: _aio.StreamStreamMultiCallable[_dealer_pb2.ShuffleRequest, _dealer_pb2.ShuffleResponse]  # type: ignore[assignment]
+    """Answers each request in its turn, and each item in its place."""
     Prove: _aio.UnaryUnaryMultiCallable[_dealer_pb2.ProveRequest, _dealer_pb2.ProveResponse]  # type: ignore[assignment]
     """Opens packs that have been played, each in its place. For the archive alone, which decides who sees what."""
 
@@ -54,10 +54,10 @@ class DealerServiceServicer(metaclass=_abc_1.ABCMeta):
     @_abc_1.abstractmethod
     def Shuffle(
         self,
-        request: _dealer_pb2.ShuffleRequest,
+        request_iterator: _MaybeAsyncIterator[_dealer_pb2.ShuffleRequest],
         context: _ServicerContext,
-    ) -> _typing.Union[_dealer_pb2.ShuffleResponse, _abc.Awaitable[_dealer_pb2.ShuffleResponse]]:
-        """Answers each item in its place."""
+    ) -> _typing.Union[_abc.Iterator[_dealer_pb2.ShuffleResponse], _abc.AsyncIterator[_dealer_pb2.ShuffleResponse]]:
+        """Answers each request in its turn, and each item in its place."""
 
     @_abc_1.abstractmethod
     def Prove(

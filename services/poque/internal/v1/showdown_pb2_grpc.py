@@ -35,7 +35,7 @@ class ShowdownServiceStub:
         Args:
             channel: A grpc.Channel.
         """
-        self.Judge = channel.unary_unary(
+        self.Judge = channel.stream_stream(
                 '/poque.internal.v1.ShowdownService/Judge',
                 request_serializer=poque_dot_internal_dot_v1_dot_showdown__pb2.JudgeRequest.SerializeToString,
                 response_deserializer=poque_dot_internal_dot_v1_dot_showdown__pb2.JudgeResponse.FromString,
@@ -46,8 +46,8 @@ class ShowdownServiceServicer:
     """Decides showdowns for the table service.
     """
 
-    def Judge(self, request, context):
-        """Answers each item in its place. One bad item fails no other.
+    def Judge(self, request_iterator, context):
+        """Answers each request in its turn, and each item in its place. One bad item fails no other.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -56,7 +56,7 @@ class ShowdownServiceServicer:
 
 def add_ShowdownServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
-            'Judge': grpc.unary_unary_rpc_method_handler(
+            'Judge': grpc.stream_stream_rpc_method_handler(
                     servicer.Judge,
                     request_deserializer=poque_dot_internal_dot_v1_dot_showdown__pb2.JudgeRequest.FromString,
                     response_serializer=poque_dot_internal_dot_v1_dot_showdown__pb2.JudgeResponse.SerializeToString,
@@ -74,7 +74,7 @@ class ShowdownService:
     """
 
     @staticmethod
-    def Judge(request,
+    def Judge(request_iterator,
             target,
             options=(),
             channel_credentials=None,
@@ -84,8 +84,8 @@ class ShowdownService:
             wait_for_ready=None,
             timeout=None,
             metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
+        return grpc.experimental.stream_stream(
+            request_iterator,
             target,
             '/poque.internal.v1.ShowdownService/Judge',
             poque_dot_internal_dot_v1_dot_showdown__pb2.JudgeRequest.SerializeToString,

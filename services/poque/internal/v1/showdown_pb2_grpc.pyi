@@ -33,16 +33,16 @@ class ShowdownServiceStub:
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> ShowdownServiceAsyncStub: ...
-    Judge: _grpc.UnaryUnaryMultiCallable[_showdown_pb2.JudgeRequest, _showdown_pb2.JudgeResponse]
-    """Answers each item in its place. One bad item fails no other."""
+    Judge: _grpc.StreamStreamMultiCallable[_showdown_pb2.JudgeRequest, _showdown_pb2.JudgeResponse]
+    """Answers each request in its turn, and each item in its place. One bad item fails no other."""
 
 @_typing.type_check_only
 class ShowdownServiceAsyncStub(ShowdownServiceStub):
     """Decides showdowns for the table service."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
-    Judge: _aio.UnaryUnaryMultiCallable[_showdown_pb2.JudgeRequest, _showdown_pb2.JudgeResponse]  # type: ignore[assignment]
-    """Answers each item in its place. One bad item fails no other."""
+    Judge: _aio.StreamStreamMultiCallable[_showdown_pb2.JudgeRequest, _showdown_pb2.JudgeResponse]  # type: ignore[assignment]
+    """Answers each request in its turn, and each item in its place. One bad item fails no other."""
 
 class ShowdownServiceServicer(metaclass=_abc_1.ABCMeta):
     """Decides showdowns for the table service."""
@@ -50,9 +50,9 @@ class ShowdownServiceServicer(metaclass=_abc_1.ABCMeta):
     @_abc_1.abstractmethod
     def Judge(
         self,
-        request: _showdown_pb2.JudgeRequest,
+        request_iterator: _MaybeAsyncIterator[_showdown_pb2.JudgeRequest],
         context: _ServicerContext,
-    ) -> _typing.Union[_showdown_pb2.JudgeResponse, _abc.Awaitable[_showdown_pb2.JudgeResponse]]:
-        """Answers each item in its place. One bad item fails no other."""
+    ) -> _typing.Union[_abc.Iterator[_showdown_pb2.JudgeResponse], _abc.AsyncIterator[_showdown_pb2.JudgeResponse]]:
+        """Answers each request in its turn, and each item in its place. One bad item fails no other."""
 
 def add_ShowdownServiceServicer_to_server(servicer: ShowdownServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -442,6 +442,7 @@ class TableSnapshot(_message.Message):
     EVENT_NUMBER_FIELD_NUMBER: _builtins.int
     TURN_NUMBER_FIELD_NUMBER: _builtins.int
     PACK_FIELD_NUMBER: _builtins.int
+    RECEIPT_ENTRIES_FIELD_NUMBER: _builtins.int
     RECEIPTS_FIELD_NUMBER: _builtins.int
     event_number: _builtins.int
     turn_number: _builtins.int
@@ -454,8 +455,12 @@ class TableSnapshot(_message.Message):
         """The next pack: its order is not known yet."""
 
     @_builtins.property
-    def receipts(self) -> _containers.RepeatedCompositeFieldContainer[Global___ActionReceipt]:
-        """Oldest first."""
+    def receipt_entries(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Recent players, oldest first, and the latest action of each, by which a repeat of it is known."""
+
+    @_builtins.property
+    def receipts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """Each a serialized PlayerAction."""
 
     def __init__(
         self,
@@ -465,40 +470,16 @@ class TableSnapshot(_message.Message):
         event_number: _builtins.int = ...,
         turn_number: _builtins.int = ...,
         pack: Global___Pack | None = ...,
-        receipts: _abc.Iterable[Global___ActionReceipt] | None = ...,
+        receipt_entries: _abc.Iterable[_builtins.int] | None = ...,
+        receipts: _abc.Iterable[_builtins.bytes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["pack", b"pack", "result", b"result", "seating", b"seating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_number", b"event_number", "pack", b"pack", "receipts", b"receipts", "result", b"result", "seating", b"seating", "turn_number", b"turn_number"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_number", b"event_number", "pack", b"pack", "receipt_entries", b"receipt_entries", "receipts", b"receipts", "result", b"result", "seating", b"seating", "turn_number", b"turn_number"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TableSnapshot: _TypeAlias = TableSnapshot  # noqa: Y015
-
-@_typing.final
-class ActionReceipt(_message.Message):
-    """A recent player's latest action, by which a repeat of it is known."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ENTRY_FIELD_NUMBER: _builtins.int
-    ACTION_FIELD_NUMBER: _builtins.int
-    entry: _builtins.int
-    action: _builtins.bytes
-    """A serialized PlayerAction."""
-    def __init__(
-        self,
-        *,
-        entry: _builtins.int = ...,
-        action: _builtins.bytes = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "entry", b"entry"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___ActionReceipt: _TypeAlias = ActionReceipt  # noqa: Y015
 
 @_typing.final
 class Pack(_message.Message):

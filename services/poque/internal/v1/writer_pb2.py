@@ -22,37 +22,32 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
-from poque.v1 import event_pb2 as poque_dot_v1_dot_event__pb2
 from poque.v1 import play_pb2 as poque_dot_v1_dot_play__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1epoque/internal/v1/writer.proto\x12\x11poque.internal.v1\x1a\x14poque/v1/event.proto\x1a\x13poque/v1/play.proto\"9\n\x0f\x45xchangeRequest\x12&\n\x05\x63\x61lls\x18\x01 \x03(\x0b\x32\x17.poque.internal.v1.Call\">\n\x10\x45xchangeResponse\x12*\n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x19.poque.internal.v1.Answer\"0\n\x04\x43\x61ll\x12\n\n\x02id\x18\x01 \x01(\x04\x12\x0b\n\x03key\x18\x02 \x01(\t\x12\x0f\n\x07\x63ommand\x18\x03 \x01(\x0c\"g\n\x06\x41nswer\x12\n\n\x02id\x18\x01 \x01(\x04\x12\r\n\x05reply\x18\x02 \x01(\x0c\x12\x1e\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x0f.poque.v1.Error\x12\x0f\n\x07version\x18\x04 \x01(\x03\x12\x11\n\telsewhere\x18\x05 \x01(\x08\"r\n\x07Journal\x12\x10\n\x08snapshot\x18\x01 \x01(\x0c\x12\x12\n\ncompressed\x18\x02 \x01(\x08\x12\x0f\n\x07version\x18\x03 \x01(\x03\x12\x30\n\x07\x65ntries\x18\x04 \x03(\x0b\x32\x1f.poque.internal.v1.JournalEntry\"0\n\x0cJournalEntry\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x12\x0f\n\x07\x63ommand\x18\x02 \x01(\x0c\"3\n\tFeedEntry\x12&\n\x05posts\x18\x01 \x03(\x0b\x32\x17.poque.internal.v1.Post\"!\n\x10\x45ncodedFeedEntry\x12\r\n\x05posts\x18\x01 \x03(\x0c\"\x96\x01\n\x04Post\x12\r\n\x05table\x18\x01 \x01(\x05\x12\x0f\n\x07version\x18\x02 \x01(\x03\x12\x10\n\x08\x61udience\x18\x03 \x03(\x05\x12\x1f\n\x06\x65vents\x18\x04 \x03(\x0b\x32\x0f.poque.v1.Event\x12-\n\x08takeover\x18\x05 \x01(\x0b\x32\x1b.poque.internal.v1.Takeover\x12\x0c\n\x04last\x18\x06 \x01(\x08\".\n\x08Takeover\x12\x11\n\tstream_id\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntries\x18\x02 \x03(\x05\x32h\n\rWriterService\x12W\n\x08\x45xchange\x12\".poque.internal.v1.ExchangeRequest\x1a#.poque.internal.v1.ExchangeResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1epoque/internal/v1/writer.proto\x12\x11poque.internal.v1\x1a\x13poque/v1/play.proto\">\n\x0f\x45xchangeRequest\x12\x0b\n\x03ids\x18\x01 \x03(\x04\x12\x0c\n\x04keys\x18\x02 \x03(\t\x12\x10\n\x08\x63ommands\x18\x03 \x03(\x0c\"\xdc\x01\n\x10\x45xchangeResponse\x12\x0b\n\x03ids\x18\x01 \x03(\x04\x12\x0f\n\x07replies\x18\x02 \x03(\x0c\x12\x10\n\x08versions\x18\x03 \x03(\x03\x12\x43\n\x08refusals\x18\x04 \x03(\x0b\x32\x31.poque.internal.v1.ExchangeResponse.RefusalsEntry\x12\x11\n\telsewhere\x18\x05 \x03(\x05\x1a@\n\rRefusalsEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12\x1e\n\x05value\x18\x02 \x01(\x0b\x32\x0f.poque.v1.Error:\x02\x38\x01\"h\n\x07Journal\x12\x10\n\x08snapshot\x18\x01 \x01(\x0c\x12\x12\n\ncompressed\x18\x02 \x01(\x08\x12\x0f\n\x07version\x18\x03 \x01(\x03\x12\x14\n\x08times_ms\x18\x04 \x03(\x03\x42\x02\x10\x00\x12\x10\n\x08\x63ommands\x18\x05 \x03(\x0c\"R\n\x0cJournalEntry\x12\x14\n\x07time_ms\x18\x04 \x01(\x03H\x00\x88\x01\x01\x12\x14\n\x07\x63ommand\x18\x05 \x01(\x0cH\x01\x88\x01\x01\x42\n\n\x08_time_msB\n\n\x08_command\"V\n\x0f\x45ncodedResponse\x12\x0e\n\x06\x65vents\x18\x01 \x03(\x0c\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12#\n\x08receipts\x18\x03 \x03(\x0b\x32\x11.poque.v1.Receipt2h\n\rWriterService\x12W\n\x08\x45xchange\x12\".poque.internal.v1.ExchangeRequest\x1a#.poque.internal.v1.ExchangeResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'poque.internal.v1.writer_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_EXCHANGEREQUEST']._serialized_start=96
-  _globals['_EXCHANGEREQUEST']._serialized_end=153
-  _globals['_EXCHANGERESPONSE']._serialized_start=155
-  _globals['_EXCHANGERESPONSE']._serialized_end=217
-  _globals['_CALL']._serialized_start=219
-  _globals['_CALL']._serialized_end=267
-  _globals['_ANSWER']._serialized_start=269
-  _globals['_ANSWER']._serialized_end=372
-  _globals['_JOURNAL']._serialized_start=374
-  _globals['_JOURNAL']._serialized_end=488
-  _globals['_JOURNALENTRY']._serialized_start=490
-  _globals['_JOURNALENTRY']._serialized_end=538
-  _globals['_FEEDENTRY']._serialized_start=540
-  _globals['_FEEDENTRY']._serialized_end=591
-  _globals['_ENCODEDFEEDENTRY']._serialized_start=593
-  _globals['_ENCODEDFEEDENTRY']._serialized_end=626
-  _globals['_POST']._serialized_start=629
-  _globals['_POST']._serialized_end=779
-  _globals['_TAKEOVER']._serialized_start=781
-  _globals['_TAKEOVER']._serialized_end=827
-  _globals['_WRITERSERVICE']._serialized_start=829
-  _globals['_WRITERSERVICE']._serialized_end=933
+  _globals['_EXCHANGERESPONSE_REFUSALSENTRY']._loaded_options = None
+  _globals['_EXCHANGERESPONSE_REFUSALSENTRY']._serialized_options = b'8\001'
+  _globals['_JOURNAL'].fields_by_name['times_ms']._loaded_options = None
+  _globals['_JOURNAL'].fields_by_name['times_ms']._serialized_options = b'\020\000'
+  _globals['_EXCHANGEREQUEST']._serialized_start=74
+  _globals['_EXCHANGEREQUEST']._serialized_end=136
+  _globals['_EXCHANGERESPONSE']._serialized_start=139
+  _globals['_EXCHANGERESPONSE']._serialized_end=359
+  _globals['_EXCHANGERESPONSE_REFUSALSENTRY']._serialized_start=295
+  _globals['_EXCHANGERESPONSE_REFUSALSENTRY']._serialized_end=359
+  _globals['_JOURNAL']._serialized_start=361
+  _globals['_JOURNAL']._serialized_end=465
+  _globals['_JOURNALENTRY']._serialized_start=467
+  _globals['_JOURNALENTRY']._serialized_end=549
+  _globals['_ENCODEDRESPONSE']._serialized_start=551
+  _globals['_ENCODEDRESPONSE']._serialized_end=637
+  _globals['_WRITERSERVICE']._serialized_start=639
+  _globals['_WRITERSERVICE']._serialized_end=743
 # @@protoc_insertion_point(module_scope)

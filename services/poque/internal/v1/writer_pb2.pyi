@@ -7,7 +7,6 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
-from poque.v1 import event_pb2 as _event_pb2
 from poque.v1 import play_pb2 as _play_pb2
 import builtins as _builtins
 import sys
@@ -22,21 +21,29 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class ExchangeRequest(_message.Message):
-    """Whatever calls were queued."""
+    """Whatever calls were queued, each a command for the machine of a key. Columns cost far less than a message a call."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    CALLS_FIELD_NUMBER: _builtins.int
+    IDS_FIELD_NUMBER: _builtins.int
+    KEYS_FIELD_NUMBER: _builtins.int
+    COMMANDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def calls(self) -> _containers.RepeatedCompositeFieldContainer[Global___Call]: ...
+    def ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def commands(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
     def __init__(
         self,
         *,
-        calls: _abc.Iterable[Global___Call] | None = ...,
+        ids: _abc.Iterable[_builtins.int] | None = ...,
+        keys: _abc.Iterable[_builtins.str] | None = ...,
+        commands: _abc.Iterable[_builtins.bytes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["commands", b"commands", "ids", b"ids", "keys", b"keys"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -44,117 +51,101 @@ Global___ExchangeRequest: _TypeAlias = ExchangeRequest  # noqa: Y015
 
 @_typing.final
 class ExchangeResponse(_message.Message):
-    """Whatever answers were queued."""
+    """Whatever answers were queued, a row each. The first three fields are columns."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    ANSWERS_FIELD_NUMBER: _builtins.int
+    @_typing.final
+    class RefusalsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        @_builtins.property
+        def value(self) -> _play_pb2.Error: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _play_pb2.Error | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    IDS_FIELD_NUMBER: _builtins.int
+    REPLIES_FIELD_NUMBER: _builtins.int
+    VERSIONS_FIELD_NUMBER: _builtins.int
+    REFUSALS_FIELD_NUMBER: _builtins.int
+    ELSEWHERE_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def answers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Answer]: ...
+    def ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def replies(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
+    @_builtins.property
+    def versions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """How many commands had changed the machine when it replied. A reply reflects the posts up to this version."""
+
+    @_builtins.property
+    def refusals(self) -> _containers.MessageMap[_builtins.int, _play_pb2.Error]:
+        """By row, from 0."""
+
+    @_builtins.property
+    def elsewhere(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The rows whose keys this replica does not hold: ask the one that does."""
+
     def __init__(
         self,
         *,
-        answers: _abc.Iterable[Global___Answer] | None = ...,
+        ids: _abc.Iterable[_builtins.int] | None = ...,
+        replies: _abc.Iterable[_builtins.bytes] | None = ...,
+        versions: _abc.Iterable[_builtins.int] | None = ...,
+        refusals: _abc.Mapping[_builtins.int, _play_pb2.Error] | None = ...,
+        elsewhere: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["elsewhere", b"elsewhere", "ids", b"ids", "refusals", b"refusals", "replies", b"replies", "versions", b"versions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ExchangeResponse: _TypeAlias = ExchangeResponse  # noqa: Y015
 
 @_typing.final
-class Call(_message.Message):
-    """One command for the machine of one key."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ID_FIELD_NUMBER: _builtins.int
-    KEY_FIELD_NUMBER: _builtins.int
-    COMMAND_FIELD_NUMBER: _builtins.int
-    id: _builtins.int
-    key: _builtins.str
-    command: _builtins.bytes
-    def __init__(
-        self,
-        *,
-        id: _builtins.int = ...,
-        key: _builtins.str = ...,
-        command: _builtins.bytes = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["command", b"command", "id", b"id", "key", b"key"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Call: _TypeAlias = Call  # noqa: Y015
-
-@_typing.final
-class Answer(_message.Message):
-    """The reply to a call, or its refusal."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ID_FIELD_NUMBER: _builtins.int
-    REPLY_FIELD_NUMBER: _builtins.int
-    ERROR_FIELD_NUMBER: _builtins.int
-    VERSION_FIELD_NUMBER: _builtins.int
-    ELSEWHERE_FIELD_NUMBER: _builtins.int
-    id: _builtins.int
-    reply: _builtins.bytes
-    version: _builtins.int
-    """How many commands had changed the machine when it replied. A reply reflects the posts up to this version."""
-    elsewhere: _builtins.bool
-    """This replica does not hold the key: ask the one that does."""
-    @_builtins.property
-    def error(self) -> _play_pb2.Error: ...
-    def __init__(
-        self,
-        *,
-        id: _builtins.int = ...,
-        reply: _builtins.bytes = ...,
-        error: _play_pb2.Error | None = ...,
-        version: _builtins.int = ...,
-        elsewhere: _builtins.bool = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["error", b"error"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["elsewhere", b"elsewhere", "error", b"error", "id", b"id", "reply", b"reply", "version", b"version"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Answer: _TypeAlias = Answer  # noqa: Y015
-
-@_typing.final
 class Journal(_message.Message):
-    """A machine as it is stored. Serialized journals concatenate, so entries are added by appending bytes."""
+    """A machine as it is stored: a snapshot, and the commands that have changed it since."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     SNAPSHOT_FIELD_NUMBER: _builtins.int
     COMPRESSED_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
-    ENTRIES_FIELD_NUMBER: _builtins.int
+    TIMES_MS_FIELD_NUMBER: _builtins.int
+    COMMANDS_FIELD_NUMBER: _builtins.int
     snapshot: _builtins.bytes
     """Compressed with zlib if `compressed`. Empty for a machine that starts blank."""
     compressed: _builtins.bool
     version: _builtins.int
     """The machine's version at the snapshot."""
     @_builtins.property
-    def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___JournalEntry]: ...
+    def times_ms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def commands(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
     def __init__(
         self,
         *,
         snapshot: _builtins.bytes = ...,
         compressed: _builtins.bool = ...,
         version: _builtins.int = ...,
-        entries: _abc.Iterable[Global___JournalEntry] | None = ...,
+        times_ms: _abc.Iterable[_builtins.int] | None = ...,
+        commands: _abc.Iterable[_builtins.bytes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["compressed", b"compressed", "entries", b"entries", "snapshot", b"snapshot", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["commands", b"commands", "compressed", b"compressed", "snapshot", b"snapshot", "times_ms", b"times_ms", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -162,7 +153,7 @@ Global___Journal: _TypeAlias = Journal  # noqa: Y015
 
 @_typing.final
 class JournalEntry(_message.Message):
-    """A command that changed a machine."""
+    """One more command of a Journal, whose bytes are appended to the journal's."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -173,130 +164,49 @@ class JournalEntry(_message.Message):
     def __init__(
         self,
         *,
-        time_ms: _builtins.int = ...,
-        command: _builtins.bytes = ...,
+        time_ms: _builtins.int | None = ...,
+        command: _builtins.bytes | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_command", b"_command", "_time_ms", b"_time_ms", "command", b"command", "time_ms", b"time_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["command", b"command", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_command", b"_command", "_time_ms", b"_time_ms", "command", b"command", "time_ms", b"time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__command: _TypeAlias = _typing.Literal["command"]  # noqa: Y015
+    _WhichOneofArgType__command: _TypeAlias = _typing.Literal["_command", b"_command"]  # noqa: Y015
+    _WhichOneofReturnType__time_ms: _TypeAlias = _typing.Literal["time_ms"]  # noqa: Y015
+    _WhichOneofArgType__time_ms: _TypeAlias = _typing.Literal["_time_ms", b"_time_ms"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__command) -> _WhichOneofReturnType__command | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__time_ms) -> _WhichOneofReturnType__time_ms | None: ...
 
 Global___JournalEntry: _TypeAlias = JournalEntry  # noqa: Y015
 
 @_typing.final
-class FeedEntry(_message.Message):
-    """What one commit added to a tournament's feed."""
+class EncodedResponse(_message.Message):
+    """A PlayResponse, FollowResponse or WatchResponse, put together from serialized events. The bytes are the same."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    POSTS_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def posts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Post]: ...
-    def __init__(
-        self,
-        *,
-        posts: _abc.Iterable[Global___Post] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["posts", b"posts"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___FeedEntry: _TypeAlias = FeedEntry  # noqa: Y015
-
-@_typing.final
-class EncodedFeedEntry(_message.Message):
-    """A FeedEntry as its writer puts it together, from posts that it has serialized already. The bytes are the same."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    POSTS_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def posts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
-    def __init__(
-        self,
-        *,
-        posts: _abc.Iterable[_builtins.bytes] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["posts", b"posts"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___EncodedFeedEntry: _TypeAlias = EncodedFeedEntry  # noqa: Y015
-
-@_typing.final
-class Post(_message.Message):
-    """The events of one command, and who may hear them."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    TABLE_FIELD_NUMBER: _builtins.int
-    VERSION_FIELD_NUMBER: _builtins.int
-    AUDIENCE_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
-    TAKEOVER_FIELD_NUMBER: _builtins.int
-    LAST_FIELD_NUMBER: _builtins.int
-    table: _builtins.int
-    """0 for the tournament itself, whose public events go to every stream."""
-    version: _builtins.int
-    """Set by the writer: the machine's version after the command."""
-    last: _builtins.bool
-    """The tournament is over, and so are its streams."""
+    CURSOR_FIELD_NUMBER: _builtins.int
+    RECEIPTS_FIELD_NUMBER: _builtins.int
+    cursor: _builtins.str
     @_builtins.property
-    def audience(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The entries that get a table's public events, beside its spectators."""
-
+    def events(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
     @_builtins.property
-    def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]:
-        """An event with `to_entry` goes to that entry alone. If there is a `turn`, it is the last."""
-
-    @_builtins.property
-    def takeover(self) -> Global___Takeover:
-        """Older streams of these entries must end."""
-
+    def receipts(self) -> _containers.RepeatedCompositeFieldContainer[_play_pb2.Receipt]: ...
     def __init__(
         self,
         *,
-        table: _builtins.int = ...,
-        version: _builtins.int = ...,
-        audience: _abc.Iterable[_builtins.int] | None = ...,
-        events: _abc.Iterable[_event_pb2.Event] | None = ...,
-        takeover: Global___Takeover | None = ...,
-        last: _builtins.bool = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["takeover", b"takeover"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["audience", b"audience", "events", b"events", "last", b"last", "table", b"table", "takeover", b"takeover", "version", b"version"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Post: _TypeAlias = Post  # noqa: Y015
-
-@_typing.final
-class Takeover(_message.Message):
-    """A stream has opened for some entries."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    STREAM_ID_FIELD_NUMBER: _builtins.int
-    ENTRIES_FIELD_NUMBER: _builtins.int
-    stream_id: _builtins.str
-    @_builtins.property
-    def entries(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
-    def __init__(
-        self,
-        *,
-        stream_id: _builtins.str = ...,
-        entries: _abc.Iterable[_builtins.int] | None = ...,
+        events: _abc.Iterable[_builtins.bytes] | None = ...,
+        cursor: _builtins.str = ...,
+        receipts: _abc.Iterable[_play_pb2.Receipt] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "stream_id", b"stream_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "events", b"events", "receipts", b"receipts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Takeover: _TypeAlias = Takeover  # noqa: Y015
+Global___EncodedResponse: _TypeAlias = EncodedResponse  # noqa: Y015

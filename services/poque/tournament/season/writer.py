@@ -7,7 +7,7 @@ from typing import Any
 
 from poque.errors import Code
 from poque.internal.v1.season_pb2 import Duty, DutyDone, SeriesCommand
-from poque.internal.v1.writer_pb2 import Answer
+from poque.runtime.answers import Answer
 from poque.runtime.machine import Machine
 from poque.runtime.router import Router
 from poque.runtime.service import Service
@@ -47,7 +47,7 @@ class SeasonWriter(TournamentWriter):
         self._occurrences.send(errand.tournament_id, command, partial(self._duty_answered, key, errand))
 
     def _duty_answered(self, key: str, duty: Duty, answer: Answer) -> None:
-        error = answer.error if answer.HasField("error") else None
+        error = answer.error
         # A series cannot go on without its next occurrence, and a fault is no answer.
         if error and (duty.command.HasField("create_tournament") or error.code == Code.INTERNAL):
             log.error("a series' duty failed", tournament=duty.tournament_id, reason=error.reason)
