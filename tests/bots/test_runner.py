@@ -8,6 +8,7 @@ import pytest
 from prometheus_client import REGISTRY
 
 from poque.bots import minds
+from poque.errors import BadInput
 from poque.v1 import table_pb2 as pb
 from poque.v1.event_pb2 import Event
 from poque.v1.tournament_pb2 import ENTRY_CHANGE_ABSENT
@@ -111,6 +112,22 @@ def test_crews_spread_over_the_workers_and_outlive_them(start_platform):
     last = tournaments.create(director, {"caller": 2, "random": 2})
     tournaments.start(director, last)
     wait_for(lambda: tournaments.is_finished(director, last), "a tournament on the new workers")
+
+
+def test_another_projects_celery_variables_are_ignored(start_platform):
+    elsewhere = {"CELERY_BROKER_URL": "memory://", "CELERY_CONFIG_MODULE": "their_project.settings"}
+    director = start_platform(environment=elsewhere).client()
+    tournaments.start(director, id := tournaments.create(director, {"random": 2}))
+    wait_for(lambda: tournaments.is_finished(director, id), "the house bots to play")
+
+
+def test_a_worker_whose_celery_cannot_start_is_never_taken_for_ready(start_platform, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys\nif sys.orig_argv[-1] == 'bots': sys.modules['celery.worker.consumer'] = None"
+    )
+    with pytest.raises(BadInput, match="Its bots process"):
+        start_platform(tmp_path / "data", environment={"PYTHONPATH": str(tmp_path)})
+    assert '"started"' not in (tmp_path / "data/logs/bots.log").read_text()
 
 
 @pytest.mark.full

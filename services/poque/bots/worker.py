@@ -8,6 +8,7 @@ import contextlib
 import logging
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import CancelledError
 from typing import Any
 
@@ -34,42 +35,57 @@ async def _serve(settings: Settings) -> None:
     service.on_leaving.append(crews.leave)
     service.spawn(crews.hold_leases())
     service.spawn(crews.share_out())
-    service.spawn(_consume(celery_app(settings.redis_url, service.credentials), crews))
+    consumer = _Consumer(celery_app(settings.redis_url, service.credentials), crews)
+    # A worker that beats is taken for one that can be given crews.
+    service.on_starting.append(consumer.start)
+    service.spawn(consumer.watch())
     await service.run()
 
 
-async def _consume(app: Celery, crews: Crews) -> None:
-    """Raises if Celery ends. Its thread holds nothing that matters, so the process may leave without it."""
-    loop = asyncio.get_running_loop()
-    ended = asyncio.Event()
+class _Consumer:
+    """Celery's thread. It holds nothing that matters, so the process may leave without it."""
 
-    async def place(crew: Crew) -> bool:
-        await crews.place(crew)
-        return crews.is_ahead()
+    def __init__(self, app: Celery, crews: Crews) -> None:
+        self._app, self._crews = app, crews
+        self._loop = asyncio.get_running_loop()
+        self._is_consuming: asyncio.Queue[bool] = asyncio.Queue()
 
-    @app.task(name=RUN_CREW, shared=False)
-    def run_crew(**fields: Any) -> None:
-        with contextlib.suppress(CancelledError):
-            if asyncio.run_coroutine_threadsafe(place(Crew(**fields)), loop).result():
-                time.sleep(_HOLD_BACK_S)
+        @app.task(name=RUN_CREW, shared=False)
+        def run_crew(**fields: Any) -> None:
+            with contextlib.suppress(CancelledError):
+                if asyncio.run_coroutine_threadsafe(self._place(Crew(**fields)), self._loop).result():
+                    time.sleep(_HOLD_BACK_S)
 
-    def work() -> None:
+    async def start(self) -> None:
+        threading.Thread(target=self._work, name="celery", daemon=True).start()
+        if not await self._is_consuming.get():
+            raise RuntimeError("The Celery worker could not start.")
+
+    async def watch(self) -> None:
+        await self._is_consuming.get()
+        raise RuntimeError("The Celery worker has ended.")
+
+    async def _place(self, crew: Crew) -> bool:
+        await self._crews.place(crew)
+        return self._crews.is_ahead()
+
+    def _work(self) -> None:
         try:
-            _worker(app).start()
+            _worker(self._app, lambda _: self._tell(is_consuming=True)).start()
         finally:
-            with contextlib.suppress(RuntimeError):
-                loop.call_soon_threadsafe(ended.set)
+            self._tell(is_consuming=False)
 
-    threading.Thread(target=work, name="celery", daemon=True).start()
-    await ended.wait()
-    raise RuntimeError("The Celery worker has ended.")
+    def _tell(self, *, is_consuming: bool) -> None:
+        with contextlib.suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(self._is_consuming.put_nowait, is_consuming)
 
 
-def _worker(app: Celery) -> Any:
+def _worker(app: Celery, on_ready: Callable[[object], None]) -> Any:
     for name in ("celery", "kombu"):
         logging.getLogger(name).addHandler(_ToTelemetry(logging.WARNING))
     app.set_current()
     return app.WorkController(
+        ready_callback=on_ready,
         pool_cls="solo",
         concurrency=1,
         # No limit: each task is done before the next is fetched, and a limit makes the consumer doze between.

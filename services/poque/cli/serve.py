@@ -19,12 +19,19 @@ def command(service: Annotated[str, typer.Argument(help=f"One of {', '.join(SERV
     if service not in SERVICES:
         raise BadInput(f"There is no service {service!r}.{nearest(service, SERVICES)}")
     settings = read_settings()
+    _forget_celery_variables()
     _finish_batches_undisturbed()
     if service == "bots":
         # It stays on asyncio's own loop: uvloop would fork gRPC's threads to start a plug-in.
         importlib.import_module("poque.bots.worker").serve(settings)
     else:
         uvloop.run(importlib.import_module(f"poque.{service}.server").serve(settings))
+
+
+def _forget_celery_variables() -> None:
+    """Celery obeys them above its settings, so another project's would send our password to its broker."""
+    for name in [name for name in os.environ if name.startswith("CELERY_")]:
+        del os.environ[name]
 
 
 def _finish_batches_undisturbed() -> None:

@@ -129,7 +129,9 @@ class Platform:
             while not thread.submit(lambda: asyncio.run(self._is_ready(began_ms))).result():
                 for name, child in self._supervisor.children.items():
                     if child.deaths:
-                        raise BadInput(f"The {name} process could not start: {child.last_words()}")
+                        raise BadInput(
+                            f"The platform could not start. Its {name} process said: {child.last_words()}"
+                        )
                 if time.monotonic() > deadline:
                     raise Refusal(
                         Code.UNAVAILABLE, "UNAVAILABLE", f"The platform did not start. See {self.logs}."

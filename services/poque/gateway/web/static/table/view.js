@@ -48,9 +48,7 @@ const CHANGES = {
   acted: (view, { move, stack, pot }) => {
     if (!view.hand) return null;
     const { hand } = withPlayer(view, move.entry, () => ({ stack, ...EFFECTS[move.kind]?.(move) }));
-    const opens = hand.needsOpeners &&
-      move.kind === "ACTION_KIND_RAISE" && { needsOpeners: false, opener: move.entry };
-    const moved = { ...hand, ...opens, pot, toAct: 0, moves: [...hand.moves, move] };
+    const moved = { ...hand, pot, toAct: 0, moves: [...hand.moves, move] };
     return { hand: moved, said: lastMoves(moved), turn: null, turnClock: null };
   },
   cardsShown: (view, shown) => {
