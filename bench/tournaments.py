@@ -1,5 +1,6 @@
 """Whole tournaments of `caller` bots, as `poque demo` runs them."""
 
+import statistics
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ from poque.v1.lobby_pb2 import GetTournamentRequest
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED
 
 _MB = 1e6
+_TRIALS = 5
 
 
 @dataclass
@@ -31,6 +33,10 @@ class Run:
     # Resident bytes of all processes together.
     idle_memory: int
     peak_memory: int
+
+    @property
+    def rate(self) -> float:
+        return self.actions / self.seconds
 
     @property
     def cpu_us_an_action(self) -> float:
@@ -84,17 +90,26 @@ def _bench(**replicas: int) -> Iterator[Bench]:
 
 
 def whole_platform() -> None:
-    theirs_before = pokerkit_rate()
-    with _bench(**replicas_for(1200)) as bench:
-        before = bench.settled_redis_memory()
-        run = bench.play(1200)
-        kept = (bench.settled_redis_memory() - before) / run.hands
-    ours, theirs = run.actions / run.seconds, (theirs_before + pokerkit_rate()) / 2
-    figures = f"{run.actions:,} actions in {run.seconds:.1f} s, {ours:,.0f} a second, PokerKit {theirs:,.0f}"
+    """A shared machine's speed wanders, so each tournament is set against PokerKit just before and after."""
+    trials, peer = [], [pokerkit_rate()]
+    for _ in range(_TRIALS):
+        with _bench(**replicas_for(1200)) as bench:
+            before = bench.settled_redis_memory()
+            run = bench.play(1200)
+            kept = (bench.settled_redis_memory() - before) / run.hands
+        peer.append(pokerkit_rate())
+        trials.append((run, statistics.mean(peer[-2:])))
+    trials.sort(key=lambda trial: trial[0].rate / trial[1])
+    ratios = ", ".join(f"{run.rate / theirs:.2f}" for run, theirs in trials)
+    median, theirs = trials[_TRIALS // 2]
+    figures = f"{median.rate:,.0f} actions/s, PokerKit {theirs:,.0f}: {median.rate / theirs:.2f}x"
     report(
-        "Whole platform, 1,200 bots", f"{figures}: {ours / theirs:.2f}x", "at least 1x", met=ours >= theirs
+        "Whole platform, 1,200 bots",
+        f"{figures}, the median of {ratios}",
+        "at least 1x",
+        met=median.rate >= theirs,
     )
-    report("  with two table replicas", run.cpu_words())
+    report("  with two table replicas", median.cpu_words())
     report(
         "Redis memory kept",
         f"{kept:.0f} bytes a hand over {run.hands:,} hands",
@@ -106,7 +121,7 @@ def whole_platform() -> None:
 def one_replica() -> None:
     with _bench(table=1) as bench:
         run = bench.play(1200)
-    report("  with one table replica", f"{run.actions / run.seconds:,.0f} actions/s, {run.cpu_words()}")
+    report("  with one table replica", f"{run.rate:,.0f} actions/s, {run.cpu_words()}")
 
 
 def large_field() -> None:
