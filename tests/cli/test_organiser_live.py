@@ -185,8 +185,53 @@ def test_the_last_players_agree_a_deal(poque):
         poque.text(f"tournament register {id}", token)
     poque.text(f"tournament propose-deal {id} --by chips", tokens[0])
     poque.until(f"tournament show {id}", lambda found: found["final_deal"]["shares"])
+    assert "Deal 1, by chips, is proposed" in poque.text(f"tournament accept-deal {id} 1", tokens[0])
     assert "Deal 1, by chips, is agreed" in poque.text(f"tournament accept-deal {id} 1", tokens[1])
     assert sum(each["prize"] for each in poque.json(f"tournament results {id}")["standings"]) == 20
+
+
+def test_an_edit_says_what_it_charged_and_what_it_could_not_change(poque):
+    def edit(rest):
+        Path("event.toml").write_text(f'name = "Edited"\ngame = "draw-1895"\n{rest}')
+        status, out, err = poque.run(f"tournament edit {id} event.toml")
+        assert status == 0, err
+        return out, err
+
+    def level(number):
+        return poque.json(f"tournament set-level {id} {number}")["clock"]["level"]
+
+    tokens = [poque.json(f"account create Edited-{name}")["token"] for name in "AB"]
+    id = poque.create("Edited", 'game = "draw-1895"\n[prizes]\nbuy_in = 20')["id"]
+    for token in tokens:
+        poque.text(f"tournament register {id}", token)
+    prizes = "[prizes]\nbuy_in = 500\n"
+    assert "buy-in of 20 back, and has paid 500" in edit(prizes)[0]
+    second = poque.json(f"tournament start {id}")["clock"]["next_level"]
+
+    assert edit(prizes)[1] == ""
+    assert "too late to change prizes, stack." in edit("stack = 5000")[1]
+    assert poque.json(f"tournament show {id}")["clock"]["next_level"] == second
+    edit(f"{prizes}[structure]\nlevel_minutes = 3")
+    assert level(2)["duration"] == level(9)["duration"] != second["duration"]
+    poque.text(f"tournament cancel {id}")
+
+
+def test_a_player_is_told_what_he_bought_and_how_far_his_choices_hold(poque):
+    token = poque.json("account create Buyer")["token"]
+    rest = (
+        'game = "draw-1895"\n[house_bots]\nfill_to = 3\n[rebuys]\nlevels = 1\n[add_on]\nchips = 300\ncost = 4'
+    )
+    id = poque.create("Purchases", rest)["id"]
+    poque.text(f"tournament register {id}", token)
+    assert "holds that to between 50 and" in poque.text(f"tournament choose {id} --age-blind 3", token)
+    poque.text(f"tournament start {id}")
+    assert "bought 10,000 chips for 10 points" in poque.text(f"tournament rebuy {id}", token)
+    assert "who is out" in poque.refusal(f"tournament re-enter {id}", token)
+    poque.text(f"tournament set-level {id} 2")
+    assert "bought 300 chips for 4 points" in poque.text(f"tournament add-on {id}", token)
+    poque.text(f"tournament propose-deal {id}", token)
+    assert "is declined.\n" in poque.text(f"tournament decline-deal {id}", token)
+    poque.text(f"tournament cancel {id}")
 
 
 def test_a_tournament_is_watched_to_its_end_and_exported(poque):

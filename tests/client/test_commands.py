@@ -1,6 +1,7 @@
 """`poque bot` and `poque play`."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -69,6 +70,31 @@ def test_a_person_plays_a_tournament_at_the_prompt(platform):
     for words in ("Your turn: ", "give up the hand", "Did you mean 'fold'?", "That is not allowed now."):
         assert words in out
     assert "(out of time)" not in out and "Ada takes place " in out.splitlines()[-1]
+
+
+def test_a_person_proposes_a_deal_at_the_prompt_and_accepts_its_shares(platform):
+    director, (_, token) = platform.client(), platform.player("Ada")
+    id = tournaments.create(director, {"caller": 2})
+    keyboard, terminal = os.openpty()
+    environment = {**platform.env, "POQUE_TOKEN": token, "PYTHONUNBUFFERED": "1"}
+    first_words, said = "accept\ndeal chips\n", []
+    with subprocess.Popen(
+        poque("play", id), env=environment, text=True, stdin=terminal, stdout=subprocess.PIPE
+    ) as process:
+        for line in process.stdout:
+            said.append(line)
+            if "You are entered" in line:
+                tournaments.start(director, id)
+            elif "Your turn: " in line:
+                os.write(keyboard, f"{first_words}stay\n".encode())
+                first_words = ""
+            elif "Type `accept`" in line:
+                os.write(keyboard, b"accept\n")
+    os.close(keyboard)
+    os.close(terminal)
+    out = "".join(said)
+    assert "No deal is on offer." in out and "by chips, is agreed" in out
+    assert out.count("Type `accept`") == 1 and "Ada takes place " in said[-1]
 
 
 def test_a_person_who_leaves_keeps_his_seat(platform):

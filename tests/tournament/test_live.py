@@ -248,6 +248,7 @@ def test_the_last_players_make_a_deal(platform):
     number = event.ask("ProposeFinalDeal", players[0], method=api.FINAL_DEAL_METHOD_ICM).final_deal.number
     with event.playing(players, fold):
         shares = wait_for(lambda: event.read().final_deal.shares)
+    event.ask("AnswerFinalDeal", players[0], number=number, accept=True)
     agreed = event.ask("AnswerFinalDeal", players[1], number=number, accept=True).final_deal
     assert agreed.state == api.FINAL_DEAL_STATE_AGREED
     assert {entry.number: entry.prize for entry in event.finished()} == {

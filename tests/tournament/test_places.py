@@ -191,8 +191,10 @@ def test_rule_5_4_the_last_players_may_end_it_by_a_deal_that_all_accept(method, 
         room.do(deals.answer, room[1], deal.number, accept=True)
     room.play()
     room.do(deals.answer, room[1], deal.number, accept=True)
-    assert (room.t.over, room.dealing()) == (False, [])
     room.do(deals.answer, room[2], deal.number, accept=True)
+    # The proposer could not know the shares when he proposed.
+    assert (room.t.over, room.dealing()) == (False, [])
+    room.do(deals.answer, room[3], deal.number, accept=True)
     assert results(room) == [*enumerate(agreed, 1), (4, 0)]
 
 

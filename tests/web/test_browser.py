@@ -197,7 +197,7 @@ def test_a_player_straddles_cuts_rebuys_and_makes_a_final_deal(visit, arrange):
     wait_for(lambda: me.entry.choices.straddle)
     expect(page.locator(".choices")).to_contain_text("the next is cut")
     button(page, "^Rebuy").click()
-    expect(page.get_by_role("log")).to_contain_text("Your chips will reach you")
+    expect(page.get_by_role("log")).to_contain_text(re.compile("Your chips will reach you|are in your stack"))
     play_until(page, page.get_by_role("log").get_by_text("are in your stack"), "Fold")
     assert me.entry.rebuys == 1
     wait_for(lambda: any(event.pack_opened.cuts for event in opponent.events) or take_turn(page, "Fold"))
@@ -208,10 +208,23 @@ def test_a_player_straddles_cuts_rebuys_and_makes_a_final_deal(visit, arrange):
     expect(page.get_by_role("log")).to_contain_text("A final deal is proposed")
     play_until(page, page.locator(".rail .podium li"), "Fold")
     opponent.ask("AnswerFinalDeal", number=1, accept=True)
-    if not evening.tournament().HasField("end_time"):
-        button(page, "Accept the deal").click()
+    page.set_viewport_size({"width": 375, "height": 667})
+    expect(button(page, "Accept the deal")).to_be_in_viewport(ratio=1)
+    button(page, "Accept the deal").click()
     expect(page.locator(".outcome")).to_contain_text(re.compile(r"and win \d+ points"))
     expect(page.locator(".outcome")).to_contain_text(f"win {me.entry.prize} points")
+
+
+def test_on_a_phone_the_add_on_is_in_sight_and_goes_when_entries_close(visit, arrange):
+    evening = arrange(game="bluff", rebuys={"levels": 1, "most": 0}, add_on={"chips": 1500})
+    _, page = seated(visit, evening, stay)
+    page.set_viewport_size({"width": 375, "height": 667})
+    evening.direct("PauseTournament")
+    play_until(page, page.locator(".message").get_by_text("Paused"), "Fold")
+    evening.direct("SetLevel", level=2)
+    expect(button(page, "Take it")).to_be_in_viewport(ratio=1)
+    evening.direct("SetLevel", level=3)
+    expect(button(page, "Take it|Add on")).to_have_count(0)
 
 
 def test_an_absent_player_says_that_he_is_back(visit, arrange):

@@ -55,7 +55,7 @@ class Histories(history_pb2_grpc.HistoryServiceServicer):
         async with self._serving(request.tournament_id, request.viewpoint) as reader:
             page = await self._page(Listing(Choice(request.tournament_id, request.table, request.hand)), 1)
             if not page.records:
-                message = f"Table {request.table} has not finished a hand {request.hand}. See ListHands."
+                message = f"Table {request.table} has not finished a hand {request.hand}."
                 raise Refusal(Code.NOT_FOUND, "HAND_NOT_FOUND", message)
             (record,), (history,) = page.records, await self._histories(page, reader)
             problem = await self._work(lambda: _problem(history))

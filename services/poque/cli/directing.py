@@ -6,17 +6,17 @@ from typing import Annotated, Any
 
 import typer
 
+from poque.cli.editing import edit_levels, edit_settings
 from poque.cli.output import Json, note, print_json, say
 from poque.cli.preview import File, now_ms, strategy_warnings
 from poque.cli.remote import Likely, Remote, as_data, coming, not_over, open_late
 from poque.cli.showing import Reason, Which, entry_words, headline, level_words, start_words, time_left
 from poque.errors import BadInput
-from poque.plan import LevelPlan
 from poque.plan.fields import MINUTE_MS
 from poque.plan.file import read_tournament_file
 from poque.plan.typed import span_ms
 from poque.v1 import tournament_pb2 as api
-from poque.wire.plan import duration, level_plan_to_proto, plan_to_proto
+from poque.wire.plan import duration, plan_to_proto
 
 app = typer.Typer()
 _command = partial(app.command, rich_help_panel="Direct")
@@ -46,23 +46,9 @@ def edit(which: Which, file: File, reason: Reason = "", json: Json = False) -> N
     """Replace a tournament's settings with a file's. Once it has started, only its future levels change."""
     read, remote = read_tournament_file(file, now_ms()), Remote()
     tournament = remote.tournament(which, not_over)
-    if tournament.state != api.TOURNAMENT_STATE_REGISTERING:
-        first = tournament.clock.level.number + 1
-        numbers = range(first, max(first, len(read.plan.levels)) + 1)
-        levels = [level_plan_to_proto(LevelPlan.spelling_out(read.plan.level(number))) for number in numbers]
-        edited = remote.call(
-            "UpdateLevels", tournament_id=tournament.id, first_level=first, levels=levels, reason=reason
-        )
-        _report(
-            edited.tournament, f"It has started, so only the levels from {first} on are changed.", json=json
-        )
-        return
-    settings = plan_to_proto(remote.plan(read), members=True)
-    if tournament.series_id:
-        # The series' own file will do for one occurrence, which keeps its time.
-        settings.schedule.cron = ""
-    edited = remote.call("UpdateTournament", tournament_id=tournament.id, settings=settings, reason=reason)
-    _report(edited.tournament, f"Start: {start_words(edited.tournament)}", json=json)
+    change = edit_settings if tournament.state == api.TOURNAMENT_STATE_REGISTERING else edit_levels
+    edited, lines = change(remote, tournament, remote.plan(read), reason)
+    _report(edited, *lines, json=json)
 
 
 @_command()

@@ -1,8 +1,10 @@
 """A player's commands of `poque tournament`: all that he does outside a hand."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
-from typing import Annotated
+from operator import attrgetter
+from typing import Annotated, Any
 
 import typer
 
@@ -11,6 +13,7 @@ from poque.cli.output import Json, print_json, say
 from poque.cli.remote import Likely, Remote, as_data, coming, open_late
 from poque.cli.showing import Which, deal_lines
 from poque.errors import BadInput
+from poque.plan.fields import counted
 from poque.v1 import tournament_pb2 as api
 
 app = typer.Typer()
@@ -43,13 +46,13 @@ def re_enter(which: Which, json: Json = False) -> None:
 @_command()
 def rebuy(which: Which, json: Json = False) -> None:
     """Buy more chips."""
-    _on_own_entry("Rebuy", which, json=json)
+    _buy("Rebuy", which, attrgetter("rebuys"), json=json)
 
 
 @_command()
 def add_on(which: Which, json: Json = False) -> None:
     """Take the add-on, which is offered when the rebuys end."""
-    _on_own_entry("TakeAddOn", which, json=json)
+    _buy("TakeAddOn", which, attrgetter("add_on"), json=json)
 
 
 @_command()
@@ -69,7 +72,8 @@ def choose(
 ) -> None:
     """Show or change what you post before the cards."""
     remote = Remote()
-    id = remote.tournament(which).id
+    tournament = remote.tournament(which)
+    id = tournament.id
     choices = remote.call("GetEntry", tournament_id=id).entry.choices
     if straddle is not None or age_blind is not None:
         choices.straddle = choices.straddle if straddle is None else straddle
@@ -78,8 +82,7 @@ def choose(
     if json:
         print_json(as_data(choices))
     else:
-        blind = f"{choices.age_blind:,}" if choices.age_blind else "the level's blind"
-        say(f"You {'straddle' if choices.straddle else 'do not straddle'}, and as the age you post {blind}.")
+        say(*_choice_lines(choices, tournament.clock.level))
 
 
 @_command()
@@ -122,9 +125,34 @@ def decline_deal(which: Which, json: Json = False) -> None:
     _report_deal(answered.final_deal, json=json)
 
 
+def _choice_lines(choices: api.StandingChoices, level: api.Level) -> list[str]:
+    game, stakes = level.game, level.stakes
+    blind = f"{choices.age_blind:,}" if choices.age_blind else "the level's blind"
+    lines = [f"You {'straddle' if choices.straddle else 'do not straddle'}, and as the age you post {blind}."]
+    has_age = game.opening == "age"
+    if choices.straddle and not (has_age and game.straddle):
+        lines.append("This level's game has no straddle.")
+    if choices.age_blind and not (has_age and game.age_chooses and game.limit == "spread"):
+        lines.append("This level's game gives no choice of blind.")
+    elif choices.age_blind and not stakes.blind <= choices.age_blind <= stakes.limit // 2:
+        lines.append(f"This level holds that to between {stakes.blind:,} and {stakes.limit // 2:,}.")
+    return lines
+
+
 def _on_own_entry(method: str, which: str, *likely: Likely, json: bool) -> None:
     remote = Remote()
     report_entry(remote.call(method, tournament_id=remote.tournament(which, *likely).id).entry, json=json)
+
+
+def _buy(method: str, which: str, terms_in: Callable[[api.TournamentSettings], Any], *, json: bool) -> None:
+    remote = Remote()
+    tournament = remote.tournament(which)
+    entry, terms = remote.call(method, tournament_id=tournament.id).entry, terms_in(tournament.settings)
+    if json:
+        print_json(as_data(entry))
+    else:
+        bought = f"{counted(terms.chips, 'chip')} for {counted(terms.cost, 'point')}"
+        say(f"You have bought {bought}. They reach your stack between hands.")
 
 
 def _report_deal(deal: api.FinalDeal, *, json: bool) -> None:

@@ -10,7 +10,7 @@ import typer
 from poque.cli import prompt, seating
 from poque.cli.narrating import Narrator
 from poque.cli.output import say
-from poque.cli.showing import overview, start_words
+from poque.cli.showing import deal_lines, overview, start_words
 from poque.client import Seat, Trouble, Turn
 from poque.client.seat import News
 from poque.errors import BadInput, Refusal
@@ -24,7 +24,10 @@ _HELP = (
     *prompt.HELP,
     "clock              the level, the leaders and the prizes",
     "back               play again after running out of time",
-    "rebuy, add-on, re-enter, accept, refuse    buy chips, or answer a final deal",
+    "rebuy, add-on      buy chips",
+    "re-enter           play again after going out",
+    "deal, deal chips   propose to stop and share the prizes, by ICM or by chips",
+    "accept, decline    answer that proposal",
     "quit               leave; your seat stays yours, and times out while you are away",
 )
 _HINTS = {
@@ -79,6 +82,7 @@ class _Sitting:
         # None is the end of the news.
         self._inbox: queue.SimpleQueue[News | str | Exception | None] = queue.SimpleQueue()
         self._turn: Turn | None = None
+        # The number of the final deal on offer, or 0.
         self._deal = 0
         # A person's line is read as he types it. A script's waits for the turn that it answers.
         self._is_typed = os.isatty(0)
@@ -144,13 +148,12 @@ class _Sitting:
             self._turn = None
         if event.HasField("welcome"):
             tournament = event.welcome.tournament
-            self._deal = tournament.final_deal.number
+            lines += self._see_deal(tournament.final_deal, with_terms=True)
             if tournament.state == api.TOURNAMENT_STATE_REGISTERING and not self._place.director:
                 lines.append(f"You are entered. It starts {start_words(tournament)}.")
             lines.append("Type `help` for what you can do.")
-        if news.final_deal.state == api.FINAL_DEAL_STATE_PROPOSED and news.final_deal.shares:
-            self._deal = news.final_deal.number
-            lines.append("Type `accept` or `refuse`.")
+        if news.HasField("final_deal"):
+            lines += self._see_deal(news.final_deal)
         if change := self._seat.change_in(event):
             lines += [_HINTS[change]] if change in _HINTS else []
             if change == api.ENTRY_CHANGE_PLACED and news.entry_changed.entry.may_buy.re_entry:
@@ -159,12 +162,19 @@ class _Sitting:
             say(*lines)
         self._place.start_on_welcome(event)
 
+    def _see_deal(self, deal: api.FinalDeal, *, with_terms: bool = False) -> list[str]:
+        self._deal = deal.number if deal.state == api.FINAL_DEAL_STATE_PROPOSED else 0
+        waited_for = [share.entry for share in deal.shares if not share.accepted]
+        if not self._deal or self._seat.entry.number not in waited_for:
+            return []
+        return [*(deal_lines(deal) if with_terms else []), "Type `accept` or `decline`."]
+
     def _obey(self, line: str) -> None:
         try:
             if not line:
                 self._ask()
                 return
-            if not self._do_aside(line.lower()):
+            if not self._do_aside(" ".join(line.lower().split())):
                 if not (self._turn and self._seat.is_open(self._turn)):
                     self._turn = None
                     raise BadInput("It is not your turn.")
@@ -189,10 +199,17 @@ class _Sitting:
                 say("The chips will come between hands.")
             case "add-on":
                 service.TakeAddOn(lobby.TakeAddOnRequest(tournament_id=id))
-                say("The chips will come once the rebuys have ended.")
+                say("The chips will come between hands.")
             case "re-enter":
                 service.ReEnter(lobby.ReEnterRequest(tournament_id=id))
-            case "accept" | "refuse":
+            case "deal" | "deal icm" | "deal chips":
+                method = api.FINAL_DEAL_METHOD_CHIPS if "chips" in word else api.FINAL_DEAL_METHOD_ICM
+                service.ProposeFinalDeal(lobby.ProposeFinalDealRequest(tournament_id=id, method=method))
+            case "decline" if self._turn and self._turn.is_miscount:
+                return False
+            case "accept" | "decline" | "refuse":
+                if not self._deal:
+                    raise BadInput("No deal is on offer.")
                 service.AnswerFinalDeal(
                     lobby.AnswerFinalDealRequest(tournament_id=id, number=self._deal, accept=word == "accept")
                 )

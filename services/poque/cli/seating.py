@@ -123,7 +123,7 @@ def public_place(wanted: str | None, *, bot_name: str | None = None) -> Iterator
 
 def result_words(entry: api.Entry, tournament: api.Tournament) -> str:
     if tournament.state == api.TOURNAMENT_STATE_CANCELLED:
-        return f"The tournament was cancelled: {tournament.state_reason}"
+        return f"The tournament was cancelled. {tournament.state_reason}".strip()
     if not entry.place:
         return f"{entry.name} is no longer entered."
     prize = f", and wins {entry.prize:,} points" if entry.prize else ""

@@ -137,7 +137,8 @@ def deal_lines(deal: api.FinalDeal) -> list[str]:
     method = "ICM" if deal.method == api.FINAL_DEAL_METHOD_ICM else "chips"
     heading = f"Deal {deal.number}, by {method}, is {enum_word(api.FinalDealState.DESCRIPTOR, deal.state)}."
     if not deal.shares:
-        return [f"{heading} Its shares are reckoned when the hand ends."]
+        is_open = deal.state == api.FINAL_DEAL_STATE_PROPOSED
+        return [f"{heading} Its shares are reckoned when the hand ends." if is_open else heading]
     rows = ((share.name, share.chips, share.prize, "yes" if share.accepted else "") for share in deal.shares)
     return [heading, *table(("Player", "Chips", "Prize", "Accepted"), rows)]
 

@@ -285,7 +285,8 @@ class LobbyServiceServicer:
     def ProposeFinalDeal(self, request, context):
         """Proposes that the players who are left stop and share the prizes. The caller must be one of them, at
         the final table; entries must have closed, and no other deal may be on offer. The table waits while one is,
-        so a player may propose once a level. House bots accept any deal.
+        so a player may propose once a level. He accepts it like the others, once the shares are known. House bots
+        accept any deal.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -91,7 +91,8 @@ class LobbyServiceStub:
     ProposeFinalDeal: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ProposeFinalDealRequest, _lobby_pb2.ProposeFinalDealResponse]
     """Proposes that the players who are left stop and share the prizes. The caller must be one of them, at
     the final table; entries must have closed, and no other deal may be on offer. The table waits while one is,
-    so a player may propose once a level. House bots accept any deal.
+    so a player may propose once a level. He accepts it like the others, once the shares are known. House bots
+    accept any deal.
     """
     AnswerFinalDeal: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.AnswerFinalDealRequest, _lobby_pb2.AnswerFinalDealResponse]
     """Accepts or declines the deal on offer. The tournament ends when all have accepted."""
@@ -159,7 +160,8 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     ProposeFinalDeal: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ProposeFinalDealRequest, _lobby_pb2.ProposeFinalDealResponse]  # type: ignore[assignment]
     """Proposes that the players who are left stop and share the prizes. The caller must be one of them, at
     the final table; entries must have closed, and no other deal may be on offer. The table waits while one is,
-    so a player may propose once a level. House bots accept any deal.
+    so a player may propose once a level. He accepts it like the others, once the shares are known. House bots
+    accept any deal.
     """
     AnswerFinalDeal: _aio.UnaryUnaryMultiCallable[_lobby_pb2.AnswerFinalDealRequest, _lobby_pb2.AnswerFinalDealResponse]  # type: ignore[assignment]
     """Accepts or declines the deal on offer. The tournament ends when all have accepted."""
@@ -338,7 +340,8 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_lobby_pb2.ProposeFinalDealResponse, _abc.Awaitable[_lobby_pb2.ProposeFinalDealResponse]]:
         """Proposes that the players who are left stop and share the prizes. The caller must be one of them, at
         the final table; entries must have closed, and no other deal may be on offer. The table waits while one is,
-        so a player may propose once a level. House bots accept any deal.
+        so a player may propose once a level. He accepts it like the others, once the shares are known. House bots
+        accept any deal.
         """
 
     @_abc_1.abstractmethod

@@ -14,7 +14,10 @@ TURNS_TO_ANSWER = 2
 
 
 def propose(t: Tournament, entry: Entry, method: DealMethod) -> FinalDeal:
-    """The table waits while a deal is on offer, so no player may propose more than once a level."""
+    """The table waits while a deal is on offer, so no player may propose more than once a level.
+
+    He must accept it like the others, since the hand in play may yet change his share.
+    """
     require_seated(t, entry)
     if t.entries_open or len(t.tables) > 1:
         raise not_now(
@@ -25,7 +28,7 @@ def propose(t: Tournament, entry: Entry, method: DealMethod) -> FinalDeal:
     if entry.proposed_in == t.clock.levels_begun:
         raise not_now("DEAL_ALREADY_PROPOSED", "You have proposed a deal in this level. Wait for the next.")
     entry.proposed_in = t.clock.levels_begun
-    willing = [other.number for other in t.seated() if other is entry or not other.account_id]
+    willing = [other.number for other in t.seated() if not other.account_id]
     t.deal = FinalDeal(t.deal.number + 1 if t.deal else 1, method, entry.number, willing)
     by = "ICM" if method is DealMethod.ICM else "chips"
     t.record("deal", f"{entry.name} proposes a deal by {by}.", Why(actor=entry.name), entry)

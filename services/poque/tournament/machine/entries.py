@@ -105,7 +105,8 @@ def check_re_entry(t: Tournament, entry: Entry) -> None:
     if entry.withdrawn or entry.disqualified:
         raise not_now("REMOVED", "A player whom the director took out may not enter again.")
     if not entry.finish:
-        raise not_now("NOT_OUT", "Only a player who is out may re-enter.")
+        advice = " Rebuy, or wait for the offer to lapse." if entry.number in t.rebuy_offers else ""
+        raise not_now("NOT_OUT", f"Only a player who is out may re-enter.{advice}")
     if entry.re_entries >= (most := t.plan.entries.re_entries):
         message = "You have used all your re-entries." if most else "This tournament has no re-entry."
         raise not_now("NO_RE_ENTRY_LEFT", message)

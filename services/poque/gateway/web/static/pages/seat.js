@@ -37,6 +37,7 @@ class Seat {
   answer = null;
   #lastTable = null;
   #cutPack = "";
+  #purchasesTold = 0;
   #holding = { cards: "", name: "" };
 
   constructor(room, show) {
@@ -113,7 +114,10 @@ class Seat {
       this.room.say(`You move to table ${entry.table}, seat ${entry.seat}. ${reason}`);
     if (change === "ENTRY_CHANGE_ADD_ON_OFFERED")
       this.room.say("The rebuys have ended. You may take the add-on now.");
-    if (change === "ENTRY_CHANGE_CHIPS_BOUGHT") this.room.say("The chips that you bought are in your stack.");
+    if (change === "ENTRY_CHANGE_CHIPS_BOUGHT") {
+      this.#purchasesTold += 1;
+      this.room.say("The chips that you bought are in your stack.");
+    }
   }
 
   async #act(action) {
@@ -127,11 +131,14 @@ class Seat {
   }
 
   async #request(method, fields) {
+    const told = this.#purchasesTold;
     const answer = await attempt(
       command(`LobbyService/${method}`, { tournamentId: this.tournamentId, ...fields }),
     );
     this.#update(answer?.entry);
-    if (answer && /Rebuy|AddOn/.test(method)) this.room.note("Your chips will reach you between hands.");
+    // The stream may have told of their arrival before the call was answered.
+    if (answer && /Rebuy|AddOn/.test(method) && told === this.#purchasesTold)
+      this.room.note("Your chips will reach you between hands.");
     this.paint();
   }
 

@@ -36,6 +36,8 @@ export function pressingOffer(room, request) {
     return finalDeal(tournament, entry, request);
   if (entry.absent)
     return offer("You ran out of time twice, so your turns are passed over.", brass("I am back", "ComeBack"));
+  if (mayAddOn(tournament, entry))
+    return offer(`The add-on is ${terms(tournament.settings.addOn)}.`, brass("Take it", "TakeAddOn"));
   return null;
 }
 
@@ -52,19 +54,22 @@ function finalDeal({ finalDeal: deal }, entry, request) {
   const share = (each) => h("li", named(each), ` ${figure(each.prize)}`, each.accepted && " (agrees)");
   const mine = deal.shares.find((each) => each.entry === entry.number);
   const text = deal.deadline
-    ? `A final deal is offered, in points. It lapses in ${clockFace(msUntil(deal.deadline))}.`
+    ? `A final deal gives you ${counted(mine?.prize ?? 0, "point")}. It lapses in ${clockFace(msUntil(deal.deadline))}.`
     : "A final deal is proposed. Its shares will be known when this hand ends.";
+  // The shares come last, so that on a phone they cannot push the buttons off the screen.
   return h(
     "div.controls",
-    h("div.hint", text, h("ol.podium", deal.shares.map(share))),
+    h("p.hint", text),
     h(
       "div.deeds",
       h("button", { onclick: answer(false) }, "Play on"),
       h("button.brass", { disabled: !mine || mine.accepted, onclick: answer(true) }, "Accept the deal"),
     ),
+    h("ol.podium", deal.shares.map(share)),
   );
 }
 
+const mayAddOn = (tournament, entry) => tournament.entriesOpen && entry.mayBuy?.addOn;
 const terms = ({ chips, cost }) => `${figure(chips)} chips for ${counted(cost, "point")}`;
 
 /** What is always within reach, beside the table. */
@@ -97,14 +102,15 @@ export function standingOffers({ tournament, entry, view }, request) {
     hasAge &&
       game.straddle &&
       tick("Straddle when I may", choices.straddle, (straddle) => choose({ straddle })),
-    hasAge && game.ageChooses && h("label", "My blind as the age", h("input", blind)),
+    hasAge && game.ageChooses && game.limit === "spread" && h("label", "My blind as the age", h("input", blind)),
     tick(["Cut every pack", isCut && h("small.quiet", " (the next is cut)")], prefers("cut", true), (isOn) =>
       prefer("cut", isOn),
     ),
-    mayBuy?.rebuy &&
+    tournament.entriesOpen &&
+      mayBuy?.rebuy &&
       entry.state === "ENTRY_STATE_PLAYING" &&
       buy("Rebuy", "Rebuy", tournament.settings.rebuys),
-    mayBuy?.addOn && buy("Add on", "TakeAddOn", tournament.settings.addOn),
+    mayAddOn(tournament, entry) && buy("Add on", "TakeAddOn", tournament.settings.addOn),
     mayDeal && h("button.small", { onclick: () => proposeDeal(request) }, "Propose a final deal"),
   );
 }

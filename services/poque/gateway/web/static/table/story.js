@@ -36,13 +36,15 @@ const SENTENCES = {
     `${entry ? `${who(entry)}: ` : ""}${description} ${cardsInBrief(cards)}`,
   cardsShown: ({ entry, cards, openers, description }, who) =>
     `${who(entry)} shows ${openers ? "openers" : description}: ${cardsInBrief(arranged(cards))}.`,
-  handEnded: ({ pots }, who) =>
-    pots.flatMap(({ shares }, place) =>
+  handEnded: ({ pots }, who) => {
+    if (!pots.some((pot) => pot.amount)) return "No one comes in, and the blind goes back.";
+    return pots.flatMap(({ shares }, place) =>
       shares.map(({ entry, amount }) => {
         const from = pots.length > 1 ? ` from the ${potName(place, pots.length).toLowerCase()}` : "";
         return `${who(entry)} wins ${figure(amount)}${from}.`;
       }),
-    ),
+    );
+  },
 };
 
 function deed({ kind, amount }, hand) {
