@@ -3,10 +3,7 @@ import asyncio
 import pytest
 
 from poque.runtime.storage import Line
-from tests.dealer.storage import storage
 from tests.platform import wait_for
-
-__all__ = ["storage"]
 
 
 @pytest.fixture

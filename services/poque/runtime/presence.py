@@ -85,6 +85,8 @@ class Directory:
         self._redis = redis
         self._beat = redis.register_script(_BEAT)
         self._read = asyncio.Event()
+        self._beating = asyncio.Lock()
+        self._has_left = False
 
     def alive(self, role: str) -> dict[str, Member]:
         return {name: member for name, member in self.members[role].items() if member.alive}
@@ -96,6 +98,12 @@ class Directory:
 
     async def let_go(self, role: str, name: str) -> None:
         await self._redis.hdel(presence_key(role), name)
+
+    async def leave(self) -> None:
+        """Waits for a beat that is under way. A cancelled one could still reach Redis, and bring us back."""
+        self._has_left = True
+        async with self._beating:
+            await self.let_go(self.role, self.replica)
 
     async def read(self) -> None:
         pipeline = self._redis.pipeline(transaction=False)
@@ -122,9 +130,10 @@ class Directory:
 
     async def run(self) -> None:
         failing = False
-        while True:
+        while not self._has_left:
             try:
-                await self.hold(self.role, [self.replica])
+                async with self._beating:
+                    await self.hold(self.role, [self.replica])
                 await self.read()
             except STORAGE_ERRORS as error:
                 if not failing:

@@ -88,32 +88,33 @@ class Service:
         # Young objects here are short-lived and free of cycles, so frequent collections find nothing.
         gc.freeze()
         gc.set_threshold(20_000, 20, 20)
-        beating = self.spawn(self.directory.run())
+        self.spawn(self.directory.run())
         if self.settings.metrics_port is not None:
             READY.set_function(self._is_ready)
             self.spawn(watch_redis_memory(self.redis))
         self._started.set()
         log.info("started", replica=self.directory.replica, address=self.directory.address)
         await self._stopped
-        await self._leave(beating)
+        await self._leave()
 
     def _is_ready(self) -> bool:
         own = self.directory.members[self.role].get(self.directory.replica)
         is_beating = own is not None and now_ms() - own.beat_ms < LAPSE_MS
         return is_beating and not self._stopped.done() and all(is_met() for is_met in self.ready_when)
 
-    async def _leave(self, beating: asyncio.Task[None]) -> None:
+    async def _leave(self) -> None:
         await self.health.enter_graceful_shutdown()
         with contextlib.suppress(TimeoutError, *STORAGE_ERRORS):
             async with asyncio.timeout(_LEAVING_S):
                 for step in self.on_leaving:
                     await step()
-                beating.cancel()
-                await self.directory.let_go(self.role, self.directory.replica)
+                await self.directory.leave()
         await self.server.stop(grace=0.1)
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        # On Python 3.11 a Redis command can swallow a cancellation, so it may take more than one.
+        while self._tasks:
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.wait(self._tasks, timeout=1)
         await self.redis.aclose()
         log.info("stopped")
 

@@ -1,0 +1,3 @@
+from tests.dealer.storage import storage
+
+__all__ = ["storage"]
