@@ -118,7 +118,8 @@ class Dealing(Checker):
         dealing = len(self.in_play) + len(applied.hands)
         final_redraw = len(t.tables) > 1 and t.counts.seated <= t.plan.seats
         deal_on_offer = t.deal and t.deal.state == "proposed"
-        if stopped or deal_on_offer or t.all_absent or (dealing and (final_redraw or t.hand_for_hand)):
+        ending = t.all_absent or t.stalemate
+        if stopped or deal_on_offer or ending or (dealing and (final_redraw or t.hand_for_hand)):
             return
         for number in t.tables.keys() - self.in_play.keys() - applied.hands.keys():
             table = t.tables[number]

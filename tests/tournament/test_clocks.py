@@ -85,6 +85,45 @@ def test_rule_3_2_after_the_last_listed_level_the_stakes_keep_rising():
     assert blinds[-1] > room.t.counts.chips_issued
 
 
+def fold_around(room, count):
+    for _ in range(count):
+        room.play(room.dealing()[0])
+
+
+def test_rule_3_2_players_whom_no_stakes_can_part_are_placed_by_chips():
+    room = Room.started(3, levels=[{"blind": 75, "min_bet": 150}], prizes={"shares": [50, 30, 20]})
+    players = room.players(1)
+    room.play(stacks=[70, 150, 80])
+    fold_around(room, 149)
+    assert not room.t.over
+    room.play()
+    assert [room.place(entry) for entry in players] == [3, 1, 2]
+    assert room.lines("finish")[0].why.reason.startswith("No chip was won in 150 hands")
+
+
+def test_rule_3_2_there_is_no_stalemate_while_the_stakes_are_below_a_stack():
+    room = Room.started(2, levels=[{"blind": 49, "min_bet": 99}])
+    fold_around(room, 300)
+    assert room.dealing() == [1]
+
+
+@pytest.mark.parametrize("stacks", [None, [99, 101]])
+def test_rule_3_2_a_stalemate_waits_for_the_hands_in_play_and_a_chip_won_ends_it(stacks):
+    room = Room.started(4, seats=2, levels=[{"blind": 100}], prizes=WINNER_TAKES_ALL)
+    fold_around(room, 200)
+    assert (room.dealing(), room.t.over) == ([2], False)
+    room.play(2, stacks)
+    assert (room.dealing(), room.t.over) == (([1, 2], False) if stacks else ([], True))
+
+
+def test_rule_3_2_a_late_entrant_ends_a_stalemate():
+    room = Room.started(2, levels=[{"blind": 100}], entries={"late_levels": 1})
+    fold_around(room, 99)
+    room.register(3)
+    fold_around(room, 149)
+    assert not room.t.over
+
+
 def test_rule_3_3_a_break_lets_each_table_finish_its_hand_and_stops_the_level_clock():
     room = Room.started(12, structure=BREAKS)
     room.wait(10 * MINUTE)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from poque.errors import Refusal
+from poque.rules.games import GAMES
 from poque.v1 import director_pb2 as director
 from poque.v1 import lobby_pb2 as lobby
 from poque.v1 import play_pb2, table_pb2
@@ -93,6 +94,16 @@ class Event:
 
 def fold(options):
     return {"kind": table_pb2.ACTION_KIND_FOLD}
+
+
+def never_bet(options):
+    if options.draw:
+        return {"kind": table_pb2.ACTION_KIND_DRAW}
+    if options.check:
+        return {"kind": table_pb2.ACTION_KIND_CHECK}
+    if options.fold:
+        return fold(options)
+    return {"kind": table_pb2.ACTION_KIND_RAISE, "raise_to": options.least_raise_to}
 
 
 def all_in(options):
@@ -255,6 +266,18 @@ def test_the_last_players_make_a_deal(platform):
         each.entry: each.chips for each in shares
     }
     assert sum(ledger(player)[1] for player in players) == 0
+
+
+def test_rule_3_2_a_tournament_ends_though_no_one_ever_bets(platform, size):
+    reasons = {}
+    for game in size(["draw-1895"], GAMES):
+        event = Event(platform, game={"name": game}, structure={"level_hands": 1})
+        with event.playing([event.entrant(), event.entrant()], never_bet):
+            event.direct("StartTournament")
+            results = event.finished()
+        assert sum(entry.prize for entry in results) == event.read().prize_pool
+        reasons[game] = event.listed("ListRecordLines", "lines", 100)[-1].reason
+    assert reasons["draw-1895"] == "No chip was won in 100 hands running, so places go by chips."
 
 
 def test_rule_3_4_players_who_time_out_are_absent_and_after_a_whole_level_are_placed_by_chips(platform):

@@ -83,7 +83,7 @@ def issue_stack(t: Tournament, entry: Entry) -> None:
     entry.time_bank_ms = t.plan.clock.time_bank_ms
     entry.timeouts = entry.big_blind_in = 0
     t.counts.chips_issued += entry.chips
-    t.all_absent = False
+    t.all_absent, t.idle_hands = False, 0
 
 
 def withdraw(t: Tournament, entry: Entry) -> None:

@@ -91,11 +91,16 @@ def _finish_if_decided(t: Tournament) -> None:
     if t.counts.seated <= 1 and not t.entries_open:
         places.finish(t, "One player is left.")
     elif t.all_absent and not t.rebuy_offers:
-        reason = "Every player left was absent for a whole level, so places go by chips."
-        deals.lapse(t, reason)
-        if t.entries_open:
-            entries.close(t, reason)
-        places.finish(t, reason)
+        _finish_by_chips(t, "Every player left was absent for a whole level, so places go by chips.")
+    elif t.stalemate and not t.rebuy_offers:
+        _finish_by_chips(t, f"No chip was won in {t.idle_hands:,} hands running, so places go by chips.")
+
+
+def _finish_by_chips(t: Tournament, reason: str) -> None:
+    deals.lapse(t, reason)
+    if t.entries_open:
+        entries.close(t, reason)
+    places.finish(t, reason)
 
 
 def _tables_held(t: Tournament) -> bool:
@@ -105,6 +110,7 @@ def _tables_held(t: Tournament) -> bool:
         or t.clock.break_ends is not None
         or (t.hand_for_hand and t.floor.hands_in_play > 0)
         or t.all_absent
+        or t.stalemate
         or balancing.final_table_due(t)
         or deals.on_offer(t) is not None
     )

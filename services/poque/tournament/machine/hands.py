@@ -64,6 +64,7 @@ def take_result(t: Tournament, result: HandResult) -> None:
     if pause_ms := t.plan.clock.between_hands_ms:
         table.rest_until_ms = t.now_ms + pause_ms
     _count(t, result)
+    t.idle_hands = t.idle_hands + 1 if _is_idle(t, players, result) else 0
 
     broke: list[tuple[Entry, int]] = []
     for entry, chips, bank_ms, timeouts, returns in zip(
@@ -123,6 +124,11 @@ def _check(players: Sequence[Entry], result: HandResult) -> None:
     ):
         message = f"The result of hand {result.number} at table {result.table} does not add up."
         raise Refusal(Code.INTERNAL, "BAD_HAND_RESULT", message)
+
+
+def _is_idle(t: Tournament, players: Sequence[Entry], result: HandResult) -> bool:
+    stacks = list(result.stacks)
+    return max(stacks) <= t.level.stakes.min_bet and stacks == [entry.chips for entry in players]
 
 
 def _count(t: Tournament, result: HandResult) -> None:

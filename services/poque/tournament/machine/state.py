@@ -9,6 +9,7 @@ from poque.tournament.machine.luck import Luck
 from poque.tournament.machine.outbox import Change, EntryNews, News, Outbox, RecordLine, Why
 
 TIMEOUTS_TO_BE_ABSENT = 2
+IDLE_HANDS_A_PLAYER = 50
 
 # Orders the players who are out: the later, and then the greater, places higher. Equal ones tie.
 Finish = tuple[int, int]
@@ -179,6 +180,7 @@ class Tournament:
     hand_for_hand: bool = False
     round_losers: dict[int, int] = field(default_factory=dict)  # entry and rank at his table, from 0
     all_absent: bool = False  # for a whole level
+    idle_hands: int = 0  # in a row, in which the least bet covered every stack and yet no chip was won
     held: bool = False  # whether tables were kept from dealing at the end of the last step
     deal: FinalDeal | None = None
     progress_due_ms: int | None = None
@@ -209,6 +211,11 @@ class Tournament:
     @property
     def players_left(self) -> int:
         return self.counts.entrants - len(self.finishes)
+
+    @property
+    def stalemate(self) -> bool:
+        """An uncalled blind comes back, so no stakes can part players who always fold to the age."""
+        return self.idle_hands >= IDLE_HANDS_A_PLAYER * max(2, self.counts.seated)
 
     def players_at(self, table: Table) -> list[Entry]:
         return [self.entries[number] for number in table.seats if number]
