@@ -1,5 +1,6 @@
 """Whole tournaments of 2 to 500 entrants. A failure names its seed: `World(seed).run()` repeats it."""
 
+import multiprocessing
 from collections import Counter
 
 import pytest
@@ -24,7 +25,9 @@ def simulate(seeds, entrants=None):
 @pytest.mark.timeout(1800)
 def test_random_tournaments_finish_with_chips_places_prizes_and_tables_in_order(size):
     tournaments = size(100, 1000)
-    seen = simulate(range(tournaments))
+    # Spawned, since a process that has used gRPC is not safe to fork.
+    with multiprocessing.get_context("spawn").Pool(2) as pool:
+        seen = sum(pool.imap(simulate, ([seed] for seed in range(tournaments))), Counter())
 
     assert seen["finished"] == tournaments
     worth_simulating = [
