@@ -15,6 +15,7 @@ from poque.cli.showing import Which, deal_lines
 from poque.errors import BadInput
 from poque.plan.fields import counted
 from poque.v1 import tournament_pb2 as api
+from poque.wire.game import game_from_proto
 
 app = typer.Typer()
 _command = partial(app.command, rich_help_panel="Take part")
@@ -126,13 +127,12 @@ def decline_deal(which: Which, json: Json = False) -> None:
 
 
 def _choice_lines(choices: api.StandingChoices, level: api.Level) -> list[str]:
-    game, stakes = level.game, level.stakes
+    game, stakes = game_from_proto(level.game), level.stakes
     blind = f"{choices.age_blind:,}" if choices.age_blind else "the level's blind"
     lines = [f"You {'straddle' if choices.straddle else 'do not straddle'}, and as the age you post {blind}."]
-    has_age = game.opening == "age"
-    if choices.straddle and not (has_age and game.straddle):
+    if choices.straddle and not game.has_straddle:
         lines.append("This level's game has no straddle.")
-    if choices.age_blind and not (has_age and game.age_chooses and game.limit == "spread"):
+    if choices.age_blind and not game.has_choice_of_blind:
         lines.append("This level's game gives no choice of blind.")
     elif choices.age_blind and not stakes.blind <= choices.age_blind <= stakes.limit // 2:
         lines.append(f"This level holds that to between {stakes.blind:,} and {stakes.limit // 2:,}.")

@@ -54,7 +54,7 @@ def explain(game: Game) -> dict[str, str]:
 
 
 def _age(game: Game) -> str:
-    chooses = " He may post up to half the limit." if game.age_chooses and game.limit == "spread" else ""
+    chooses = " He may post up to half the limit." if game.has_choice_of_blind else ""
     return chooses + (" The next player may straddle, for twice the blind." if game.straddle else "")
 
 

@@ -61,6 +61,14 @@ class Game:
         return self.opening in ("jacks", "forced-jacks")
 
     @cached_property
+    def has_straddle(self) -> bool:
+        return self.opening == "age" and self.straddle
+
+    @cached_property
+    def has_choice_of_blind(self) -> bool:
+        return self.opening == "age" and self.age_chooses and self.limit == "spread"
+
+    @cached_property
     def spare_cards(self) -> int:
         """The stock that the draw needs; with jacks the opener's discard is lost to the reshuffle."""
         return 0 if self.form != "draw" else 11 if self.needs_openers else 6

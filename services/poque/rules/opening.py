@@ -21,7 +21,7 @@ def post_antes(stakes: Stakes, seats: list[Seat]) -> list[Posted]:
 
 def why_not_straddle(game: Game, stakes: Stakes, players: int, blind: int, stack: int) -> str | None:
     """`stack` is what p2 has after his ante."""
-    if game.opening != "age" or not game.straddle:
+    if not game.has_straddle:
         return "this game has no straddle"
     if players < 3:
         return "a straddle takes three or more players"
@@ -42,7 +42,7 @@ def post_blinds(game: Game, stakes: Stakes, seats: list[Seat], *, straddle: bool
     if game.opening != "age":
         return Opening((), 0, 0, [])
     blind = stakes.blind
-    if game.age_chooses and game.limit == "spread":
+    if game.has_choice_of_blind:
         blind = max(blind, min(age_blind, stakes.limit // 2, seats[0].stack))
     posts = _post(seats[0], "blind", blind)
     if straddle and not why_not_straddle(game, stakes, len(seats), blind, seats[1].stack):
