@@ -7,7 +7,6 @@ from poque.internal.v1.showdown_pb2 import Showdown, Verdict
 from poque.internal.v1.table_pb2 import HandOrder, HandRecord, HandResult, Occupant, Pack
 from poque.rules import actions
 from poque.table.clocks import Clocks
-from poque.v1.event_pb2 import Event, HandBegan
 from poque.v1.table_pb2 import Action
 from poque.wire.hand import action_from_proto, action_to_proto, hand_from_order
 from poque.wire.narration import Narrator
@@ -48,8 +47,7 @@ class LiveHand:
 
     def begin(self, now_ms: int) -> None:
         self.has_begun, self.record.begin_ms = True, now_ms
-        self._story.tell(Event(hand_began=HandBegan(number=self.number, level=self.record.order.level)))
-        self._narrator.tell_step()
+        self._narrator.tell_beginning(self.record.order.level)
 
     def take_pack(self, pack: Pack, now_ms: int) -> None:
         self.hand.take_pack(pack.order, pack.luck)

@@ -5,7 +5,8 @@ import re
 from poque.errors import Code, Refusal
 from poque.internal.v1.dealer_pb2 import PackWanted, Shuffled
 from poque.internal.v1.table_pb2 import Pack, PlayerCut
-from poque.v1.event_pb2 import CutMade, Event, PackCommitted, PackOpened
+from poque.v1.event_pb2 import CutMade, Event, PackCommitted
+from poque.wire.narration import pack_opened
 from poque.wire.story import Story
 
 _CUT_TEXT = re.compile("[A-Za-z0-9]{1,64}")
@@ -48,6 +49,5 @@ class NextPack:
         pack = self.pack
         pack.order, pack.luck = shuffled.order, shuffled.luck
         self.commit(pack.number + 1, shuffled)
-        opened = PackOpened(commitment=pack.commitment.hex(), cuts=pack.cuts, reshuffle=reshuffle)
-        self._story.tell(Event(pack_opened=opened))
+        self._story.tell(pack_opened(pack, reshuffle=reshuffle))
         return pack

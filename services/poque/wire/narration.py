@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from poque.internal.v1.table_pb2 import Pack
 from poque.rules import events as ev
 from poque.rules.cards import NAMES, Card
 from poque.rules.views import confidant, seen_by
@@ -34,6 +35,10 @@ class Narrator:
         self._acted, self._began = self._acted_event.acted, self._began_event.turn_began
         self._move = self._acted.move
         self._bank_time, self._deadline = self._began.bank_time, self._began.deadline
+
+    def tell_beginning(self, level: int) -> None:
+        self._story.tell(Event(hand_began=api.HandBegan(number=self._views.public.number, level=level)))
+        self.tell_step()
 
     def tell_step(
         self, *, turn_id: str = "", timed_out: bool = False, descriptions: Mapping[int, str] | None = None
@@ -137,6 +142,11 @@ class Narrator:
         for entry, stack in zip(entries, self._hand.stacks, strict=True):
             add_stack(entry=entry, amount=stack)
         self._story.tell(told)
+
+
+def pack_opened(pack: Pack, *, reshuffle: bool) -> Event:
+    opened = api.PackOpened(commitment=pack.commitment.hex(), cuts=pack.cuts, reshuffle=reshuffle)
+    return Event(pack_opened=opened)
 
 
 def _names(cards: Sequence[Card]) -> list[str]:

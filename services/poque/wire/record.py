@@ -9,11 +9,11 @@ from poque.fairness.proof import Proof, write_proof
 from poque.history.write import ORGANISER, Viewer, hand_table
 from poque.internal.v1.table_pb2 import HandRecord, Occupant, Pack
 from poque.rules.hand import Hand
-from poque.v1.event_pb2 import Event, HandBegan, PackOpened
+from poque.v1.event_pb2 import Event
 from poque.v1.history_pb2 import HandSummary
 from poque.v1.table_pb2 import Sitter, TableView
 from poque.wire.hand import action_from_proto, hand_from_order
-from poque.wire.narration import Narrator
+from poque.wire.narration import Narrator, pack_opened
 from poque.wire.story import Story
 from poque.wire.views import HandViews
 
@@ -117,13 +117,10 @@ def events_of(record: HandRecord, viewer: Viewer) -> list[Event]:
         for who, player in zip(players, order.players, strict=True)
     ]
     story.tell(Event(table_state=TableView(seat_count=order.seating.seat_count, sitters=sitters)))
-    story.tell(Event(hand_began=HandBegan(number=order.number, level=order.level)))
-    narrator.tell_step()
+    narrator.tell_beginning(order.level)
     for pack, timed_out in _steps(hand, record):
         if pack:
-            reshuffle = hand.packs[-1].is_reshuffle
-            opened = PackOpened(commitment=pack.commitment.hex(), cuts=pack.cuts, reshuffle=reshuffle)
-            story.tell(Event(pack_opened=opened))
+            story.tell(pack_opened(pack, reshuffle=hand.packs[-1].is_reshuffle))
         narrator.tell_step(timed_out=timed_out)
         if Event.FromString(story.events[-1]).WhichOneof("kind") not in ("hand_state", "hand_ended"):
             narrator.tell_state()
