@@ -1,6 +1,5 @@
 import json
 import os
-import shutil
 import signal
 import socket
 import subprocess
@@ -152,7 +151,6 @@ def test_a_busy_port_is_named_and_nothing_is_left(up):
     assert (process.returncode, still_running(children)) == (2, [])
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
 @pytest.mark.full
 def test_with_tls_the_public_port_takes_no_plain_call(start_platform, tmp_path):
     certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
