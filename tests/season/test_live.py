@@ -13,7 +13,8 @@ from poque.tournament.keys import OUTCOMES
 from poque.tournament.season import keys
 from poque.tournament.season.outcomes import Outcomes
 from poque.v1 import director_pb2, lobby_pb2
-from poque.v1.tournament_pb2 import TOURNAMENT_STATE_CANCELLED, TOURNAMENT_STATE_RUNNING, Entry, Rating
+from poque.v1.season_pb2 import Rating
+from poque.v1.tournament_pb2 import TOURNAMENT_STATE_CANCELLED, TOURNAMENT_STATE_RUNNING, Entry
 from tests.platform import wait_for
 
 

@@ -4,6 +4,7 @@ from poque.v1 import director_pb2 as director
 from poque.v1 import lobby_pb2 as lobby
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import ROLE_DIRECTOR, Account
+from poque.v1.settings_pb2 import LevelSettings, Member
 from poque.wire.plan import duration
 
 DIRECTOR = Account(id="director", name="Director", role=ROLE_DIRECTOR)
@@ -48,10 +49,10 @@ def director_wish(rng, t, newcomer):
         ),
         "set_level": lambda: director.SetLevelRequest(level=t.clock.level + rng.randint(-1, 2)),
         "update_levels": lambda: director.UpdateLevelsRequest(
-            levels=[api.LevelSettings(hands=rng.randint(1, 3))]
+            levels=[LevelSettings(hands=rng.randint(1, 3))]
         ),
         "add_player": lambda: director.AddPlayerRequest(
-            member=api.Member(account_id=newcomer.id, name=newcomer.name)
+            member=Member(account_id=newcomer.id, name=newcomer.name)
         ),
         "add_house_bots": lambda: director.AddHouseBotsRequest(count=rng.randint(0, 9)),
         "withdraw_player": lambda: director.WithdrawPlayerRequest(entry=entry),

@@ -4,9 +4,9 @@ from poque.internal.v1.table_pb2 import HandResult, TableCommand
 from poque.internal.v1.tournament_pb2 import HandPlayed, Occurrence, TournamentCommand
 from poque.tournament.adapter import TournamentMachine
 from poque.v1 import director_pb2, lobby_pb2
-from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import Account
 from poque.v1.game_pb2 import GameChoice
+from poque.v1.settings_pb2 import TournamentSettings
 from tests.posts import events_in
 from tests.tournament.room import NOON
 
@@ -18,7 +18,7 @@ class Service:
         self.machine = TournamentMachine("t", b"")
         self.now = NOON
         self.events, self.orders = [], []
-        settings = api.TournamentSettings(name="Test", game=GameChoice(name="draw-1895"), **settings)
+        settings = TournamentSettings(name="Test", game=GameChoice(name="draw-1895"), **settings)
         self.creation = director_pb2.CreateTournamentRequest(settings=settings)
         self.create()
 

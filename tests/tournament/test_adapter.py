@@ -12,12 +12,13 @@ from poque.tournament.acts import ACTS
 from poque.tournament.reads import READS
 from poque.v1 import lobby_pb2
 from poque.v1 import tournament_pb2 as api
+from poque.v1.settings_pb2 import HouseBotSettings, RebuySettings
 from tests.posts import events_in
 from tests.tournament.service import Service
 
 
 def started(players=0, bots=0, **settings):
-    service = Service(stack=100, house_bots=api.HouseBotSettings(fill_to=players + bots), **settings)
+    service = Service(stack=100, house_bots=HouseBotSettings(fill_to=players + bots), **settings)
     service.register(*range(1, players + 1))
     service.send(time_up=True)
     return service
@@ -38,7 +39,7 @@ def test_every_public_request_of_a_command_has_its_handler():
 
 
 def test_a_repeated_request_gets_the_first_answer_and_buys_nothing_more():
-    service = started(2, rebuys=api.RebuySettings(chips=1))
+    service = started(2, rebuys=RebuySettings(chips=1))
     rebuy = lobby_pb2.RebuyRequest(request_id="r")
     first = service.send(1, rebuy=rebuy)
     service.now += receipts.WINDOW_MS

@@ -4,6 +4,7 @@ from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
 from poque.tournament.adapter import TournamentMachine
 from poque.v1 import director_pb2
 from poque.v1 import tournament_pb2 as api
+from poque.v1.settings_pb2 import EntrySettings, HouseBotSettings, PrizeSettings
 from tests.tournament.room import MINUTE, Room
 from tests.tournament.service import Service
 
@@ -73,8 +74,8 @@ def test_a_player_who_reconnects_twice_is_placed_once():
 
 
 def test_prizes_read_before_a_late_entry_are_not_stale_after_it():
-    prizes = api.PrizeSettings(buy_in=11, shares=[50, 30, 20])
-    service = Service(prizes=prizes, entries=api.EntrySettings(late_levels=1))
+    prizes = PrizeSettings(buy_in=11, shares=[50, 30, 20])
+    service = Service(prizes=prizes, entries=EntrySettings(late_levels=1))
     service.register(*range(1, 11))
     service.send(time_up=True)
     assert service.read().prizes == [55, 33, 22]
@@ -83,7 +84,7 @@ def test_prizes_read_before_a_late_entry_are_not_stale_after_it():
 
 
 def test_a_start_delivered_twice_seats_the_field_once():
-    service = Service(house_bots=api.HouseBotSettings(fill_to=13))
+    service = Service(house_bots=HouseBotSettings(fill_to=13))
     service.register(1)
     start = director_pb2.StartTournamentRequest(request_id="once")
     first = service.send(start_tournament=start)

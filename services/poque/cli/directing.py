@@ -16,6 +16,7 @@ from poque.plan.fields import MINUTE_MS
 from poque.plan.file import read_tournament_file
 from poque.plan.typed import span_ms
 from poque.v1 import tournament_pb2 as api
+from poque.v1.settings_pb2 import Member
 from poque.wire.plan import duration, plan_to_proto
 
 app = typer.Typer()
@@ -118,7 +119,7 @@ def add_player(
     """Enter a player, invited or not."""
     remote = Remote()
     tournament, found = remote.tournament(which, open_late, coming), remote.account(account)
-    member = api.Member(account_id=found.id, name=found.name, bot=found.bot)
+    member = Member(account_id=found.id, name=found.name, bot=found.bot)
     report_entry(
         remote.call("AddPlayer", tournament_id=tournament.id, member=member, reason=reason).entry, json=json
     )

@@ -15,6 +15,7 @@ from poque.cli.showing import Which, deal_lines
 from poque.errors import BadInput
 from poque.plan.fields import counted
 from poque.v1 import tournament_pb2 as api
+from poque.v1.settings_pb2 import TournamentSettings
 from poque.wire.game import game_from_proto
 
 app = typer.Typer()
@@ -144,7 +145,7 @@ def _on_own_entry(method: str, which: str, *likely: Likely, json: bool) -> None:
     report_entry(remote.call(method, tournament_id=remote.tournament(which, *likely).id).entry, json=json)
 
 
-def _buy(method: str, which: str, terms_in: Callable[[api.TournamentSettings], Any], *, json: bool) -> None:
+def _buy(method: str, which: str, terms_in: Callable[[TournamentSettings], Any], *, json: bool) -> None:
     remote = Remote()
     tournament = remote.tournament(which)
     entry, terms = remote.call(method, tournament_id=tournament.id).entry, terms_in(tournament.settings)

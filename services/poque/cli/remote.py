@@ -19,6 +19,7 @@ from poque.roster import Player, folded
 from poque.v1 import account_pb2, director_pb2, history_pb2, lobby_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import Account
+from poque.v1.season_pb2 import Series
 
 T = TypeVar("T")
 Likely = Callable[[list[api.Tournament]], list[api.Tournament]]
@@ -95,8 +96,8 @@ class Remote:
             found = self.call("GetTournament", tournament_id=chosen.id).tournament
         return found
 
-    def series(self, wanted: str) -> api.Series:
-        every: list[api.Series] = list(self.each("ListSeries", "series"))
+    def series(self, wanted: str) -> Series:
+        every: list[Series] = list(self.each("ListSeries", "series"))
         return _chosen(
             "series",
             wanted,
@@ -208,7 +209,7 @@ def _datum(field: FieldDescriptor | Any, value: Any) -> Any:
     return enum_word(field.enum_type, value) if field.enum_type else value
 
 
-def _settings_name(thing: api.Tournament | api.Series) -> str:
+def _settings_name(thing: api.Tournament | Series) -> str:
     return thing.settings.name
 
 

@@ -20,6 +20,7 @@ from poque.v1 import account_pb2, director_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import Account
 from poque.v1.event_pb2 import Event
+from poque.v1.settings_pb2 import TournamentSettings
 from poque.wire.plan import plan_to_proto
 
 _PANEL = "Practice"
@@ -78,7 +79,7 @@ def check_options(wanted: str | None, *, practice: bool, **for_practice: object)
 
 def practice_settings(
     game: str | None, players: int | None, against: str | None, **more: object
-) -> api.TournamentSettings:
+) -> TournamentSettings:
     """Raises BadInput before any process is started."""
     plan = make_plan({"name": "Practice", "game": game or "draw-1895"})
     strategy = (against or plan.house_bots.strategy).strip().lower()
@@ -89,9 +90,7 @@ def practice_settings(
 
 
 @contextmanager
-def practice_place(
-    settings: api.TournamentSettings, player: Account, *, install_redis: bool
-) -> Iterator[Place]:
+def practice_place(settings: TournamentSettings, player: Account, *, install_redis: bool) -> Iterator[Place]:
     # Only practice needs the services.
     from poque.cli.launcher import Platform
 

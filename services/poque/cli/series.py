@@ -11,7 +11,7 @@ from poque.cli.showing import Reason, player_name
 from poque.cli.wording import time_words
 from poque.plan.fields import counted
 from poque.plan.file import read_tournament_file
-from poque.v1 import tournament_pb2 as api
+from poque.v1.season_pb2 import Series
 from poque.wire.plan import plan_to_proto
 
 app = typer.Typer()
@@ -79,13 +79,13 @@ def _direct(remote: Remote, method: str, which: str, *, json: bool, **fields: An
     _report(remote.call(method, series_id=remote.series(which).id, **fields).series, json=json)
 
 
-def _next(series: api.Series) -> str:
+def _next(series: Series) -> str:
     if series.HasField("end_time"):
         return "none: it has ended"
     return f"{series.next_tournament_id}, {time_words(series.next_start_time.ToMilliseconds())}"
 
 
-def _report(series: api.Series, *, json: bool) -> None:
+def _report(series: Series, *, json: bool) -> None:
     if json:
         print_json(as_data(series))
         return

@@ -10,6 +10,7 @@ from poque.cli.remote import OVER, enum_word
 from poque.cli.wording import clock_face, stakes_words, time_words
 from poque.plan.fields import counted
 from poque.v1 import tournament_pb2 as api
+from poque.v1.season_pb2 import Rating, SeriesStanding
 
 Which = Annotated[str, typer.Argument(metavar="TOURNAMENT", help="Its id, the start of its id, or its name.")]
 Reason = Annotated[str, typer.Option(help="Why, for the record.", show_default=False)]
@@ -35,7 +36,7 @@ def headline(tournament: api.Tournament) -> str:
     return f"{tournament.settings.name} ({tournament.id}) is {state_word(tournament).replace('-', ' ')}{why}"
 
 
-def player_name(player: api.Entry | api.SeriesStanding | api.Rating) -> str:
+def player_name(player: api.Entry | SeriesStanding | Rating) -> str:
     return f"{player.name} (bot)" if player.bot else player.name
 
 

@@ -13,7 +13,7 @@ from poque.gateway.accounts import Accounts
 from poque.runtime.guard import caller
 from poque.runtime.service import Service
 from poque.v1 import director_pb2, evaluator_pb2, history_pb2, lobby_pb2
-from poque.v1.tournament_pb2 import Member
+from poque.v1.settings_pb2 import Member
 
 FORWARDED: dict[Any, str] = {
     lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]: "tournament",

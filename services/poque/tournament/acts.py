@@ -15,7 +15,7 @@ from poque.tournament.machine import deals, director, entries, hands, purchases,
 from poque.tournament.machine.outbox import Why
 from poque.tournament.machine.refusals import entry_numbered, entry_of, invalid, require_not_started
 from poque.tournament.machine.state import DealMethod, Entry, FinalDeal, Tournament
-from poque.v1 import director_pb2, lobby_pb2
+from poque.v1 import director_pb2, lobby_pb2, settings_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.wire.plan import member_from_proto, milliseconds, plan_from_proto, plan_with_levels
 
@@ -63,7 +63,9 @@ def new_tournament(id: str, command: TournamentCommand, now_ms: int) -> Tourname
 @_act(lobby_pb2.RegisterResponse)
 def register(t: Tournament, command: TournamentCommand) -> Entry:
     caller = command.caller
-    return entries.register(t, _member(api.Member(account_id=caller.id, name=caller.name, bot=caller.bot)))
+    return entries.register(
+        t, _member(settings_pb2.Member(account_id=caller.id, name=caller.name, bot=caller.bot))
+    )
 
 
 @_act(lobby_pb2.WithdrawResponse)
@@ -221,7 +223,7 @@ def _on_own_entry(
     return entry
 
 
-def _member(member: api.Member) -> Member:
+def _member(member: settings_pb2.Member) -> Member:
     if member.account_id == HOUSE:
         message = "House bots join through the tournament's settings."
         raise Refusal(Code.PERMISSION_DENIED, "BOTS_NOT_ALLOWED", message)

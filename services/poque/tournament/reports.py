@@ -10,6 +10,7 @@ from poque.tournament.machine.outbox import Change, EntryNews, News
 from poque.tournament.machine.state import Entry, Phase, Tournament
 from poque.v1 import tournament_pb2 as api
 from poque.v1.event_pb2 import Event
+from poque.v1.season_pb2 import LedgerLine
 from poque.wire.plan import timestamp
 from poque.wire.posts import Post
 
@@ -116,7 +117,7 @@ def _record_writes(t: Tournament) -> list[Write]:
 def _ledger_writes(t: Tournament) -> list[Write]:
     writes: list[Write] = []
     for account_id, kind, points in t.out.ledger:
-        line = api.LedgerLine(
+        line = LedgerLine(
             time=timestamp(t.now_ms),
             tournament_id=t.id,
             tournament_name=t.plan.name,

@@ -11,6 +11,7 @@ from poque.plan import Plan
 from poque.tournament.machine import clock, entries, prizes, purchases
 from poque.tournament.machine.state import Entry, FinalDeal, Phase, Table, Tournament
 from poque.v1 import tournament_pb2 as api
+from poque.v1.settings_pb2 import TournamentSettings
 from poque.wire.plan import duration, level_to_proto, plan_to_proto, timestamp
 
 LEADERS = 10
@@ -18,7 +19,7 @@ BRIEF_PRIZES = 20
 
 _level = lru_cache(maxsize=256)(level_to_proto)
 # By the identity of a plan, which cannot be hashed, and for as long as it lives.
-_settings: dict[int, api.TournamentSettings] = {}
+_settings: dict[int, TournamentSettings] = {}
 
 
 def tournament(t: Tournament) -> api.Tournament:
@@ -128,7 +129,7 @@ def final_deal(t: Tournament, deal: FinalDeal) -> api.FinalDeal:
     )
 
 
-def _settings_of(plan: Plan) -> api.TournamentSettings:
+def _settings_of(plan: Plan) -> TournamentSettings:
     if id(plan) not in _settings:
         _settings[id(plan)] = plan_to_proto(plan)
         finalize(plan, _settings.pop, id(plan))

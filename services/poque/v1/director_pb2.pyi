@@ -8,6 +8,8 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from poque.v1 import season_pb2 as _season_pb2
+from poque.v1 import settings_pb2 as _settings_pb2
 from poque.v1 import tournament_pb2 as _tournament_pb2
 import builtins as _builtins
 import sys
@@ -34,13 +36,13 @@ class CreateTournamentRequest(_message.Message):
     request_id: _builtins.str
     """Makes the request safe to repeat: sent again with the same id, it gets the first answer."""
     @_builtins.property
-    def settings(self) -> _tournament_pb2.TournamentSettings:
+    def settings(self) -> _settings_pb2.TournamentSettings:
         """The settings. Only the name and the game are required."""
 
     def __init__(
         self,
         *,
-        settings: _tournament_pb2.TournamentSettings | None = ...,
+        settings: _settings_pb2.TournamentSettings | None = ...,
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
     ) -> None: ...
@@ -65,14 +67,14 @@ class CreateTournamentResponse(_message.Message):
         """The new tournament, or the series' first."""
 
     @_builtins.property
-    def series(self) -> _tournament_pb2.Series:
+    def series(self) -> _season_pb2.Series:
         """The new series. Unset if the settings have no cron line."""
 
     def __init__(
         self,
         *,
         tournament: _tournament_pb2.Tournament | None = ...,
-        series: _tournament_pb2.Series | None = ...,
+        series: _season_pb2.Series | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["series", b"series", "tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -99,14 +101,14 @@ class UpdateTournamentRequest(_message.Message):
     request_id: _builtins.str
     """Makes the request safe to repeat: sent again with the same id, it gets the first answer."""
     @_builtins.property
-    def settings(self) -> _tournament_pb2.TournamentSettings:
+    def settings(self) -> _settings_pb2.TournamentSettings:
         """The new settings, all of them: whatever is unset takes its default."""
 
     def __init__(
         self,
         *,
         tournament_id: _builtins.str = ...,
-        settings: _tournament_pb2.TournamentSettings | None = ...,
+        settings: _settings_pb2.TournamentSettings | None = ...,
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
     ) -> None: ...
@@ -162,7 +164,7 @@ class UpdateLevelsRequest(_message.Message):
     request_id: _builtins.str
     """Makes the request safe to repeat: sent again with the same id, it gets the first answer."""
     @_builtins.property
-    def levels(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.LevelSettings]:
+    def levels(self) -> _containers.RepeatedCompositeFieldContainer[_settings_pb2.LevelSettings]:
         """The new levels. After the last of them the stakes keep rising."""
 
     def __init__(
@@ -170,7 +172,7 @@ class UpdateLevelsRequest(_message.Message):
         *,
         tournament_id: _builtins.str = ...,
         first_level: _builtins.int = ...,
-        levels: _abc.Iterable[_tournament_pb2.LevelSettings] | None = ...,
+        levels: _abc.Iterable[_settings_pb2.LevelSettings] | None = ...,
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
     ) -> None: ...
@@ -561,14 +563,14 @@ class AddPlayerRequest(_message.Message):
     request_id: _builtins.str
     """Makes the request safe to repeat: sent again with the same id, it gets the first answer."""
     @_builtins.property
-    def member(self) -> _tournament_pb2.Member:
+    def member(self) -> _settings_pb2.Member:
         """The player's account."""
 
     def __init__(
         self,
         *,
         tournament_id: _builtins.str = ...,
-        member: _tournament_pb2.Member | None = ...,
+        member: _settings_pb2.Member | None = ...,
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
     ) -> None: ...
@@ -857,14 +859,14 @@ class UpdateSeriesRequest(_message.Message):
     request_id: _builtins.str
     """Makes the request safe to repeat: sent again with the same id, it gets the first answer."""
     @_builtins.property
-    def settings(self) -> _tournament_pb2.TournamentSettings:
+    def settings(self) -> _settings_pb2.TournamentSettings:
         """The new settings, all of them, with a cron line."""
 
     def __init__(
         self,
         *,
         series_id: _builtins.str = ...,
-        settings: _tournament_pb2.TournamentSettings | None = ...,
+        settings: _settings_pb2.TournamentSettings | None = ...,
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
     ) -> None: ...
@@ -884,13 +886,13 @@ class UpdateSeriesResponse(_message.Message):
 
     SERIES_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def series(self) -> _tournament_pb2.Series:
+    def series(self) -> _season_pb2.Series:
         """The series as it now stands."""
 
     def __init__(
         self,
         *,
-        series: _tournament_pb2.Series | None = ...,
+        series: _season_pb2.Series | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["series", b"series"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -938,13 +940,13 @@ class SkipOccurrenceResponse(_message.Message):
 
     SERIES_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def series(self) -> _tournament_pb2.Series:
+    def series(self) -> _season_pb2.Series:
         """The series as it now stands."""
 
     def __init__(
         self,
         *,
-        series: _tournament_pb2.Series | None = ...,
+        series: _season_pb2.Series | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["series", b"series"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -992,13 +994,13 @@ class EndSeriesResponse(_message.Message):
 
     SERIES_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def series(self) -> _tournament_pb2.Series:
+    def series(self) -> _season_pb2.Series:
         """The series as it now stands."""
 
     def __init__(
         self,
         *,
-        series: _tournament_pb2.Series | None = ...,
+        series: _season_pb2.Series | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["series", b"series"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from poque.v1 import season_pb2 as _season_pb2
 from poque.v1 import tournament_pb2 as _tournament_pb2
 import builtins as _builtins
 import sys
@@ -404,13 +405,13 @@ class ListSeriesResponse(_message.Message):
     next_page_token: _builtins.str
     """Asks for the next page. Empty on the last."""
     @_builtins.property
-    def series(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.Series]:
+    def series(self) -> _containers.RepeatedCompositeFieldContainer[_season_pb2.Series]:
         """One page of series."""
 
     def __init__(
         self,
         *,
-        series: _abc.Iterable[_tournament_pb2.Series] | None = ...,
+        series: _abc.Iterable[_season_pb2.Series] | None = ...,
         next_page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
@@ -451,13 +452,13 @@ class GetSeriesResponse(_message.Message):
 
     SERIES_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def series(self) -> _tournament_pb2.Series:
+    def series(self) -> _season_pb2.Series:
         """The series."""
 
     def __init__(
         self,
         *,
-        series: _tournament_pb2.Series | None = ...,
+        series: _season_pb2.Series | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["series", b"series"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -511,13 +512,13 @@ class ListSeriesStandingsResponse(_message.Message):
     total_size: _builtins.int
     """How many there are on all pages."""
     @_builtins.property
-    def standings(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.SeriesStanding]:
+    def standings(self) -> _containers.RepeatedCompositeFieldContainer[_season_pb2.SeriesStanding]:
         """One page of the table."""
 
     def __init__(
         self,
         *,
-        standings: _abc.Iterable[_tournament_pb2.SeriesStanding] | None = ...,
+        standings: _abc.Iterable[_season_pb2.SeriesStanding] | None = ...,
         next_page_token: _builtins.str = ...,
         total_size: _builtins.int = ...,
     ) -> None: ...
@@ -569,13 +570,13 @@ class ListRatingsResponse(_message.Message):
     total_size: _builtins.int
     """How many there are on all pages."""
     @_builtins.property
-    def ratings(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.Rating]:
+    def ratings(self) -> _containers.RepeatedCompositeFieldContainer[_season_pb2.Rating]:
         """One page of ratings."""
 
     def __init__(
         self,
         *,
-        ratings: _abc.Iterable[_tournament_pb2.Rating] | None = ...,
+        ratings: _abc.Iterable[_season_pb2.Rating] | None = ...,
         next_page_token: _builtins.str = ...,
         total_size: _builtins.int = ...,
     ) -> None: ...
@@ -631,13 +632,13 @@ class ListLedgerLinesResponse(_message.Message):
     balance: _builtins.int
     """The sum of all the account's lines. It may be negative."""
     @_builtins.property
-    def lines(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.LedgerLine]:
+    def lines(self) -> _containers.RepeatedCompositeFieldContainer[_season_pb2.LedgerLine]:
         """One page of the ledger."""
 
     def __init__(
         self,
         *,
-        lines: _abc.Iterable[_tournament_pb2.LedgerLine] | None = ...,
+        lines: _abc.Iterable[_season_pb2.LedgerLine] | None = ...,
         next_page_token: _builtins.str = ...,
         balance: _builtins.int = ...,
     ) -> None: ...

@@ -9,7 +9,8 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from poque.errors import Code, Refusal
 from poque.plan import Level, LevelPlan, Member, Plan, SettingError, make_plan
-from poque.v1 import game_pb2, tournament_pb2
+from poque.v1 import game_pb2, settings_pb2, tournament_pb2
+from poque.v1.settings_pb2 import LevelSettings, TournamentSettings
 from poque.wire.game import game_to_proto, stakes_to_proto
 
 # The messages mirror the plan field for field, but for the times, which the plan holds as milliseconds.
@@ -27,7 +28,7 @@ _PLAN_NAMES = {
 _WIRE_NAMES = {plan_name: wire_name for wire_name, plan_name in _PLAN_NAMES.items()}
 
 
-def plan_from_proto(settings: tournament_pb2.TournamentSettings) -> Plan:
+def plan_from_proto(settings: TournamentSettings) -> Plan:
     """Raises a Refusal, BAD_SETTINGS, that names the field."""
     plan = _or_refuse(lambda: make_plan(_stated(settings)))
     for member in (*plan.entries.invited, *plan.entries.roster):
@@ -36,19 +37,19 @@ def plan_from_proto(settings: tournament_pb2.TournamentSettings) -> Plan:
     return plan
 
 
-def plan_with_levels(plan: Plan, first: int, levels: Iterable[tournament_pb2.LevelSettings]) -> Plan:
+def plan_with_levels(plan: Plan, first: int, levels: Iterable[LevelSettings]) -> Plan:
     """The plan with other levels from `first` on. Raises a Refusal, BAD_SETTINGS."""
     return _or_refuse(lambda: plan.with_levels(first, [_stated(level) for level in levels]))
 
 
-def plan_to_proto(plan: Plan, *, members: bool = False) -> tournament_pb2.TournamentSettings:
+def plan_to_proto(plan: Plan, *, members: bool = False) -> TournamentSettings:
     """The invited and the roster are left out unless `members` is set, for only a director may see them."""
     hidden = None if members else {"entries": {"invited", "roster"}}
-    return tournament_pb2.TournamentSettings(**_fields(plan.model_dump(exclude=hidden, exclude_none=True)))
+    return TournamentSettings(**_fields(plan.model_dump(exclude=hidden, exclude_none=True)))
 
 
-def level_plan_to_proto(level: LevelPlan) -> tournament_pb2.LevelSettings:
-    return tournament_pb2.LevelSettings(**_fields(level.model_dump(exclude_none=True)))
+def level_plan_to_proto(level: LevelPlan) -> LevelSettings:
+    return LevelSettings(**_fields(level.model_dump(exclude_none=True)))
 
 
 def level_to_proto(level: Level) -> tournament_pb2.Level:
@@ -64,7 +65,7 @@ def level_to_proto(level: Level) -> tournament_pb2.Level:
     return message
 
 
-def member_from_proto(member: tournament_pb2.Member) -> Member:
+def member_from_proto(member: settings_pb2.Member) -> Member:
     """Raises a Refusal, BAD_MEMBER."""
     try:
         if member.account_id:

@@ -7,11 +7,12 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
-from poque.internal.v1 import tournament_pb2 as _tournament_pb2_1
+from poque.internal.v1 import tournament_pb2 as _tournament_pb2
 from poque.v1 import account_pb2 as _account_pb2
 from poque.v1 import director_pb2 as _director_pb2
 from poque.v1 import play_pb2 as _play_pb2
-from poque.v1 import tournament_pb2 as _tournament_pb2
+from poque.v1 import season_pb2 as _season_pb2
+from poque.v1 import tournament_pb2 as _tournament_pb2_1
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -90,7 +91,7 @@ class SeriesAnswer(_message.Message):
     SERIES_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def series(self) -> _tournament_pb2.Series: ...
+    def series(self) -> _season_pb2.Series: ...
     @_builtins.property
     def error(self) -> _play_pb2.Error:
         """Set if the next occurrence refused its part in the request."""
@@ -98,7 +99,7 @@ class SeriesAnswer(_message.Message):
     def __init__(
         self,
         *,
-        series: _tournament_pb2.Series | None = ...,
+        series: _season_pb2.Series | None = ...,
         error: _play_pb2.Error | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "series", b"series"]  # noqa: Y015
@@ -121,13 +122,13 @@ class Duty(_message.Message):
     number: _builtins.int
     tournament_id: _builtins.str
     @_builtins.property
-    def command(self) -> _tournament_pb2_1.TournamentCommand: ...
+    def command(self) -> _tournament_pb2.TournamentCommand: ...
     def __init__(
         self,
         *,
         number: _builtins.int = ...,
         tournament_id: _builtins.str = ...,
-        command: _tournament_pb2_1.TournamentCommand | None = ...,
+        command: _tournament_pb2.TournamentCommand | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["command", b"command"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -180,7 +181,7 @@ class SeriesSnapshot(_message.Message):
     opened: _builtins.bool
     duties_given: _builtins.int
     @_builtins.property
-    def series(self) -> _tournament_pb2.Series: ...
+    def series(self) -> _season_pb2.Series: ...
     @_builtins.property
     def duty(self) -> Global___Duty: ...
     @_builtins.property
@@ -188,17 +189,17 @@ class SeriesSnapshot(_message.Message):
         """The director's request that is waiting for its answer."""
 
     @_builtins.property
-    def receipts(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2_1.RequestReceipt]: ...
+    def receipts(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.RequestReceipt]: ...
     def __init__(
         self,
         *,
-        series: _tournament_pb2.Series | None = ...,
+        series: _season_pb2.Series | None = ...,
         occurrence: _builtins.int = ...,
         opened: _builtins.bool = ...,
         duty: Global___Duty | None = ...,
         duties_given: _builtins.int = ...,
         request: Global___SeriesCommand | None = ...,
-        receipts: _abc.Iterable[_tournament_pb2_1.RequestReceipt] | None = ...,
+        receipts: _abc.Iterable[_tournament_pb2.RequestReceipt] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["duty", b"duty", "request", b"request", "series", b"series"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -216,11 +217,11 @@ class SeriesResult(_message.Message):
 
     ENTRIES_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def entries(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.Entry]: ...
+    def entries(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2_1.Entry]: ...
     def __init__(
         self,
         *,
-        entries: _abc.Iterable[_tournament_pb2.Entry] | None = ...,
+        entries: _abc.Iterable[_tournament_pb2_1.Entry] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...

@@ -10,7 +10,7 @@ from poque.runtime.router import Router
 from poque.tournament.calls import MOST_REQUEST_ID_CHARS, checked_id
 from poque.tournament.season import keys
 from poque.tournament.season.series import BUSY, not_found
-from poque.v1.tournament_pb2 import Series
+from poque.v1.season_pb2 import Series
 from poque.wire.errors import error_from_proto
 
 # A series is busy for the few commits that it takes to open an occurrence.

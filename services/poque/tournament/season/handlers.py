@@ -20,14 +20,8 @@ from poque.tournament.season.series import not_found, occurrence_id
 from poque.tournament.season.standings import standings
 from poque.v1 import director_pb2, lobby_pb2
 from poque.v1.account_pb2 import ROLE_DIRECTOR
-from poque.v1.tournament_pb2 import (
-    TOURNAMENT_STATE_REGISTERING,
-    LedgerLine,
-    Rating,
-    Series,
-    SeriesStanding,
-    Tournament,
-)
+from poque.v1.season_pb2 import LedgerLine, Rating, Series, SeriesStanding
+from poque.v1.tournament_pb2 import TOURNAMENT_STATE_REGISTERING, Tournament
 
 _SCAN = 200
 _TABLES_KEPT = 16

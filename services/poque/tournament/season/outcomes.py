@@ -17,7 +17,7 @@ from poque.tournament.season import keys
 from poque.tournament.season.calls import ask_series
 from poque.tournament.season.ratings import player_of, rate
 from poque.tournament.season.standings import result_of
-from poque.v1.tournament_pb2 import Rating
+from poque.v1.season_pb2 import Rating
 
 _WAIT_MS = 2000
 _RETRY_S = 0.5

@@ -6,7 +6,8 @@ from statistics import fmean
 
 from openskill.models import PlackettLuce
 
-from poque.v1.tournament_pb2 import Entry, Rating
+from poque.v1.season_pb2 import Rating
+from poque.v1.tournament_pb2 import Entry
 
 # The model learns less from each place as a field grows. So the order of finishing is dealt round into
 # heats of this size, each of which spans the field, and a tournament of any size weighs about the same.

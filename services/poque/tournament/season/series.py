@@ -16,7 +16,8 @@ from poque.tournament.acts import MOST_REASON_CHARS
 from poque.tournament.receipts import Receipts
 from poque.tournament.season import keys
 from poque.v1.director_pb2 import CancelTournamentRequest, CreateTournamentRequest, UpdateTournamentRequest
-from poque.v1.tournament_pb2 import Series, TournamentSettings
+from poque.v1.season_pb2 import Series
+from poque.v1.settings_pb2 import TournamentSettings
 from poque.wire.plan import milliseconds, plan_from_proto, plan_to_proto, timestamp
 
 BUSY = "SERIES_BUSY"

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from poque.internal.v1.season_pb2 import SeriesResult
 from poque.plan import Scoring
-from poque.v1.tournament_pb2 import ENTRY_STATE_DISQUALIFIED, Entry, SeriesStanding
+from poque.v1.season_pb2 import SeriesStanding
+from poque.v1.tournament_pb2 import ENTRY_STATE_DISQUALIFIED, Entry
 
 
 def result_of(entries: Iterable[Entry]) -> SeriesResult:
