@@ -16,8 +16,9 @@ saloon: $(READY)
 test: redis
 	$(BIN)/pytest
 
+# Two files at a time, since most of these tests leave a core idle.
 test-full: redis
-	$(BIN)/pytest --full
+	$(BIN)/pytest --full --numprocesses 2 --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .
