@@ -219,6 +219,8 @@ def test_on_a_phone_the_add_on_is_in_sight_and_goes_when_entries_close(visit, ar
     evening = arrange(game="bluff", rebuys={"levels": 1, "most": 0}, add_on={"chips": 1500})
     _, page = seated(visit, evening, stay)
     page.set_viewport_size({"width": 375, "height": 667})
+    # A hand that is ordered but not yet dealt would begin after the page says "Paused".
+    page.wait_for_selector(TURN)
     evening.direct("PauseTournament")
     play_until(page, page.locator(".message").get_by_text("Paused"), "Fold")
     evening.direct("SetLevel", level=2)
