@@ -1,0 +1,2 @@
+def play(turn):
+    return turn.stay() if turn.to_call else turn.bet()
