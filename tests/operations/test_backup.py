@@ -3,7 +3,6 @@ import gzip
 import io
 import sqlite3
 from contextlib import ExitStack, closing
-from pathlib import Path
 
 import pytest
 
@@ -16,9 +15,10 @@ from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED, TOURNAMENT_STATE_
 from tests.chaos.faults import operator_redis
 from tests.chaos.field import STACK, Field
 from tests.platform import LivePlatform, wait_for
+from tests.releases.install import PINNED
 
-# Written by format_1.py. Every later release must restore it and finish its tournament.
-FORMAT_1 = Path(__file__).with_name("format-1.backup")
+# Every later release must restore it and finish its tournament.
+FORMAT_1 = PINNED / "666dad7" / "stored" / "format-1.backup"
 
 
 def export(client, tournament_id, file):
