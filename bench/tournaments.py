@@ -15,8 +15,8 @@ from poque.cli.demo import bot_plan, replicas_for, schedule
 from poque.cli.launcher import Platform
 from poque.cli.remote import OVER
 from poque.client import Client
-from poque.runtime.credentials import read_credentials
-from poque.runtime.keys import HANDS_KEY
+from poque.runtime.process.credentials import read_credentials
+from poque.runtime.redis.keys import HANDS_KEY
 from poque.v1.lobby_pb2 import GetTournamentRequest
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED
 

@@ -17,9 +17,9 @@ from poque.fairness.report import check_export
 from poque.fairness.seen import read_seen
 from poque.history.read import parse_hands
 from poque.internal.v1 import archive_pb2, archive_pb2_grpc, dealer_pb2, dealer_pb2_grpc
-from poque.runtime.credentials import OPERATOR, credentials_file, read_credentials
-from poque.runtime.keys import HANDS_KEY
-from poque.runtime.presence import presence_key
+from poque.runtime.cluster.presence import presence_key
+from poque.runtime.process.credentials import OPERATOR, credentials_file, read_credentials
+from poque.runtime.redis.keys import HANDS_KEY
 from poque.v1 import director_pb2, lobby_pb2
 from poque.v1 import history_pb2 as api
 from tests.platform import wait_for

@@ -9,7 +9,7 @@ from poque.archive.drain import Drain
 from poque.archive.pages import Listing, Page
 from poque.errors import BadInput, Refusal
 from poque.internal.v1.table_pb2 import HandRecord
-from poque.runtime.keys import HANDS_KEY
+from poque.runtime.redis.keys import HANDS_KEY
 
 
 def record(number, table=1, entries=(1, 2), tournament_id="t", begin_ms=0):

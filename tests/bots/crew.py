@@ -7,7 +7,7 @@ from google.protobuf.duration_pb2 import Duration
 
 from poque.bots.minds import Minds
 from poque.bots.seats import Seats
-from poque.runtime.crews import Crew
+from poque.runtime.cluster.crews import Crew
 from poque.v1.event_pb2 import Event
 from tests.client.scripted import scripted_server
 

@@ -8,13 +8,13 @@ from poque.bots.registry import BUILT_IN
 from poque.bots.strategies import book, sharp
 from poque.bots.strategies.drawing import cards_to_keep
 from poque.client import Turn
+from poque.narration.hand_views import HandViews
 from poque.plan.stakes import stakes_for
 from poque.rules.actions import CALL, CHECK, Action
 from poque.rules.cards import names, parse_cards
 from poque.rules.games import GAMES, named_game
 from poque.rules.hand import Hand
 from poque.rules.ranking import ranking_of
-from poque.wire.views import HandViews
 from tests.rules.playing import random_mix, stacked
 
 pytestmark = pytest.mark.filterwarnings("error")  # such as NumPy's, of a division by nought

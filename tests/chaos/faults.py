@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import redis
 
-from poque.runtime.credentials import OPERATOR, read_credentials
-from poque.runtime.presence import LAPSE_MS
+from poque.runtime.cluster.presence import LAPSE_MS
+from poque.runtime.process.credentials import OPERATOR, read_credentials
 from tests.platform import wait_for
 
 PAST_THE_LEASE_S = LAPSE_MS / 1000 + 1

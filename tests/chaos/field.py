@@ -13,11 +13,11 @@ import grpc
 from poque.client import Client
 from poque.client.runner import Runner
 from poque.errors import Code, Refusal
-from poque.transport.options import channel_options
 from poque.v1 import account_pb2, director_pb2, lobby_pb2, play_pb2
 from poque.v1.event_pb2 import GAP_REWOUND
 from poque.v1.play_pb2_grpc import PlayServiceStub
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED
+from poque.wire.channels import channel_options
 from tests.platform import wait_for
 
 SEATS, STACK = 6, 1000

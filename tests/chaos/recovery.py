@@ -7,8 +7,8 @@ import statistics
 import sys
 import time
 
-from poque.runtime.leases import holder_of, shard_of
-from poque.runtime.presence import RUNNER, WRITERS, lease_key, presence_key
+from poque.runtime.cluster.leases import holder_of, shard_of
+from poque.runtime.cluster.presence import RUNNER, WRITERS, lease_key, presence_key
 from tests.chaos.checker import findings
 from tests.chaos.faults import operator_redis, replica_of
 from tests.chaos.field import Field

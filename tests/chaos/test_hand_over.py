@@ -3,8 +3,8 @@ import signal
 import pytest
 
 from poque.internal.v1.table_pb2 import HandOrder
-from poque.runtime.leases import holder_of, shard_of
-from poque.runtime.presence import Member, lease_key
+from poque.runtime.cluster.leases import holder_of, shard_of
+from poque.runtime.cluster.presence import Member, lease_key
 from poque.table.clocks import Clocks
 from poque.table.outages import Ruling, ruling
 from tests.chaos.faults import log_of, operator_redis, replica_of

@@ -7,7 +7,7 @@ import pytest
 from poque.client import Client, Refusal
 from poque.errors import BadInput
 from poque.history.read import parse_hands
-from poque.runtime.settings import read_settings
+from poque.runtime.process.settings import read_settings
 from poque.v1 import lobby_pb2
 
 

@@ -6,9 +6,9 @@ import contextlib
 import grpc
 
 from poque.errors import Refusal
-from poque.transport.status import abort
 from poque.v1 import play_pb2, play_pb2_grpc
 from poque.v1.event_pb2 import Event
+from poque.wire.status import abort
 from tests.client.turns import turn_message
 
 

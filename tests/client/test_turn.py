@@ -11,12 +11,12 @@ from poque.client.action import WIRE_KINDS
 from poque.client.files import load_strategy
 from poque.client.trouble import decide, place_of
 from poque.errors import Refusal
+from poque.narration.hand_views import HandViews
 from poque.plan import make_plan
 from poque.rules.games import GAMES
 from poque.rules.hand import Hand
 from poque.v1 import table_pb2
 from poque.wire.hand import action_from_proto
-from poque.wire.views import HandViews
 from tests.client.turns import EXAMPLE, make_turn
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from testcontainers.compose import DockerCompose
 
-from poque.runtime.credentials import SERVICES
-from poque.runtime.leases import shard_of
+from poque.runtime.cluster.leases import shard_of
+from poque.runtime.process.credentials import SERVICES
 from poque.v1.history_pb2 import ListHandsRequest
 from tests.chaos.checker import findings, turns_asked_again
 from tests.chaos.field import STACK, Field, patiently

@@ -6,14 +6,14 @@ import pytest
 import redis
 
 from poque.cli.launcher.redis_server import find_redis
-from poque.runtime.credentials import (
+from poque.runtime.process.credentials import (
     OPERATOR,
     REDIS_USERS_FILE,
     credentials_file,
     provision,
     read_credentials,
 )
-from poque.runtime.storage import connect
+from poque.runtime.redis.connection import connect
 from tests.platform import wait_for
 
 

@@ -7,8 +7,8 @@ from poque.dealer.dealer import Dealer
 from poque.dealer.secrets import SECRETS_KEY, load_secrets
 from poque.fairness.pack import Cut, SealedPack
 from poque.internal.v1.dealer_pb2 import PackWanted, ProofWanted
-from poque.runtime.credentials import SERVICES
-from poque.runtime.keys import EPOCH_KEY
+from poque.runtime.process.credentials import SERVICES
+from poque.runtime.redis.keys import EPOCH_KEY
 
 OLD, NEW = b"o" * 32, b"n" * 32
 PACK = {"tournament_id": "t", "table": 3, "number": 7}

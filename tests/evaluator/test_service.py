@@ -9,7 +9,7 @@ from poque.evaluator import answers, server
 from poque.internal.v1 import showdown_pb2, showdown_pb2_grpc
 from poque.rules.cards import parse_cards
 from poque.rules.games import GAMES
-from poque.runtime.guard import Guard
+from poque.runtime.rpc.guard import Guard
 from poque.v1 import evaluator_pb2 as pb
 from poque.v1 import evaluator_pb2_grpc
 from poque.v1.account_pb2 import Account

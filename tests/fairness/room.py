@@ -12,12 +12,12 @@ from poque.history.read import parse_hands
 from poque.internal.v1 import table_pb2 as pb
 from poque.internal.v1.dealer_pb2 import PackWanted, ProveResponse
 from poque.rules.games import GAMES, named_game
-from poque.table.errands import ShowdownWanted
+from poque.table.effects import ShowdownWanted
 from poque.table.machine import Table
 from poque.v1 import history_pb2 as api
 from poque.wire.game import game_to_proto, stakes_to_proto
 from poque.wire.hand import action_to_proto
-from tests.posts import events_in
+from tests.event_batches import events_in
 from tests.rules.playing import random_action, random_mix, stakes_for
 
 ORGANISER = Reader("Test", api.VIEWPOINT_ORGANISER)

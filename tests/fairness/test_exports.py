@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from poque.archive.records import events_of, hand_of, history_of, promises_of
 from poque.fairness.pack import LUCK_PLACE, SealedPack, places_after, seed_of
 from poque.fairness.proof import Unproved, read_proofs, write_proof
 from poque.fairness.report import check_export
@@ -21,7 +22,6 @@ from poque.rules.cards import NAMES
 from poque.rules.games import FORMS, GAMES, named_game
 from poque.rules.views import origins
 from poque.wire.hand import action_from_proto, hand_from_order
-from poque.wire.record import events_of, hand_of, history_of, promises_of
 from tests.fairness.room import ORGANISER, SPECTATOR, Room, player, varied_room
 
 CARD = re.compile(r"[2-9TEWJQKA][cdhs]|Xx")

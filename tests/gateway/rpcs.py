@@ -8,7 +8,7 @@ from google.protobuf import message_factory
 
 import poque.v1
 from poque.errors import Refusal
-from poque.transport.status import refusal_of
+from poque.wire.status import refusal_of
 
 METHODS = {
     method.name: method

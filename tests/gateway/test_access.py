@@ -7,9 +7,9 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
 from poque.errors import Code, Refusal
-from poque.runtime.credentials import SERVICES, credentials_file, read_credentials
-from poque.transport.status import refusal_of
+from poque.runtime.process.credentials import SERVICES, credentials_file, read_credentials
 from poque.v1 import account_pb2, history_pb2, lobby_pb2, play_pb2, table_pb2
+from poque.wire.status import refusal_of
 from tests.gateway.rpcs import METHODS, call, reason, request_class
 
 NEEDS_A_TOKEN = sorted(set(METHODS) - {"SignUp"})

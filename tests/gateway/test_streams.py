@@ -7,8 +7,8 @@ import pytest
 from poque.client import Turn
 from poque.errors import Refusal
 from poque.gateway.limits import STREAMS_A_CALLER
-from poque.transport.status import refusal_of
 from poque.v1 import event_pb2, lobby_pb2, play_pb2, play_pb2_grpc, table_pb2
+from poque.wire.status import refusal_of
 from tests.gateway.tournaments import cancel, create, follow, next_turn, start, until
 from tests.platform import wait_for
 

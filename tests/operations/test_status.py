@@ -4,8 +4,8 @@ import urllib.request
 
 from poque.cli.launcher import Platform
 from poque.operations.status import BACKLOG_HANDS
-from poque.runtime.credentials import SERVICES
-from poque.runtime.keys import FORMAT_KEY, HANDS_KEY
+from poque.runtime.process.credentials import SERVICES
+from poque.runtime.redis.keys import FORMAT_KEY, HANDS_KEY
 from tests.chaos.checker import findings
 from tests.chaos.faults import log_of, operator_redis
 from tests.chaos.field import Field

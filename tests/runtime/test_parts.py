@@ -3,15 +3,15 @@ import statistics
 
 import pytest
 
-from poque.runtime.credentials import (
+from poque.runtime.cluster.leases import SHARDS, shard_of, share_of
+from poque.runtime.process.credentials import (
     DIRECTOR_TOKEN_FILE,
     credentials_file,
     provision,
     read_credentials,
     token_hash,
 )
-from poque.runtime.feed import WINDOW_BYTES, WINDOW_MS, Window
-from poque.runtime.leases import SHARDS, shard_of, share_of
+from poque.runtime.redis.feed import WINDOW_BYTES, WINDOW_MS, Window
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 5, 8, 70])

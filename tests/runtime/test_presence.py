@@ -1,6 +1,6 @@
 import asyncio
 
-from poque.runtime.presence import Directory, presence_key
+from poque.runtime.cluster.presence import Directory, presence_key
 
 
 async def test_a_beat_that_is_under_way_does_not_bring_back_a_replica_that_leaves(storage):

@@ -13,7 +13,7 @@ from poque.tournament.adapter import TournamentMachine
 from poque.tournament.orders import Kind
 from poque.v1 import director_pb2, lobby_pb2
 from poque.wire.plan import plan_to_proto
-from tests.posts import events_in
+from tests.event_batches import events_in
 from tests.simulation import people
 from tests.simulation.checkers import CHECKERS
 from tests.simulation.plans import random_plan

@@ -7,13 +7,13 @@ from poque.internal.v1.dealer_pb2 import PackWanted, Shuffled
 from poque.internal.v1.table_pb2 import HandRecord, HandResult, TableCommand
 from poque.rules.games import named_game
 from poque.rules.ranking import ranking_of
-from poque.runtime.cell import Cell
-from poque.runtime.presence import Member
-from poque.table.errands import ShowdownWanted
+from poque.runtime.cluster.presence import Member
+from poque.runtime.journal.journaled_machine import Cell
+from poque.table.effects import ShowdownWanted
 from poque.table.machine import Table
 from poque.table.outages import Ruling, ruling
 from poque.wire.game import game_to_proto
-from tests.posts import events_in
+from tests.event_batches import events_in
 
 GAME = named_game("draw-1895", {})
 TURN_MS, BANK_MS = 1000, 5000

@@ -7,7 +7,7 @@ from poque.v1 import director_pb2, lobby_pb2
 from poque.v1.account_pb2 import Account
 from poque.v1.game_pb2 import GameChoice
 from poque.v1.settings_pb2 import TournamentSettings
-from tests.posts import events_in
+from tests.event_batches import events_in
 from tests.tournament.room import NOON
 
 

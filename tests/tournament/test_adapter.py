@@ -13,7 +13,7 @@ from poque.tournament.reads import READS
 from poque.v1 import lobby_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.settings_pb2 import HouseBotSettings, RebuySettings
-from tests.posts import events_in
+from tests.event_batches import events_in
 from tests.tournament.service import Service
 
 

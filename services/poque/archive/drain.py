@@ -9,9 +9,9 @@ from prometheus_client import Counter
 from redis.asyncio import Redis
 
 from poque.archive.database import Database
-from poque.runtime.keys import HANDS_KEY
-from poque.runtime.storage import STORAGE_ERRORS
-from poque.runtime.telemetry import log
+from poque.runtime.process.telemetry import log
+from poque.runtime.redis.connection import STORAGE_ERRORS
+from poque.runtime.redis.keys import HANDS_KEY
 
 ARCHIVED = Counter("poque_archive_hands", "Hands moved from Redis to the archive.")
 

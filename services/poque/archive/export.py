@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from poque.archive.records import hand_of, history_of, promises_of
 from poque.fairness.pack import Opened, Opening
 from poque.fairness.proof import Proof, places_to_open
 from poque.history.write import ORGANISER, Viewer, to_toml
 from poque.internal.v1 import dealer_pb2
 from poque.internal.v1.table_pb2 import HandRecord
 from poque.v1 import history_pb2 as api
-from poque.wire.record import hand_of, history_of, promises_of
 
 
 class Reader(NamedTuple):

@@ -11,18 +11,18 @@ from poque.archive.database import Choice, Database
 from poque.archive.drain import Drain
 from poque.archive.export import Export, History, Reader
 from poque.archive.pages import Listing, Page
+from poque.archive.records import events_of, summary_of
 from poque.errors import BadInput, Code, Refusal
 from poque.fairness.proof import Unproved
 from poque.fairness.verify import verify_hand
 from poque.internal.v1.dealer_pb2 import ProveResponse
-from poque.runtime.guard import caller
-from poque.runtime.peers import Peers
+from poque.runtime.rpc.guard import caller
+from poque.runtime.rpc.peers import Peers
 from poque.v1 import history_pb2 as api
 from poque.v1 import history_pb2_grpc
 from poque.v1.account_pb2 import ROLE_DIRECTOR, Account
 from poque.v1.lobby_pb2 import GetTournamentRequest, GetTournamentResponse
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_CANCELLED, TOURNAMENT_STATE_FINISHED
-from poque.wire.record import events_of, summary_of
 
 MOST_PAGE_BYTES = 2 << 20
 MOST_CALLS = 64

@@ -15,10 +15,10 @@ from poque.archive.drain import Drain
 from poque.archive.handlers import Histories
 from poque.internal.v1 import archive_pb2 as pb
 from poque.internal.v1 import archive_pb2_grpc
-from poque.runtime.credentials import OPERATOR
-from poque.runtime.guard import require_service
-from poque.runtime.service import Service
-from poque.runtime.settings import Settings
+from poque.runtime.process.credentials import OPERATOR
+from poque.runtime.process.service import Service
+from poque.runtime.process.settings import Settings
+from poque.runtime.rpc.guard import require_service
 from poque.v1 import history_pb2_grpc
 
 _PART_BYTES = 1 << 20

@@ -6,6 +6,7 @@ from random import Random
 
 from poque.arena.players import Player
 from poque.client.action import WIRE_KINDS
+from poque.narration.hand_views import HandViews
 from poque.rules.cards import ALL_CARDS
 from poque.rules.games import Game
 from poque.rules.hand import Hand
@@ -13,7 +14,6 @@ from poque.rules.stakes import Stakes
 from poque.v1 import table_pb2
 from poque.wire.game import game_to_proto
 from poque.wire.hand import action_from_proto
-from poque.wire.views import HandViews
 
 _game_message = lru_cache(maxsize=16)(game_to_proto)
 

@@ -10,11 +10,11 @@ from poque.bots.minds import Minds
 from poque.bots.seats import Seats
 from poque.client.runner import Stream
 from poque.errors import Code, Refusal
-from poque.runtime.crews import Crew
-from poque.runtime.presence import BEAT_MS, RUNNER, crew_name
-from poque.runtime.service import Service
-from poque.runtime.storage import STORAGE_ERRORS
-from poque.runtime.telemetry import log
+from poque.runtime.cluster.crews import Crew
+from poque.runtime.cluster.presence import BEAT_MS, RUNNER, crew_name
+from poque.runtime.process.service import Service
+from poque.runtime.process.telemetry import log
+from poque.runtime.redis.connection import STORAGE_ERRORS
 from poque.v1.play_pb2_grpc import PlayServiceStub
 
 _CREWS = Gauge("poque_bot_crews", "The crews of house bots that this worker runs.")

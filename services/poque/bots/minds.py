@@ -13,7 +13,7 @@ from poque.bots.reports import report_fault, report_trouble
 from poque.bots.seats import Seats
 from poque.client import Strategy, Turn
 from poque.client.trouble import Report, decide, place_of
-from poque.runtime.telemetry import log
+from poque.runtime.process.telemetry import log
 
 # It sees to it that the entry's turn is answered, and does not block.
 Mind: TypeAlias = Callable[[Seats, int, Turn], None]

@@ -5,7 +5,7 @@ import time
 from prometheus_client import Counter
 
 from poque.client.trouble import Trouble, place_of
-from poque.runtime.telemetry import log
+from poque.runtime.process.telemetry import log
 
 _FAULTS = Counter("poque_bot_faults", "Turns that a house bot lost to its strategy.", ["strategy", "kind"])
 # A broken strategy may fail thousands of times a second.

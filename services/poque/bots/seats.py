@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 from poque.client import Trouble, Turn
 from poque.client.runner import Runner, Stream
-from poque.runtime.crews import Crew
-from poque.runtime.presence import crew_name
-from poque.runtime.telemetry import log
+from poque.runtime.cluster.crews import Crew
+from poque.runtime.cluster.presence import crew_name
+from poque.runtime.process.telemetry import log
 from poque.v1.event_pb2 import Event
 from poque.v1.play_pb2 import Join
 from poque.v1.tournament_pb2 import ENTRY_CHANGE_ABSENT

@@ -15,11 +15,11 @@ from typing import Any
 from celery import Celery
 
 from poque.bots.crews import Crews
-from poque.runtime.crews import RUN_CREW, Crew, celery_app
-from poque.runtime.presence import RUNNER
-from poque.runtime.service import Service
-from poque.runtime.settings import Settings
-from poque.runtime.telemetry import log
+from poque.runtime.cluster.crews import RUN_CREW, Crew, celery_app
+from poque.runtime.cluster.presence import RUNNER
+from poque.runtime.process.service import Service
+from poque.runtime.process.settings import Settings
+from poque.runtime.process.telemetry import log
 
 # How long a worker that has more than its share of the crews leaves the queue to the others.
 _HOLD_BACK_S = 0.05

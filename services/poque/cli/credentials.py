@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from poque.errors import BadInput
-from poque.runtime.credentials import DIRECTOR_TOKEN_FILE, provision
+from poque.runtime.process.credentials import DIRECTOR_TOKEN_FILE, provision
 
 
 def command(folder: Annotated[Path, typer.Argument(help="Where the credentials are kept.")]) -> None:

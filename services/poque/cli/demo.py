@@ -20,7 +20,7 @@ from poque.cli.showing import entry_table, overview
 from poque.client import Client
 from poque.errors import BadInput, Code, Refusal, nearest
 from poque.plan import Plan, make_plan
-from poque.runtime.clock import now_ms
+from poque.runtime.process.clock import now_ms
 from poque.v1 import director_pb2, history_pb2, lobby_pb2
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED, Entry, Tournament
 from poque.wire.plan import plan_to_proto

@@ -16,8 +16,8 @@ from poque.cli.output import say
 from poque.errors import BadInput
 from poque.operations.access import Access
 from poque.operations.restore import load, unpacked
-from poque.runtime.credentials import SERVICES
-from poque.runtime.settings import read_settings
+from poque.runtime.process.credentials import SERVICES
+from poque.runtime.process.settings import read_settings
 
 
 def command(

@@ -10,8 +10,8 @@ import typer
 import uvloop
 
 from poque.errors import BadInput, nearest
-from poque.runtime.credentials import SERVICES
-from poque.runtime.settings import read_settings
+from poque.runtime.process.credentials import SERVICES
+from poque.runtime.process.settings import read_settings
 
 
 def command(service: Annotated[str, typer.Argument(help=f"One of {', '.join(SERVICES)}.")]) -> None:

@@ -13,8 +13,8 @@ import typer
 from poque.cli.connection import state_file
 from poque.cli.launcher import Platform
 from poque.cli.options import InstallRedis, default_data
-from poque.runtime.credentials import write_private
-from poque.runtime.settings import PORT, WEB_PORT
+from poque.runtime.process.credentials import write_private
+from poque.runtime.process.settings import PORT, WEB_PORT
 
 
 def command(

@@ -10,13 +10,13 @@ from google.protobuf.message import Message
 
 from poque.client.endpoint import Endpoint, read_endpoint
 from poque.errors import Refusal
-from poque.transport.status import refusal_of
 from poque.v1.account_pb2_grpc import AccountServiceStub
 from poque.v1.director_pb2_grpc import DirectorServiceStub
 from poque.v1.evaluator_pb2_grpc import EvaluatorServiceStub
 from poque.v1.history_pb2_grpc import HistoryServiceStub
 from poque.v1.lobby_pb2_grpc import LobbyServiceStub
 from poque.v1.play_pb2_grpc import PlayServiceStub
+from poque.wire.status import refusal_of
 
 
 class _Paged(Protocol):

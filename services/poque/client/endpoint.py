@@ -8,7 +8,7 @@ from pathlib import Path
 import grpc
 
 from poque.errors import BadInput
-from poque.transport.options import channel_options
+from poque.wire.channels import channel_options
 
 DEFAULT_PORT = 7895
 _ADDRESS = re.compile(r"(?:(https?)://)?([\w.-]+|\[[0-9A-Fa-f:.]+\])(?::([0-9]{1,5}))?/?", re.ASCII)

@@ -13,9 +13,9 @@ from poque.client.ending import Ending
 from poque.client.trouble import Report, Trouble
 from poque.client.turn import Turn
 from poque.errors import Code, Refusal
-from poque.transport.status import refusal_of
 from poque.v1.event_pb2 import GAP_REWOUND, Event
 from poque.v1.play_pb2 import Join, PlayRequest, PlayResponse, Receipt
+from poque.wire.status import refusal_of
 
 Stream: TypeAlias = "grpc.aio.StreamStreamCall[PlayRequest, PlayResponse]"
 

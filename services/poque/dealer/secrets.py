@@ -5,9 +5,9 @@ import secrets
 
 from redis.asyncio import Redis
 
-from poque.runtime.keys import EPOCH_KEY
-from poque.runtime.storage import STORAGE_ERRORS
-from poque.runtime.telemetry import log
+from poque.runtime.process.telemetry import log
+from poque.runtime.redis.connection import STORAGE_ERRORS
+from poque.runtime.redis.keys import EPOCH_KEY
 
 # A list, oldest first, of 32 secret bytes followed by the platform's epoch when they were made.
 SECRETS_KEY = "dealer:secrets"

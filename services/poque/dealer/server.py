@@ -11,9 +11,9 @@ from poque.dealer.dealer import Dealer
 from poque.dealer.secrets import load_secrets
 from poque.internal.v1 import dealer_pb2 as pb
 from poque.internal.v1 import dealer_pb2_grpc
-from poque.runtime.guard import require_service
-from poque.runtime.service import Service
-from poque.runtime.settings import Settings
+from poque.runtime.process.service import Service
+from poque.runtime.process.settings import Settings
+from poque.runtime.rpc.guard import require_service
 
 PACKS = Counter("poque_dealer_packs", "Packs shuffled or committed to.")
 PROOFS = Counter("poque_dealer_proofs", "Packs opened for a history.")

@@ -10,8 +10,8 @@ from poque.errors import BadInput, Code, Refusal
 from poque.evaluator import answers
 from poque.internal.v1 import showdown_pb2, showdown_pb2_grpc
 from poque.rules.games import Game
-from poque.runtime.service import Service
-from poque.runtime.settings import Settings
+from poque.runtime.process.service import Service
+from poque.runtime.process.settings import Settings
 from poque.v1 import evaluator_pb2 as pb
 from poque.v1 import evaluator_pb2_grpc
 from poque.v1.game_pb2 import GameChoice

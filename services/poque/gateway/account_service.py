@@ -5,8 +5,8 @@ from typing import Any
 from poque.errors import Code, Refusal
 from poque.gateway.accounts import Accounts
 from poque.gateway.limits import ACCOUNTS_A_REQUEST
-from poque.runtime.credentials import new_token, token_hash
-from poque.runtime.guard import caller
+from poque.runtime.process.credentials import new_token, token_hash
+from poque.runtime.rpc.guard import caller
 from poque.v1 import account_pb2 as api
 from poque.v1.account_pb2_grpc import AccountServiceServicer
 

@@ -9,7 +9,7 @@ from redis.asyncio import Redis
 
 from poque.errors import Code, Refusal
 from poque.gateway.limits import NAME_CHARACTERS, TAG_CHARACTERS
-from poque.runtime.credentials import new_token, token_hash
+from poque.runtime.process.credentials import new_token, token_hash
 from poque.v1.account_pb2 import ROLE_DIRECTOR, ROLE_PLAYER, Account, IssuedAccount
 
 _ACCOUNTS = "gateway:accounts"  # id -> Account

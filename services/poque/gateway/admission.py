@@ -3,8 +3,8 @@
 from poque.errors import Code, Refusal
 from poque.gateway.accounts import Accounts
 from poque.gateway.limits import REQUESTS_A_SECOND, SIGN_UPS_A_SECOND, RateLimit
-from poque.runtime.credentials import HOUSE, Credentials, token_hash
-from poque.runtime.guard import Metadata, bearer_token
+from poque.runtime.process.credentials import HOUSE, Credentials, token_hash
+from poque.runtime.rpc.guard import Metadata, bearer_token
 from poque.v1.account_pb2 import ROLE_DIRECTOR, ROLE_PLAYER, Account
 
 _SIGN_UP = "/poque.v1.AccountService/SignUp"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from poque.errors import Code, Refusal
 from poque.gateway.listener import Listener
-from poque.wire.posts import Post
+from poque.wire.event_batch import Post
 
 _Index = dict[int, set[Listener]]
 _NO_ONE: frozenset[Listener] = frozenset()

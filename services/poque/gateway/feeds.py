@@ -7,11 +7,11 @@ from redis.asyncio import Redis
 
 from poque.gateway.audience import Audience
 from poque.gateway.listener import Listener
-from poque.runtime.feed import feed_key
-from poque.runtime.keys import EPOCH_KEY
-from poque.runtime.presence import BEAT_MS
-from poque.runtime.storage import STORAGE_ERRORS, Line
-from poque.wire.posts import Post, read_posts
+from poque.runtime.cluster.presence import BEAT_MS
+from poque.runtime.redis.connection import STORAGE_ERRORS, Line
+from poque.runtime.redis.feed import feed_key
+from poque.runtime.redis.keys import EPOCH_KEY
+from poque.wire.event_batch import Post, read_posts
 
 _ENTRIES_A_READ = 64
 _READ_NEWS = ("XREAD", "COUNT", _ENTRIES_A_READ, "BLOCK", 1000, "STREAMS")

@@ -10,8 +10,8 @@ from google.protobuf import message_factory
 from google.protobuf.message import Message
 
 from poque.gateway.accounts import Accounts
-from poque.runtime.guard import caller
-from poque.runtime.service import Service
+from poque.runtime.process.service import Service
+from poque.runtime.rpc.guard import caller
 from poque.v1 import director_pb2, evaluator_pb2, history_pb2, lobby_pb2
 from poque.v1.settings_pb2 import Member
 

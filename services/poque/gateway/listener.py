@@ -7,7 +7,7 @@ from collections.abc import Collection
 from poque.errors import Code, Refusal
 from poque.gateway.limits import QUEUED_EVENTS, QUEUED_EVENTS_AN_ENTRY
 from poque.v1.play_pb2 import Error
-from poque.wire.posts import Post, Takeover
+from poque.wire.event_batch import Post, Takeover
 
 _RECEIPT_WAIT_S = 0.02
 

@@ -17,10 +17,10 @@ from poque.gateway.admission import bad_token
 from poque.gateway.listener import Listener
 from poque.gateway.session import Backstage, Send, Session
 from poque.internal.v1.table_pb2 import PlayerCut, TableCommand
-from poque.runtime.answers import Answer
-from poque.runtime.credentials import HOUSE, token_hash
-from poque.runtime.guard import bearer_token, caller
-from poque.runtime.storage import STORAGE_ERRORS
+from poque.runtime.journal.answers import Answer
+from poque.runtime.process.credentials import HOUSE, token_hash
+from poque.runtime.redis.connection import STORAGE_ERRORS
+from poque.runtime.rpc.guard import bearer_token, caller
 from poque.v1 import play_pb2 as api
 from poque.v1.play_pb2_grpc import PlayServiceServicer
 from poque.v1.table_pb2 import Action

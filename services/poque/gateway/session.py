@@ -13,9 +13,9 @@ from poque.gateway.listener import Listener
 from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
 from poque.internal.v1.table_pb2 import Describe, Description, TableCommand
 from poque.internal.v1.writer_pb2 import EncodedResponse
-from poque.runtime.guard import caller
-from poque.runtime.peers import Peers
-from poque.runtime.router import Router
+from poque.runtime.journal.router import Router
+from poque.runtime.rpc.guard import caller
+from poque.runtime.rpc.peers import Peers
 from poque.v1.event_pb2 import GAP_EXPIRED, GAP_REWOUND, GAP_UNSPECIFIED, Event, Gap
 
 _CURSOR = re.compile(r"(.+)\.([0-9]{1,15})\.([0-9]{1,15})")

@@ -11,9 +11,9 @@ from redis import exceptions
 
 from poque.client.discovery import local_platform
 from poque.errors import BadInput, Code, Refusal
-from poque.runtime.credentials import OPERATOR, Credentials, read_credentials
-from poque.runtime.settings import read_settings
-from poque.runtime.storage import STORAGE_ERRORS, connect
+from poque.runtime.process.credentials import OPERATOR, Credentials, read_credentials
+from poque.runtime.process.settings import read_settings
+from poque.runtime.redis.connection import STORAGE_ERRORS, connect
 
 
 @dataclass(frozen=True)

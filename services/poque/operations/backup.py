@@ -10,12 +10,12 @@ from poque.internal.v1.archive_pb2 import CopyRequest
 from poque.internal.v1.archive_pb2_grpc import ArchiveServiceStub
 from poque.operations import backup_file, keys
 from poque.operations.access import Access
-from poque.runtime.credentials import OPERATOR
-from poque.runtime.keys import FORMAT_KEY
-from poque.runtime.peers import Peers
-from poque.runtime.presence import Directory
-from poque.runtime.storage import FORMAT
-from poque.transport.status import refusal_of
+from poque.runtime.cluster.presence import Directory
+from poque.runtime.process.credentials import OPERATOR
+from poque.runtime.redis.connection import FORMAT
+from poque.runtime.redis.keys import FORMAT_KEY
+from poque.runtime.rpc.peers import Peers
+from poque.wire.status import refusal_of
 
 
 async def back_up(access: Access, out: BinaryIO) -> int:

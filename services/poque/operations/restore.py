@@ -18,13 +18,13 @@ from poque.internal.v1.table_pb2 import HandRecord, TableSnapshot
 from poque.internal.v1.writer_pb2 import Journal
 from poque.operations import backup_file, keys
 from poque.operations.access import Access
-from poque.runtime.clock import now_ms
-from poque.runtime.credentials import OPERATOR, SERVICES
-from poque.runtime.keys import EPOCH_KEY, FORMAT_KEY
-from poque.runtime.leases import SHARDS
-from poque.runtime.machine import Write
-from poque.runtime.presence import WRITERS, Directory, lease_key
-from poque.runtime.storage import FORMAT
+from poque.runtime.cluster.leases import SHARDS
+from poque.runtime.cluster.presence import WRITERS, Directory, lease_key
+from poque.runtime.journal.machine import Write
+from poque.runtime.process.clock import now_ms
+from poque.runtime.process.credentials import OPERATOR, SERVICES
+from poque.runtime.redis.connection import FORMAT
+from poque.runtime.redis.keys import EPOCH_KEY, FORMAT_KEY
 
 # What a platform holds that has been started and never used. Its one account is the director's.
 _OF_ANY_PLATFORM = (b"poque:", b"presence:", b"lease:", b"bots:", b"dealer:", b"gateway:")

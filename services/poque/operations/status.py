@@ -6,11 +6,11 @@ from typing import Any
 
 from poque.errors import Refusal
 from poque.operations.access import Access
-from poque.runtime.credentials import OPERATOR, SERVICES
-from poque.runtime.keys import FORMAT_KEY, HANDS_KEY, UNRUN_CREWS_KEY
-from poque.runtime.leases import SHARDS, holder_of
-from poque.runtime.presence import LAPSE_MS, RUNNER, WRITERS, Directory
-from poque.runtime.storage import FORMAT
+from poque.runtime.cluster.leases import SHARDS, holder_of
+from poque.runtime.cluster.presence import LAPSE_MS, RUNNER, WRITERS, Directory
+from poque.runtime.process.credentials import OPERATOR, SERVICES
+from poque.runtime.redis.connection import FORMAT
+from poque.runtime.redis.keys import FORMAT_KEY, HANDS_KEY, UNRUN_CREWS_KEY
 
 # The archive empties the list twice a second, so this many means that it is stuck or slow.
 BACKLOG_HANDS = 10_000

@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from poque.internal.v1.showdown_pb2 import Showdown, Verdict
 from poque.internal.v1.table_pb2 import HandOrder, HandRecord, HandResult, Occupant, Pack
+from poque.narration.event_buffer import Story
+from poque.narration.hand_views import HandViews
+from poque.narration.narrator import Narrator
 from poque.rules import actions
 from poque.table.clocks import Clocks
 from poque.v1.table_pb2 import Action
 from poque.wire.hand import action_from_proto, action_to_proto, hand_from_order
-from poque.wire.narration import Narrator
-from poque.wire.story import Story
-from poque.wire.views import HandViews
 
 
 @lru_cache(maxsize=256)

@@ -5,14 +5,14 @@ from operator import attrgetter
 from poque.errors import Code, Refusal
 from poque.internal.v1 import table_pb2 as pb
 from poque.internal.v1.dealer_pb2 import Shuffled
-from poque.runtime.keys import HANDS_KEY
-from poque.runtime.machine import Step
-from poque.table.errands import Errand, HandCounted, ShowdownWanted
+from poque.narration.event_buffer import Story
+from poque.runtime.journal.machine import Step
+from poque.runtime.redis.keys import HANDS_KEY
+from poque.table.effects import Errand, HandCounted, ShowdownWanted
 from poque.table.live import LiveHand
 from poque.table.packs import NextPack
 from poque.v1.event_pb2 import Event, SeatingChanged
 from poque.v1.table_pb2 import Sitter, TableView
-from poque.wire.story import Story
 
 # Enough for everyone at the table, and for those who have just left it.
 _RECEIPTS = 12

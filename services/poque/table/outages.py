@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from enum import Enum, auto
 
-from poque.runtime.presence import LAPSE_MS, Member
+from poque.runtime.cluster.presence import LAPSE_MS, Member
 from poque.table.clocks import Clocks
 
 

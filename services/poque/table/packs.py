@@ -5,9 +5,9 @@ import re
 from poque.errors import Code, Refusal
 from poque.internal.v1.dealer_pb2 import PackWanted, Shuffled
 from poque.internal.v1.table_pb2 import Pack, PlayerCut
+from poque.narration.event_buffer import Story
+from poque.narration.narrator import pack_opened
 from poque.v1.event_pb2 import CutMade, Event, PackCommitted
-from poque.wire.narration import pack_opened
-from poque.wire.story import Story
 
 _CUT_TEXT = re.compile("[A-Za-z0-9]{1,64}")
 

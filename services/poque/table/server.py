@@ -9,14 +9,14 @@ from prometheus_client import Counter, Gauge
 from poque.internal.v1.dealer_pb2 import PackWanted, Shuffled, ShuffleRequest, ShuffleResponse
 from poque.internal.v1.showdown_pb2 import JudgeRequest, JudgeResponse, Showdown, Verdict
 from poque.internal.v1.table_pb2 import Judged, TableCommand
-from poque.runtime.batcher import Batcher
-from poque.runtime.exchange import serve_writer
-from poque.runtime.presence import RUNNER, Member, crew_name
-from poque.runtime.service import Service
-from poque.runtime.settings import Settings
-from poque.runtime.telemetry import log
-from poque.runtime.writer import Writer
-from poque.table.errands import Errand, ShowdownWanted
+from poque.runtime.cluster.presence import RUNNER, Member, crew_name
+from poque.runtime.journal.exchange import serve_writer
+from poque.runtime.journal.writer import Writer
+from poque.runtime.process.service import Service
+from poque.runtime.process.settings import Settings
+from poque.runtime.process.telemetry import log
+from poque.runtime.rpc.batcher import Batcher
+from poque.table.effects import Errand, ShowdownWanted
 from poque.table.machine import Table
 from poque.table.outages import Ruling, ruling
 

@@ -9,7 +9,7 @@ from poque.errors import BadInput, Code, Refusal
 from poque.internal.v1.tournament_pb2 import TournamentCommand
 from poque.plan import Member, Plan
 from poque.plan.sections import strategy_name
-from poque.runtime.credentials import HOUSE
+from poque.runtime.process.credentials import HOUSE
 from poque.tournament import views
 from poque.tournament.machine import deals, director, entries, hands, purchases, starting
 from poque.tournament.machine.outbox import Why

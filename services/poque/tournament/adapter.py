@@ -3,8 +3,8 @@
 from poque.errors import Code, Refusal
 from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
 from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand, TournamentSnapshot
-from poque.runtime.credentials import HOUSE
-from poque.runtime.machine import Step
+from poque.runtime.journal.machine import Step
+from poque.runtime.process.credentials import HOUSE
 from poque.tournament import keys, orders, views
 from poque.tournament.acts import ACTS, new_tournament, request_of
 from poque.tournament.machine import clock, flow, hands, snapshot
@@ -16,7 +16,7 @@ from poque.tournament.receipts import Receipts
 from poque.tournament.reports import report
 from poque.v1.account_pb2 import Account
 from poque.v1.event_pb2 import Welcome
-from poque.wire.posts import Post, Takeover
+from poque.wire.event_batch import Post, Takeover
 
 # However large the field, a replica that takes over has no more than this many hands to replay.
 _HANDS_A_SNAPSHOT = 5000

@@ -9,7 +9,7 @@ from redis.asyncio import Redis
 from poque.errors import Code, Refusal
 from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
 from poque.internal.v1.attendance_pb2_grpc import AttendanceServiceServicer
-from poque.runtime.guard import caller
+from poque.runtime.rpc.guard import caller
 from poque.tournament import keys
 from poque.tournament.adapter import not_found
 from poque.tournament.calls import Tournaments, checked_id, derived_id

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from poque.internal.v1.table_pb2 import HandOrder, Seating, TableCommand
 from poque.plan import Level
-from poque.runtime.credentials import HOUSE
+from poque.runtime.process.credentials import HOUSE
 from poque.tournament.machine.state import Table, Tournament
 from poque.wire.game import game_to_proto, stakes_to_proto
 

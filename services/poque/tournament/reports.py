@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from poque.internal.v1.tournament_pb2 import Outcome
-from poque.runtime.machine import Write
+from poque.runtime.journal.machine import Write
 from poque.tournament import keys, views
 from poque.tournament.machine import prizes
 from poque.tournament.machine.outbox import Change, EntryNews, News
@@ -11,8 +11,8 @@ from poque.tournament.machine.state import Entry, Phase, Tournament
 from poque.v1 import tournament_pb2 as api
 from poque.v1.event_pb2 import Event
 from poque.v1.season_pb2 import LedgerLine
+from poque.wire.event_batch import Post
 from poque.wire.plan import timestamp
-from poque.wire.posts import Post
 
 # Every stream hears a public event. Telling 10,000 players of 10,000 places would cost more than the play.
 PUBLIC_PLACES = 100

@@ -1,10 +1,10 @@
 """The tournament service's process."""
 
 from poque.internal.v1.attendance_pb2_grpc import add_AttendanceServiceServicer_to_server
-from poque.runtime.exchange import serve_writer
-from poque.runtime.router import Router
-from poque.runtime.service import Service
-from poque.runtime.settings import Settings
+from poque.runtime.journal.exchange import serve_writer
+from poque.runtime.journal.router import Router
+from poque.runtime.process.service import Service
+from poque.runtime.process.settings import Settings
 from poque.tournament.calls import Tournaments
 from poque.tournament.handlers import Attendance
 from poque.tournament.season.handlers import SeasonDirector, SeasonLobby

@@ -7,15 +7,15 @@ from typing import Any
 
 from poque.internal.v1.table_pb2 import HandResult
 from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand
-from poque.runtime.answers import Answer
-from poque.runtime.clock import now_ms
-from poque.runtime.crews import Crew, CrewQueue
-from poque.runtime.machine import Machine
-from poque.runtime.presence import RUNNER
-from poque.runtime.router import Router
-from poque.runtime.service import Service
-from poque.runtime.telemetry import log
-from poque.runtime.writer import Writer
+from poque.runtime.cluster.crews import Crew, CrewQueue
+from poque.runtime.cluster.presence import RUNNER
+from poque.runtime.journal.answers import Answer
+from poque.runtime.journal.machine import Machine
+from poque.runtime.journal.router import Router
+from poque.runtime.journal.writer import Writer
+from poque.runtime.process.clock import now_ms
+from poque.runtime.process.service import Service
+from poque.runtime.process.telemetry import log
 from poque.tournament.adapter import TournamentMachine
 from poque.tournament.machine.state import Tournament
 from poque.tournament.orders import Kind, Order, standing_orders

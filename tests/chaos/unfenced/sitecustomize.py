@@ -3,7 +3,8 @@
 import sys
 
 if sys.orig_argv[-2:] == ["serve", "table"]:
-    from poque.runtime import leases, store
+    from poque.runtime.cluster import leases
+    from poque.runtime.journal import store
 
     check = "then return false end"
     assert store._COMMIT.count(check) == 1

@@ -18,11 +18,11 @@ from typing import Self
 from poque.cli.launcher.redis_server import find_redis, redis_command
 from poque.cli.launcher.supervisor import Child, Supervisor
 from poque.errors import BadInput, Code, Refusal
-from poque.runtime import credentials
-from poque.runtime.leases import SHARDS, holder_of
-from poque.runtime.presence import WRITERS, Directory
-from poque.runtime.settings import address
-from poque.runtime.storage import STORAGE_ERRORS, connect
+from poque.runtime.cluster.leases import SHARDS, holder_of
+from poque.runtime.cluster.presence import WRITERS, Directory
+from poque.runtime.process import credentials
+from poque.runtime.process.settings import address
+from poque.runtime.redis.connection import STORAGE_ERRORS, connect
 
 REDIS = "redis"
 _START_S = 120

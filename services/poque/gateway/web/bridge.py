@@ -18,9 +18,9 @@ from google.protobuf.message_factory import GetMessageClass
 import poque.v1
 from poque.errors import Code, Refusal, nearest
 from poque.gateway.web import connect
-from poque.runtime.guard import as_refusal
-from poque.transport.options import channel_options
-from poque.transport.status import REASON_KEY, refusal_of
+from poque.runtime.rpc.guard import as_refusal
+from poque.wire.channels import channel_options
+from poque.wire.status import REASON_KEY, refusal_of
 
 # JSON is parsed on the gateway's one thread before the token is checked, so this is far under gRPC's limit.
 REQUEST_BYTES = 64 * 1024

@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 from google.rpc import error_details_pb2
 
 from poque.errors import Code, Refusal
-from poque.transport.status import DOMAIN
+from poque.wire.status import DOMAIN
 
 PLAIN = "application/json"
 ENVELOPED = "application/connect+json"

@@ -8,7 +8,7 @@ from aiohttp import web
 
 from poque.errors import BadInput
 from poque.gateway.web.bridge import REQUEST_BYTES, Bridge
-from poque.runtime.settings import Settings, address
+from poque.runtime.process.settings import Settings, address
 
 STATIC = Path(__file__).with_name("static")
 

@@ -8,8 +8,8 @@ from redis.asyncio import Redis
 from poque.errors import Code, Refusal
 from poque.internal.v1.season_pb2 import SeriesCommand, SeriesResult
 from poque.plan import Scoring
-from poque.runtime.guard import caller
-from poque.runtime.router import Router
+from poque.runtime.journal.router import Router
+from poque.runtime.rpc.guard import caller
 from poque.tournament import keys as tournament_keys
 from poque.tournament.calls import Tournaments, derived_id
 from poque.tournament.handlers import Director, Lobby, director

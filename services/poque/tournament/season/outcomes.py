@@ -8,10 +8,10 @@ from redis.asyncio import Redis
 from poque.errors import Code, Refusal
 from poque.internal.v1.season_pb2 import SeriesCommand
 from poque.internal.v1.tournament_pb2 import Outcome
-from poque.runtime.machine import Write
-from poque.runtime.router import Router
-from poque.runtime.storage import STORAGE_ERRORS
-from poque.runtime.telemetry import log
+from poque.runtime.journal.machine import Write
+from poque.runtime.journal.router import Router
+from poque.runtime.process.telemetry import log
+from poque.runtime.redis.connection import STORAGE_ERRORS
 from poque.tournament.keys import OUTCOMES
 from poque.tournament.season import keys
 from poque.tournament.season.calls import ask_series

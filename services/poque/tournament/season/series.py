@@ -11,7 +11,7 @@ from poque.errors import Code, Refusal
 from poque.internal.v1.season_pb2 import Duty, DutyDone, SeriesAnswer, SeriesCommand, SeriesSnapshot
 from poque.internal.v1.tournament_pb2 import Occurrence, TournamentCommand
 from poque.plan import Plan, Schedule
-from poque.runtime.machine import Step, Write
+from poque.runtime.journal.machine import Step, Write
 from poque.tournament.acts import MOST_REASON_CHARS
 from poque.tournament.receipts import Receipts
 from poque.tournament.season import keys

@@ -7,11 +7,11 @@ from typing import Any
 
 from poque.errors import Code
 from poque.internal.v1.season_pb2 import Duty, DutyDone, SeriesCommand
-from poque.runtime.answers import Answer
-from poque.runtime.machine import Machine
-from poque.runtime.router import Router
-from poque.runtime.service import Service
-from poque.runtime.telemetry import log
+from poque.runtime.journal.answers import Answer
+from poque.runtime.journal.machine import Machine
+from poque.runtime.journal.router import Router
+from poque.runtime.process.service import Service
+from poque.runtime.process.telemetry import log
 from poque.tournament.orders import Order
 from poque.tournament.season.keys import MACHINE_PREFIX
 from poque.tournament.season.series import SeriesMachine

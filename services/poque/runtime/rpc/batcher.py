@@ -7,11 +7,11 @@ from typing import Any, Generic, TypeVar
 import grpc
 from google.protobuf.message import Message
 
-from poque.runtime.outbox import Outbox
-from poque.runtime.peers import PATIENCE_S, Peers
-from poque.runtime.presence import BEAT_MS
-from poque.runtime.telemetry import log
-from poque.transport.status import refusal_of
+from poque.runtime.cluster.presence import BEAT_MS
+from poque.runtime.process.telemetry import log
+from poque.runtime.rpc.peers import PATIENCE_S, Peers
+from poque.runtime.rpc.send_queue import Outbox
+from poque.wire.status import refusal_of
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

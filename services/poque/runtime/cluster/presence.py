@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from redis.asyncio import Redis
 
-from poque.runtime.clock import now_ms
-from poque.runtime.storage import STORAGE_ERRORS
-from poque.runtime.telemetry import log
+from poque.runtime.process.clock import now_ms
+from poque.runtime.process.telemetry import log
+from poque.runtime.redis.connection import STORAGE_ERRORS
 
 BEAT_MS = 250
 # A member silent for this long is taken for dead. Being wrong costs time only: fencing keeps the data safe.

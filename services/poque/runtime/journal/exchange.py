@@ -8,10 +8,10 @@ import grpc
 
 from poque.internal.v1 import writer_pb2_grpc
 from poque.internal.v1.writer_pb2 import ExchangeRequest
-from poque.runtime.answers import Answer, answers_to_proto
-from poque.runtime.outbox import Outbox
-from poque.runtime.service import Service
-from poque.runtime.writer import Writer
+from poque.runtime.journal.answers import Answer, answers_to_proto
+from poque.runtime.journal.writer import Writer
+from poque.runtime.process.service import Service
+from poque.runtime.rpc.send_queue import Outbox
 
 
 class _Exchange(writer_pb2_grpc.WriterServiceServicer):

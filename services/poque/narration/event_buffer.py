@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from poque.v1.event_pb2 import Event
-from poque.wire.posts import Post
+from poque.wire.event_batch import Post
 
 
 class Story:

@@ -7,11 +7,11 @@ import grpc
 from google.protobuf.message import Message
 
 from poque.errors import Code, Refusal
-from poque.runtime.guard import CALLER_KEY
-from poque.runtime.presence import BEAT_MS, Directory
-from poque.transport.options import channel_options
-from poque.transport.status import refusal_of
+from poque.runtime.cluster.presence import BEAT_MS, Directory
+from poque.runtime.rpc.guard import CALLER_KEY
 from poque.v1.account_pb2 import Account
+from poque.wire.channels import channel_options
+from poque.wire.status import refusal_of
 
 # How long a caller is kept waiting while a service comes back. It outlasts a takeover.
 PATIENCE_S = 10.0

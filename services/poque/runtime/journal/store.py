@@ -5,14 +5,14 @@ from typing import Any
 
 from redis.asyncio import Redis
 
-from poque.runtime.cell import Cell
-from poque.runtime.clock import now_ms
-from poque.runtime.feed import Window, feed_key
-from poque.runtime.keys import EPOCH_KEY
-from poque.runtime.machine import Write
-from poque.runtime.presence import lease_key
-from poque.runtime.storage import Line
-from poque.wire.posts import Post, write_posts
+from poque.runtime.cluster.presence import lease_key
+from poque.runtime.journal.journaled_machine import Cell
+from poque.runtime.journal.machine import Write
+from poque.runtime.process.clock import now_ms
+from poque.runtime.redis.connection import Line
+from poque.runtime.redis.feed import Window, feed_key
+from poque.runtime.redis.keys import EPOCH_KEY
+from poque.wire.event_batch import Post, write_posts
 
 # A script does not roll back, so it checks first and writes last. A full Redis refuses the first write.
 # ARGV: the leases' key, the epoch's key; a count and (shard, lease) pairs; a count and (feed, entry) pairs;

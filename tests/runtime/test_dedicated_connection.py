@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from poque.runtime.storage import Line
+from poque.runtime.redis.connection import Line
 from tests.platform import wait_for
 
 

@@ -11,16 +11,16 @@ import grpc
 from grpc_health.v1 import health, health_pb2_grpc
 
 from poque.errors import BadInput
-from poque.runtime.clock import now_ms
-from poque.runtime.credentials import read_credentials
-from poque.runtime.guard import Admit, Guard, services_only
-from poque.runtime.peers import Peers
-from poque.runtime.presence import LAPSE_MS, Directory
-from poque.runtime.settings import Settings, address
-from poque.runtime.storage import STORAGE_ERRORS, check_format, connect
-from poque.runtime.telemetry import log, start_telemetry
-from poque.runtime.vitals import READY, watch_redis_memory
-from poque.transport.options import INTERNAL_MESSAGE_BYTES, server_options
+from poque.runtime.cluster.presence import LAPSE_MS, Directory
+from poque.runtime.process.clock import now_ms
+from poque.runtime.process.credentials import read_credentials
+from poque.runtime.process.metrics import READY, watch_redis_memory
+from poque.runtime.process.settings import Settings, address
+from poque.runtime.process.telemetry import log, start_telemetry
+from poque.runtime.redis.connection import STORAGE_ERRORS, check_format, connect
+from poque.runtime.rpc.guard import Admit, Guard, services_only
+from poque.runtime.rpc.peers import Peers
+from poque.wire.channels import INTERNAL_MESSAGE_BYTES, server_options
 
 _LEAVING_S = 5
 

@@ -6,7 +6,7 @@ import sys
 import structlog
 from prometheus_client import start_http_server
 
-from poque.runtime.settings import Settings
+from poque.runtime.process.settings import Settings
 
 log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
 

@@ -10,11 +10,11 @@ import grpc
 from poque.errors import Code, Refusal
 from poque.internal.v1.writer_pb2 import ExchangeRequest
 from poque.internal.v1.writer_pb2_grpc import WriterServiceStub
-from poque.runtime.answers import Answer, Deliver, answers_from_proto
-from poque.runtime.leases import SHARDS, holder_of, shard_of
-from poque.runtime.outbox import Outbox
-from poque.runtime.peers import PATIENCE_S, Peers
-from poque.runtime.service import Service
+from poque.runtime.cluster.leases import SHARDS, holder_of, shard_of
+from poque.runtime.journal.answers import Answer, Deliver, answers_from_proto
+from poque.runtime.process.service import Service
+from poque.runtime.rpc.peers import PATIENCE_S, Peers
+from poque.runtime.rpc.send_queue import Outbox
 from poque.wire.errors import error_from_proto
 
 

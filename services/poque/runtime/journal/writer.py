@@ -11,19 +11,19 @@ from typing import Any, ClassVar, Generic, TypeVar
 from prometheus_client import Counter, Gauge, Histogram
 
 from poque.errors import Code, Refusal
-from poque.runtime.answers import Answer, Deliver
-from poque.runtime.cell import Cell, M
-from poque.runtime.clock import now_ms
-from poque.runtime.feed import closing_writes
-from poque.runtime.leases import Leases, shard_of
-from poque.runtime.machine import Step, Write
-from poque.runtime.presence import BEAT_MS, LAPSE_MS
-from poque.runtime.service import Service
-from poque.runtime.storage import STORAGE_ERRORS
-from poque.runtime.store import Fenced, Store
-from poque.runtime.telemetry import log
+from poque.runtime.cluster.leases import Leases, shard_of
+from poque.runtime.cluster.presence import BEAT_MS, LAPSE_MS
+from poque.runtime.journal.answers import Answer, Deliver
+from poque.runtime.journal.journaled_machine import Cell, M
+from poque.runtime.journal.machine import Step, Write
+from poque.runtime.journal.store import Fenced, Store
+from poque.runtime.process.clock import now_ms
+from poque.runtime.process.service import Service
+from poque.runtime.process.telemetry import log
+from poque.runtime.redis.connection import STORAGE_ERRORS
+from poque.runtime.redis.feed import closing_writes
 from poque.wire.errors import error_to_proto
-from poque.wire.posts import Post
+from poque.wire.event_batch import Post
 
 E = TypeVar("E")
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from poque.internal.v1.writer_pb2 import Journal, JournalEntry
-from poque.runtime.answers import Deliver
-from poque.runtime.leases import shard_of
-from poque.runtime.machine import Machine
+from poque.runtime.cluster.leases import shard_of
+from poque.runtime.journal.answers import Deliver
+from poque.runtime.journal.machine import Machine
 
 M = TypeVar("M", bound=Machine[Any])
 

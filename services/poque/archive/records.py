@@ -8,14 +8,14 @@ from poque.fairness.pack import Cut
 from poque.fairness.proof import Proof, write_proof
 from poque.history.write import ORGANISER, Viewer, hand_table
 from poque.internal.v1.table_pb2 import HandRecord, Occupant, Pack
+from poque.narration.event_buffer import Story
+from poque.narration.hand_views import HandViews
+from poque.narration.narrator import Narrator, pack_opened
 from poque.rules.hand import Hand
 from poque.v1.event_pb2 import Event
 from poque.v1.history_pb2 import HandSummary
 from poque.v1.table_pb2 import Sitter, TableView
 from poque.wire.hand import action_from_proto, hand_from_order
-from poque.wire.narration import Narrator, pack_opened
-from poque.wire.story import Story
-from poque.wire.views import HandViews
 
 
 class _Step(NamedTuple):

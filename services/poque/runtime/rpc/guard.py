@@ -10,11 +10,11 @@ import grpc
 from google.protobuf.message import DecodeError
 
 from poque.errors import BadInput, Code, Refusal
-from poque.runtime.credentials import Credentials, token_hash
-from poque.runtime.storage import STORAGE_ERRORS, storage_refusal
-from poque.runtime.telemetry import log
-from poque.transport.status import abort
+from poque.runtime.process.credentials import Credentials, token_hash
+from poque.runtime.process.telemetry import log
+from poque.runtime.redis.connection import STORAGE_ERRORS, storage_refusal
 from poque.v1.account_pb2 import Account
+from poque.wire.status import abort
 
 # How the gateway tells another service whose request it is passing on.
 CALLER_KEY = "poque-caller-bin"

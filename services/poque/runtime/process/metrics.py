@@ -6,7 +6,7 @@ import contextlib
 from prometheus_client import Gauge
 from redis.asyncio import Redis
 
-from poque.runtime.storage import STORAGE_ERRORS
+from poque.runtime.redis.connection import STORAGE_ERRORS
 
 READY = Gauge("poque_ready", "1 while this replica reaches Redis, serves, and holds its share of any leases")
 _USED = Gauge("poque_redis_memory_bytes", "The memory that Redis uses")

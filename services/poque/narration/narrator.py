@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from poque.internal.v1.table_pb2 import Pack
+from poque.narration.event_buffer import Story
+from poque.narration.hand_views import HandViews
 from poque.rules import events as ev
 from poque.rules.cards import NAMES, Card
 from poque.rules.views import confidant, seen_by
 from poque.v1 import event_pb2 as api
 from poque.v1.event_pb2 import Event
 from poque.v1.table_pb2 import Move
-from poque.wire.story import Story
-from poque.wire.views import HandViews
 
 _MISHAPS = {
     "faced-in-pack": "A card is found faced in the pack. It is a misdeal, and the stakes stay.",

@@ -10,9 +10,9 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
 from poque.errors import BadInput, Code, Refusal
-from poque.runtime.credentials import Credentials
-from poque.runtime.keys import FORMAT_KEY
-from poque.runtime.telemetry import log
+from poque.runtime.process.credentials import Credentials
+from poque.runtime.process.telemetry import log
+from poque.runtime.redis.keys import FORMAT_KEY
 
 FORMAT = 1
 

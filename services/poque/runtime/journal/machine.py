@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
-from poque.wire.posts import Post
+from poque.wire.event_batch import Post
 
 # A Redis command of fewer than 7,000 words, such as ("HINCRBY", key, field, 5).
 Write = tuple[str | bytes | int | float, ...]

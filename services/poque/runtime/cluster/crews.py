@@ -7,13 +7,13 @@ from dataclasses import asdict, dataclass
 from celery import Celery
 from kombu.exceptions import OperationalError
 
-from poque.runtime.clock import now_ms
-from poque.runtime.credentials import Credentials
-from poque.runtime.keys import UNRUN_CREWS_KEY
-from poque.runtime.presence import RUNNER, crew_name
-from poque.runtime.service import Service
-from poque.runtime.storage import STORAGE_ERRORS
-from poque.runtime.telemetry import log
+from poque.runtime.cluster.presence import RUNNER, crew_name
+from poque.runtime.process.clock import now_ms
+from poque.runtime.process.credentials import Credentials
+from poque.runtime.process.service import Service
+from poque.runtime.process.telemetry import log
+from poque.runtime.redis.connection import STORAGE_ERRORS
+from poque.runtime.redis.keys import UNRUN_CREWS_KEY
 
 RUN_CREW = "poque.run_crew"
 # A task that no runner has answered by then is taken for lost, with the worker that had fetched it.

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from redis.asyncio import Redis
 
-from poque.runtime.presence import LAPSE_MS, Directory, lease_key, presence_key
+from poque.runtime.cluster.presence import LAPSE_MS, Directory, lease_key, presence_key
 
 # Part of the stored format: each shard has a set of its live keys.
 SHARDS = 64

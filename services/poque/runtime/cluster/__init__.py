@@ -1,0 +1,1 @@
+"""Which replicas are alive, and what each holds."""

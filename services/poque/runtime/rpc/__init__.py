@@ -1,0 +1,1 @@
+"""Calls between services: admitting them, and making them."""

@@ -1,1 +1,0 @@
-"""How gRPC is spoken, by the services and by the SDK alike."""
