@@ -9,8 +9,8 @@ from typing import NamedTuple
 from poque.errors import Code, Refusal
 from poque.internal.v1.table_pb2 import TableCommand
 from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand
-from poque.tournament.adapter import TournamentMachine
-from poque.tournament.orders import Kind
+from poque.tournament.commands.dispatch import TournamentMachine
+from poque.tournament.commands.orders import Kind
 from poque.v1 import director_pb2, lobby_pb2
 from poque.wire.plan import plan_to_proto
 from tests.event_batches import events_in

@@ -2,7 +2,7 @@
 
 from poque.internal.v1.table_pb2 import HandResult, TableCommand
 from poque.internal.v1.tournament_pb2 import HandPlayed, Occurrence, TournamentCommand
-from poque.tournament.adapter import TournamentMachine
+from poque.tournament.commands.dispatch import TournamentMachine
 from poque.v1 import director_pb2, lobby_pb2
 from poque.v1.account_pb2 import Account
 from poque.v1.game_pb2 import GameChoice

@@ -5,9 +5,9 @@ from poque.runtime.journal.exchange import serve_writer
 from poque.runtime.journal.router import Router
 from poque.runtime.process.service import Service
 from poque.runtime.process.settings import Settings
-from poque.tournament.calls import Tournaments
-from poque.tournament.handlers import Attendance
-from poque.tournament.season.handlers import SeasonDirector, SeasonLobby
+from poque.tournament.api.handlers import Attendance
+from poque.tournament.api.routing import Tournaments
+from poque.tournament.api.season import SeasonDirector, SeasonLobby
 from poque.tournament.season.outcomes import Outcomes
 from poque.tournament.season.writer import SeasonWriter
 from poque.tournament.writer import WATCHED

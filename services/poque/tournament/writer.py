@@ -16,9 +16,9 @@ from poque.runtime.journal.writer import Writer
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.service import Service
 from poque.runtime.process.telemetry import log
-from poque.tournament.adapter import TournamentMachine
+from poque.tournament.commands.dispatch import TournamentMachine
+from poque.tournament.commands.orders import Kind, Order, standing_orders
 from poque.tournament.machine.state import Tournament
-from poque.tournament.orders import Kind, Order, standing_orders
 
 WATCHED = ("table", "gateway", "bots", RUNNER)
 # With no replica of one of these no one can play, so the tournaments' clocks stop (rule 3.5).

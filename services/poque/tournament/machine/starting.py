@@ -4,8 +4,8 @@ from poque.plan import Plan
 from poque.plan.fields import counted, spell_ms
 from poque.tournament.machine import clock, entries, house_bots, places, seating
 from poque.tournament.machine.floor import Floor
-from poque.tournament.machine.luck import Luck
 from poque.tournament.machine.outbox import Change, News, Why
+from poque.tournament.machine.seeded_random import Luck
 from poque.tournament.machine.state import Phase, Tournament
 
 

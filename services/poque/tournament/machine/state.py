@@ -5,8 +5,8 @@ from enum import StrEnum, auto
 
 from poque.plan import Level, Plan
 from poque.tournament.machine.floor import Floor
-from poque.tournament.machine.luck import Luck
 from poque.tournament.machine.outbox import Change, EntryNews, News, Outbox, RecordLine, Why
+from poque.tournament.machine.seeded_random import Luck
 
 TIMEOUTS_TO_BE_ABSENT = 2
 IDLE_HANDS_A_PLAYER = 50

@@ -14,8 +14,8 @@ from poque.runtime.process.telemetry import log
 from poque.runtime.redis.connection import STORAGE_ERRORS
 from poque.tournament.keys import OUTCOMES
 from poque.tournament.season import keys
-from poque.tournament.season.calls import ask_series
 from poque.tournament.season.ratings import player_of, rate
+from poque.tournament.season.routing import ask_series
 from poque.tournament.season.standings import result_of
 from poque.v1.season_pb2 import Rating
 

@@ -12,8 +12,8 @@ from poque.internal.v1.season_pb2 import Duty, DutyDone, SeriesAnswer, SeriesCom
 from poque.internal.v1.tournament_pb2 import Occurrence, TournamentCommand
 from poque.plan import Plan, Schedule
 from poque.runtime.journal.machine import Step, Write
-from poque.tournament.acts import MOST_REASON_CHARS
-from poque.tournament.receipts import Receipts
+from poque.tournament.commands.acts import MOST_REASON_CHARS
+from poque.tournament.commands.receipts import Receipts
 from poque.tournament.season import keys
 from poque.v1.director_pb2 import CancelTournamentRequest, CreateTournamentRequest, UpdateTournamentRequest
 from poque.v1.season_pb2 import Series

@@ -12,7 +12,7 @@ from poque.runtime.journal.machine import Machine
 from poque.runtime.journal.router import Router
 from poque.runtime.process.service import Service
 from poque.runtime.process.telemetry import log
-from poque.tournament.orders import Order
+from poque.tournament.commands.orders import Order
 from poque.tournament.season.keys import MACHINE_PREFIX
 from poque.tournament.season.series import SeriesMachine
 from poque.tournament.writer import TournamentWriter

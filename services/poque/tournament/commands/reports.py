@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from poque.internal.v1.tournament_pb2 import Outcome
 from poque.runtime.journal.machine import Write
-from poque.tournament import keys, views
+from poque.tournament import keys
+from poque.tournament.commands import views
 from poque.tournament.machine import prizes
 from poque.tournament.machine.outbox import Change, EntryNews, News
 from poque.tournament.machine.state import Entry, Phase, Tournament

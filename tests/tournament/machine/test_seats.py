@@ -14,7 +14,9 @@ WINNER_TAKES_ALL = {"shares": [100]}
 def stack_the_pack(monkeypatch, cards):
     """These cards come first, and no entrant is shuffled."""
     monkeypatch.setattr(seating, "_pack", lambda t: [BY_NAME[card] for card in cards.split()])
-    monkeypatch.setattr("poque.tournament.machine.luck.Luck.shuffled", lambda luck, items: list(items))
+    monkeypatch.setattr(
+        "poque.tournament.machine.seeded_random.Luck.shuffled", lambda luck, items: list(items)
+    )
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from poque.internal.v1.table_pb2 import TableCommand
-from poque.tournament import orders, views
+from poque.tournament.commands import orders, views
 from poque.tournament.machine import clock, director, flow, hands
 from poque.tournament.machine.outbox import Change, EntryNews
 from tests.tournament.room import MINUTE, SECOND, Room

@@ -11,9 +11,9 @@ from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
 from poque.internal.v1.attendance_pb2_grpc import AttendanceServiceServicer
 from poque.runtime.rpc.guard import caller
 from poque.tournament import keys
-from poque.tournament.adapter import not_found
-from poque.tournament.calls import Tournaments, checked_id, derived_id
-from poque.tournament.pages import page_of
+from poque.tournament.api.pages import page_of
+from poque.tournament.api.routing import Tournaments, checked_id, derived_id
+from poque.tournament.commands.dispatch import not_found
 from poque.v1 import director_pb2, lobby_pb2
 from poque.v1.account_pb2 import ROLE_DIRECTOR, Account
 from poque.v1.director_pb2_grpc import DirectorServiceServicer

@@ -1,7 +1,7 @@
 """Faults that other tournament servers have had."""
 
 from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
-from poque.tournament.adapter import TournamentMachine
+from poque.tournament.commands.dispatch import TournamentMachine
 from poque.v1 import director_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.settings_pb2 import EntrySettings, HouseBotSettings, PrizeSettings

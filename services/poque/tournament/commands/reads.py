@@ -6,11 +6,11 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from poque.tournament import views
+from poque.tournament.api.pages import page_of
+from poque.tournament.commands import views
 from poque.tournament.machine import prizes
 from poque.tournament.machine.refusals import entry_numbered, entry_of
 from poque.tournament.machine.state import Tournament
-from poque.tournament.pages import page_of
 from poque.v1 import lobby_pb2 as lobby
 from poque.v1.account_pb2 import ROLE_DIRECTOR, Account
 from poque.wire.plan import plan_to_proto

@@ -7,7 +7,7 @@ from typing import Any
 from poque.errors import Code, Refusal
 from poque.internal.v1.season_pb2 import SeriesAnswer, SeriesCommand
 from poque.runtime.journal.router import Router
-from poque.tournament.calls import MOST_REQUEST_ID_CHARS, checked_id
+from poque.tournament.api.routing import MOST_REQUEST_ID_CHARS, checked_id
 from poque.tournament.season import keys
 from poque.tournament.season.series import BUSY, not_found
 from poque.v1.season_pb2 import Series

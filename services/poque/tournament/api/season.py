@@ -11,11 +11,11 @@ from poque.plan import Scoring
 from poque.runtime.journal.router import Router
 from poque.runtime.rpc.guard import caller
 from poque.tournament import keys as tournament_keys
-from poque.tournament.calls import Tournaments, derived_id
-from poque.tournament.handlers import Director, Lobby, director
-from poque.tournament.pages import Page, page_of
+from poque.tournament.api.handlers import Director, Lobby, director
+from poque.tournament.api.pages import Page, page_of
+from poque.tournament.api.routing import Tournaments, derived_id
 from poque.tournament.season import keys
-from poque.tournament.season.calls import ask_series, checked_series_id, with_request_id
+from poque.tournament.season.routing import ask_series, checked_series_id, with_request_id
 from poque.tournament.season.series import not_found, occurrence_id
 from poque.tournament.season.standings import standings
 from poque.v1 import director_pb2, lobby_pb2

@@ -12,7 +12,7 @@ from poque.errors import Code, Refusal
 from poque.internal.v1.tournament_pb2 import Occurrence, TournamentCommand
 from poque.runtime.journal.answers import Answer
 from poque.runtime.journal.router import Router
-from poque.tournament.adapter import not_found
+from poque.tournament.commands.dispatch import not_found
 from poque.v1.account_pb2 import Account
 from poque.v1.director_pb2 import CreateTournamentRequest, CreateTournamentResponse
 

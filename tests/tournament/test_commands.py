@@ -7,9 +7,9 @@ import pytest
 from poque.errors import Refusal
 from poque.internal.v1.attendance_pb2 import AttendRequest
 from poque.internal.v1.tournament_pb2 import TournamentCommand
-from poque.tournament import receipts
-from poque.tournament.acts import ACTS
-from poque.tournament.reads import READS
+from poque.tournament.commands import receipts
+from poque.tournament.commands.acts import ACTS
+from poque.tournament.commands.reads import READS
 from poque.v1 import lobby_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.settings_pb2 import HouseBotSettings, RebuySettings

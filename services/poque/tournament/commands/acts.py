@@ -10,7 +10,7 @@ from poque.internal.v1.tournament_pb2 import TournamentCommand
 from poque.plan import Member, Plan
 from poque.plan.sections import strategy_name
 from poque.runtime.process.credentials import HOUSE
-from poque.tournament import views
+from poque.tournament.commands import views
 from poque.tournament.machine import deals, director, entries, hands, purchases, starting
 from poque.tournament.machine.outbox import Why
 from poque.tournament.machine.refusals import entry_numbered, entry_of, invalid, require_not_started

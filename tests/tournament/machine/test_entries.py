@@ -2,7 +2,7 @@
 
 import pytest
 
-from poque.tournament import views
+from poque.tournament.commands import views
 from poque.tournament.machine import director, entries, hands, purchases
 from tests.tournament.room import MINUTE, SECOND, Room
 

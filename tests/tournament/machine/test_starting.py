@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from poque.tournament import views
+from poque.tournament.commands import views
 from poque.tournament.machine import director, entries, flow
 from tests.tournament.room import MINUTE, NOON, Room, member
 

@@ -5,7 +5,7 @@ from itertools import permutations
 
 import pytest
 
-from poque.tournament import views
+from poque.tournament.commands import views
 from poque.tournament.machine import deals, director, entries, prizes, purchases
 from poque.tournament.machine.state import DealMethod
 from tests.tournament.room import MINUTE, Room

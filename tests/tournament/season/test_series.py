@@ -11,7 +11,7 @@ from poque.internal.v1.tournament_pb2 import Outcome, TournamentCommand
 from poque.plan import make_plan
 from poque.plan.fields import DAY_MS, HOUR_MS, MINUTE_MS
 from poque.tournament import keys
-from poque.tournament.adapter import TournamentMachine
+from poque.tournament.commands.dispatch import TournamentMachine
 from poque.tournament.season.series import SeriesMachine
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import ROLE_DIRECTOR, Account

@@ -5,15 +5,16 @@ from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
 from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand, TournamentSnapshot
 from poque.runtime.journal.machine import Step
 from poque.runtime.process.credentials import HOUSE
-from poque.tournament import keys, orders, views
-from poque.tournament.acts import ACTS, new_tournament, request_of
+from poque.tournament import keys
+from poque.tournament.commands import orders, views
+from poque.tournament.commands.acts import ACTS, new_tournament, request_of
+from poque.tournament.commands.orders import Order
+from poque.tournament.commands.reads import READS
+from poque.tournament.commands.receipts import Receipts
+from poque.tournament.commands.reports import report
 from poque.tournament.machine import clock, flow, hands, snapshot
 from poque.tournament.machine.refusals import entry_numbered, entry_of
 from poque.tournament.machine.state import Entry, Phase, Tournament
-from poque.tournament.orders import Order
-from poque.tournament.reads import READS
-from poque.tournament.receipts import Receipts
-from poque.tournament.reports import report
 from poque.v1.account_pb2 import Account
 from poque.v1.event_pb2 import Welcome
 from poque.wire.event_batch import Post, Takeover
