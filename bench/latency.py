@@ -15,8 +15,8 @@ import grpc
 
 from bench import echo
 from bench.report import report
-from poque.cli.launcher import Platform
 from poque.client import Client
+from poque.operations.launcher import Platform
 from poque.plan import make_plan
 from poque.v1 import account_pb2, director_pb2, play_pb2, table_pb2
 from poque.v1.event_pb2 import Event

@@ -12,9 +12,9 @@ import redis
 from bench.engines import pokerkit_rate
 from bench.report import report
 from poque.cli.demo import bot_plan, replicas_for, schedule
-from poque.cli.launcher import Platform
 from poque.cli.remote import OVER
 from poque.client import Client
+from poque.operations.launcher import Platform
 from poque.runtime.process.credentials import read_credentials
 from poque.runtime.redis.keys import HANDS_KEY
 from poque.v1.lobby_pb2 import GetTournamentRequest

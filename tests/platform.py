@@ -8,8 +8,8 @@ import time
 
 import pytest
 
-from poque.cli.launcher import Platform
 from poque.client import Client
+from poque.operations.launcher import Platform
 from poque.v1 import account_pb2
 
 

@@ -3,11 +3,11 @@
 from functools import cache
 from itertools import combinations
 
-from poque.bots.strategies import book
-from poque.bots.strategies.percentiles import as_dealt, share_beaten
 from poque.client import Action, Turn
 from poque.rules.games import Game
 from poque.rules.ranking import ranking_of
+from poque.strategies import book
+from poque.strategies.percentiles import as_dealt, share_beaten
 
 STRONG = 0.75
 

@@ -5,8 +5,8 @@ import contextlib
 
 from google.protobuf.duration_pb2 import Duration
 
-from poque.bots.minds import Minds
 from poque.bots.seats import Seats
+from poque.bots.strategy_host import Minds
 from poque.runtime.cluster.crews import Crew
 from poque.v1.event_pb2 import Event
 from tests.client.scripted import scripted_server

@@ -6,7 +6,7 @@ import os
 import psutil
 import pytest
 
-from poque.bots import registry
+from poque.strategies import registry
 from poque.v1 import history_pb2
 from poque.v1 import table_pb2 as pb
 from tests.bots.crew import crew_of
@@ -68,7 +68,7 @@ async def answers(call, count):
 
 def test_a_plug_in_is_listed_but_cannot_replace_a_built_in(site):
     assert "steady" in registry.names() and registry.names().count("caller") == 1
-    assert registry.load("caller").__module__ == "poque.bots.strategies.caller"
+    assert registry.load("caller").__module__ == "poque.strategies.caller"
 
 
 async def test_a_hanging_turn_stalls_no_other_seat_of_the_same_strategy(site):

@@ -7,7 +7,7 @@ import signal
 import pytest
 from prometheus_client import REGISTRY
 
-from poque.bots import minds
+from poque.bots import strategy_host
 from poque.errors import BadInput
 from poque.v1 import table_pb2 as pb
 from poque.v1.event_pb2 import Event

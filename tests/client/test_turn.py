@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-from poque.bots import registry
 from poque.client import Action, BadInput, Turn
 from poque.client.action import WIRE_KINDS
 from poque.client.files import load_strategy
@@ -15,6 +14,7 @@ from poque.narration.hand_views import HandViews
 from poque.plan import make_plan
 from poque.rules.games import GAMES
 from poque.rules.hand import Hand
+from poque.strategies import registry
 from poque.v1 import table_pb2
 from poque.wire.hand import action_from_proto
 from tests.client.turns import EXAMPLE, make_turn

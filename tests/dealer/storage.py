@@ -5,7 +5,7 @@ import subprocess
 import pytest
 import redis
 
-from poque.cli.launcher.redis_server import find_redis
+from poque.operations.launcher.redis_server import find_redis
 from poque.runtime.process.credentials import (
     OPERATOR,
     REDIS_USERS_FILE,

@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from poque.bots import registry
 from poque.client import take_seat
 from poque.rules.cards import NAMES
 from poque.rules.games import named_game
 from poque.runtime.process.clock import now_ms
+from poque.strategies import registry
 from poque.v1 import director_pb2, event_pb2, history_pb2, lobby_pb2, play_pb2
 from tests.e2e.secrecy import cards_in, check_stream, dealt_to, hands_of
 from tests.gateway.tournaments import create

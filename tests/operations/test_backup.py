@@ -6,9 +6,9 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from poque.cli.launcher import Platform
 from poque.operations import backup_file, keys
 from poque.operations.access import Access
+from poque.operations.launcher import Platform
 from poque.runtime.process.credentials import SERVICES
 from poque.v1 import director_pb2, history_pb2, lobby_pb2
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED, TOURNAMENT_STATE_RUNNING

@@ -2,7 +2,7 @@ import json
 import signal
 import urllib.request
 
-from poque.cli.launcher import Platform
+from poque.operations.launcher import Platform
 from poque.operations.status import BACKLOG_HANDS
 from poque.runtime.process.credentials import SERVICES
 from poque.runtime.redis.keys import FORMAT_KEY, HANDS_KEY

@@ -9,9 +9,9 @@ from statistics import median
 
 from poque.arena.players import Player
 from poque.arena.table import Packs, play_hand
-from poque.bots.registry import load
 from poque.plan.estimate import TURN_MS, Estimate, estimate
 from poque.rules.games import GAMES
+from poque.strategies.registry import load
 from poque.tournament.machine import flow
 from tests.tournament.room import NOON, Room
 

@@ -8,8 +8,8 @@ from typing import get_args
 
 import pytest
 
+from poque.history.commentary import tell
 from poque.history.replay import replay
-from poque.history.tell import tell
 from poque.history.write import ORGANISER, hand_table, to_toml
 from poque.rules import events as ev
 from poque.rules.actions import CALL, CHECK, DECLINE, FOLD, LOOK, STAND_PAT, Action, IllegalAction

@@ -13,9 +13,9 @@ import pytest
 from google.protobuf.descriptor import FieldDescriptor
 
 from poque.errors import BadInput
-from poque.gateway.web.bridge import REQUEST_BYTES, public_methods
-from poque.gateway.web.server import STATIC, start_web
 from poque.runtime.process.settings import Settings
+from poque.web.bridge import REQUEST_BYTES, public_methods
+from poque.web.server import STATIC, start_web
 from tests.web.company import Evening
 
 PLAIN, ENVELOPED = "application/json", "application/connect+json"

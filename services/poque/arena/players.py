@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from poque.bots import registry
 from poque.client import Action, Strategy, Turn
 from poque.client.action import choices, is_legal
 from poque.client.files import fault_in, load_strategy
 from poque.errors import BadInput
+from poque.strategies import registry
 from poque.v1 import table_pb2
 
 MOST_TURN_S = 10.0  # of processor time, so that a busy machine or a debugger does not count

@@ -6,8 +6,8 @@ from collections import Counter
 
 from prometheus_client import Gauge
 
-from poque.bots.minds import Minds
 from poque.bots.seats import Seats
+from poque.bots.strategy_host import Minds
 from poque.client.runner import Stream
 from poque.errors import Code, Refusal
 from poque.runtime.cluster.crews import Crew

@@ -6,9 +6,9 @@ import signal
 import struct
 import sys
 
-from poque.bots import registry
 from poque.client import Trouble, Turn
 from poque.client.trouble import decide, place_of
+from poque.strategies import registry
 from poque.v1 import table_pb2
 
 # Before each turn: its length in bytes, and the seconds that the strategy has.

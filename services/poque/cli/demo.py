@@ -11,16 +11,16 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from poque.bots import registry
-from poque.cli.launcher import Platform
 from poque.cli.options import InstallRedis
 from poque.cli.output import note, plain, print_json, saving, say
 from poque.cli.remote import OVER
 from poque.cli.showing import entry_table, overview
 from poque.client import Client
 from poque.errors import BadInput, Code, Refusal, nearest
+from poque.operations.launcher import Platform
 from poque.plan import Plan, make_plan
 from poque.runtime.process.clock import now_ms
+from poque.strategies import registry
 from poque.v1 import director_pb2, history_pb2, lobby_pb2
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED, Entry, Tournament
 from poque.wire.plan import plan_to_proto

@@ -12,9 +12,9 @@ from poque.cli.preview import File, now_ms, strategy_warnings
 from poque.cli.remote import Likely, Remote, as_data, coming, not_over, open_late
 from poque.cli.showing import Reason, Which, entry_words, headline, level_words, start_words, time_left
 from poque.errors import BadInput
+from poque.inputs.tournament_file import read_tournament_file
+from poque.inputs.typed import span_ms
 from poque.plan.fields import MINUTE_MS
-from poque.plan.file import read_tournament_file
-from poque.plan.typed import span_ms
 from poque.v1 import tournament_pb2 as api
 from poque.v1.settings_pb2 import Member
 from poque.wire.plan import duration, plan_to_proto

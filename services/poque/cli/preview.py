@@ -12,13 +12,13 @@ import typer
 from poque.cli.output import Json, note, print_json, say, table
 from poque.cli.wording import rough_length, stakes_words, time_words
 from poque.errors import BadInput, nearest
+from poque.inputs.tournament_file import read_tournament_file
+from poque.inputs.typed import moment_ms
 from poque.plan import MOST_ENTRANTS, Level, Plan
 from poque.plan.estimate import Estimate, estimate
 from poque.plan.fields import counted, spell_ms
-from poque.plan.file import read_tournament_file
 from poque.plan.schedule import from_ms
 from poque.plan.sections import DEFAULT_STRATEGY
-from poque.plan.typed import moment_ms
 
 STARTS_SHOWN = 5
 USUAL_FIELD = 18
@@ -185,7 +185,7 @@ def strategy_warnings(strategies: set[str]) -> list[str]:
     """Not errors, since the platform may have plug-ins that this computer lacks."""
     if strategies <= {DEFAULT_STRATEGY}:
         return []
-    from poque.bots.registry import names  # slow to import
+    from poque.strategies.registry import names  # slow to import
 
     unknown = sorted(strategies - set(names()))
     return [

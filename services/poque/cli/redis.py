@@ -1,7 +1,7 @@
 """`poque redis`"""
 
-from poque.cli.launcher.redis_server import find_redis
 from poque.cli.options import InstallRedis
+from poque.operations.launcher.redis_server import find_redis
 
 
 def command(install_redis: InstallRedis = False) -> None:

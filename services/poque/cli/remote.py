@@ -13,9 +13,9 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from poque.cli.connection import connect
 from poque.errors import BadInput, Code, Refusal, nearest
+from poque.inputs.roster import Player, folded
+from poque.inputs.tournament_file import TournamentFile
 from poque.plan import Member, Plan
-from poque.plan.file import TournamentFile
-from poque.roster import Player, folded
 from poque.v1 import account_pb2, director_pb2, history_pb2, lobby_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import Account

@@ -10,9 +10,9 @@ import typer
 
 from poque.cli.output import say
 from poque.errors import BadInput, nearest
+from poque.history.commentary import tell
 from poque.history.read import Written, read_hands
 from poque.history.replay import BadHand, replay
-from poque.history.tell import tell
 from poque.history.told import ToldHand
 
 

@@ -10,11 +10,11 @@ from typing import Annotated, BinaryIO
 import typer
 
 from poque.cli.backup import moment
-from poque.cli.launcher.platform import Platform, locked
 from poque.cli.options import InstallRedis, default_data
 from poque.cli.output import say
 from poque.errors import BadInput
 from poque.operations.access import Access
+from poque.operations.launcher.platform import Platform, locked
 from poque.operations.restore import load, unpacked
 from poque.runtime.process.credentials import SERVICES
 from poque.runtime.process.settings import read_settings

@@ -10,8 +10,8 @@ import typer
 
 from poque.cli.output import Csv, Json, csv_text, note, print_csv, print_json, saving, say, table
 from poque.errors import BadInput
+from poque.inputs.roster import Player, folded, read_roster
 from poque.plan.fields import counted
-from poque.roster import Player, folded, read_roster
 
 app = typer.Typer()
 

@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from poque.cli.launcher import Platform
 from poque.client import Client
+from poque.operations.launcher import Platform
 from poque.plan import Plan, make_plan
 from poque.rules.games import named_game
 from poque.v1.account_pb2 import ROLE_DIRECTOR, Account, CreateAccountsRequest

@@ -10,12 +10,12 @@ from typing import Annotated
 
 import typer
 
-from poque.bots import registry
 from poque.cli.output import note
 from poque.cli.remote import OVER, Remote, coming, last_played, not_over, open_late
 from poque.client import Client
 from poque.errors import BadInput, Code, Refusal, nearest
 from poque.plan import make_plan
+from poque.strategies import registry
 from poque.v1 import account_pb2, director_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import Account
@@ -92,7 +92,7 @@ def practice_settings(
 @contextmanager
 def practice_place(settings: TournamentSettings, player: Account, *, install_redis: bool) -> Iterator[Place]:
     # Only practice needs the services.
-    from poque.cli.launcher import Platform
+    from poque.operations.launcher import Platform
 
     note("Starting a private platform.")
     with (

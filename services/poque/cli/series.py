@@ -9,8 +9,8 @@ from poque.cli.preview import File, now_ms
 from poque.cli.remote import Remote, as_data
 from poque.cli.showing import Reason, player_name
 from poque.cli.wording import time_words
+from poque.inputs.tournament_file import read_tournament_file
 from poque.plan.fields import counted
-from poque.plan.file import read_tournament_file
 from poque.v1.season_pb2 import Series
 from poque.wire.plan import plan_to_proto
 

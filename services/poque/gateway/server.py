@@ -11,12 +11,12 @@ from poque.gateway.feeds import Feeds
 from poque.gateway.forwarding import FORWARDED, add_forwarded_services
 from poque.gateway.play_service import PlayService
 from poque.gateway.session import Backstage
-from poque.gateway.web.server import start_web
 from poque.runtime.journal.router import Router
 from poque.runtime.process.service import Service, listen
 from poque.runtime.process.settings import Settings
 from poque.v1.account_pb2_grpc import add_AccountServiceServicer_to_server
 from poque.v1.play_pb2_grpc import add_PlayServiceServicer_to_server
+from poque.web.server import start_web
 from poque.wire.channels import MESSAGE_BYTES
 
 PUBLIC_SERVICES = ("poque.v1.AccountService", "poque.v1.PlayService", *(each.full_name for each in FORWARDED))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from poque.errors import BadInput
 from poque.history.fields import Fields, WrittenMishap
-from poque.history.tally import Tally
+from poque.history.possible_cards import Tally
 from poque.rules import events as ev
 from poque.rules.actions import CALL, CHECK, Action
 from poque.rules.cards import UNKNOWN, Card

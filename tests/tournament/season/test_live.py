@@ -6,9 +6,9 @@ import contextlib
 import pytest
 from redis.asyncio import Redis
 
-from poque.cli.launcher.redis_server import find_redis
 from poque.errors import Refusal
 from poque.internal.v1.tournament_pb2 import Outcome
+from poque.operations.launcher.redis_server import find_redis
 from poque.tournament.keys import OUTCOMES
 from poque.tournament.season import keys
 from poque.tournament.season.outcomes import Outcomes

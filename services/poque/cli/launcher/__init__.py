@@ -1,5 +1,0 @@
-"""Runs the whole platform as processes of this machine."""
-
-from poque.cli.launcher.platform import Platform
-
-__all__ = ["Platform"]

@@ -1,0 +1,221 @@
+"""Reads a tournament file. docs/tournaments.md is its reference."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from poque.errors import BadInput, nearest
+from poque.inputs import toml, typed
+from poque.inputs.roster import Player, read_roster
+from poque.inputs.roster.names import tidy
+from poque.inputs.text import LineError, decode, read_bytes
+from poque.inputs.typed import flag, number, text, whole
+from poque.plan.fields import MINUTE_MS, SECOND_MS, Place, SettingError, spell_place
+from poque.plan.levels import STAKE_NAMES
+from poque.plan.plan import Plan, make_plan
+from poque.plan.schedule import zone_name
+from poque.plan.sections import Member
+from poque.rules.games import SETTINGS
+
+Reader = Callable[[Any], Any]
+_minutes = partial(typed.span_ms, unit_ms=MINUTE_MS)
+_seconds = partial(typed.span_ms, unit_ms=SECOND_MS)
+
+
+def _later(value: object) -> object:
+    """For a value that can be read only with the help of others."""
+    return value
+
+
+def _counts(value: object) -> dict[str, int]:
+    if not isinstance(value, dict):
+        raise BadInput("It takes a count for each strategy, as in { book = 4, caller = 2 }.")
+    return {strategy: whole(count) for strategy, count in value.items()}
+
+
+def _rule(key: str, value: object) -> object:
+    if isinstance(value, str) and value.strip().lower() in ("yes", "no", "on", "off"):
+        value = flag(value)
+    SETTINGS[key](key, value)
+    return value
+
+
+def _wholes(*keys: str) -> dict[str, Reader]:
+    return dict.fromkeys(keys, whole)
+
+
+_RULES = {key: partial(_rule, key) for key in SETTINGS}
+_LEVEL = {
+    "game": text,
+    "rules": _RULES,
+    **_wholes(*STAKE_NAMES, "hands"),
+    "minutes": _minutes,
+    "break_minutes": _minutes,
+}
+# A dict is a section, a list is a list of sections, and a function reads a value.
+_FILE: dict[str, Any] = {
+    **dict.fromkeys(("name", "game", "description", "pace", "seating"), text),
+    **_wholes("seats", "stack"),
+    "reseat_minutes": _minutes,
+    "rules": _RULES,
+    "schedule": {
+        "start": _later,
+        "cron": text,
+        "zone": lambda zone: zone_name(text(zone)),
+        "when_full": flag,
+        "grace_minutes": _minutes,
+    },
+    "entries": {
+        **_wholes("least", "most", "late_levels", "re_entries"),
+        **dict.fromkeys(("invitation_only", "outside_bots"), flag),
+        **dict.fromkeys(("invited", "roster"), _later),
+    },
+    "house_bots": {"counts": _counts, "fill_to": whole, "strategy": text},
+    "clock": dict.fromkeys(("turn_seconds", "time_bank_seconds", "between_hands_seconds"), _seconds),
+    "structure": {
+        "level_minutes": _minutes,
+        "break_minutes": _minutes,
+        "rise": number,
+        **_wholes("level_hands", "break_every"),
+    },
+    "levels": [_LEVEL],
+    "rebuys": _wholes("levels", "most", "cost", "chips"),
+    "add_on": _wholes("cost", "chips"),
+    "prizes": {"buy_in": whole, "shares": typed.shares},
+    "series": {"points": lambda points: [*map(whole, typed.listed(points))], "best": whole},
+}
+# Words from other programs, which are too far from ours for a spelling check to find.
+_OTHER_WORDS = {
+    "zone": ("timezone", "time_zone", "tz"),
+    "start": ("at", "time", "date", "when", "start_time", "starts_at"),
+    "name": ("title",),
+    "game": ("variant",),
+    "stack": ("starting_stack", "starting_chips", "chips"),
+    "seats": ("table_size",),
+    "most": ("max", "max_players", "max_entrants"),
+    "least": ("min", "min_players", "min_entrants"),
+    "shares": ("payouts", "payout"),
+    "blind": ("small_blind", "age"),
+    "min_bet": ("small_bet",),
+}
+
+
+@dataclass(frozen=True)
+class TournamentFile:
+    """The plan's members have stand-in ids, which are the keys of `players`."""
+
+    plan: Plan
+    players: dict[str, Player]
+
+    def with_accounts(self, accounts: Mapping[Player, Member]) -> Plan:
+        entries = self.plan.entries
+        lists = {
+            name: [accounts[self.players[member.account_id]] for member in members]
+            for name, members in (("invited", entries.invited), ("roster", entries.roster))
+        }
+        return self.plan.changed(entries=dict(entries) | lists)
+
+
+def read_tournament_file(file: Path, now_ms: int) -> TournamentFile:
+    """Raises BadInput, which names the file, the line, the setting and the cause."""
+    source = ""
+    try:
+        source = decode(read_bytes(file))
+        settings = _section(toml.parse(source), _FILE, ())
+        _read_start(settings.get("schedule", {}), now_ms)
+        players = _read_members(settings.get("entries", {}), file.parent)
+        return TournamentFile(make_plan(settings), players)
+    except LineError as error:
+        raise error.within(file) from None
+    except SettingError as error:
+        place = _file_place(error.place)
+        cause = f"{spell_place(place)}: {error.cause}" if place else error.cause
+        raise LineError(toml.line_of(source, place), cause).within(file) from None
+
+
+def _section(found: object, known: Mapping[str, Any], place: Place) -> dict[str, Any]:
+    if not isinstance(found, dict):
+        raise SettingError(place, f"It is a section, with the settings {', '.join(known)}.")
+    settings: dict[str, Any] = {}
+    for typed_key, value in found.items():
+        key = toml.key_name(typed_key)
+        if key not in known:
+            raise SettingError((*place, key[:60]), f"There is no such setting.{_hint(key[:60], known)}")
+        if _plan_name(key) in settings:
+            raise SettingError((*place, key), "It is given twice.")
+        settings[_plan_name(key)] = _value(value, known[key], (*place, key))
+    return settings
+
+
+def _value(value: object, reader: Any, place: Place) -> object:
+    if isinstance(reader, list):
+        sections = value if isinstance(value, list) else [value]
+        return [_section(section, reader[0], (*place, index)) for index, section in enumerate(sections)]
+    if isinstance(value, bool) and place in (("rebuys",), ("add_on",)):
+        return {} if value else None
+    if isinstance(reader, dict):
+        return _section(value, reader, place)
+    return _at(place, lambda: reader(value))
+
+
+def _at(place: Place, read: Callable[[], Any]) -> Any:
+    try:
+        return read()
+    except BadInput as error:
+        raise SettingError(place, str(error)) from None
+
+
+def _hint(key: str, known: Mapping[str, Any]) -> str:
+    meant = next((ours for ours, others in _OTHER_WORDS.items() if key in others), key)
+    if meant in known:
+        return f" Did you mean {meant!r}?"
+    homes = dict(reversed(list(_homes())))
+    near = nearest(key, known)
+    if meant not in homes and "Did you mean" not in near:
+        meant = next((other for other in homes if repr(other) in nearest(key, homes)), "")
+    return f" Did you mean {meant!r}? It belongs {homes[meant]}." if meant in homes else near
+
+
+def _homes() -> Iterator[tuple[str, str]]:
+    for key, reader in _FILE.items():
+        yield key, "at the top, above the first [section]"
+        if isinstance(reader, dict):
+            yield from ((inner, f"under [{key}]") for inner in reader)
+    yield from ((inner, "under [[levels]]") for inner in _LEVEL)
+
+
+def _plan_name(key: str) -> str:
+    """The file names the unit that people think in, and the plan holds milliseconds."""
+    return "start_ms" if key == "start" else key.replace("minutes", "ms").replace("seconds", "ms")
+
+
+def _file_place(place: Place) -> Place:
+    keys = {_plan_name(key): key for key, _ in _homes()}
+    return tuple(keys.get(step, step) if isinstance(step, str) else step for step in place)
+
+
+def _read_start(schedule: dict[str, Any], now_ms: int) -> None:
+    if "start_ms" in schedule:
+        read = partial(typed.moment_ms, schedule["start_ms"], schedule.get("zone", "UTC"), now_ms)
+        schedule["start_ms"] = _at(("schedule", "start"), read)
+
+
+def _read_members(entries: dict[str, Any], folder: Path) -> dict[str, Player]:
+    ids: dict[Player, str] = {}
+    for key in ("invited", "roster"):
+        if key in entries:
+            entries[key] = [
+                {"account_id": ids.setdefault(player, str(len(ids))), "name": player.name, "bot": player.bot}
+                for player in _at(("entries", key), partial(_players, entries[key], folder))
+            ]
+    return {id: player for player, id in ids.items()}
+
+
+def _players(value: object, folder: Path) -> list[Player]:
+    if isinstance(value, str):
+        return read_roster(folder / value.replace("\\", "/")).players
+    if not isinstance(value, list) or not value:
+        raise BadInput("It takes the name of a roster file, or a list of players' names.")
+    return [Player(tidy(text(name))) for name in value]

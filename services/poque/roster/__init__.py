@@ -1,6 +1,0 @@
-"""Reads lists of players as people really keep them. What is truly ambiguous is refused, never guessed."""
-
-from poque.roster.names import Player, folded
-from poque.roster.reader import Roster, read_roster
-
-__all__ = ["Player", "Roster", "folded", "read_roster"]

@@ -1,0 +1,143 @@
+"""Passes Connect calls to the gateway's gRPC listener under the caller's own token.
+
+It knows no method by name and has no authority of its own, so a browser sees what any other client sees.
+"""
+
+import asyncio
+import importlib
+import pkgutil
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+
+import grpc
+from aiohttp import web
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+
+import poque.v1
+from poque.errors import Code, Refusal, nearest
+from poque.runtime.rpc.guard import as_refusal
+from poque.web import connect
+from poque.wire.channels import channel_options
+from poque.wire.status import REASON_KEY, refusal_of
+
+# JSON is parsed on the gateway's one thread before the token is checked, so this is far under gRPC's limit.
+REQUEST_BYTES = 64 * 1024
+_REQUEST_SECONDS = 10
+_UNARY_SECONDS = 30
+
+
+def public_methods() -> dict[str, MethodDescriptor]:
+    """By path, all of poque.v1 that takes one request. A browser cannot stream its side of a call."""
+    names = [
+        module.name for module in pkgutil.iter_modules(poque.v1.__path__) if module.name.endswith("_pb2")
+    ]
+    return {
+        f"/{service.full_name}/{method.name}": method
+        for name in names
+        for service in importlib.import_module(f"poque.v1.{name}").DESCRIPTOR.services_by_name.values()
+        for method in service.methods
+        if not method.client_streaming
+    }
+
+
+class Bridge:
+    def __init__(self, grpc_address: str) -> None:
+        self._methods = public_methods()
+        options = [*channel_options(), ("grpc.enable_http_proxy", 0)]
+        self._channel = grpc.aio.insecure_channel(grpc_address, options)
+
+    async def close(self) -> None:
+        """Ends the open calls too."""
+        await self._channel.close()
+
+    async def handle(self, request: web.Request) -> web.StreamResponse:
+        method = self._methods.get(request.path)
+        if method is None:
+            message = f"No such method is served here.{nearest(request.path[:100], self._methods)}"
+            return _refused(Refusal(Code.NOT_FOUND, "UNKNOWN_METHOD", message))
+        if request.content_type == connect.ENVELOPED:
+            return await self._answer_in_envelopes(request, method)
+        if request.content_type == connect.PLAIN and not method.server_streaming:
+            return await self._answer_plainly(request, method)
+        wanted = connect.ENVELOPED if method.server_streaming else connect.PLAIN
+        raise web.HTTPUnsupportedMediaType(text=f"Send this call as {wanted}.")
+
+    async def _answer_plainly(self, request: web.Request, method: MethodDescriptor) -> web.Response:
+        try:
+            [answer] = [each async for each in self._call(request, method, await _body(request))]
+        except Exception as error:
+            return _refused(as_refusal(error, request.path))
+        return web.Response(body=connect.write_message(answer), content_type=connect.PLAIN)
+
+    async def _answer_in_envelopes(
+        self, request: web.Request, method: MethodDescriptor
+    ) -> web.StreamResponse:
+        """Unary methods may be called so too. A browser then logs no refusal as a failure to load."""
+        # The second header keeps nginx from holding events back.
+        response = web.StreamResponse(headers={"Content-Type": connect.ENVELOPED, "X-Accel-Buffering": "no"})
+        refusal = None
+        try:
+            body = connect.open_envelope(await _body(request))
+            await response.prepare(request)
+            async with aclosing(self._call(request, method, body)) as answers:
+                async for answer in answers:
+                    await response.write(connect.envelope(answer))
+        except ConnectionError:
+            return response
+        except Exception as error:
+            refusal = as_refusal(error, request.path)
+        with suppress(ConnectionError):
+            await response.prepare(request)
+            await response.write_eof(connect.last_envelope(refusal))
+        return response
+
+    async def _call(
+        self, request: web.Request, method: MethodDescriptor, body: bytes
+    ) -> AsyncGenerator[Message, None]:
+        kind = GetMessageClass(method.input_type)
+        asked = connect.read_message(body, kind)
+        write, read = kind.SerializeToString, GetMessageClass(method.output_type).FromString
+        metadata = _metadata(request)
+        try:
+            if not method.server_streaming:
+                unary = self._channel.unary_unary(request.path, write, read)
+                yield await unary(asked, metadata=metadata, timeout=_UNARY_SECONDS)
+                return
+            call = self._channel.unary_stream(request.path, write, read)(asked, metadata=metadata)
+            try:
+                async for answer in call:
+                    yield answer
+            finally:
+                call.cancel()
+        except grpc.aio.AioRpcError as error:
+            raise refusal_of(error) from None
+
+
+async def _body(request: web.Request) -> bytes:
+    try:
+        async with asyncio.timeout(_REQUEST_SECONDS):
+            return await request.read()
+    except web.HTTPRequestEntityTooLarge:
+        message = f"A request over HTTP may hold {REQUEST_BYTES:,} bytes. Send larger ones by gRPC."
+        raise Refusal(Code.RESOURCE_EXHAUSTED, "MESSAGE_TOO_LARGE", message) from None
+    except (TimeoutError, ConnectionError, web.RequestPayloadError):
+        raise Refusal(
+            Code.INVALID_ARGUMENT, "MALFORMED_REQUEST", "The request did not arrive whole."
+        ) from None
+
+
+def _metadata(request: web.Request) -> tuple[tuple[str, str], ...]:
+    """Nothing but the token goes on. One that gRPC could not carry is as good as none."""
+    header = request.headers.get("Authorization", "")
+    return (("authorization", header),) if header and header.isascii() and header.isprintable() else ()
+
+
+def _refused(refusal: Refusal) -> web.Response:
+    return web.Response(
+        status=connect.HTTP_STATUS[refusal.code],
+        body=connect.write_error(refusal),
+        content_type=connect.PLAIN,
+        headers={REASON_KEY: refusal.reason},
+    )

@@ -1,0 +1,98 @@
+"""The gateway's HTTP listener: the app's files, and the bridge."""
+
+import logging
+import ssl
+from pathlib import Path
+
+from aiohttp import web
+
+from poque.errors import BadInput
+from poque.runtime.process.settings import Settings, address
+from poque.web.bridge import REQUEST_BYTES, Bridge
+
+STATIC = Path(__file__).with_name("static")
+
+_POLICY = (
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self'",
+    "img-src 'self'",
+    "font-src 'self'",
+    "connect-src 'self'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+    # The browser then refuses to read any string as markup, should the app ever ask it to.
+    "require-trusted-types-for 'script'",
+    "trusted-types 'none'",
+)
+_HEADERS = {
+    "Content-Security-Policy": "; ".join(_POLICY),
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Server": "poque",
+}
+_LEAVING_SECONDS = 0.25
+
+
+async def start_web(settings: Settings, grpc_address: str) -> web.AppRunner:
+    """Serves until the runner's `cleanup`. Calls go to the gateway's plain listener at `grpc_address`."""
+    tls = _tls(settings)
+    bridge = Bridge(grpc_address)
+    app = web.Application(client_max_size=REQUEST_BYTES)
+    app.router.add_get("/", _index)
+    app.router.add_static("/static", STATIC)
+    app.router.add_post("/{service}/{method}", bridge.handle)
+    app.on_response_prepare.append(_add_headers)
+    app.on_shutdown.append(lambda _: bridge.close())
+    runner = web.AppRunner(
+        app,
+        access_log=None,
+        logger=_silent_logger(),
+        handler_cancellation=True,
+        auto_decompress=False,
+        shutdown_timeout=_LEAVING_SECONDS,
+    )
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, settings.host, settings.web_port, ssl_context=tls).start()
+    except OSError as error:
+        await runner.cleanup()
+        raise BadInput(
+            f"The web app cannot listen on {address(settings.host, settings.web_port)}: {error.strerror}. "
+            "Choose another port with --web-port or POQUE_WEB_PORT."
+        ) from None
+    return runner
+
+
+async def _index(_: web.Request) -> web.FileResponse:
+    return web.FileResponse(STATIC / "index.html")
+
+
+async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)
+    # Files are checked on each load, so that an upgrade never mixes old modules with new.
+    response.headers["Cache-Control"] = "no-store" if request.method == "POST" else "no-cache"
+
+
+def _silent_logger() -> logging.Logger:
+    """aiohttp quotes a header that it cannot parse, which may hold a token. The bridge logs for itself."""
+    logger = logging.getLogger(__name__)
+    logger.disabled = True
+    return logger
+
+
+def _tls(settings: Settings) -> ssl.SSLContext | None:
+    if settings.tls_certificate is None:
+        return None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(settings.tls_certificate, settings.tls_key, password="")
+    except OSError as error:
+        raise BadInput(
+            f"{settings.tls_certificate} and {settings.tls_key} are not a certificate and its "
+            f"unencrypted key in PEM form: {error.strerror}"
+        ) from None
+    return context
