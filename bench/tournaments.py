@@ -11,7 +11,7 @@ import redis
 
 from bench.engines import pokerkit_rate
 from bench.report import report
-from poque.cli.demo import bot_plan, replicas_for, schedule
+from poque.cli.operate.demo import bot_plan, replicas_for, schedule
 from poque.cli.remote import OVER
 from poque.client import Client
 from poque.operations.launcher import Platform

@@ -23,7 +23,7 @@ def faults(strategy, kind):
 
 
 async def test_a_crew_answers_a_whole_message_in_one_request(monkeypatch):
-    monkeypatch.setattr(minds, "_SLICE_S", 60)
+    monkeypatch.setattr(strategy_host, "_SLICE_S", 60)
     async with crew_of({"caller": list(range(1, 301))}) as (call, _):
         assert call.join.turns_only and len(call.join.entries) == 300
         await call.send(*(turn_event(f"{entry}.1", entry) for entry in range(1, 301)))
@@ -32,7 +32,7 @@ async def test_a_crew_answers_a_whole_message_in_one_request(monkeypatch):
 
 async def test_slow_strategies_leave_the_loop_time_for_heartbeats(monkeypatch):
     now_s, beats, beats_by_turn = [0.0], [0], []
-    monkeypatch.setattr(minds, "monotonic", lambda: now_s[0])
+    monkeypatch.setattr(strategy_host, "monotonic", lambda: now_s[0])
 
     def five_ms_a_turn(turn):
         now_s[0] += 0.005

@@ -13,7 +13,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from poque.cli.saloon import invite, saloon_plan
+from poque.cli.play.saloon import invite, saloon_plan
 from poque.v1 import director_pb2, history_pb2
 from tests.platform import wait_for
 from tests.web.company import fold, shove, stay

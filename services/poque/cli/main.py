@@ -8,7 +8,7 @@ import typer
 
 from poque.errors import BadInput, Refusal
 
-# Each is a module of poque.cli with a function `command`, or a Typer `app` of subcommands.
+# Each is a module of its panel's package, with a function `command`, or a Typer `app` of subcommands.
 COMMANDS = {
     "Run the platform": {
         "demo": "Play a tournament of bots on a private platform.",
@@ -40,6 +40,7 @@ COMMANDS = {
         "verify": "Check exported hands against the dealer's commitments.",
     },
 }
+PACKAGES = {"Run the platform": "operate", "Organise": "organise", "Play": "play", "Study": "study"}
 
 
 def build(chosen: str | None) -> typer.Typer:
@@ -54,7 +55,7 @@ def build(chosen: str | None) -> typer.Typer:
             if name != chosen:
                 app.command(name, help=summary, rich_help_panel=panel)(lambda: None)
                 continue
-            module = importlib.import_module(f"poque.cli.{name}")
+            module = importlib.import_module(f"poque.cli.{PACKAGES[panel]}.{name}")
             if hasattr(module, "app"):
                 app.add_typer(module.app, name=name, help=summary, no_args_is_help=True)
             else:

@@ -1,0 +1,205 @@
+"""`poque tournament check`: what a tournament file would do. It needs no server."""
+
+import time
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo
+
+import typer
+
+from poque.cli.render.amounts import rough_length, stakes_words, time_words
+from poque.cli.render.output import Json, note, print_json, say, table
+from poque.errors import BadInput, nearest
+from poque.inputs.tournament_file import read_tournament_file
+from poque.inputs.typed import moment_ms
+from poque.plan import MOST_ENTRANTS, Level, Plan
+from poque.plan.estimate import Estimate, estimate
+from poque.plan.fields import counted, spell_ms
+from poque.plan.schedule import from_ms
+from poque.plan.sections import DEFAULT_STRATEGY
+
+STARTS_SHOWN = 5
+USUAL_FIELD = 18
+_PRIZES_SHOWN = 20
+_MOST_UNLISTED_LEVELS_SHOWN = 40
+
+File = Annotated[Path, typer.Argument(help="A tournament file, in TOML.", show_default=False)]
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def check(
+    file: File,
+    entrants: Annotated[
+        int | None, typer.Option(help="The size of field to preview, house bots included.")
+    ] = None,
+    after: Annotated[str | None, typer.Option(help="Show the starts after this time, not after now.")] = None,
+    json: Json = False,
+) -> None:
+    """Check a tournament file, and preview its starts, levels, prizes and length."""
+    after_ms = now_ms()
+    plan = read_tournament_file(file, after_ms).plan
+    if after is not None:
+        # A date alone means its midnight.
+        typed = f"{after} 00:00" if len(after) == len("2027-03-07") and after[4] == "-" else after
+        try:
+            after_ms = moment_ms(typed, plan.schedule.zone, after_ms)
+        except BadInput as error:
+            raise BadInput(f"--after: {error}") from None
+    if entrants is None:
+        entrants = _likely_field(plan)
+    elif not 2 <= entrants <= MOST_ENTRANTS:
+        raise BadInput(
+            f"--entrants: A tournament has from 2 to {MOST_ENTRANTS:,} entrants, not {entrants:,}."
+        )
+
+    starts = list(islice(plan.schedule.starts_after(after_ms), STARTS_SHOWN))
+    prizes = plan.prizes.amounts(entrants * plan.prizes.buy_in, entrants)
+    length = estimate(plan, entrants)
+    shown = max(len(plan.levels), min(length.levels + 1, len(plan.levels) + _MOST_UNLISTED_LEVELS_SHOWN))
+    levels = [plan.level(number) for number in range(1, shown + 1)]
+    if json:
+        zone = ZoneInfo(plan.schedule.zone)
+        print_json(
+            {
+                "name": plan.name,
+                "game": plan.game,
+                "starts": [from_ms(ms).astimezone(zone).isoformat(timespec="seconds") for ms in starts],
+                "entrants": entrants,
+                "prize_pool": sum(prizes),
+                "prizes": prizes,
+                "seats": plan.seats,
+                "stack": plan.stack,
+                "levels": [_level_data(level) for level in levels],
+                "estimate": {
+                    "levels": length.levels,
+                    "hands": length.hands,
+                    "seconds": length.ms // 1000 if plan.pace == "human" else None,
+                },
+            }
+        )
+    else:
+        say(*_summary(plan), "", *_starts(plan, starts), "", *_levels(levels), "", *_prizes(prizes, entrants))
+        say("", _length(plan, entrants, length))
+    for warning in _warnings(plan, entrants, starts):
+        note(f"Note: {warning}")
+
+
+def _likely_field(plan: Plan) -> int:
+    entries = plan.entries
+    people = len({*entries.invited, *entries.roster})
+    known = people + len(plan.house_bots.strategies(people))
+    return min(
+        max(entries.least, entries.most if plan.schedule.when_full else known or USUAL_FIELD), entries.most
+    )
+
+
+def _summary(plan: Plan) -> list[str]:
+    entries, clock = plan.entries, plan.clock
+    rules = ", ".join(f"{setting} = {value}" for setting, value in plan.rules.items())
+    lines = [
+        f"{plan.name}: {plan.game}{f' ({rules})' if rules else ''}, at {plan.pace} pace",
+        f"Tables of {plan.seats}, {plan.stack:,} chips each, buy-in {counted(plan.prizes.buy_in, 'point')}",
+        f"Turns of {spell_ms(clock.turn_ms)}, and a time bank of {spell_ms(clock.time_bank_ms)}",
+        f"Entry is {'by invitation' if entries.invitation_only else 'open'}, for {entries.least:,} to "
+        f"{entries.most:,}{'' if entries.outside_bots else '; no outside bots'}",
+    ]
+    if entries.invited or entries.roster:
+        lists = ((entries.invited, "invited"), (entries.roster, "entered from the roster"))
+        lines.append(", and ".join(f"{len(members):,} {how}" for members, how in lists if members))
+    bots = [f"{count:,} {strategy}" for strategy, count in plan.house_bots.counts.items() if count]
+    if plan.house_bots.fill_to:
+        bots.append(f"{plan.house_bots.strategy} to fill the field to {plan.house_bots.fill_to:,}")
+    if bots:
+        lines.append(f"House bots: {', '.join(bots)}")
+    if entries.late_levels:
+        again = f", and re-entry {counted(entries.re_entries, 'time')}" if entries.re_entries else ""
+        lines.append(f"Late registration to the end of level {entries.late_levels}{again}")
+    if (rebuys := plan.rebuys) and rebuys.most:
+        lines.append(
+            f"Up to {counted(rebuys.most, 'rebuy')} of {rebuys.chips:,} chips for "
+            f"{counted(rebuys.cost, 'point')}, to the end of level {rebuys.levels}"
+        )
+    if rebuys and (add_on := plan.add_on):
+        lines.append(
+            f"An add-on of {add_on.chips:,} chips for {counted(add_on.cost, 'point')}, "
+            f"after level {rebuys.levels}"
+        )
+    return lines
+
+
+def _starts(plan: Plan, starts: list[int]) -> list[str]:
+    schedule = plan.schedule
+    full = f"as soon as {plan.entries.most:,} have entered"
+    if not starts:
+        return [f"It starts {full if schedule.when_full else 'when the director says so'}."]
+    heading = f"Starts ({schedule.zone}){f', or {full}' if schedule.when_full else ''}"
+    return [heading, *(f"  {time_words(ms, schedule.zone)}" for ms in starts)]
+
+
+def _levels(levels: list[Level]) -> list[str]:
+    mixed = len({level.game for level in levels}) > 1
+    rows = (
+        (
+            level.number,
+            level.game.name if mixed else "",
+            stakes_words(level.stakes),
+            counted(level.hands, "hand") if level.hands else spell_ms(level.ms or 0),
+            spell_ms(level.break_ms) if level.break_ms else "",
+        )
+        for level in levels
+    )
+    return table(("Level", "Game", "Stakes", "Length", "Break after"), rows)
+
+
+def _prizes(prizes: list[int], entrants: int) -> list[str]:
+    lines = [f"Prizes for {entrants:,} entrants, from a pool of {counted(sum(prizes), 'point')}"]
+    lines += table(("Place", "Prize"), enumerate(prizes[:_PRIZES_SHOWN], 1))
+    if len(prizes) > _PRIZES_SHOWN:
+        lines.append(f"and so on down to {prizes[-1]:,} for place {len(prizes):,}")
+    return lines
+
+
+def _length(plan: Plan, entrants: int, length: Estimate) -> str:
+    hands = f"{counted(length.hands, 'hand')} a table"
+    about = f"{rough_length(length.ms)} ({hands})" if plan.pace == "human" else hands
+    return f"With {entrants:,} entrants it should last about {about}, and end near level {length.levels}."
+
+
+def _warnings(plan: Plan, entrants: int, starts: list[int]) -> list[str]:
+    warnings = []
+    if plan.schedule.start_ms is not None and not starts:
+        warnings.append(f"Its start, {time_words(plan.schedule.start_ms, plan.schedule.zone)}, has passed.")
+    if not plan.entries.least <= entrants <= plan.entries.most:
+        warnings.append(
+            f"It takes {plan.entries.least:,} to {plan.entries.most:,} entrants, not {entrants:,}."
+        )
+    return warnings + strategy_warnings({*plan.house_bots.counts, plan.house_bots.strategy})
+
+
+def strategy_warnings(strategies: set[str]) -> list[str]:
+    """Not errors, since the platform may have plug-ins that this computer lacks."""
+    if strategies <= {DEFAULT_STRATEGY}:
+        return []
+    from poque.strategies.registry import names  # slow to import
+
+    unknown = sorted(strategies - set(names()))
+    return [
+        f"No strategy {strategy!r} is installed here.{nearest(strategy, names())}" for strategy in unknown
+    ]
+
+
+def _level_data(level: Level) -> dict[str, Any]:
+    return {
+        "level": level.number,
+        "game": level.game.name,
+        "rules": level.game.overrides,
+        "stakes": asdict(level.stakes),
+        "seconds": level.ms and level.ms / 1000,
+        "hands": level.hands,
+        "break_seconds": level.break_ms / 1000,
+    }

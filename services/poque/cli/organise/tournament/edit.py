@@ -1,0 +1,61 @@
+"""`poque tournament edit`, before the start and after it. What a file cannot change is named."""
+
+from poque.cli.remote import Remote
+from poque.cli.render.output import note
+from poque.cli.render.tournaments import level_words, start_words
+from poque.plan import LevelPlan, Plan
+from poque.plan.fields import MOST_LEVELS
+from poque.v1.tournament_pb2 import Tournament
+from poque.wire.plan import level_plan_to_proto, plan_from_proto, plan_to_proto
+
+# The settings that shape the levels which a file does not list.
+_SHAPING = {"game", "rules", "structure"}
+# Enough for an evening. Every client is sent the listed levels, so not all that could be listed.
+_LEVELS_AHEAD = 20
+
+
+def edit_settings(
+    remote: Remote, tournament: Tournament, plan: Plan, reason: str
+) -> tuple[Tournament, list[str]]:
+    settings = plan_to_proto(plan, members=True)
+    if tournament.series_id:
+        # The series' own file will do for one occurrence, which keeps its time.
+        settings.schedule.cron = ""
+    edited = remote.call(
+        "UpdateTournament", tournament_id=tournament.id, settings=settings, reason=reason
+    ).tournament
+    if tournament.series_id:
+        note("Note: Only this occurrence is changed, and no cron line moves it. See `poque series edit`.")
+    lines = [f"Start: {start_words(edited)}"]
+    old, new = tournament.settings.prizes.buy_in, plan.prizes.buy_in
+    if old != new and tournament.counts.entrants:
+        lines.append(f"Each entrant has had his buy-in of {old:,} back, and has paid {new:,}.")
+    return edited, lines
+
+
+def edit_levels(
+    remote: Remote, tournament: Tournament, plan: Plan, reason: str
+) -> tuple[Tournament, list[str]]:
+    present, first = plan_from_proto(tournament.settings), tournament.clock.level.number + 1
+    changed = _changed_settings(present, plan)
+    # Stakes that no level states follow from the stack and the pace, and those stay as they are.
+    plan = plan.model_copy(update={"stack": present.stack, "pace": present.pace})
+    # The tournament keeps its own shaping settings, so other ones can take effect only as listed levels.
+    ahead = min(first - 1 + _LEVELS_AHEAD, MOST_LEVELS) if changed & _SHAPING else 0
+    numbers = range(first, max(first, ahead, len(plan.levels)) + 1)
+    levels = [level_plan_to_proto(LevelPlan.spelling_out(plan.level(number))) for number in numbers]
+    edited = remote.call(
+        "UpdateLevels", tournament_id=tournament.id, first_level=first, levels=levels, reason=reason
+    ).tournament
+    if ignored := sorted(changed - _SHAPING - {"levels", "schedule"}):
+        note(f"Note: It is too late to change {', '.join(ignored)}.")
+    return edited, [
+        f"It has started, so only the levels from {first} on are changed.",
+        f"Next level: {level_words(edited.clock.next_level)}",
+    ]
+
+
+def _changed_settings(present: Plan, wanted: Plan) -> set[str]:
+    """As the platform shows them, which is without the invited and the roster."""
+    shown = plan_from_proto(plan_to_proto(wanted))
+    return {name for name in Plan.model_fields if getattr(present, name) != getattr(shown, name)}

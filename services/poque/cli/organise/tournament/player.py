@@ -1,0 +1,163 @@
+"""A player's commands of `poque tournament`: all that he does outside a hand."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from functools import partial
+from operator import attrgetter
+from typing import Annotated, Any
+
+import typer
+
+from poque.cli.organise.tournament.director import report_entry
+from poque.cli.remote import Likely, Remote, as_data, coming, open_late
+from poque.cli.render.output import Json, print_json, say
+from poque.cli.render.tournaments import Which, deal_lines
+from poque.errors import BadInput
+from poque.plan.fields import counted
+from poque.v1 import tournament_pb2 as api
+from poque.v1.settings_pb2 import TournamentSettings
+from poque.wire.game import game_from_proto
+
+app = typer.Typer()
+_command = partial(app.command, rich_help_panel="Take part")
+
+
+class Method(StrEnum):
+    ICM = "icm"
+    CHIPS = "chips"
+
+
+@_command()
+def register(which: Which, json: Json = False) -> None:
+    """Enter a tournament."""
+    _on_own_entry("Register", which, open_late, coming, json=json)
+
+
+@_command()
+def withdraw(which: Which, json: Json = False) -> None:
+    """Leave before the start, and have the buy-in back."""
+    _on_own_entry("Withdraw", which, coming, json=json)
+
+
+@_command()
+def re_enter(which: Which, json: Json = False) -> None:
+    """Enter again after going out."""
+    _on_own_entry("ReEnter", which, json=json)
+
+
+@_command()
+def rebuy(which: Which, json: Json = False) -> None:
+    """Buy more chips."""
+    _buy("Rebuy", which, attrgetter("rebuys"), json=json)
+
+
+@_command()
+def add_on(which: Which, json: Json = False) -> None:
+    """Take the add-on, which is offered when the rebuys end."""
+    _buy("TakeAddOn", which, attrgetter("add_on"), json=json)
+
+
+@_command()
+def back(which: Which, json: Json = False) -> None:
+    """Say that you are no longer absent."""
+    _on_own_entry("ComeBack", which, json=json)
+
+
+@_command()
+def choose(
+    which: Which,
+    straddle: Annotated[bool | None, typer.Option(help="Whether to straddle whenever you may.")] = None,
+    age_blind: Annotated[
+        int | None, typer.Option(min=0, max=2**53, help="Your blind as the age; 0 for the level's.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Show or change what you post before the cards."""
+    remote = Remote()
+    tournament = remote.tournament(which)
+    id = tournament.id
+    choices = remote.call("GetEntry", tournament_id=id).entry.choices
+    if straddle is not None or age_blind is not None:
+        choices.straddle = choices.straddle if straddle is None else straddle
+        choices.age_blind = choices.age_blind if age_blind is None else age_blind
+        choices = remote.call("SetStandingChoices", tournament_id=id, choices=choices).entry.choices
+    if json:
+        print_json(as_data(choices))
+    else:
+        say(*_choice_lines(choices, tournament.clock.level))
+
+
+@_command()
+def propose_deal(
+    which: Which,
+    by: Annotated[Method, typer.Option(case_sensitive=False, help="How to share the prizes.")] = Method.ICM,
+    json: Json = False,
+) -> None:
+    """Propose that the last players stop and share the prizes."""
+    remote = Remote()
+    method = api.FINAL_DEAL_METHOD_ICM if by is Method.ICM else api.FINAL_DEAL_METHOD_CHIPS
+    proposed = remote.call("ProposeFinalDeal", tournament_id=remote.tournament(which).id, method=method)
+    _report_deal(proposed.final_deal, json=json)
+
+
+@_command()
+def accept_deal(
+    which: Which,
+    number: Annotated[int, typer.Argument(help="The deal's number, which `show` gives with its terms.")],
+    json: Json = False,
+) -> None:
+    """Accept the deal that is on offer."""
+    remote = Remote()
+    answered = remote.call(
+        "AnswerFinalDeal", tournament_id=remote.tournament(which).id, number=number, accept=True
+    )
+    _report_deal(answered.final_deal, json=json)
+
+
+@_command()
+def decline_deal(which: Which, json: Json = False) -> None:
+    """Decline the deal that is on offer, and play on."""
+    remote = Remote()
+    tournament = remote.tournament(which)
+    if tournament.final_deal.state != api.FINAL_DEAL_STATE_PROPOSED:
+        raise BadInput("No deal is on offer.")
+    answered = remote.call(
+        "AnswerFinalDeal", tournament_id=tournament.id, number=tournament.final_deal.number
+    )
+    _report_deal(answered.final_deal, json=json)
+
+
+def _choice_lines(choices: api.StandingChoices, level: api.Level) -> list[str]:
+    game, stakes = game_from_proto(level.game), level.stakes
+    blind = f"{choices.age_blind:,}" if choices.age_blind else "the level's blind"
+    lines = [f"You {'straddle' if choices.straddle else 'do not straddle'}, and as the age you post {blind}."]
+    if choices.straddle and not game.has_straddle:
+        lines.append("This level's game has no straddle.")
+    if choices.age_blind and not game.has_choice_of_blind:
+        lines.append("This level's game gives no choice of blind.")
+    elif choices.age_blind and not stakes.blind <= choices.age_blind <= stakes.limit // 2:
+        lines.append(f"This level holds that to between {stakes.blind:,} and {stakes.limit // 2:,}.")
+    return lines
+
+
+def _on_own_entry(method: str, which: str, *likely: Likely, json: bool) -> None:
+    remote = Remote()
+    report_entry(remote.call(method, tournament_id=remote.tournament(which, *likely).id).entry, json=json)
+
+
+def _buy(method: str, which: str, terms_in: Callable[[TournamentSettings], Any], *, json: bool) -> None:
+    remote = Remote()
+    tournament = remote.tournament(which)
+    entry, terms = remote.call(method, tournament_id=tournament.id).entry, terms_in(tournament.settings)
+    if json:
+        print_json(as_data(entry))
+    else:
+        bought = f"{counted(terms.chips, 'chip')} for {counted(terms.cost, 'point')}"
+        say(f"You have bought {bought}. They reach your stack between hands.")
+
+
+def _report_deal(deal: api.FinalDeal, *, json: bool) -> None:
+    if json:
+        print_json(as_data(deal))
+    else:
+        say(*deal_lines(deal))

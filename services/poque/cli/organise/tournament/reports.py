@@ -1,0 +1,235 @@
+"""The commands of `poque tournament` that only look."""
+
+import json as jsonlib
+from enum import StrEnum
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any, TextIO
+
+import typer
+
+from poque.cli.organise.tournament import watch
+from poque.cli.remote import OVER, Remote, as_data, coming, enum_word, last_played
+from poque.cli.render.amounts import time_words
+from poque.cli.render.output import Csv, Json, csv_text, note, print_csv, print_json, saving, say, table
+from poque.cli.render.tournaments import (
+    Which,
+    entry_table,
+    headline,
+    overview,
+    player_name,
+    start_words,
+    state_word,
+)
+from poque.errors import BadInput, nearest
+from poque.plan.fields import counted, plain_word
+from poque.v1 import tournament_pb2 as api
+from poque.v1.account_pb2 import ROLE_DIRECTOR
+from poque.v1.history_pb2 import VIEWPOINT_ORGANISER, VIEWPOINT_PLAYER, VIEWPOINT_SPECTATOR, HandFilter
+
+app = typer.Typer()
+_command = partial(app.command, rich_help_panel="Follow")
+
+_STATES = {
+    enum_word(api.TournamentState.DESCRIPTOR, number): number for number in api.TournamentState.values()[1:]
+}
+_RESULT_COLUMNS = (
+    "place",
+    "name",
+    "prize",
+    "bot",
+    "state",
+    "chips",
+    "re_entries",
+    "rebuys",
+    "add_on",
+    "provisional",
+)
+
+
+class Cards(StrEnum):
+    ALL = "all"
+    MINE = "mine"
+    PUBLIC = "public"
+
+
+_VIEWPOINTS = {
+    Cards.ALL: VIEWPOINT_ORGANISER,
+    Cards.MINE: VIEWPOINT_PLAYER,
+    Cards.PUBLIC: VIEWPOINT_SPECTATOR,
+}
+
+
+@_command("list")
+def list_tournaments(
+    state: Annotated[
+        list[str] | None, typer.Option(help=f"Only those that are {', '.join(_STATES)}.")
+    ] = None,
+    series: Annotated[str | None, typer.Option(help="Only the occurrences of this series.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=10**9, help="The most to list.")] = 100,
+    json: Json = False,
+) -> None:
+    """List tournaments, the latest first."""
+    words = [plain_word(word) for word in state or ()]
+    if unknown := [word for word in words if word not in _STATES]:
+        raise BadInput(f"--state: There is no state {unknown[0]!r}.{nearest(unknown[0], _STATES)}")
+    remote = Remote()
+    filters = {"states": [_STATES[word] for word in words], "series_id": series and remote.series(series).id}
+    found = list(islice(remote.each("ListTournaments", "tournaments", **filters), limit + 1))
+    if len(found) > limit:
+        note(f"These are the latest {limit:,}. Raise --limit to see more.")
+    if json:
+        print_json([as_data(tournament) for tournament in found[:limit]])
+        return
+    rows = [
+        (
+            t.id,
+            t.settings.name,
+            t.settings.game.name,
+            state_word(t),
+            start_words(t),
+            t.counts.entrants,
+            t.prize_pool,
+        )
+        for t in found[:limit]
+    ]
+    say(
+        *table(("Id", "Name", "Game", "State", "Start", "Entrants", "Pool"), rows)
+        if rows
+        else ["There are none."]
+    )
+
+
+@_command()
+def show(which: Which, json: Json = False) -> None:
+    """Show how a tournament stands."""
+    tournament = Remote().tournament(which)
+    if json:
+        print_json(as_data(tournament))
+    else:
+        say(*overview(tournament))
+
+
+_command()(watch.watch)
+
+
+@_command()
+def tables(which: Which, json: Json = False) -> None:
+    """Show who sits where."""
+    remote = Remote()
+    found = list(remote.each("ListTables", "tables", tournament_id=remote.tournament(which).id))
+    if json:
+        print_json([as_data(seating) for seating in found])
+        return
+    rows = [
+        (e.table, e.seat, player_name(e), e.chips, e.number) for seating in found for e in seating.entries
+    ]
+    say(*table(("Table", "Seat", "Player", "Chips", "Entry"), rows) if rows else ["No table is in use."])
+
+
+@_command()
+def results(which: Which, json: Json = False, csv: Csv = False) -> None:
+    """Show every player's place and prize, or his chips if he is still in."""
+    remote = Remote()
+    tournament = remote.tournament(which, last_played, coming)
+    entries = remote.entries(tournament.id)
+    if json:
+        print_json(_results_data(tournament, entries))
+    elif csv:
+        print_csv(_RESULT_COLUMNS, _result_rows(entries))
+    else:
+        say(headline(tournament), "", *entry_table(entries) if entries else ["No one has entered."])
+
+
+@_command()
+def record(which: Which, json: Json = False) -> None:
+    """Show the record: the director's acts, and each move, place and prize, with its time and reason."""
+    remote = Remote()
+    lines = list(
+        remote.each(
+            "ListRecordLines", "lines", tournament_id=remote.tournament(which, last_played, coming).id
+        )
+    )
+    if json:
+        print_json([as_data(line) for line in lines])
+        return
+    rows = ((time_words(line.time.ToMilliseconds()), line.actor, line.text, line.reason) for line in lines)
+    say(*table(("Time", "By", "What", "Why"), rows))
+
+
+@_command()
+def export(
+    which: Which,
+    file: Annotated[
+        Path, typer.Argument(help="Results go to a .csv or .json file, and hands to a .phhs file.")
+    ],
+    cards: Annotated[
+        Cards | None,
+        typer.Option(
+            case_sensitive=False, help="Whose cards the hands show. By default, all that you may see."
+        ),
+    ] = None,
+    table_number: Annotated[
+        int, typer.Option("--table", min=0, max=10**9, help="Only the hands of this table.")
+    ] = 0,
+    json: Json = False,
+) -> None:
+    """Save the results or the hands to a file."""
+    if (suffix := file.suffix.lower()) not in (".csv", ".json", ".phhs"):
+        raise BadInput(f"{file}: End the name with .csv or .json for the results, or .phhs for the hands.")
+    remote = Remote()
+    tournament = remote.tournament(which, last_played, coming)
+    with saving(file) as out:
+        if suffix == ".phhs":
+            kind, count = "hand", _write_hands(remote, tournament, out, cards, HandFilter(table=table_number))
+        else:
+            entries = remote.entries(tournament.id)
+            kind, count = "result", len(entries)
+            if suffix == ".csv":
+                # Without the mark, Excel reads the names as Windows-1252.
+                out.write("\ufeff" + csv_text(_RESULT_COLUMNS, _result_rows(entries)))
+            else:
+                out.write(jsonlib.dumps(_results_data(tournament, entries), indent=2) + "\n")
+    if json:
+        print_json({"file": str(file), f"{kind}s": count})
+    else:
+        say(f"{counted(count, kind)} saved in {file}")
+
+
+def _write_hands(
+    remote: Remote, tournament: api.Tournament, out: TextIO, cards: Cards | None, only: HandFilter
+) -> int:
+    if cards is None and remote.call("GetAccount").account.role == ROLE_DIRECTOR:
+        if tournament.state in OVER:
+            cards = Cards.ALL
+        else:
+            note("Until the tournament is over, not even a director's export shows hidden cards.")
+    viewpoint = _VIEWPOINTS[cards] if cards else None
+    count = 0
+    for page in remote.pages("ExportHands", tournament_id=tournament.id, viewpoint=viewpoint, filter=only):
+        out.write(page.phhs)
+        count += page.hands
+    return count
+
+
+def _results_data(tournament: api.Tournament, entries: list[api.Entry]) -> dict[str, Any]:
+    about = as_data(tournament)
+    return {
+        "id": tournament.id,
+        "name": tournament.settings.name,
+        **{key: about[key] for key in ("state", "series_id", "start_time", "end_time", "prize_pool")},
+        "standings": [_result(entry) for entry in entries],
+    }
+
+
+def _result(entry: api.Entry) -> dict[str, Any]:
+    data = as_data(entry) | {"place": entry.place or None}
+    return {key: data[key] for key in _RESULT_COLUMNS} | {
+        "entry": entry.number,
+        "account_id": entry.account_id,
+    }
+
+
+def _result_rows(entries: list[api.Entry]) -> list[list[object]]:
+    return [[result[key] for key in _RESULT_COLUMNS] for result in map(_result, entries)]

@@ -1,0 +1,100 @@
+"""`poque tournament watch`: the tournament clock, live."""
+
+import sys
+import time
+from collections.abc import Iterator
+
+from rich.console import Group
+from rich.live import Live
+from rich.text import Text
+
+from poque.cli.remote import OVER, Remote, as_data
+from poque.cli.render.output import Json, note, plain, print_json, say
+from poque.cli.render.tournaments import Which, headline, level_words, overview, time_left
+from poque.errors import Code, Refusal
+from poque.v1 import tournament_pb2 as api
+
+_READING_S = 1.0
+_FRAMES_A_READING = 4
+_FACES = {
+    "0": ("┏━┓", "┃ ┃", "┗━┛"),
+    "1": ("╺┓ ", " ┃ ", "╺┻╸"),
+    "2": ("╺━┓", "┏━┛", "┗━╸"),
+    "3": ("╺━┓", " ━┫", "╺━┛"),
+    "4": ("╻ ╻", "┗━┫", "  ╹"),
+    "5": ("┏━╸", "┗━┓", "╺━┛"),
+    "6": ("┏━╸", "┣━┓", "┗━┛"),
+    "7": ("╺━┓", "  ┃", "  ╹"),
+    "8": ("┏━┓", "┣━┫", "┗━┛"),
+    "9": ("┏━┓", "┗━┫", "╺━┛"),
+    ":": (" ", ":", " "),
+}
+
+
+def watch(which: Which, json: Json = False) -> None:
+    """Show the tournament clock until the end. With --json, print a line for each change."""
+    remote = Remote()
+    first = remote.tournament(which)
+    if json or not sys.stdout.isatty():
+        _print_changes(remote, first, json=json)
+        return
+    with Live(auto_refresh=False) as live:
+        for tournament, read_at in _readings(remote, first):
+            for _ in range(1 if tournament.state in OVER else _FRAMES_A_READING):
+                live.update(frame(tournament, round((time.monotonic() - read_at) * 1000)), refresh=True)
+                time.sleep(_READING_S / _FRAMES_A_READING)
+
+
+def frame(tournament: api.Tournament, since_ms: int) -> Group:
+    heading, *rest = (Text(plain(line)) for line in overview(tournament, since_ms))
+    heading.stylize("bold")
+    if tournament.state in OVER or tournament.state == api.TOURNAMENT_STATE_REGISTERING:
+        return Group(heading, *rest)
+    figure, _, unit = time_left(tournament, since_ms).replace(",", "").partition(" ")
+    rows = [" ".join(_FACES[sign][row] for sign in figure) for row in range(3)]
+    rows[2] += f" {unit}"
+    return Group(heading, Text(), *(Text(f"  {row}", style="bold yellow") for row in rows), *rest)
+
+
+def _print_changes(remote: Remote, first: api.Tournament, *, json: bool) -> None:
+    told = None
+    for tournament, _ in _readings(remote, first):
+        level, counts = tournament.clock.level, tournament.counts
+        news = (
+            tournament.state,
+            level.number,
+            counts.players_left,
+            counts.entrants,
+            tournament.announcement.text,
+        )
+        if news != told and json:
+            print_json(as_data(tournament))
+        elif news != told and (told is None or tournament.state in OVER):
+            say(*overview(tournament), "")
+        elif news != told and told:
+            said = f" The director says: {news[-1]}" if news[-1] != told[-1] else ""
+            say(
+                f"{headline(tournament)}. Level {level.number}: {level_words(level)}. "
+                f"{counts.players_left:,} in.{said}"
+            )
+        told = news
+        if tournament.state not in OVER:
+            time.sleep(_READING_S)
+
+
+def _readings(remote: Remote, tournament: api.Tournament) -> Iterator[tuple[api.Tournament, float]]:
+    """Each reading with the time at which it was taken. A clock on the wall outlasts a restart."""
+    read_at, lost = time.monotonic(), False
+    while True:
+        yield tournament, read_at
+        if tournament.state in OVER:
+            return
+        try:
+            tournament = remote.call("GetTournament", tournament_id=tournament.id).tournament
+            read_at, lost = time.monotonic(), False
+        except Refusal as refusal:
+            if refusal.code is not Code.UNAVAILABLE:
+                raise
+            if not lost:
+                note("The platform does not answer. Trying again.")
+            tournament.clock.running, lost = False, True

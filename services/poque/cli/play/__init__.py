@@ -1,0 +1,1 @@
+"""The commands that seat a person or a bot."""

@@ -1,0 +1,163 @@
+"""What `poque bot` and `poque play` share: finding a tournament to sit in, or making one for practice."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from poque.cli.remote import OVER, Remote, coming, last_played, not_over, open_late
+from poque.cli.render.output import note
+from poque.client import Client
+from poque.errors import BadInput, Code, Refusal, nearest
+from poque.plan import make_plan
+from poque.strategies import registry
+from poque.v1 import account_pb2, director_pb2
+from poque.v1 import tournament_pb2 as api
+from poque.v1.account_pb2 import Account
+from poque.v1.event_pb2 import Event
+from poque.v1.settings_pb2 import TournamentSettings
+from poque.wire.plan import plan_to_proto
+
+_PANEL = "Practice"
+Wanted = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="[TOURNAMENT]", help="Its id or its name. By default, the only one that you can play."
+    ),
+]
+Seen = Annotated[
+    Path | None, typer.Option(help="Add the commitments and cuts to this file, for `poque verify --seen`.")
+]
+Cuts = Annotated[bool, typer.Option(help="Cut every pack, so that the dealer alone cannot choose a deal.")]
+Practice = Annotated[
+    bool, typer.Option("--practice", help="Play house bots on a private platform.", rich_help_panel=_PANEL)
+]
+PracticeGame = Annotated[str | None, typer.Option(help="By default, draw-1895.", rich_help_panel=_PANEL)]
+Players = Annotated[
+    int | None,
+    typer.Option(min=2, help="The size of the field. By default, one table.", rich_help_panel=_PANEL),
+]
+Against = Annotated[
+    str | None, typer.Option(help="The house bots' strategy. By default, book.", rich_help_panel=_PANEL)
+]
+InstallRedis = Annotated[
+    bool, typer.Option("--install-redis", help="Install Redis if there is none.", rich_help_panel=_PANEL)
+]
+
+_OPEN = [state for state in api.TournamentState.values() if state and state not in OVER]
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a player is to sit, and the client that is his."""
+
+    client: Client
+    tournament: api.Tournament
+    # In practice, the director who is to start the tournament.
+    director: Client | None = None
+
+    def start_on_welcome(self, event: Event) -> None:
+        """Only once the stream is open, so that the player sees the very first commitment."""
+        if self.director and event.welcome.tournament.state == api.TOURNAMENT_STATE_REGISTERING:
+            request = director_pb2.StartTournamentRequest(
+                tournament_id=self.tournament.id, request_id="start"
+            )
+            self.director.director.StartTournament(request)
+
+
+def check_options(wanted: str | None, *, practice: bool, **for_practice: object) -> None:
+    if practice and wanted is not None:
+        raise BadInput("Give a tournament or --practice, not both: practice makes a tournament of its own.")
+    if not practice and (given := [name for name, value in for_practice.items() if value]):
+        raise BadInput(f"--{given[0].replace('_', '-')} needs --practice.")
+
+
+def practice_settings(
+    game: str | None, players: int | None, against: str | None, **more: object
+) -> TournamentSettings:
+    """Raises BadInput before any process is started."""
+    plan = make_plan({"name": "Practice", "game": game or "draw-1895"})
+    strategy = (against or plan.house_bots.strategy).strip().lower()
+    if strategy not in registry.names():
+        raise BadInput(f"There is no strategy {strategy[:40]!r}.{nearest(strategy[:40], registry.names())}")
+    house_bots = {"fill_to": players or plan.seats, "strategy": strategy}
+    return plan_to_proto(make_plan({"name": plan.name, "game": plan.game, "house_bots": house_bots, **more}))
+
+
+@contextmanager
+def practice_place(settings: TournamentSettings, player: Account, *, install_redis: bool) -> Iterator[Place]:
+    # Only practice needs the services.
+    from poque.operations.launcher import Platform
+
+    note("Starting a private platform.")
+    with (
+        Platform(None, install_redis=install_redis) as platform,
+        Client(platform.address, platform.director_token) as director,
+        Client(platform.address, _token_for(director, player)) as client,
+    ):
+        created = director.director.CreateTournament(director_pb2.CreateTournamentRequest(settings=settings))
+        yield Place(client, created.tournament, director)
+
+
+@contextmanager
+def public_place(wanted: str | None, *, bot_name: str | None = None) -> Iterator[Place]:
+    """With no token, the owner of a local platform plays as its director, and his bot as itself."""
+    remote = Remote()
+    if bot_name and not os.environ.get("POQUE_TOKEN") and remote.client.endpoint.token:
+        with remote.client as director:
+            token = _token_for(director, Account(name=bot_name, tag="poque bot", bot=True))
+        remote.client = director.with_token(token)
+    with remote.client as client:
+        likely = (partial(_entered, remote), open_late, coming, not_over, last_played)
+        tournament = _only_tournament(remote) if wanted is None else remote.tournament(wanted, *likely)
+        if tournament.state in OVER:
+            raise BadInput(f"{tournament.settings.name} ({tournament.id}) is over.")
+        yield Place(client, tournament)
+
+
+def result_words(entry: api.Entry, tournament: api.Tournament) -> str:
+    if tournament.state == api.TOURNAMENT_STATE_CANCELLED:
+        return f"The tournament was cancelled. {tournament.state_reason}".strip()
+    if not entry.place:
+        return f"{entry.name} is no longer entered."
+    prize = f", and wins {entry.prize:,} points" if entry.prize else ""
+    return f"{entry.name} takes place {entry.place:,} of {tournament.counts.entrants:,}{prize}."
+
+
+def _token_for(director: Client, account: Account) -> str:
+    (issued,) = director.accounts.CreateAccounts(
+        account_pb2.CreateAccountsRequest(accounts=[account])
+    ).accounts
+    if issued.token:
+        return issued.token
+    return director.accounts.ReissueToken(account_pb2.ReissueTokenRequest(account_id=issued.account.id)).token
+
+
+def _only_tournament(remote: Remote) -> api.Tournament:
+    current: list[api.Tournament] = list(remote.each("ListTournaments", "tournaments", states=_OPEN))
+    found = _entered(remote, current) or [*open_late(current), *coming(current)]
+    if not found:
+        raise BadInput("No tournament is open to you. Try --practice.")
+    if len(found) > 1:
+        listed = ", ".join(f"{each.settings.name} ({each.id})" for each in found[:8])
+        raise BadInput(f"Say which tournament: {listed}{' or another' if len(found) > 8 else ''}.")
+    return found[0]
+
+
+def _entered(remote: Remote, tournaments: list[api.Tournament]) -> list[api.Tournament]:
+    return [each for each in not_over(tournaments) if _is_entered(remote, each.id)]
+
+
+def _is_entered(remote: Remote, tournament_id: str) -> bool:
+    try:
+        entry: api.Entry = remote.call("GetEntry", tournament_id=tournament_id).entry
+    except Refusal as refusal:
+        if refusal.code is not Code.NOT_FOUND:
+            raise
+        return False
+    return not entry.place or entry.provisional

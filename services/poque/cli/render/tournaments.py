@@ -1,0 +1,155 @@
+"""A tournament and its entries, as lines for a person."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+
+from poque.cli.remote import OVER, enum_word
+from poque.cli.render.amounts import clock_face, stakes_words, time_words
+from poque.cli.render.output import table
+from poque.plan.fields import counted
+from poque.v1 import tournament_pb2 as api
+from poque.v1.season_pb2 import Rating, SeriesStanding
+
+Which = Annotated[str, typer.Argument(metavar="TOURNAMENT", help="Its id, the start of its id, or its name.")]
+Reason = Annotated[str, typer.Option(help="Why, for the record.", show_default=False)]
+
+_PRIZES_SHOWN = 10
+
+
+def state_word(tournament: api.Tournament) -> str:
+    return enum_word(api.TournamentState.DESCRIPTOR, tournament.state)
+
+
+def start_words(tournament: api.Tournament) -> str:
+    for field in ("start_time", "due_time"):
+        if tournament.HasField(field):
+            return time_words(getattr(tournament, field).ToMilliseconds())
+    if tournament.state in OVER:
+        return ""
+    return "when full" if tournament.settings.schedule.when_full else "when the director says so"
+
+
+def headline(tournament: api.Tournament) -> str:
+    why = f": {tournament.state_reason}" if tournament.state_reason else ""
+    return f"{tournament.settings.name} ({tournament.id}) is {state_word(tournament).replace('-', ' ')}{why}"
+
+
+def player_name(player: api.Entry | SeriesStanding | Rating) -> str:
+    return f"{player.name} (bot)" if player.bot else player.name
+
+
+def level_words(level: api.Level) -> str:
+    return f"{level.game.name}, {stakes_words(level.stakes)}"
+
+
+def time_left(tournament: api.Tournament, since_ms: int = 0) -> str:
+    """What the clock shows so long after it was read."""
+    clock = tournament.clock
+    if clock.HasField("break_left"):
+        passed_ms = since_ms if tournament.state == api.TOURNAMENT_STATE_ON_BREAK else 0
+        return clock_face(clock.break_left.ToMilliseconds() - passed_ms)
+    if clock.HasField("hands_left"):
+        return counted(clock.hands_left, "hand")
+    return clock_face(clock.time_left.ToMilliseconds() - (since_ms if clock.running else 0))
+
+
+def overview(tournament: api.Tournament, since_ms: int = 0) -> list[str]:
+    counts = tournament.counts
+    facts: list[tuple[str, str]] = []
+    if tournament.series_id:
+        facts.append(("Series", tournament.series_id))
+    if start := start_words(tournament):
+        facts.append(("Start", start))
+    if tournament.state == api.TOURNAMENT_STATE_REGISTERING:
+        facts += [("Level 1", level_words(tournament.clock.level)), ("Entrants", f"{counts.entrants:,}")]
+    elif tournament.state in OVER:
+        facts.append(("End", time_words(tournament.end_time.ToMilliseconds())))
+        facts.append(("Played", f"{counted(counts.entrants, 'entrant')}, {counted(counts.hands, 'hand')}"))
+    else:
+        facts += _in_play(tournament, since_ms)
+    if tournament.prizes:
+        shown = [f"{prize:,}" for prize in tournament.prizes[:_PRIZES_SHOWN]]
+        more = f", ... {tournament.paid_places:,} paid" if tournament.paid_places > len(shown) else ""
+        so_far = " so far" if tournament.entries_open else ""
+        facts.append(("Prizes", f"{', '.join(shown)}{more} (a pool of {tournament.prize_pool:,}{so_far})"))
+    if tournament.HasField("announcement"):
+        facts.append(("Director", tournament.announcement.text))
+    lines = [headline(tournament), *tournament.settings.description.splitlines(), ""]
+    lines += (f"{label:<12}{fact}" for label, fact in facts)
+    if tournament.final_deal.state in (api.FINAL_DEAL_STATE_PROPOSED, api.FINAL_DEAL_STATE_AGREED):
+        lines += ["", *deal_lines(tournament.final_deal)]
+    return [*lines, "", *entry_table(tournament.leaders)] if tournament.leaders else lines
+
+
+def _in_play(tournament: api.Tournament, since_ms: int) -> list[tuple[str, str]]:
+    clock, counts = tournament.clock, tournament.counts
+    facts = [
+        (f"Level {clock.level.number}", level_words(clock.level)),
+        (
+            "Break ends" if clock.HasField("break_left") else "Level ends",
+            f"in {time_left(tournament, since_ms)}",
+        ),
+        ("Next level", level_words(clock.next_level)),
+    ]
+    if clock.HasField("time_to_break") and not clock.HasField("break_left"):
+        left_ms = clock.time_to_break.ToMilliseconds() - (since_ms if clock.running else 0)
+        facts.append(("Next break", f"in {clock_face(left_ms)}"))
+    elif clock.next_break_level:
+        facts.append(("Next break", f"after level {clock.next_break_level}"))
+    tables = counted(counts.tables, "table") + (", hand for hand" if tournament.hand_for_hand else "")
+    return [
+        *facts,
+        (
+            "Players",
+            f"{counts.players_left:,} of {counts.entrants:,} at {tables}",
+        ),
+        ("Average", counted(counts.chips_in_play // max(1, counts.players_left), "chip")),
+    ]
+
+
+def entry_table(entries: Iterable[api.Entry]) -> list[str]:
+    rows = (
+        (
+            entry.place or "",
+            player_name(entry),
+            entry.chips or "",
+            entry.table or "",
+            entry.seat or "",
+            entry.prize or "",
+            _remarks(entry),
+        )
+        for entry in entries
+    )
+    return table(("Place", "Player", "Chips", "Table", "Seat", "Prize", "Note"), rows)
+
+
+def entry_words(entry: api.Entry) -> str:
+    words = (
+        f"{player_name(entry)}, entry {entry.number}, is {enum_word(api.EntryState.DESCRIPTOR, entry.state)}"
+    )
+    if entry.table:
+        return f"{words} at table {entry.table}, seat {entry.seat}, with {counted(entry.chips, 'chip')}."
+    return f"{words} in place {entry.place:,}." if entry.place else f"{words}."
+
+
+def deal_lines(deal: api.FinalDeal) -> list[str]:
+    method = "ICM" if deal.method == api.FINAL_DEAL_METHOD_ICM else "chips"
+    heading = f"Deal {deal.number}, by {method}, is {enum_word(api.FinalDealState.DESCRIPTOR, deal.state)}."
+    if not deal.shares:
+        is_open = deal.state == api.FINAL_DEAL_STATE_PROPOSED
+        return [f"{heading} Its shares are reckoned when the hand ends." if is_open else heading]
+    rows = ((share.name, share.chips, share.prize, "yes" if share.accepted else "") for share in deal.shares)
+    return [heading, *table(("Player", "Chips", "Prize", "Accepted"), rows)]
+
+
+def _remarks(entry: api.Entry) -> str:
+    remarks = {
+        "disqualified": entry.state == api.ENTRY_STATE_DISQUALIFIED,
+        "withdrawn": entry.state == api.ENTRY_STATE_WITHDRAWN,
+        "may rebuy": entry.state == api.ENTRY_STATE_REBUY_OFFERED,
+        "absent": entry.absent and not entry.place,
+        "provisional": entry.provisional and entry.place,
+    }
+    return ", ".join(remark for remark, holds in remarks.items() if holds)

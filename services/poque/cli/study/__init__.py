@@ -1,0 +1,1 @@
+"""The commands on games and hands. They need no server."""

@@ -1,0 +1,80 @@
+"""poque games: each game, explained from its settings."""
+
+import json
+import textwrap
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from poque.cli.render.output import say
+from poque.errors import BadInput
+from poque.rules.explain import CATEGORIES, explain
+from poque.rules.games import GAMES, Game, named_game
+from poque.rules.ranking import ranking_of
+
+Rules = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--rule", metavar="SETTING=VALUE", help="Change a setting, as in joker=true. May be repeated."
+    ),
+]
+
+
+def command(
+    name: Annotated[str | None, typer.Argument(help="One game to explain. With none, all are.")] = None,
+    rule: Rules = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the settings as JSON.")] = False,
+) -> None:
+    """Explain the games and their rankings."""
+    if name is None and rule:
+        raise BadInput("--rule changes one game: name it, as in `poque games draw-1858 --rule joker=true`.")
+    games = list(GAMES.values()) if name is None else [chosen_game(name, rule)]
+    if as_json:
+        data = [asdict(game) | {"max_seats": game.max_seats, "seats": game.default_seats} for game in games]
+        print(json.dumps(data if name is None else data[0]))
+    elif name is None:
+        _list(games)
+    else:
+        _explain(games[0])
+
+
+def chosen_game(name: str, rules: list[str] | None) -> Game:
+    for rule in rules or []:
+        if "=" not in rule:
+            raise BadInput(f"--rule takes SETTING=VALUE, as in joker=true, not {rule!r}.")
+    return named_game(name, dict(rule.split("=", 1) for rule in rules or []))
+
+
+def _list(games: list[Game]) -> None:
+    for game in games:
+        flags = [key.replace("_", " ") for key in _FLAGS if getattr(game, key)]
+        limit = "no limit" if game.limit == "none" else f"{game.limit} limit"
+        facts = [
+            f"{len(game.cards)} cards",
+            game.form,
+            game.opening,
+            limit,
+            *flags,
+            f"2-{game.max_seats} players",
+        ]
+        say(f"{game.name:<14}{', '.join(facts)}")
+        say(*_wrapped(" " * 14, " > ".join(reversed(ranking_of(game).categories))))
+    say("", "`poque games NAME` explains one in full.")
+
+
+_FLAGS = ("joker", "check", "straddle", "age_leads", "age_chooses")
+
+
+def _explain(game: Game) -> None:
+    say(game.name)
+    for heading, text in explain(game).items():
+        say(*_wrapped(f"  {heading:<9}", text))
+    for category in reversed(ranking_of(game).categories):
+        say(f"{'':<13}{category:<17}{CATEGORIES[category]}")
+
+
+def _wrapped(lead: str, text: str) -> list[str]:
+    return textwrap.wrap(
+        text, 100, initial_indent=lead, subsequent_indent=" " * len(lead), break_on_hyphens=False
+    )

@@ -1,0 +1,73 @@
+"""poque replay: hand histories under the rules."""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from poque.cli.render.output import say
+from poque.errors import BadInput, nearest
+from poque.history.commentary import tell
+from poque.history.read import Written, read_hands
+from poque.history.replay import BadHand, replay
+from poque.history.told import ToldHand
+
+
+def command(
+    file: Annotated[Path, typer.Argument(help="A .phh or .phhs file, or - for standard input.")],
+    only: Annotated[str | None, typer.Option("--hand", help="Replay only the hand with this header.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each hand.")] = False,
+) -> None:
+    """Replay hand histories under the rules. Exits 1 if any hand is bad."""
+    hands = read_hands(file)
+    if only is not None:
+        headers = [written.header for written in hands]
+        if only not in headers:
+            raise BadInput(f"{file}: There is no hand {only!r}.{nearest(only, headers)}")
+        hands = [written for written in hands if written.header == only]
+    bad = 0
+    for written in hands:
+        result = _replayed(written)
+        bad += isinstance(result, BadHand)
+        if as_json:
+            print(json.dumps({"hand": written.header, **_outcome(result)}))
+        else:
+            say(*_story(file, written, result), "")
+    if bad:
+        sys.stdout.flush()
+        print(f"{bad} of {len(hands)} hands could not be replayed.", file=sys.stderr)
+        raise typer.Exit(1)
+
+
+def _replayed(written: Written) -> ToldHand | BadHand:
+    try:
+        return BadHand(written.problem) if written.problem else replay(written.table)
+    except BadHand as error:
+        return error
+
+
+def _outcome(result: ToldHand | BadHand) -> dict[str, object]:
+    if isinstance(result, BadHand):
+        return {"error": {"action": result.action, "reason": result.reason}}
+    return {"stacks": result.stacks}
+
+
+def _story(file: Path, written: Written, result: ToldHand | BadHand) -> Iterator[str]:
+    if hand := result.so_far if isinstance(result, BadHand) else result:
+        names = [seat.name for seat in hand.seats]
+        players = written.table.get("players")
+        if isinstance(players, list) and len(players) == len(names):
+            names = [f"{player} ({name})" for player, name in zip(players, names, strict=True)]
+        changes = "".join(f", {key} = {json.dumps(value)}" for key, value in hand.game.overrides.items())
+        yield f"Hand {written.header}: {hand.game.name}{changes}; {names[-1]} deals"
+        yield from tell(hand, names)
+        if hand.stage == "over":
+            yield "Stacks"
+            for name, before, after in zip(names, hand.starting_stacks, hand.stacks, strict=True):
+                yield f"  {name}: {after} ({after - before:+})"
+    if isinstance(result, BadHand):
+        place = f", action {result.action}" if result.action else ""
+        yield f"Error in {file}, hand {written.header}{place}: {result.reason}"
