@@ -110,11 +110,11 @@ class Room:
                 self._commitment, self._have_cut = event.pack_committed.commitment, set()
         for _, _, record in step.writes:
             self._record = pb.HandRecord.FromString(record)
-        for errand in step.errands:
-            if isinstance(errand, PackWanted):
-                self._send(now_ms, shuffled=self.dealer.shuffle(errand))
-            elif isinstance(errand, ShowdownWanted):
-                self._send(now_ms, judged=pb.Judged(hand=errand.hand, verdict=judge(errand.showdown)))
+        for effect in step.effects:
+            if isinstance(effect, PackWanted):
+                self._send(now_ms, shuffled=self.dealer.shuffle(effect))
+            elif isinstance(effect, ShowdownWanted):
+                self._send(now_ms, judged=pb.Judged(hand=effect.hand, verdict=judge(effect.showdown)))
 
 
 # Small packs run out in the draw, and jack pots are often passed.

@@ -140,7 +140,7 @@ class World:
             return False
         self.journal.append((encoded, self.now_ms))
         t, kind = self.machine.tournament, command.WhichOneof("kind")
-        orders = [(order.table, TableCommand.FromString(order.command), order.kind) for order in step.errands]
+        orders = [(order.table, TableCommand.FromString(order.command), order.kind) for order in step.effects]
         hands = {
             table: order.play for table, order, kind in orders if kind is Kind.PLAY and table in t.out.hands
         }

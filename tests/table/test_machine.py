@@ -8,7 +8,7 @@ from poque.internal.v1.table_pb2 import HandRecord, HandResult, TableCommand
 from poque.rules.games import named_game
 from poque.rules.ranking import ranking_of
 from poque.runtime.cluster.presence import Member
-from poque.runtime.journal.journaled_machine import Cell
+from poque.runtime.journal.journaled_machine import JournaledMachine
 from poque.table.effects import ShowdownWanted
 from poque.table.machine import Table
 from poque.table.outages import Ruling, ruling
@@ -20,10 +20,10 @@ TURN_MS, BANK_MS = 1000, 5000
 
 
 class Room:
-    """A table in its cell, with a dealer and an evaluator that answer at once."""
+    """A table with its journal, with a dealer and an evaluator that answer at once."""
 
     def __init__(self):
-        self.cell, self.now_ms = Cell("t/1", b"", Table), 0
+        self.journaled, self.now_ms = JournaledMachine("t/1", b"", Table), 0
         self.events, self.results, self.records = [], [], []
 
     @property
@@ -32,25 +32,25 @@ class Room:
 
     def send(self, **command):
         encoded = TableCommand(**command).SerializeToString()
-        step = self.cell.machine.apply(encoded, self.now_ms)
+        step = self.journaled.machine.apply(encoded, self.now_ms)
         if step.changed:
-            self.cell.record(encoded, self.now_ms, compact=step.compact)
+            self.journaled.record(encoded, self.now_ms, compact=step.compact)
         self.events += events_in(step)
         self.results += [HandResult.FromString(step.late_reply)] if step.late_reply else []
         self.records += [write[2] for write in step.writes]
-        for errand in step.errands:
-            if isinstance(errand, PackWanted):
-                order = bytes(random.Random(errand.number).sample(range(61), 61)) if errand.epoch else b""
-                commitment = bytes([errand.number + bool(order)]) * 32
+        for effect in step.effects:
+            if isinstance(effect, PackWanted):
+                order = bytes(random.Random(effect.number).sample(range(61), 61)) if effect.epoch else b""
+                commitment = bytes([effect.number + bool(order)]) * 32
                 self.send(
                     shuffled=Shuffled(
-                        number=errand.number, epoch=1, commitment=commitment, order=order, luck=bytes(32)
+                        number=effect.number, epoch=1, commitment=commitment, order=order, luck=bytes(32)
                     )
                 )
-            elif isinstance(errand, ShowdownWanted):
-                strengths = [ranking_of(GAME).strength(list(cards)) for cards in errand.showdown.hands]
+            elif isinstance(effect, ShowdownWanted):
+                strengths = [ranking_of(GAME).strength(list(cards)) for cards in effect.showdown.hands]
                 verdict = {"strengths": strengths, "descriptions": ["a hand"] * len(strengths)}
-                self.send(judged={"hand": errand.hand, "verdict": verdict})
+                self.send(judged={"hand": effect.hand, "verdict": verdict})
         return step
 
     def play(self, number=1, players=3, timeouts=0, **order):
@@ -108,7 +108,7 @@ def test_a_table_rebuilt_from_its_journal_at_every_step_tells_the_same_story():
             room.play(number)
             while len(room.results) < number:
                 if room is crashing:
-                    room.cell.rebuild()
+                    room.journaled.rebuild()
                 room.stay()
     assert (crashing.events, crashing.results, crashing.records) == (
         steady.events,
@@ -133,7 +133,7 @@ def test_the_last_action_of_a_hand_can_be_repeated_after_a_crash(room):
     room.act("FOLD")
     last = room.turn
     room.act("FOLD")
-    room.cell.rebuild()
+    room.journaled.rebuild()
     assert not room.act("FOLD", last).changed
 
 
@@ -145,7 +145,7 @@ def test_a_closed_table_refuses_an_order_that_was_delayed(room):
 
 def test_a_hand_waits_for_its_time(room):
     room.play(not_before_ms=4000)
-    assert room.cell.machine.deadline_ms == 4000
+    assert room.journaled.machine.deadline_ms == 4000
     assert not any(event.HasField("hand_began") for event in room.events)
     room.now_ms = 4000
     room.send(time_up=True)
@@ -211,4 +211,4 @@ def test_3_5_after_an_outage_the_open_turn_starts_again_in_full(room):
 def test_3_5_a_turn_times_out_only_if_a_gateway_was_up_throughout(room, gateways, expected):
     room.play()
     members = [Member("", since_ms, beat_ms, "", alive) for since_ms, beat_ms, alive in gateways]
-    assert ruling(room.cell.machine.live.clocks, [members]) is expected
+    assert ruling(room.journaled.machine.live.clocks, [members]) is expected

@@ -29,7 +29,7 @@ class Service:
         caller = Account(id=account if account == "house" else f"a{account}", name=f"Player {account}")
         step = self.machine.apply(TournamentCommand(caller=caller, **command).SerializeToString(), self.now)
         self.events += events_in(step)
-        self.orders += [(order.table, TableCommand.FromString(order.command)) for order in step.errands]
+        self.orders += [(order.table, TableCommand.FromString(order.command)) for order in step.effects]
         return step
 
     def register(self, *accounts):

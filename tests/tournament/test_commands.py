@@ -60,7 +60,7 @@ def test_a_series_that_skips_an_occurrence_cannot_cancel_one_that_has_started():
 
 def test_a_stream_may_play_only_its_callers_entries():
     service = started(2, bots=1)
-    assert service.send("house", attend=AttendRequest(entries=[3])).posts[0].takeover.entries == [3]
+    assert service.send("house", attend=AttendRequest(entries=[3])).batches[0].takeover.entries == [3]
     for caller, entry in [(1, 2), (1, 3), ("house", 1)]:
         request = AttendRequest(entries=[entry])
         assert reason_of(lambda: service.send(caller, attend=request)) == "NOT_YOUR_ENTRY"  # noqa: B023
@@ -95,7 +95,7 @@ def test_an_ordinary_hand_posts_nothing_and_progress_is_told_once_a_second():
     for _ in range(5):
         table, order = service.orders[-1]
         step = service.play(table, order.play, [100, 100])
-        assert not step.posts and not step.writes
+        assert not step.batches and not step.writes
     service.now = service.machine.deadline_ms
     [event] = events_in(service.send(time_up=True))
     assert event.tournament.tournament_changed.tournament.counts.hands == 5
@@ -117,7 +117,7 @@ def test_after_a_takeover_every_unanswered_order_is_given_again():
 def test_a_finished_tournament_is_dormant_once_its_tables_have_closed():
     service = started(bots=2)
     table, order = service.orders[0]
-    assert service.play(table, order.play, [0, 200]).posts[0].last
+    assert service.play(table, order.play, [0, 200]).batches[0].last
     assert not service.machine.dormant
     service.send(table_closed=table)
     assert service.machine.dormant

@@ -8,7 +8,7 @@ from poque.fairness.pack import Cut
 from poque.fairness.proof import Proof, write_proof
 from poque.history.write import ORGANISER, Viewer, hand_table
 from poque.internal.v1.table_pb2 import HandRecord, Occupant, Pack
-from poque.narration.event_buffer import Story
+from poque.narration.event_buffer import EventBuffer
 from poque.narration.hand_views import HandViews
 from poque.narration.narrator import Narrator, pack_opened
 from poque.rules.hand import Hand
@@ -108,25 +108,25 @@ def events_of(record: HandRecord, viewer: Viewer) -> list[Event]:
     """The hand as the viewer's stream told it, without its turns, and with a `hand_state` after each step."""
     order, players = record.order, players_of(record)
     entries = [player.entry for player in players]
-    hand, story = hand_from_order(order), Story(record.table)
+    hand, buffer = hand_from_order(order), EventBuffer(record.table)
     views = HandViews(hand, order.number, entries, [player.seat for player in players], order.game)
-    narrator = Narrator(views, story)
+    narrator = Narrator(views, buffer)
 
     sitters = [
         Sitter(entry=who.entry, seat=who.seat, name=who.name, bot=who.bot, stack=player.stack)
         for who, player in zip(players, order.players, strict=True)
     ]
-    story.tell(Event(table_state=TableView(seat_count=order.seating.seat_count, sitters=sitters)))
+    buffer.add_public(Event(table_state=TableView(seat_count=order.seating.seat_count, sitters=sitters)))
     narrator.tell_beginning(order.level)
     for pack, timed_out in _steps(hand, record):
         if pack:
-            story.tell(pack_opened(pack, reshuffle=hand.packs[-1].is_reshuffle))
+            buffer.add_public(pack_opened(pack, reshuffle=hand.packs[-1].is_reshuffle))
         narrator.tell_step(timed_out=timed_out)
-        if Event.FromString(story.events[-1]).WhichOneof("kind") not in ("hand_state", "hand_ended"):
+        if Event.FromString(buffer.events[-1]).WhichOneof("kind") not in ("hand_state", "hand_ended"):
             narrator.tell_state()
 
     confided = entries if viewer == ORGANISER else [] if viewer is None else [entries[viewer]]
-    told = map(Event.FromString, story.events)
+    told = map(Event.FromString, buffer.events)
     events = [event for event in told if not event.to_entry or event.to_entry in confided]
     for event in events:
         event.number = 0

@@ -7,7 +7,7 @@ from collections import Counter
 from prometheus_client import Gauge
 
 from poque.bots.seats import Seats
-from poque.bots.strategy_host import Minds
+from poque.bots.strategy_host import StrategyHost
 from poque.client.runner import Stream
 from poque.errors import Code, Refusal
 from poque.runtime.cluster.crews import Crew
@@ -27,7 +27,7 @@ class Crews:
 
     def __init__(self, service: Service) -> None:
         self._service, self._directory = service, service.directory
-        self._minds = Minds()
+        self._host = StrategyHost()
         self._running: dict[str, asyncio.Task[None]] = {}
         # A heartbeat that crossed a letting-go would take the lease again.
         self._leases = asyncio.Lock()
@@ -75,13 +75,13 @@ class Crews:
         self._leaving = True
         for task in self._running.values():
             task.cancel()
-        await self._minds.close()
+        await self._host.close()
         await self._let_go(list(self._running))
 
     async def _run(self, name: str, crew: Crew) -> None:
         log.info("running a crew", crew=name, seats=sum(map(len, crew.entries.values())))
         try:
-            await Seats(crew, self._minds.named, self._open_stream).runner.run()
+            await Seats(crew, self._host.named, self._open_stream).runner.run()
         except Refusal as refusal:
             log.warning("a crew was turned away", crew=name, reason=refusal.reason)
             # The tournament asks again at once, and the next try should not follow as quickly.

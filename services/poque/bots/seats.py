@@ -27,15 +27,15 @@ class Seats:
         open_stream: Callable[[], Stream],
     ) -> None:
         self.name = crew_name(crew.tournament_id, crew.number)
-        minds = {strategy: mind_named(strategy) for strategy in crew.entries}
-        self._minds = {entry: minds[strategy] for strategy, own in crew.entries.items() for entry in own}
+        host = {strategy: mind_named(strategy) for strategy in crew.entries}
+        self._deciders = {entry: host[strategy] for strategy, own in crew.entries.items() for entry in own}
         self._loop = asyncio.get_running_loop()
         # The welcome tells it, before any turn.
         self._turn_s = 0.0
         self._coming_back = False
         self.runner = Runner(
             open_stream,
-            Join(tournament_id=crew.tournament_id, entries=list(self._minds), turns_only=True),
+            Join(tournament_id=crew.tournament_id, entries=list(self._deciders), turns_only=True),
             on_turn=self._take_a_moment if crew.human_pace else self._ask,
             on_event=self._event_came,
             on_trouble=self._trouble_came,
@@ -46,7 +46,7 @@ class Seats:
         return self._turn_s * _THINKING_SHARE
 
     def _ask(self, entry: int, turn: Turn) -> None:
-        self._minds[entry](self, entry, turn)
+        self._deciders[entry](self, entry, turn)
 
     def _take_a_moment(self, entry: int, turn: Turn) -> None:
         moment_s = min(random.uniform(*_MOMENT_S), self._turn_s * _PAUSE_SHARE)

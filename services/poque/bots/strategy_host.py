@@ -16,36 +16,36 @@ from poque.runtime.process.telemetry import log
 from poque.strategies import registry
 
 # It sees to it that the entry's turn is answered, and does not block.
-Mind: TypeAlias = Callable[[Seats, int, Turn], None]
+Decider: TypeAlias = Callable[[Seats, int, Turn], None]
 
 # All crews share one slice between looks at the sockets, so heartbeats go out however many are thinking.
 _SLICE_S = 0.01
 
 
-class Minds:
+class StrategyHost:
     def __init__(self) -> None:
-        self._minds: dict[str, Mind] = {}
+        self._deciders: dict[str, Decider] = {}
         self._plugins: list[Plugin] = []
         self._waiting: deque[tuple[Strategy, Report, Seats, int, Turn]] = deque()
         self._soon = asyncio.get_running_loop().call_soon
 
-    def named(self, name: str) -> Mind:
-        if name in self._minds:
-            return self._minds[name]
+    def named(self, name: str) -> Decider:
+        if name in self._deciders:
+            return self._deciders[name]
         if name in registry.BUILT_IN:
             try:
-                self._minds[name] = self.in_process(name, registry.load(name))
+                self._deciders[name] = self.in_process(name, registry.load(name))
             except ImportError as error:
                 return _missing(name, place_of(error))
         elif name in registry.plugins():
             self._plugins.append(plugin := Plugin(name))
-            self._minds[name] = plugin.ask
+            self._deciders[name] = plugin.ask
         else:
             # Not remembered: the operator may yet install it.
             return _missing(name, f"The strategies are {', '.join(registry.names())}.")
-        return self._minds[name]
+        return self._deciders[name]
 
-    def in_process(self, name: str, strategy: Strategy) -> Mind:
+    def in_process(self, name: str, strategy: Strategy) -> Decider:
         report, waiting = partial(report_trouble, name), self._waiting
 
         def ask(seats: Seats, entry: int, turn: Turn) -> None:
@@ -70,7 +70,7 @@ class Minds:
                 self._soon(self._think)
 
 
-def _missing(name: str, detail: str) -> Mind:
+def _missing(name: str, detail: str) -> Decider:
     log.error("a strategy is missing, so its seats play by the timeout rule", strategy=name, detail=detail)
 
     def ask(seats: Seats, entry: int, turn: Turn) -> None:

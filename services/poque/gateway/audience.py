@@ -1,11 +1,11 @@
-"""The streams that follow one tournament, indexed so that a post costs only as much as its hearers."""
+"""The streams that follow one tournament, indexed so that a batch costs only as much as its hearers."""
 
 import asyncio
 from collections.abc import Iterable
 
 from poque.errors import Code, Refusal
 from poque.gateway.listener import Listener
-from poque.wire.event_batch import Post
+from poque.wire.event_batch import EventBatch
 
 _Index = dict[int, set[Listener]]
 _NO_ONE: frozenset[Listener] = frozenset()
@@ -17,8 +17,8 @@ class Audience:
         self.position = position
         # Every stream that holds this audience open, live or not yet.
         self.members: set[Listener] = set()
-        # The posts that have come while a stream waits for its first state.
-        self.held: dict[Listener, list[Post]] = {}
+        # The batches that have come while a stream waits for its first state.
+        self.held: dict[Listener, list[EventBatch]] = {}
         self._live: set[Listener] = set()
         self._players: _Index = {}
         self._turn_takers: _Index = {}
@@ -45,31 +45,31 @@ class Audience:
             self._moved.clear()
             await self._moved.wait()
 
-    def hear(self, number: int, posts: list[Post]) -> None:
+    def hear(self, number: int, batches: list[EventBatch]) -> None:
         if number != self.position:
             for listener in self.members:
                 message = "The gateway fell behind. Open the stream again with your last cursor."
                 listener.end(Refusal(Code.UNAVAILABLE, "UNAVAILABLE", message))
         for held in self.held.values():
-            held += posts
-        for post in posts:
-            for listener in self._at_table(post) if post.table else self._of_tournament(post):
-                listener.hear(post)
+            held += batches
+        for batch in batches:
+            for listener in self._at_table(batch) if batch.table else self._of_tournament(batch):
+                listener.hear(batch)
         self.position = number + 1
         self._moved.set()
 
-    def _at_table(self, post: Post) -> Iterable[Listener]:
-        takers = self._turn_takers.get(post.turn_of, _NO_ONE)
+    def _at_table(self, batch: EventBatch) -> Iterable[Listener]:
+        takers = self._turn_takers.get(batch.turn_of, _NO_ONE)
         if not self._players and not self._watchers:
             return takers
         hearers = set(takers)
-        for entry in post.audience:
+        for entry in batch.audience:
             hearers |= self._players.get(entry, _NO_ONE)
-        return hearers | self._watchers.get(post.table, _NO_ONE)
+        return hearers | self._watchers.get(batch.table, _NO_ONE)
 
-    def _of_tournament(self, post: Post) -> Iterable[Listener]:
-        entries = {*post.to_entries, *(post.takeover.entries if post.takeover else ())}
-        if post.last or 0 in entries:
+    def _of_tournament(self, batch: EventBatch) -> Iterable[Listener]:
+        entries = {*batch.to_entries, *(batch.takeover.entries if batch.takeover else ())}
+        if batch.last or 0 in entries:
             return self._live
         indexes = (self._players, self._turn_takers)
         return {listener for entry in entries for index in indexes for listener in index.get(entry, ())}

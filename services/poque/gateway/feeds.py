@@ -8,10 +8,10 @@ from redis.asyncio import Redis
 from poque.gateway.audience import Audience
 from poque.gateway.listener import Listener
 from poque.runtime.cluster.presence import BEAT_MS
-from poque.runtime.redis.connection import STORAGE_ERRORS, Line
+from poque.runtime.redis.connection import STORAGE_ERRORS, DedicatedConnection
 from poque.runtime.redis.feed import feed_key
 from poque.runtime.redis.keys import EPOCH_KEY
-from poque.wire.event_batch import Post, read_posts
+from poque.wire.event_batch import EventBatch, decode_batches
 
 _ENTRIES_A_READ = 64
 _READ_NEWS = ("XREAD", "COUNT", _ENTRIES_A_READ, "BLOCK", 1000, "STREAMS")
@@ -21,7 +21,7 @@ class Feeds:
     def __init__(self, redis: Redis) -> None:
         self.epoch = 1
         self._redis: Any = redis
-        self._line = Line(redis)
+        self._connection = DedicatedConnection(redis)
         self._audiences: dict[str, Audience] = {}
         self._reading: asyncio.Task[None] | None = None
         self._wanted = asyncio.Event()
@@ -52,13 +52,13 @@ class Feeds:
         last = await self._redis.xrevrange(feed_key(tournament_id), count=1)
         return _number(last[0][0]) + 1 if last else 0
 
-    async def stored(self, tournament_id: str, first: int, end: int) -> list[list[Post]]:
-        """The posts of some entries from `first`, and before `end`. Empty if `first` is no longer kept."""
+    async def stored(self, tournament_id: str, first: int, end: int) -> list[list[EventBatch]]:
+        """The batches of some entries from `first`, and before `end`. Empty if `first` is no longer kept."""
         span = (f"{self.epoch}-{first}", f"{self.epoch}-{end - 1}")
         entries = await self._redis.xrange(feed_key(tournament_id), *span, _ENTRIES_A_READ)
         if not entries or _number(entries[0][0]) != first:
             return []
-        return [read_posts(fields[b"posts"]) for _, fields in entries]
+        return [decode_batches(fields[b"posts"]) for _, fields in entries]
 
     async def run(self) -> None:
         while True:
@@ -79,7 +79,7 @@ class Feeds:
                 for audience in self._audiences.values()
             ]
             try:
-                news = await self._line.call(*_READ_NEWS, *self._audiences, *after)
+                news = await self._connection.call(*_READ_NEWS, *self._audiences, *after)
             except STORAGE_ERRORS:
                 await asyncio.sleep(BEAT_MS / 1000)
                 continue
@@ -87,7 +87,7 @@ class Feeds:
                 if audience := self._audiences.get(key.decode()):
                     for entry_id, (_, entry) in entries:
                         if (number := _number(entry_id)) >= audience.position:
-                            audience.hear(number, read_posts(entry))
+                            audience.hear(number, decode_batches(entry))
 
 
 def _number(entry_id: bytes) -> int:

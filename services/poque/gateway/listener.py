@@ -7,7 +7,7 @@ from collections.abc import Collection
 from poque.errors import Code, Refusal
 from poque.gateway.limits import QUEUED_EVENTS, QUEUED_EVENTS_AN_ENTRY
 from poque.v1.play_pb2 import Error
-from poque.wire.event_batch import Post, Takeover
+from poque.wire.event_batch import EventBatch, Takeover
 
 _RECEIPT_WAIT_S = 0.02
 
@@ -37,16 +37,16 @@ class Listener:
         self.is_last = False
         self.ended: asyncio.Future[Refusal] = asyncio.get_running_loop().create_future()
 
-    def hear(self, post: Post) -> None:
-        """Queues those of the post's events that are for this stream."""
+    def hear(self, batch: EventBatch) -> None:
+        """Queues those of the batch's events that are for this stream."""
         entries = self.entries
-        if not post.table:
-            self._hear_tournament(post)
+        if not batch.table:
+            self._hear_tournament(batch)
         elif self.turns_only:
-            if post.turn_of in entries:
-                self.tell([post.events[-1]])
-        elif post.table in self.tables or not entries.isdisjoint(post.audience):
-            self.tell(self._own_events(post))
+            if batch.turn_of in entries:
+                self.tell([batch.events[-1]])
+        elif batch.table in self.tables or not entries.isdisjoint(batch.audience):
+            self.tell(self._own_events(batch))
 
     def tell(self, events: list[bytes]) -> None:
         if events:
@@ -74,23 +74,23 @@ class Listener:
         if receipts is self.receipts:
             self.has_news.set()
 
-    def _hear_tournament(self, post: Post) -> None:
-        if post.takeover and post.version > self.since_version and self._is_replaced_by(post.takeover):
+    def _hear_tournament(self, batch: EventBatch) -> None:
+        if batch.takeover and batch.version > self.since_version and self._is_replaced_by(batch.takeover):
             message = "A newer stream plays this entry now. Do not reconnect."
             self.end(Refusal(Code.ABORTED, "STREAM_REPLACED", message))
-        events = self._own_events(post)
-        if post.only_progress and self.entries and self.entries.isdisjoint(post.to_entries):
+        events = self._own_events(batch)
+        if batch.only_progress and self.entries and self.entries.isdisjoint(batch.to_entries):
             # Waking every player at once would hold up their turns. This goes with his next message.
             self.events += events
         else:
             self.tell(events)
-        if post.last:
+        if batch.last:
             self.is_last = True
             self.has_news.set()
 
     def _is_replaced_by(self, takeover: Takeover) -> bool:
         return takeover.stream_id != self.id and not self.entries.isdisjoint(takeover.entries)
 
-    def _own_events(self, post: Post) -> list[bytes]:
-        addressed = zip(post.events, post.to_entries, strict=True)
+    def _own_events(self, batch: EventBatch) -> list[bytes]:
+        addressed = zip(batch.events, batch.to_entries, strict=True)
         return [event for event, entry in addressed if not entry or entry in self.entries]

@@ -15,7 +15,7 @@ from poque.gateway import limits
 from poque.gateway.accounts import Accounts
 from poque.gateway.admission import bad_token
 from poque.gateway.listener import Listener
-from poque.gateway.session import Backstage, Send, Session
+from poque.gateway.session import Backends, Send, Session
 from poque.internal.v1.table_pb2 import PlayerCut, TableCommand
 from poque.runtime.journal.answers import Answer
 from poque.runtime.process.credentials import HOUSE, token_hash
@@ -38,9 +38,9 @@ ACTION_SECONDS = Histogram(
 
 
 class PlayService(PlayServiceServicer):
-    def __init__(self, backstage: Backstage, accounts: Accounts, requests: limits.RateLimit) -> None:
-        self._backstage = backstage
-        self._tables = backstage.tables
+    def __init__(self, backends: Backends, accounts: Accounts, requests: limits.RateLimit) -> None:
+        self._backends = backends
+        self._tables = backends.tables
         self._accounts = accounts
         self._requests = requests
         self._listeners: set[Listener] = set()
@@ -125,7 +125,7 @@ class PlayService(PlayServiceServicer):
             if account_id != HOUSE and self._streams_of[account_id] > limits.STREAMS_A_CALLER:
                 message = f"An account may hold {limits.STREAMS_A_CALLER} streams. Close one first."
                 raise Refusal(Code.RESOURCE_EXHAUSTED, "TOO_MANY_STREAMS", message)
-            session = Session(self._backstage, _checked_id(tournament_id), listener, send)
+            session = Session(self._backends, _checked_id(tournament_id), listener, send)
             tasks.append(running := asyncio.create_task(session.run(cursor, entries)))
             either: list[asyncio.Future[Any]] = [running, listener.ended]
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)

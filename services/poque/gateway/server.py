@@ -10,7 +10,7 @@ from poque.gateway.admission import Admission
 from poque.gateway.feeds import Feeds
 from poque.gateway.forwarding import FORWARDED, add_forwarded_services
 from poque.gateway.play_service import PlayService
-from poque.gateway.session import Backstage
+from poque.gateway.session import Backends
 from poque.runtime.journal.router import Router
 from poque.runtime.process.service import Service, listen
 from poque.runtime.process.settings import Settings
@@ -29,9 +29,7 @@ async def serve(settings: Settings) -> None:
     # Its internal port serves the public API too, without TLS, to the house bots and the web app.
     service.server = server = service.new_server(admission.admit, MESSAGE_BYTES)
 
-    play = PlayService(
-        Backstage(feeds, service.peers, Router(service, "table")), accounts, admission.requests
-    )
+    play = PlayService(Backends(feeds, service.peers, Router(service, "table")), accounts, admission.requests)
     add_PlayServiceServicer_to_server(play, server)
     account_service = AccountService(accounts, sign_up_is_open=settings.sign_up == "open")
     add_AccountServiceServicer_to_server(account_service, server)

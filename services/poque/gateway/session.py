@@ -24,16 +24,16 @@ Send = Callable[[EncodedResponse], Awaitable[None]]
 
 
 @dataclass(frozen=True)
-class Backstage:
+class Backends:
     feeds: Feeds
     peers: Peers
     tables: Router
 
 
 class Session:
-    def __init__(self, backstage: Backstage, tournament_id: str, listener: Listener, send: Send) -> None:
-        self._backstage = backstage
-        self._feeds = backstage.feeds
+    def __init__(self, backends: Backends, tournament_id: str, listener: Listener, send: Send) -> None:
+        self._backends = backends
+        self._feeds = backends.feeds
         self._tournament_id = tournament_id
         self._listener = listener
         self._send = send
@@ -57,7 +57,7 @@ class Session:
             self._feeds.leave(self._tournament_id, listener)
 
     async def _open(self, audience: Audience, entries: Sequence[int] | None, gap: Gap.ValueType) -> None:
-        """Each state has a version, so of the posts that come meanwhile only the later ones follow it."""
+        """Each state has a version, so of the batches that come meanwhile only the later ones follow it."""
         listener = self._listener
         audience.held[listener] = []
         attended = await self._attend(entries)
@@ -79,10 +79,10 @@ class Session:
             ]
         # Any other table is one that the player has left, until the tournament says more.
         may_have_moved = False
-        for post in audience.held.pop(listener):
-            if post.version > versions[post.table] if post.table in versions else may_have_moved:
-                may_have_moved = may_have_moved or not post.table
-                listener.hear(post)
+        for batch in audience.held.pop(listener):
+            if batch.version > versions[batch.table] if batch.table in versions else may_have_moved:
+                may_have_moved = may_have_moved or not batch.table
+                listener.hear(batch)
         listener.is_last = listener.is_last or attended.over
 
     async def _resume(
@@ -99,10 +99,10 @@ class Session:
         while position < audience.position:
             if not (missed := await self._feeds.stored(self._tournament_id, position, audience.position)):
                 return GAP_EXPIRED
-            for posts in missed:
+            for batches in missed:
                 position += 1
-                for post in posts:
-                    self._listener.hear(post)
+                for batch in batches:
+                    self._listener.hear(batch)
                 if len(self._listener.events) > 500:
                     await self._flush(position)
         self._listener.is_last = self._listener.is_last or attended.over
@@ -118,7 +118,7 @@ class Session:
         )
         method = "/poque.internal.v1.AttendanceService/Attend"
         attended = AttendResponse.FromString(
-            await self._backstage.peers.call("tournament", method, request, caller())
+            await self._backends.peers.call("tournament", method, request, caller())
         )
         listener.entries = frozenset(entry.number for entry in attended.welcome.entries)
         listener.since_version = attended.version
@@ -126,7 +126,7 @@ class Session:
 
     async def _describe(self, table: int, viewers: list[int]) -> tuple[int, Sequence[Event]]:
         command = TableCommand(describe=Describe(entries=viewers)).SerializeToString()
-        answer = await self._backstage.tables.call(f"{self._tournament_id}/{table}", command)
+        answer = await self._backends.tables.call(f"{self._tournament_id}/{table}", command)
         return answer.version, Description.FromString(answer.reply).events
 
     async def _flush(self, position: int) -> None:

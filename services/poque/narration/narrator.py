@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from poque.internal.v1.table_pb2 import Pack
-from poque.narration.event_buffer import Story
+from poque.narration.event_buffer import EventBuffer
 from poque.narration.hand_views import HandViews
 from poque.rules import events as ev
 from poque.rules.cards import NAMES, Card
@@ -28,8 +28,8 @@ _SELF_TELLING = (ev.Acted, ev.Discarded, ev.Dealt)
 class Narrator:
     """The events that every action brings are made once a hand: a new message costs as much as ten fields."""
 
-    def __init__(self, views: HandViews, story: Story) -> None:
-        self._views, self._story = views, story
+    def __init__(self, views: HandViews, buffer: EventBuffer) -> None:
+        self._views, self._buffer = views, buffer
         self._hand, self._entries = views.hand, views.entries
         self._acted_event, self._began_event = Event(), Event()
         self._acted, self._began = self._acted_event.acted, self._began_event.turn_began
@@ -37,7 +37,9 @@ class Narrator:
         self._bank_time, self._deadline = self._began.bank_time, self._began.deadline
 
     def tell_beginning(self, level: int) -> None:
-        self._story.tell(Event(hand_began=api.HandBegan(number=self._views.public.number, level=level)))
+        self._buffer.add_public(
+            Event(hand_began=api.HandBegan(number=self._views.public.number, level=level))
+        )
         self.tell_step()
 
     def tell_step(
@@ -54,7 +56,7 @@ class Narrator:
             elif isinstance(event, ev.Dealt):
                 self._tell_dealt(event)
             elif told := self._other(event, descriptions):
-                self._story.tell(told)
+                self._buffer.add_public(told)
             opens = isinstance(event, ev.Acted) and event.deed == "open"
             has_moved_on = has_moved_on or opens or not isinstance(event, _SELF_TELLING)
 
@@ -64,7 +66,7 @@ class Narrator:
             self._tell_end()
 
     def tell_state(self) -> None:
-        self._story.tell(Event(hand_state=self._views.public))
+        self._buffer.add_public(Event(hand_state=self._views.public))
 
     def tell_turn(self, turn_id: str, *, bank_time_ms: int, deadline_ms: int) -> None:
         public = self._views.public
@@ -73,8 +75,8 @@ class Narrator:
         bank_time = self._bank_time
         bank_time.seconds, bank_time.nanos = bank_time_ms // 1000, bank_time_ms % 1000 * 1_000_000
         self._began.entry = entry = public.to_act
-        self._story.tell(self._began_event)
-        self._story.call_on(entry, self._views.turn_event(turn_id))
+        self._buffer.add_public(self._began_event)
+        self._buffer.add_turn(entry, self._views.turn_event(turn_id))
 
     def _tell_move(self, event: ev.Event, move: Move, turn_id: str) -> None:
         acted, seats = self._acted, self._hand.seats
@@ -85,7 +87,7 @@ class Narrator:
         )
         # The step may have gone on to end the hand, which empties the pot.
         acted.pot = self._views.public.pot or sum(seat.put_in for seat in seats)
-        self._story.tell(self._acted_event)
+        self._buffer.add_public(self._acted_event)
         if isinstance(event, ev.Looked):
             self._confide_cards(move.entry, [*self._views.cards_of(event.player), *_names(event.cards)])
 
@@ -95,14 +97,14 @@ class Narrator:
         dealt = told.cards_dealt
         dealt.entry = entry
         dealt.cards.extend(_names(seen.cards))
-        self._story.tell(told)
+        self._buffer.add_public(told)
         if confidant(event) is not None or self._hand.game.form == "stud":
             self._confide_cards(entry, self._views.cards_of(event.player))
 
     def _confide_cards(self, entry: int, cards: list[str]) -> None:
         told = Event()
         told.cards_received.cards.extend(cards)
-        self._story.confide(entry, told)
+        self._buffer.add_private(entry, told)
 
     def _other(self, event: ev.Event, descriptions: Mapping[int, str] | None) -> Event | None:
         entries = self._entries
@@ -141,7 +143,7 @@ class Narrator:
         add_stack = ended.stacks.add
         for entry, stack in zip(entries, self._hand.stacks, strict=True):
             add_stack(entry=entry, amount=stack)
-        self._story.tell(told)
+        self._buffer.add_public(told)
 
 
 def pack_opened(pack: Pack, *, reshuffle: bool) -> Event:

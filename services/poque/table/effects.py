@@ -18,4 +18,4 @@ class HandCounted(NamedTuple):
     timeouts: int
 
 
-Errand: TypeAlias = PackWanted | ShowdownWanted | HandCounted
+Effect: TypeAlias = PackWanted | ShowdownWanted | HandCounted

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from poque.internal.v1.showdown_pb2 import Showdown, Verdict
 from poque.internal.v1.table_pb2 import HandOrder, HandRecord, HandResult, Occupant, Pack
-from poque.narration.event_buffer import Story
+from poque.narration.event_buffer import EventBuffer
 from poque.narration.hand_views import HandViews
 from poque.narration.narrator import Narrator
 from poque.rules import actions
@@ -21,7 +21,7 @@ def _recorded(action: actions.Action) -> bytes:
 
 
 class LiveHand:
-    def __init__(self, tournament_id: str, order: HandOrder, story: Story, turns: int) -> None:
+    def __init__(self, tournament_id: str, order: HandOrder, buffer: EventBuffer, turns: int) -> None:
         self.number = order.number
         self.hand = hand_from_order(order)
         self.entries = [player.entry for player in order.players]
@@ -38,9 +38,9 @@ class LiveHand:
         # The table's count of turns, and the id of the open one.
         self.turns = turns
         self.turn_id = ""
-        self._story, self._narrator = story, Narrator(self.views, story)
+        self._buffer, self._narrator = buffer, Narrator(self.views, buffer)
         self._actions: list[actions.Action] = []
-        self.record = HandRecord(tournament_id=tournament_id, table=story.table, order=order)
+        self.record = HandRecord(tournament_id=tournament_id, table=buffer.table, order=order)
         if len(seated) > len(occupants):
             del self.record.order.seating.occupants[:]
             self.record.order.seating.occupants.extend(occupants)
@@ -107,7 +107,7 @@ class LiveHand:
     def _next_turn(self, now_ms: int) -> None:
         while (player := self.hand.turn) is not None:
             self.turns += 1
-            self.turn_id = f"{self._story.table}.{self.turns}"
+            self.turn_id = f"{self._buffer.table}.{self.turns}"
             if not self.clocks.is_absent(player):
                 self.start_clock(player, now_ms)
                 return

@@ -5,10 +5,10 @@ from operator import attrgetter
 from poque.errors import Code, Refusal
 from poque.internal.v1 import table_pb2 as pb
 from poque.internal.v1.dealer_pb2 import Shuffled
-from poque.narration.event_buffer import Story
+from poque.narration.event_buffer import EventBuffer
 from poque.runtime.journal.machine import Step
 from poque.runtime.redis.keys import HANDS_KEY
-from poque.table.effects import Errand, HandCounted, ShowdownWanted
+from poque.table.effects import Effect, HandCounted, ShowdownWanted
 from poque.table.live import LiveHand
 from poque.table.packs import NextPack
 from poque.v1.event_pb2 import Event, SeatingChanged
@@ -24,12 +24,12 @@ class Table:
         self.tournament_id, _, number = key.partition("/")
         stored = pb.TableSnapshot.FromString(snapshot)
         self.live: LiveHand | None = None
-        self._story = Story(int(number), stored.event_number)
+        self._buffer = EventBuffer(int(number), stored.event_number)
         self._seating = stored.seating
         self._audience = [occupant.entry for occupant in stored.seating.occupants]
         self._result = stored.result
         self._turns = stored.turn_number
-        self._next = NextPack(stored.pack, self._story)
+        self._next = NextPack(stored.pack, self._buffer)
         # By entry, oldest first: the serialized PlayerAction.
         self._receipts = dict(zip(stored.receipt_entries, stored.receipts, strict=True))
 
@@ -51,14 +51,14 @@ class Table:
         return pb.TableSnapshot(
             seating=self._seating,
             result=self._result,
-            event_number=self._story.number,
+            event_number=self._buffer.number,
             turn_number=self._turns,
             pack=self._next.pack,
             receipt_entries=list(self._receipts),
             receipts=list(self._receipts.values()),
         ).SerializeToString()
 
-    def apply(self, command: bytes, now_ms: int) -> Step[Errand]:
+    def apply(self, command: bytes, now_ms: int) -> Step[Effect]:
         message = pb.TableCommand.FromString(command)
         match message.WhichOneof("kind"):
             case "act":
@@ -79,17 +79,17 @@ class Table:
                 step = self._time_up(now_ms)
             case _:
                 step = self._resume(now_ms)
-        if step.changed and self._story.events:
-            step.posts = (self._story.take(self._audience),)
+        if step.changed and self._buffer.events:
+            step.batches = (self._buffer.take(self._audience),)
         return step
 
-    def _seat(self, seating: pb.Seating) -> Step[Errand]:
+    def _seat(self, seating: pb.Seating) -> Step[Effect]:
         if not self._reseat(seating):
             return Step(changed=False)
         if seating.closed:
             self._turns, self.live = self.live.turns if self.live else self._turns, None
             return Step(late_reply=b"")
-        return Step(errands=() if self.live else self._errands())
+        return Step(effects=() if self.live else self._effects())
 
     def _reseat(self, seating: pb.Seating) -> bool:
         """Takes a seating no older than the present one. False if it tells nothing new."""
@@ -101,17 +101,17 @@ class Table:
         occupants = seating.occupants[:]
         if list(map(_place, before)) != list(map(_place, occupants)):
             changed = SeatingChanged(sitters=self._sitters(), closed=seating.closed)
-            self._story.tell(Event(seating_changed=changed))
+            self._buffer.add_public(Event(seating_changed=changed))
         if self.live:
             self.live.hear_returns(occupants)
         audience = [occupant.entry for occupant in occupants]
         for entry in audience:
             if entry not in self._audience:
-                self._story.confide(entry, Event(table_state=self._view(entry)))
+                self._buffer.add_private(entry, Event(table_state=self._view(entry)))
         self._audience = audience
         return True
 
-    def _play(self, order: pb.HandOrder, now_ms: int) -> Step[Errand]:
+    def _play(self, order: pb.HandOrder, now_ms: int) -> Step[Effect]:
         if order.number == self._result.number:
             return Step(self._result.SerializeToString(), changed=False)
         if self.live and order.number == self.live.number:
@@ -121,15 +121,15 @@ class Table:
         if self._seating.closed and order.seating.version <= self._seating.version:
             raise Refusal(Code.FAILED_PRECONDITION, "TABLE_CLOSED", "The table has been broken.")
 
-        live = LiveHand(self.tournament_id, order, self._story, self._turns)
+        live = LiveHand(self.tournament_id, order, self._buffer, self._turns)
         if not self._reseat(order.seating):
             live.hear_returns(self._seating.occupants)
         self.live = live
         if now_ms >= order.not_before_ms:
             live.begin(now_ms)
-        return Step(None, errands=self._errands())
+        return Step(None, effects=self._effects())
 
-    def _act(self, sent: pb.PlayerAction, now_ms: int) -> Step[Errand]:
+    def _act(self, sent: pb.PlayerAction, now_ms: int) -> Step[Effect]:
         live, action = self.live, sent.action
         if live is None or (player := live.hand.turn) is None or action.turn_id != live.turn_id:
             if sent.SerializeToString() in self._receipts.values():
@@ -146,13 +146,13 @@ class Table:
             del receipts[next(iter(receipts))]
         return self._carry_on(live, now_ms)
 
-    def _cut(self, cut: pb.PlayerCut) -> Step[Errand]:
+    def _cut(self, cut: pb.PlayerCut) -> Step[Effect]:
         entry = next((each.entry for each in self._seating.occupants if each.account_id == cut.account_id), 0)
         if not entry:
             raise Refusal(Code.PERMISSION_DENIED, "NOT_AT_TABLE", "Only a player at that table may cut.")
         return Step(changed=self._next.cut(entry, cut, closed=self._awaits_pack()))
 
-    def _shuffled(self, shuffled: Shuffled, now_ms: int) -> Step[Errand]:
+    def _shuffled(self, shuffled: Shuffled, now_ms: int) -> Step[Effect]:
         live, pack = self.live, self._next.pack
         if shuffled.number != pack.number or self.dormant:
             return Step(changed=False)
@@ -160,20 +160,20 @@ class Table:
             if shuffled.epoch <= pack.epoch:
                 return Step(changed=False)
             self._next.commit(pack.number, shuffled)
-            return Step(errands=self._errands() if self._awaits_pack() else ())
+            return Step(effects=self._effects() if self._awaits_pack() else ())
         if live is None or not self._awaits_pack() or shuffled.epoch != pack.epoch:
             return Step(changed=False)
         live.take_pack(self._next.open(shuffled, reshuffle=live.hand.stage == "draw"), now_ms)
         return self._carry_on(live, now_ms)
 
-    def _judged(self, judged: pb.Judged, now_ms: int) -> Step[Errand]:
+    def _judged(self, judged: pb.Judged, now_ms: int) -> Step[Effect]:
         live = self.live
         if live is None or live.number != judged.hand or live.hand.awaits != "showdown":
             return Step(changed=False)
         live.settle(judged.verdict)
         return self._carry_on(live, now_ms)
 
-    def _time_up(self, now_ms: int) -> Step[Errand]:
+    def _time_up(self, now_ms: int) -> Step[Effect]:
         live, deadline_ms = self.live, self.deadline_ms
         if live is None or deadline_ms is None or now_ms < deadline_ms:
             return Step(changed=False)
@@ -183,24 +183,24 @@ class Table:
             live.begin(now_ms)
         return self._carry_on(live, now_ms)
 
-    def _resume(self, now_ms: int) -> Step[Errand]:
+    def _resume(self, now_ms: int) -> Step[Effect]:
         if self.live and self.live.hand.turn is not None:
             self.live.start_clock(self.live.hand.turn, now_ms)
             return Step()
-        return Step(changed=False, errands=self._errands())
+        return Step(changed=False, effects=self._effects())
 
-    def _carry_on(self, live: LiveHand, now_ms: int) -> Step[Errand]:
+    def _carry_on(self, live: LiveHand, now_ms: int) -> Step[Effect]:
         if live.turn_id:
             return Step()
         if live.hand.awaits != "nothing":
-            return Step(errands=self._errands())
+            return Step(effects=self._effects())
         self.live, self._turns, self._result = None, live.turns, live.finish(now_ms)
         stacks = dict(zip(live.entries, self._result.stacks, strict=True))
         for occupant in self._seating.occupants:
             occupant.stack = stacks.get(occupant.entry, occupant.stack)
         return Step(
             writes=(("RPUSH", HANDS_KEY, live.record.SerializeToString()),),
-            errands=(HandCounted(self._result.actions, len(live.record.timed_out)),),
+            effects=(HandCounted(self._result.actions, len(live.record.timed_out)),),
             late_reply=self._result.SerializeToString(),
             compact=True,
         )
@@ -208,19 +208,19 @@ class Table:
     def _awaits_pack(self) -> bool:
         return self.live is not None and self.live.has_begun and self.live.hand.awaits == "pack"
 
-    def _errands(self) -> tuple[Errand, ...]:
+    def _effects(self) -> tuple[Effect, ...]:
         if self._awaits_pack() or not self._next.pack.epoch:
             return (self._next.wanted(self.tournament_id),)
         if self.live and self.live.hand.awaits == "showdown":
             return (ShowdownWanted(self.live.number, self.live.showdown()),)
         return ()
 
-    def _describe(self, describe: pb.Describe) -> Step[Errand]:
+    def _describe(self, describe: pb.Describe) -> Step[Effect]:
         description, live = pb.Description(), self.live
         for entry in describe.entries:
             if entry and entry not in self._audience:
                 continue
-            event = Event(table=self._story.table, number=self._story.number, to_entry=entry)
+            event = Event(table=self._buffer.table, number=self._buffer.number, to_entry=entry)
             event.table_state.CopyFrom(self._view(entry))
             description.events.append(event)
             if live and live.turn_id and live.views.public.to_act == entry:

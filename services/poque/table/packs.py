@@ -5,7 +5,7 @@ import re
 from poque.errors import Code, Refusal
 from poque.internal.v1.dealer_pb2 import PackWanted, Shuffled
 from poque.internal.v1.table_pb2 import Pack, PlayerCut
-from poque.narration.event_buffer import Story
+from poque.narration.event_buffer import EventBuffer
 from poque.narration.narrator import pack_opened
 from poque.v1.event_pb2 import CutMade, Event, PackCommitted
 
@@ -13,12 +13,12 @@ _CUT_TEXT = re.compile("[A-Za-z0-9]{1,64}")
 
 
 class NextPack:
-    def __init__(self, pack: Pack, story: Story) -> None:
+    def __init__(self, pack: Pack, buffer: EventBuffer) -> None:
         self.pack = pack
-        self._story = story
+        self._buffer = buffer
 
     def wanted(self, tournament_id: str) -> PackWanted:
-        pack, table = self.pack, self._story.table
+        pack, table = self.pack, self._buffer.table
         return PackWanted(
             tournament_id=tournament_id, table=table, number=pack.number, epoch=pack.epoch, cuts=pack.cuts
         )
@@ -37,17 +37,17 @@ class NextPack:
             message = "That is not the table's next pack, or its deal has begun. Cut the next one."
             raise Refusal(Code.FAILED_PRECONDITION, "CUT_CLOSED", message)
         made = self.pack.cuts.add(entry=entry, text=cut.text)
-        self._story.tell(Event(cut_made=CutMade(commitment=cut.commitment, cut=made)))
+        self._buffer.add_public(Event(cut_made=CutMade(commitment=cut.commitment, cut=made)))
         return True
 
     def commit(self, number: int, shuffled: Shuffled) -> None:
         self.pack = Pack(number=number, epoch=shuffled.epoch, commitment=shuffled.commitment)
-        self._story.tell(Event(pack_committed=PackCommitted(commitment=shuffled.commitment.hex())))
+        self._buffer.add_public(Event(pack_committed=PackCommitted(commitment=shuffled.commitment.hex())))
 
     def open(self, shuffled: Shuffled, *, reshuffle: bool) -> Pack:
         """Each deal first publishes the commitment to the next."""
         pack = self.pack
         pack.order, pack.luck = shuffled.order, shuffled.luck
         self.commit(pack.number + 1, shuffled)
-        self._story.tell(pack_opened(pack, reshuffle=reshuffle))
+        self._buffer.add_public(pack_opened(pack, reshuffle=reshuffle))
         return pack

@@ -16,7 +16,7 @@ from poque.runtime.process.service import Service
 from poque.runtime.process.settings import Settings
 from poque.runtime.process.telemetry import log
 from poque.runtime.rpc.batcher import Batcher
-from poque.table.effects import Errand, ShowdownWanted
+from poque.table.effects import Effect, ShowdownWanted
 from poque.table.machine import Table
 from poque.table.outages import Ruling, ruling
 
@@ -30,7 +30,7 @@ _TIME_UP = TableCommand(time_up=True).SerializeToString()
 _ASK_AGAIN_S = 1
 
 
-class Tables(Writer[Table, Errand]):
+class Tables(Writer[Table, Effect]):
     # A broken table is remembered for long enough to refuse any order that was delayed on its way.
     keep_dormant_ms = 24 * 3_600_000
 
@@ -52,7 +52,7 @@ class Tables(Writer[Table, Errand]):
         )
         service.spawn(self._dealer.run())
         service.spawn(self._evaluator.run())
-        TABLES.set_function(lambda: sum(cell.listed for cell in list(self.cells.values())))
+        TABLES.set_function(lambda: sum(journaled.listed for journaled in list(self.machines.values())))
 
     def restore(self, key: str, snapshot: bytes) -> Table:
         return Table(key, snapshot)
@@ -79,15 +79,15 @@ class Tables(Writer[Table, Errand]):
             case Ruling.START_AGAIN:
                 self.submit(key, _RESUME)
 
-    def run_errand(self, key: str, errand: Errand) -> None:
-        if isinstance(errand, PackWanted):
-            self._dealer.ask(errand, partial(self._shuffled, key))
-        elif isinstance(errand, ShowdownWanted):
-            self._evaluator.ask(errand.showdown, partial(self._judged, key, errand.hand))
+    def run_effect(self, key: str, effect: Effect) -> None:
+        if isinstance(effect, PackWanted):
+            self._dealer.ask(effect, partial(self._shuffled, key))
+        elif isinstance(effect, ShowdownWanted):
+            self._evaluator.ask(effect.showdown, partial(self._judged, key, effect.hand))
         else:
             HANDS.inc()
-            ACTIONS.inc(errand.actions)
-            TIMEOUTS.inc(errand.timeouts)
+            ACTIONS.inc(effect.actions)
+            TIMEOUTS.inc(effect.timeouts)
 
     def _shuffled(self, key: str, shuffled: Shuffled) -> None:
         if shuffled.HasField("error"):

@@ -51,14 +51,14 @@ class TournamentWriter(Writer[Machine[Any], Any]):
         if self._down_since_ms is None:
             self.submit(key, _TIME_UP)
 
-    def run_errand(self, key: str, errand: Order) -> None:
-        if errand.kind is not Kind.SEAT and (earlier := self._hands.pop((key, errand.table), None)):
+    def run_effect(self, key: str, effect: Order) -> None:
+        if effect.kind is not Kind.SEAT and (earlier := self._hands.pop((key, effect.table), None)):
             self._tables.give_up(earlier)
         call = self._tables.send(
-            f"{key}/{errand.table}", errand.command, partial(self._answered, key, errand)
+            f"{key}/{effect.table}", effect.command, partial(self._answered, key, effect)
         )
-        if errand.kind is Kind.PLAY:
-            self._hands[key, errand.table] = call
+        if effect.kind is Kind.PLAY:
+            self._hands[key, effect.table] = call
 
     def _answered(self, key: str, order: Order, answer: Answer) -> None:
         if order.kind is Kind.PLAY:
@@ -85,10 +85,10 @@ class TournamentWriter(Writer[Machine[Any], Any]):
         if t := self._tournaments().get(key):
             for order in standing_orders(t):
                 if order.table == table:
-                    self.run_errand(key, order)
+                    self.run_effect(key, order)
 
     def _tournaments(self) -> dict[str, Tournament]:
-        machines = {key: cell.machine for key, cell in self.cells.items()}
+        machines = {key: journaled.machine for key, journaled in self.machines.items()}
         return {
             key: machine.tournament
             for key, machine in machines.items()
@@ -104,7 +104,7 @@ class TournamentWriter(Writer[Machine[Any], Any]):
             since_ms, self._down_since_ms = self._down_since_ms, None
             for key, t in self._tournaments().items():
                 if t.tables:
-                    self.resume(key, self.cells[key].machine, since_ms)
+                    self.resume(key, self.machines[key].machine, since_ms)
 
     async def _tend_crews(self) -> None:
         while True:

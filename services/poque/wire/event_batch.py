@@ -12,7 +12,7 @@ class Takeover(msgspec.Struct, array_like=True):
     entries: list[int]
 
 
-class Post(msgspec.Struct, array_like=True):
+class EventBatch(msgspec.Struct, array_like=True):
     """The events of one command, and who may hear them.
 
     It is stored as an array, and releases overlap in an upgrade: add fields only at the end, with defaults.
@@ -37,6 +37,6 @@ class Post(msgspec.Struct, array_like=True):
     last: bool = False
 
 
-# One entry of a feed is the posts of one commit.
-write_posts = msgspec.msgpack.Encoder().encode
-read_posts = msgspec.msgpack.Decoder(list[Post]).decode
+# One entry of a feed is the batches of one commit.
+encode_batches = msgspec.msgpack.Encoder().encode
+decode_batches = msgspec.msgpack.Decoder(list[EventBatch]).decode

@@ -62,7 +62,7 @@ def test_a_player_who_reconnects_twice_is_placed_once():
     table, order = service.orders[0]
     for stream in ("first", "second", "third"):
         step = service.send(1, attend=AttendRequest(stream_id=stream))
-        assert step.posts[0].takeover.stream_id == stream
+        assert step.batches[0].takeover.stream_id == stream
         assert dict(AttendResponse.FromString(step.reply).tables) == {1: 1}
 
     for stream in ("fourth", "fifth"):

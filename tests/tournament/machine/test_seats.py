@@ -15,7 +15,7 @@ def stack_the_pack(monkeypatch, cards):
     """These cards come first, and no entrant is shuffled."""
     monkeypatch.setattr(seating, "_pack", lambda t: [BY_NAME[card] for card in cards.split()])
     monkeypatch.setattr(
-        "poque.tournament.machine.seeded_random.Luck.shuffled", lambda luck, items: list(items)
+        "poque.tournament.machine.seeded_random.SeededRandom.shuffled", lambda luck, items: list(items)
     )
 
 

@@ -46,7 +46,7 @@ class Season:
     def tell(self, **command):
         self.machine = SeriesMachine("s", self.machine.snapshot())
         step = self.machine.apply(SeriesCommand(caller=DIRECTOR, **command).SerializeToString(), self.now_ms)
-        self.duties += [*step.errands] * 2
+        self.duties += [*step.effects] * 2
         if reply := step.reply or step.late_reply:
             self.answer = SeriesAnswer.FromString(reply)
 

@@ -41,7 +41,7 @@ class TableCommand(_message.Message):
     time_up: _builtins.bool
     """From the table service itself: the deadline has come."""
     resume: _builtins.bool
-    """From the table service itself: the open turn starts again in full, and errands are run again."""
+    """From the table service itself: the open turn starts again in full, and effects are run again."""
     @_builtins.property
     def seat(self) -> Global___Seating:
         """From the tournament. A version no higher than the table's is ignored. The reply is empty."""

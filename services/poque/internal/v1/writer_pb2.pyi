@@ -87,7 +87,7 @@ class ExchangeResponse(_message.Message):
     def replies(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
     @_builtins.property
     def versions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """How many commands had changed the machine when it replied. A reply reflects the posts up to this version."""
+        """How many commands had changed the machine when it replied. A reply reflects the batches up to this version."""
 
     @_builtins.property
     def refusals(self) -> _containers.MessageMap[_builtins.int, _play_pb2.Error]:

@@ -11,7 +11,7 @@ from poque.internal.v1.writer_pb2 import ExchangeRequest
 from poque.runtime.journal.answers import Answer, answers_to_proto
 from poque.runtime.journal.writer import Writer
 from poque.runtime.process.service import Service
-from poque.runtime.rpc.send_queue import Outbox
+from poque.runtime.rpc.send_queue import SendQueue
 
 
 class _Exchange(writer_pb2_grpc.WriterServiceServicer):
@@ -21,7 +21,7 @@ class _Exchange(writer_pb2_grpc.WriterServiceServicer):
     async def Exchange(  # type: ignore[override]
         self, requests: AsyncIterator[ExchangeRequest], context: grpc.aio.ServicerContext[Any, Any]
     ) -> None:
-        answers: Outbox[Answer] = Outbox()
+        answers: SendQueue[Answer] = SendQueue()
 
         async def answer() -> None:
             while True:

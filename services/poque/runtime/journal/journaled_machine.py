@@ -18,7 +18,7 @@ _SNAPSHOTS_A_JOURNAL = 4
 _COMPRESS_FROM_BYTES = 2048
 
 
-class Cell(Generic[M]):
+class JournaledMachine(Generic[M]):
     def __init__(self, key: str, stored: bytes, restore: Callable[[str, bytes], M]) -> None:
         self.key = key
         self.shard = shard_of(key)

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
-from poque.wire.event_batch import Post
+from poque.wire.event_batch import EventBatch
 
 # A Redis command of fewer than 7,000 words, such as ("HINCRBY", key, field, 5).
 Write = tuple[str | bytes | int | float, ...]
-Errand = TypeVar("Errand", covariant=True)
+Effect = TypeVar("Effect", covariant=True)
 
 
 @dataclass(slots=True)
-class Step(Generic[Errand]):
+class Step(Generic[Effect]):
     """The effect of one command. Nothing in it leaves the process until it is committed."""
 
     # None makes the caller wait for a later step's `late_reply`.
@@ -20,18 +20,18 @@ class Step(Generic[Errand]):
     # Whether the command goes into the journal. One that only reads, or was a repeat, does not.
     changed: bool = True
     # For the feed of the tournament whose id is the key, or the key's part before a slash.
-    posts: Sequence[Post] = ()
+    batches: Sequence[EventBatch] = ()
     # Committed together with the command, and not again when the journal is replayed.
     writes: Sequence[Write] = ()
     # Run after the commit. A crash may lose them, so the command that resumes a machine must give them again.
-    errands: Sequence[Errand] = ()
+    effects: Sequence[Effect] = ()
     late_reply: bytes | None = None
     # Replaces the journal with a snapshot now, without waiting for it to grow.
     compact: bool = False
 
 
-class Machine(Protocol[Errand]):
-    def apply(self, command: bytes, now_ms: int) -> Step[Errand]:
+class Machine(Protocol[Effect]):
+    def apply(self, command: bytes, now_ms: int) -> Step[Effect]:
         """The same state, command and time must give the same step. A Refusal must change nothing."""
 
     def snapshot(self) -> bytes | None:

@@ -14,7 +14,7 @@ from poque.runtime.cluster.leases import SHARDS, holder_of, shard_of
 from poque.runtime.journal.answers import Answer, Deliver, answers_from_proto
 from poque.runtime.process.service import Service
 from poque.runtime.rpc.peers import PATIENCE_S, Peers
-from poque.runtime.rpc.send_queue import Outbox
+from poque.runtime.rpc.send_queue import SendQueue
 from poque.wire.errors import error_from_proto
 
 
@@ -32,7 +32,7 @@ class _Link:
     """One stream to one replica."""
 
     def __init__(self, peers: Peers, address: str, answered: Deliver) -> None:
-        self.calls: Outbox[_Call] = Outbox()
+        self.calls: SendQueue[_Call] = SendQueue()
         self.task = asyncio.create_task(self._run(peers, address, answered))
 
     async def _run(self, peers: Peers, address: str, answered: Deliver) -> None:

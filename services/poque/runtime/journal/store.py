@@ -6,13 +6,13 @@ from typing import Any
 from redis.asyncio import Redis
 
 from poque.runtime.cluster.presence import lease_key
-from poque.runtime.journal.journaled_machine import Cell
+from poque.runtime.journal.journaled_machine import JournaledMachine
 from poque.runtime.journal.machine import Write
 from poque.runtime.process.clock import now_ms
-from poque.runtime.redis.connection import Line
+from poque.runtime.redis.connection import DedicatedConnection
 from poque.runtime.redis.feed import Window, feed_key
 from poque.runtime.redis.keys import EPOCH_KEY
-from poque.wire.event_batch import Post, write_posts
+from poque.wire.event_batch import EventBatch, encode_batches
 
 # A script does not roll back, so it checks first and writes last. A full Redis refuses the first write.
 # ARGV: the leases' key, the epoch's key; a count and (shard, lease) pairs; a count and (feed, entry) pairs;
@@ -48,7 +48,7 @@ class Store:
         self._redis = redis
         self._role = role
         self._keep_dormant_ms = keep_dormant_ms
-        self._line = Line(redis)
+        self._connection = DedicatedConnection(redis)
         self._windows: dict[str, Window] = {}
         self._trims: list[Write] = []
 
@@ -63,25 +63,25 @@ class Store:
     async def commit(
         self,
         leases: Mapping[int, bytes],
-        cells: Collection[Cell[Any]],
-        feeds: Mapping[str, list[Post]],
+        machines: Collection[JournaledMachine[Any]],
+        feeds: Mapping[str, list[EventBatch]],
         writes: Sequence[Write],
     ) -> None:
-        shards = {cell.shard for cell in cells}
+        shards = {journaled.shard for journaled in machines}
         words: list[Any] = [lease_key(self._role), EPOCH_KEY, len(shards)]
         for shard in shards:
             words += (shard, leases[shard])
 
-        entries = [write_posts(posts) for posts in feeds.values()]
+        entries = [encode_batches(batches) for batches in feeds.values()]
         words.append(len(feeds))
         for tournament_id, entry in zip(feeds, entries, strict=True):
             words += (feed_key(tournament_id), entry)
 
         trims, self._trims = self._trims, []
-        for write in (*self._journal_writes(cells), *writes, *trims):
+        for write in (*self._journal_writes(machines), *writes, *trims):
             words += (len(write), *write)
 
-        ids = await self._line.call("EVAL", _COMMIT, 0, *words)
+        ids = await self._connection.call("EVAL", _COMMIT, 0, *words)
         if ids is None:
             raise Fenced
         for tournament_id, entry, entry_id in zip(feeds, entries, ids, strict=True):
@@ -92,20 +92,20 @@ class Store:
     def forget_idle_feeds(self, now_ms: int) -> None:
         self._windows = {name: window for name, window in self._windows.items() if not window.idle(now_ms)}
 
-    def _journal_writes(self, cells: Collection[Cell[Any]]) -> list[Write]:
+    def _journal_writes(self, machines: Collection[JournaledMachine[Any]]) -> list[Write]:
         writes: list[Write] = []
-        for cell in cells:
-            key = self._journal_key(cell.key)
-            command, unsaved = cell.take_unsaved()
+        for journaled in machines:
+            key = self._journal_key(journaled.key)
+            command, unsaved = journaled.take_unsaved()
             writes.append((command, key, unsaved))
-            if cell.machine.dormant:
-                cell.listed = False
-                writes.append(("SREM", self._live_key(cell.shard), cell.key))
+            if journaled.machine.dormant:
+                journaled.listed = False
+                writes.append(("SREM", self._live_key(journaled.shard), journaled.key))
                 if self._keep_dormant_ms:
                     writes.append(("PEXPIRE", key, self._keep_dormant_ms))
-            elif not cell.listed:
-                cell.listed = True
-                writes += [("SADD", self._live_key(cell.shard), cell.key), ("PERSIST", key)]
+            elif not journaled.listed:
+                journaled.listed = True
+                writes += [("SADD", self._live_key(journaled.shard), journaled.key), ("PERSIST", key)]
         return writes
 
     def _journal_key(self, key: str) -> str:

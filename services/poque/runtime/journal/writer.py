@@ -14,7 +14,7 @@ from poque.errors import Code, Refusal
 from poque.runtime.cluster.leases import Leases, shard_of
 from poque.runtime.cluster.presence import BEAT_MS, LAPSE_MS
 from poque.runtime.journal.answers import Answer, Deliver
-from poque.runtime.journal.journaled_machine import Cell, M
+from poque.runtime.journal.journaled_machine import JournaledMachine, M
 from poque.runtime.journal.machine import Step, Write
 from poque.runtime.journal.store import Fenced, Store
 from poque.runtime.process.clock import now_ms
@@ -23,7 +23,7 @@ from poque.runtime.process.telemetry import log
 from poque.runtime.redis.connection import STORAGE_ERRORS
 from poque.runtime.redis.feed import closing_writes
 from poque.wire.errors import error_to_proto
-from poque.wire.event_batch import Post
+from poque.wire.event_batch import EventBatch
 
 E = TypeVar("E")
 
@@ -37,17 +37,17 @@ MACHINES = Gauge("poque_machines", "Tables, or tournaments and series, that this
 
 
 @dataclass(slots=True)
-class _Batch:
-    cells: dict[str, Cell[Any]] = field(default_factory=dict)
+class _Commit:
+    machines: dict[str, JournaledMachine[Any]] = field(default_factory=dict)
     # By tournament.
-    feeds: defaultdict[str, list[Post]] = field(default_factory=lambda: defaultdict(list))
+    feeds: defaultdict[str, list[EventBatch]] = field(default_factory=lambda: defaultdict(list))
     writes: list[Write] = field(default_factory=list)
     answers: list[tuple[Deliver, Answer]] = field(default_factory=list)
-    errands: list[tuple[str, Any]] = field(default_factory=list)
+    effects: list[tuple[str, Any]] = field(default_factory=list)
 
 
 class Writer(ABC, Generic[M, E]):
-    """A service says how its machines are made, resumed and timed, and how their errands are run."""
+    """A service says how its machines are made, resumed and timed, and how their effects are run."""
 
     # How long Redis keeps a dormant machine. None is for good.
     keep_dormant_ms: ClassVar[int | None] = None
@@ -65,15 +65,15 @@ class Writer(ABC, Generic[M, E]):
         """Tell the machine the time. If its deadline stays in the past, this is called again a beat later."""
 
     @abstractmethod
-    def run_errand(self, key: str, errand: E) -> None:
+    def run_effect(self, key: str, effect: E) -> None:
         """Start what a committed step asked for."""
 
     def __init__(self, service: Service) -> None:
-        self.cells: dict[str, Cell[M]] = {}
+        self.machines: dict[str, JournaledMachine[M]] = {}
         self._directory = service.directory
         self._leases = Leases(service.redis, service.directory)
         self._store = Store(service.redis, service.role, self.keep_dormant_ms)
-        self._batch = _Batch()
+        self._pending = _Commit()
         # Calls for machines that are not in memory yet.
         self._parked: dict[str, list[tuple[bytes, int, Deliver | None]]] = {}
         self._work = asyncio.Event()
@@ -86,7 +86,7 @@ class Writer(ABC, Generic[M, E]):
         self._running = service.spawn(self._run())
         service.on_leaving.append(self._hand_over)
         service.ready_when.append(lambda: self._leases.share() <= set(self._leases.held))
-        MACHINES.set_function(lambda: len(self.cells))
+        MACHINES.set_function(lambda: len(self.machines))
 
     @property
     def is_in_doubt(self) -> bool:
@@ -95,76 +95,78 @@ class Writer(ABC, Generic[M, E]):
 
     def submit(self, key: str, command: bytes, call_id: int = 0, deliver: Deliver | None = None) -> None:
         """Applies a command. The answer is delivered once all that came before it is committed."""
-        if (cell := self.cells.get(key)) is not None:
-            self._apply(cell, command, call_id, deliver)
+        if (journaled := self.machines.get(key)) is not None:
+            self._apply(journaled, command, call_id, deliver)
         elif shard_of(key) in self._leases.held:
             self._parked.setdefault(key, []).append((command, call_id, deliver))
         elif deliver:
             deliver(Answer(call_id, elsewhere=True))
         self._work.set()
 
-    def _apply(self, cell: Cell[M], command: bytes, call_id: int, deliver: Deliver | None) -> None:
-        cell.used_ms = now = now_ms()
+    def _apply(
+        self, journaled: JournaledMachine[M], command: bytes, call_id: int, deliver: Deliver | None
+    ) -> None:
+        journaled.used_ms = now = now_ms()
         try:
-            step = cell.machine.apply(command, now)
+            step = journaled.machine.apply(command, now)
         except Exception as error:
             if not isinstance(error, Refusal):
-                log.exception("a command failed", key=cell.key)
-                cell.rebuild()
+                log.exception("a command failed", key=journaled.key)
+                journaled.rebuild()
             if deliver:
                 refusal = error if isinstance(error, Refusal) else _FAULT
-                self._batch.answers.append((deliver, Answer(call_id, error=error_to_proto(refusal))))
+                self._pending.answers.append((deliver, Answer(call_id, error=error_to_proto(refusal))))
             return
 
         if step.changed:
-            cell.record(command, now, compact=step.compact)
-        self._stage(cell, step)
+            journaled.record(command, now, compact=step.compact)
+        self._stage(journaled, step)
         if deliver and step.reply is not None:
-            self._batch.answers.append((deliver, Answer(call_id, step.reply, cell.version)))
+            self._pending.answers.append((deliver, Answer(call_id, step.reply, journaled.version)))
         elif deliver:
-            cell.waiting.append((call_id, deliver))
-        self._set_timer(cell, now, now)
+            journaled.waiting.append((call_id, deliver))
+        self._set_timer(journaled, now, now)
 
-    def _stage(self, cell: Cell[M], step: Step[E]) -> None:
-        batch = self._batch
-        if step.changed or step.posts or step.writes:
-            batch.cells[cell.key] = cell
-        for post in step.posts:
-            post.version = cell.version
-            batch.feeds[cell.tournament_id].append(post)
-            if post.last:
-                batch.writes += closing_writes(cell.tournament_id)
-        batch.writes += step.writes
-        for errand in step.errands:
-            batch.errands.append((cell.key, errand))
+    def _stage(self, journaled: JournaledMachine[M], step: Step[E]) -> None:
+        pending = self._pending
+        if step.changed or step.batches or step.writes:
+            pending.machines[journaled.key] = journaled
+        for batch in step.batches:
+            batch.version = journaled.version
+            pending.feeds[journaled.tournament_id].append(batch)
+            if batch.last:
+                pending.writes += closing_writes(journaled.tournament_id)
+        pending.writes += step.writes
+        for effect in step.effects:
+            pending.effects.append((journaled.key, effect))
         if step.late_reply is not None:
-            for call_id, deliver in cell.waiting:
-                batch.answers.append((deliver, Answer(call_id, step.late_reply, cell.version)))
-            cell.waiting.clear()
+            for call_id, deliver in journaled.waiting:
+                pending.answers.append((deliver, Answer(call_id, step.late_reply, journaled.version)))
+            journaled.waiting.clear()
 
-    def _set_timer(self, cell: Cell[M], now: int, earliest_ms: int) -> None:
+    def _set_timer(self, journaled: JournaledMachine[M], now: int, earliest_ms: int) -> None:
         """A timer that is early stays, and is set again when it fires: most deadlines never come."""
-        deadline_ms = cell.machine.deadline_ms
-        if deadline_ms is None or (cell.timer and cell.timer_ms <= deadline_ms):
+        deadline_ms = journaled.machine.deadline_ms
+        if deadline_ms is None or (journaled.timer and journaled.timer_ms <= deadline_ms):
             return
-        cell.stop_timer()
-        cell.timer_ms = max(deadline_ms, earliest_ms)
+        journaled.stop_timer()
+        journaled.timer_ms = max(deadline_ms, earliest_ms)
         # The loop's clock does not follow the wall clock through a suspend or a correction.
-        wait_ms = min(cell.timer_ms - now, 10_000)
-        cell.timer = asyncio.get_running_loop().call_later(wait_ms / 1000, self._timer_fired, cell)
+        wait_ms = min(journaled.timer_ms - now, 10_000)
+        journaled.timer = asyncio.get_running_loop().call_later(wait_ms / 1000, self._timer_fired, journaled)
 
-    def _timer_fired(self, cell: Cell[M]) -> None:
-        cell.timer = None
-        now, deadline_ms = now_ms(), cell.machine.deadline_ms
+    def _timer_fired(self, journaled: JournaledMachine[M]) -> None:
+        journaled.timer = None
+        now, deadline_ms = now_ms(), journaled.machine.deadline_ms
         if deadline_ms is None or deadline_ms > now:
-            self._set_timer(cell, now, now)
+            self._set_timer(journaled, now, now)
             return
         # After a stall, first learn whether it was an outage whose time must be given back.
         if not self.is_in_doubt:
-            self.deadline_came(cell.key, cell.machine)
-        if cell.machine.deadline_ms == deadline_ms:
-            cell.stop_timer()
-            self._set_timer(cell, now, now + BEAT_MS)
+            self.deadline_came(journaled.key, journaled.machine)
+        if journaled.machine.deadline_ms == deadline_ms:
+            journaled.stop_timer()
+            self._set_timer(journaled, now, now + BEAT_MS)
 
     def _directory_read(self) -> None:
         self._directory_is_new = True
@@ -188,30 +190,30 @@ class Writer(ABC, Generic[M, E]):
                     log.warning("leases lost", cause=type(error).__name__, detail=str(error))
                     LEASE_CHANGES.labels("lost").inc(len(self._leases.held))
                 self._lost_ms = self._lost_ms or self._beat_ms
-                self._send_elsewhere(self._batch)
-                self._batch = _Batch()
+                self._send_elsewhere(self._pending)
+                self._pending = _Commit()
                 self._drop(set(self._leases.held))
 
     async def _commit(self, leases: dict[int, bytes] | None = None) -> None:
-        batch, self._batch = self._batch, _Batch()
-        if batch.cells:
+        pending, self._pending = self._pending, _Commit()
+        if pending.machines:
             began = time.perf_counter()
             try:
                 await self._store.commit(
-                    leases or self._leases.held, batch.cells.values(), batch.feeds, batch.writes
+                    leases or self._leases.held, pending.machines.values(), pending.feeds, pending.writes
                 )
             except BaseException:
-                self._send_elsewhere(batch)
+                self._send_elsewhere(pending)
                 raise
             COMMIT_SECONDS.observe(time.perf_counter() - began)
-        for deliver, answer in batch.answers:
+        for deliver, answer in pending.answers:
             deliver(answer)
-        for key, errand in batch.errands:
-            self.run_errand(key, errand)
+        for key, effect in pending.effects:
+            self.run_effect(key, effect)
 
     @staticmethod
-    def _send_elsewhere(batch: _Batch) -> None:
-        for deliver, answer in batch.answers:
+    def _send_elsewhere(pending: _Commit) -> None:
+        for deliver, answer in pending.answers:
             deliver(Answer(answer.call_id, elsewhere=True))
 
     async def _tend(self) -> None:
@@ -220,7 +222,7 @@ class Writer(ABC, Generic[M, E]):
         now = now_ms()
         last_ms, self._beat_ms = self._beat_ms, now
         if now - last_ms >= LAPSE_MS:
-            self._resume_all(list(self.cells.values()), last_ms)
+            self._resume_all(list(self.machines.values()), last_ms)
 
         share = frozenset() if self._leaving else self._leases.share()
         if surplus := self._leases.held.keys() - share:
@@ -229,9 +231,13 @@ class Writer(ABC, Generic[M, E]):
             await self._claim(wanted)
 
         self._store.forget_idle_feeds(now)
-        for cell in [cell for cell in self.cells.values() if not cell.listed]:
-            if now - cell.used_ms > _IDLE_MS and cell.key not in self._batch.cells and not cell.waiting:
-                del self.cells[cell.key]
+        for journaled in [journaled for journaled in self.machines.values() if not journaled.listed]:
+            if (
+                now - journaled.used_ms > _IDLE_MS
+                and journaled.key not in self._pending.machines
+                and not journaled.waiting
+            ):
+                del self.machines[journaled.key]
 
     async def _claim(self, shards: Collection[int]) -> None:
         claimed = await self._leases.claim(shards)
@@ -240,20 +246,22 @@ class Writer(ABC, Generic[M, E]):
         claimed_ms, lost_ms = now_ms(), self._lost_ms
         self._leases.held.update({shard: lease for shard, (lease, _) in claimed.items()})
         keys = await self._store.live_keys(claimed)
-        for cell in await self._read_cells(keys):
-            self.cells[cell.key] = cell
-            self._resume_all([cell], min(claimed_ms - claimed[cell.shard][1], lost_ms or claimed_ms))
-            self._unpark(cell)
+        for journaled in await self._read_machines(keys):
+            self.machines[journaled.key] = journaled
+            self._resume_all(
+                [journaled], min(claimed_ms - claimed[journaled.shard][1], lost_ms or claimed_ms)
+            )
+            self._unpark(journaled)
         self._lost_ms = None
         LEASE_CHANGES.labels("gained").inc(len(claimed))
         log.info("leases gained", shards=len(claimed), machines=len(keys))
 
     async def _release(self, shards: set[int]) -> None:
         leases = dict(self._leases.held)
-        for cell in self.cells.values():
+        for journaled in self.machines.values():
             # A snapshot spares the next holder, perhaps a later release, from replaying commands.
-            if cell.shard in shards and cell.listed and cell.compact():
-                self._batch.cells[cell.key] = cell
+            if journaled.shard in shards and journaled.listed and journaled.compact():
+                self._pending.machines[journaled.key] = journaled
         self._drop(shards)
         await self._commit(leases)
         await self._leases.release({shard: leases[shard] for shard in shards})
@@ -263,43 +271,43 @@ class Writer(ABC, Generic[M, E]):
     def _drop(self, shards: set[int]) -> None:
         for shard in shards:
             del self._leases.held[shard]
-        for cell in [cell for cell in self.cells.values() if cell.shard in shards]:
-            del self.cells[cell.key]
-            cell.stop_timer()
-            for call_id, deliver in cell.waiting:
+        for journaled in [journaled for journaled in self.machines.values() if journaled.shard in shards]:
+            del self.machines[journaled.key]
+            journaled.stop_timer()
+            for call_id, deliver in journaled.waiting:
                 deliver(Answer(call_id, elsewhere=True))
         for key in [key for key in self._parked if shard_of(key) in shards]:
             for command, call_id, parked_deliver in self._parked.pop(key):
                 self.submit(key, command, call_id, parked_deliver)
 
     async def _load(self, keys: list[str]) -> None:
-        for cell in await self._read_cells(keys):
-            self.cells[cell.key] = cell
-            self._unpark(cell)
+        for journaled in await self._read_machines(keys):
+            self.machines[journaled.key] = journaled
+            self._unpark(journaled)
         self._work.set()
 
-    async def _read_cells(self, keys: list[str]) -> list[Cell[M]]:
-        cells = []
+    async def _read_machines(self, keys: list[str]) -> list[JournaledMachine[M]]:
+        machines = []
         for key, journal in zip(keys, await self._store.journals(keys), strict=True):
             try:
-                cells.append(Cell(key, journal, self.restore))
+                machines.append(JournaledMachine(key, journal, self.restore))
             except Exception:
                 # It stays in Redis as it is, and takes no other machine down with it.
                 log.exception("a stored machine cannot be rebuilt", key=key)
                 for _, call_id, deliver in self._parked.pop(key, ()):
                     if deliver:
                         deliver(Answer(call_id, error=error_to_proto(_FAULT)))
-        return cells
+        return machines
 
-    def _unpark(self, cell: Cell[M]) -> None:
-        for command, call_id, deliver in self._parked.pop(cell.key, ()):
-            self._apply(cell, command, call_id, deliver)
+    def _unpark(self, journaled: JournaledMachine[M]) -> None:
+        for command, call_id, deliver in self._parked.pop(journaled.key, ()):
+            self._apply(journaled, command, call_id, deliver)
 
-    def _resume_all(self, cells: list[Cell[M]], down_since_ms: int) -> None:
-        for cell in cells:
-            if not cell.machine.dormant:
-                self.resume(cell.key, cell.machine, down_since_ms)
-                self._set_timer(cell, now_ms(), 0)
+    def _resume_all(self, machines: list[JournaledMachine[M]], down_since_ms: int) -> None:
+        for journaled in machines:
+            if not journaled.machine.dormant:
+                self.resume(journaled.key, journaled.machine, down_since_ms)
+                self._set_timer(journaled, now_ms(), 0)
 
     async def _hand_over(self) -> None:
         self._leaving = True

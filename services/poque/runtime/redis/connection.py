@@ -34,7 +34,7 @@ def connect(url: str, credentials: Credentials, *, timeout_s: float = 5) -> Redi
     return Redis.from_pool(pool)
 
 
-class Line:
+class DedicatedConnection:
     """A connection of one task's own, for the commands on the path of every action.
 
     The client's pool, retries and metrics cost more than such a command does.

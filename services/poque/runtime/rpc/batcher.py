@@ -10,7 +10,7 @@ from google.protobuf.message import Message
 from poque.runtime.cluster.presence import BEAT_MS
 from poque.runtime.process.telemetry import log
 from poque.runtime.rpc.peers import PATIENCE_S, Peers
-from poque.runtime.rpc.send_queue import Outbox
+from poque.runtime.rpc.send_queue import SendQueue
 from poque.wire.status import refusal_of
 
 Item = TypeVar("Item")
@@ -33,7 +33,7 @@ class Batcher(Generic[Item, Result]):
     ) -> None:
         self._peers, self._role, self._method = peers, role, method
         self._request_of, self._results_of = request_of, results_of
-        self._queue: Outbox[tuple[Item, Callable[[Result], None]]] = Outbox()
+        self._queue: SendQueue[tuple[Item, Callable[[Result], None]]] = SendQueue()
         # By address. A message on an open stream costs a third of what a call does.
         self._streams: dict[str, Any] = {}
 

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 
-class Outbox(Generic[T]):
+class SendQueue(Generic[T]):
     def __init__(self) -> None:
         self._items: list[T] = []
         self._filled = asyncio.Event()

@@ -207,10 +207,10 @@ class Spot:
         return 2 * order.index(self.me.entry) / (len(order) - 1) - 1
 
     def _own_outlook(self) -> Floats:
-        ranges, atlas = self.ranges, self.ranges.atlas
+        ranges, tables = self.ranges, self.ranges.tables
         kept = ranges.cards
         if ranges.game.form == "stud" and not ranges.early:
-            return np.asarray(ranges.outlooks(ranges.me)[atlas.pack.index(kept[0])])
+            return np.asarray(ranges.outlooks(ranges.me)[tables.pack.index(kept[0])])
         if ranges.game.form == "draw" and ranges.early:
-            kept = tuple(cards_to_keep(atlas.ranking, kept))
-        return atlas.outlook(kept, runouts(atlas.unseen(ranges.known | ranges.public), 5 - len(kept)))
+            kept = tuple(cards_to_keep(tables.ranking, kept))
+        return tables.outlook(kept, runouts(tables.unseen(ranges.known | ranges.public), 5 - len(kept)))

@@ -13,18 +13,18 @@ _DISGUISE = 0.015  # the most of the pot that he will give up to take a card few
 
 
 def choose_discards(turn: Turn, ranges: Ranges) -> Action:
-    atlas, cards = ranges.atlas, ranges.cards
+    tables, cards = ranges.tables, ranges.cards
     worth = ranges.beats_all(ranges.rivals(ranges.me))
     if turn.me.stack and any(player.stack for player in turn.opponents):
         worth = worth + _BET_AFTER_THE_DRAW * opponent_model.later_gain(worth)
-    unseen = atlas.unseen(ranges.known | ranges.public)
-    keeps = _worth_keeping(atlas.ranking, cards)
+    unseen = tables.unseen(ranges.known | ranges.public)
+    keeps = _worth_keeping(tables.ranking, cards)
     served = {count: runouts(unseen, count) for count in {5 - len(kept) for kept in keeps}}
     disguise = _DISGUISE * turn.random.random()
 
     def value(kept: tuple[Card, ...]) -> float:
         # A hopeless hand gains nothing by disguise, so it is in proportion to the hand's worth.
-        return float(atlas.outlook(kept, served[5 - len(kept)]) @ worth) * (1 + disguise * len(kept))
+        return float(tables.outlook(kept, served[5 - len(kept)]) @ worth) * (1 + disguise * len(kept))
 
     best = max(keeps, key=value)
     return turn.draw(names(card for card in cards if card not in best))

@@ -39,7 +39,7 @@ class Holdings(NamedTuple):
     lacks: Floats  # by card, the share of each holding that is without it
 
 
-class Atlas:
+class EquityTables:
     def __init__(self, ranking: Ranking, pack: frozenset[Card], form: str) -> None:
         self.ranking = ranking
         self.pack = sorted(pack)
@@ -111,7 +111,7 @@ class Atlas:
         )
 
 
-atlas_of = lru_cache(maxsize=16)(Atlas)
+equity_tables = lru_cache(maxsize=16)(EquityTables)
 
 
 def runouts(unseen: Indices, count: int) -> Integers:

@@ -11,7 +11,7 @@ from poque.rules.cards import BY_NAME, Card
 from poque.rules.games import ROUNDS
 from poque.rules.ranking import ranking_of
 from poque.strategies.sharp import boards, opponent_model
-from poque.strategies.sharp.equity_tables import Floats, atlas_of
+from poque.strategies.sharp.equity_tables import Floats, equity_tables
 from poque.v1 import table_pb2 as api
 
 _MOST_READ = 5  # of one player's moves in one round: more tell little, and the work must have a bound
@@ -22,7 +22,7 @@ class Ranges:
 
     def __init__(self, turn: Turn) -> None:
         self.game, self.hand = turn.game, turn.hand
-        self.atlas = atlas_of(ranking_of(self.game), self.game.cards, self.game.form)
+        self.tables = equity_tables(ranking_of(self.game), self.game.cards, self.game.form)
         self.me = self.hand.to_act
         self.cards = _cards(turn.message.cards)
         self.players = {player.entry: player for player in self.hand.players}
@@ -49,13 +49,15 @@ class Ranges:
     def outlooks(self, entry: int) -> Floats:
         if entry not in self._outlooks:
             if self.game.form != "stud":
-                self._outlooks[entry] = self.atlas.holdings.outlooks
+                self._outlooks[entry] = self.tables.holdings.outlooks
             elif self.round < self.hand.round or (self.players[entry].folded and self.early):
-                self._outlooks[entry] = boards.earlier_outlooks(self.atlas, self._board(entry))
+                self._outlooks[entry] = boards.earlier_outlooks(self.tables, self._board(entry))
             elif self.early:
-                self._outlooks[entry] = boards.outlooks(self.atlas, self._board(entry), self.public)
+                self._outlooks[entry] = boards.outlooks(self.tables, self._board(entry), self.public)
             else:
-                self._outlooks = boards.final_outlooks(self.atlas, {e: self._board(e) for e in self.still_in})
+                self._outlooks = boards.final_outlooks(
+                    self.tables, {e: self._board(e) for e in self.still_in}
+                )
         return self._outlooks[entry]
 
     def beats(self, entry: int, part: Floats) -> Floats:
@@ -74,8 +76,8 @@ class Ranges:
 
     def has_openers(self, entry: int) -> Floats:
         if self.game.form == "stud":
-            return boards.opens(self.atlas, self._board(entry)[0])
-        return self.atlas.holdings.opens
+            return boards.opens(self.tables, self._board(entry)[0])
+        return self.tables.holdings.opens
 
     def usual_bet(self, pot: float, round_: int) -> float:
         """What a bet or raise adds: as near to the usual share of the pot as the limit allows."""
@@ -120,12 +122,12 @@ class Ranges:
 
     def draw(self, entry: int, count: int) -> None:
         """From here on his holdings are grades."""
-        holdings = self.atlas.holdings
+        holdings = self.tables.holdings
         chance = opponent_model.draws(holdings.takes, count)
         self.narrow(entry, chance, chance)
         outlooks = holdings.outlooks if count else holdings.pat_outlooks
         self.of[entry], self.wild[entry] = self.of[entry] @ outlooks, self.wild[entry] @ outlooks
-        self._outlooks[entry] = self.atlas.certain
+        self._outlooks[entry] = self.tables.certain
 
     def _beats_range(self, entry: int) -> Floats:
         if entry not in self._beaten_by:
@@ -141,9 +143,9 @@ class Ranges:
         ruled_out = self.public if entry == self.me else self.public | self.known
         if self.game.form == "stud":
             if not self.players[entry].hidden:
-                return np.array([card == showing[0] for card in self.atlas.pack], np.float64)
-            return normalised(np.array([card not in ruled_out for card in self.atlas.pack], np.float64))
-        holdings = self.atlas.holdings
+                return np.array([card == showing[0] for card in self.tables.pack], np.float64)
+            return normalised(np.array([card not in ruled_out for card in self.tables.pack], np.float64))
+        holdings = self.tables.holdings
         range_ = holdings.dealt * holdings.lacks[sorted(ruled_out.difference(showing))].prod(axis=0)
         for card in showing:
             range_ *= 1.001 - holdings.lacks[card]
@@ -205,7 +207,7 @@ def _dead_money(hand: api.HandView, blinds: dict[int, int]) -> int:
 
 
 def as_if_two_handed(equity: Floats, rivals: int) -> Floats:
-    """So that one set of habits serves any table. Not all of the rivals will stay, hence the root."""
+    """So that one opponent model serves any table. Not all of the rivals will stay, hence the root."""
     return equity if rivals == 1 else equity ** (rivals**-0.5)
 
 

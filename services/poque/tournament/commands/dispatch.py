@@ -1,4 +1,4 @@
-"""One tournament as the single writer sees it: commands in, and replies, posts, writes and orders out."""
+"""One tournament as the single writer sees it: commands in, and replies, batches, writes and orders out."""
 
 from poque.errors import Code, Refusal
 from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
@@ -17,7 +17,7 @@ from poque.tournament.machine.refusals import entry_numbered, entry_of
 from poque.tournament.machine.state import Entry, Phase, Tournament
 from poque.v1.account_pb2 import Account
 from poque.v1.event_pb2 import Welcome
-from poque.wire.event_batch import Post, Takeover
+from poque.wire.event_batch import EventBatch, Takeover
 
 # However large the field, a replica that takes over has no more than this many hands to replay.
 _HANDS_A_SNAPSHOT = 5000
@@ -70,7 +70,7 @@ class TournamentMachine:
             case "down_since_ms":
                 flow.step(t, now_ms, clock.skip_outage, message.down_since_ms)
                 step = self._step(t)
-                step.errands = orders.standing_orders(t)
+                step.effects = orders.standing_orders(t)
                 return step
             case "attend":
                 return self._attend(t, message.attend, message.caller, now_ms)
@@ -118,7 +118,7 @@ class TournamentMachine:
             flow.step(t, now_ms, _come_back_all, played)
             step = self._step(t)
             takeover = Takeover(request.stream_id, [entry.number for entry in played])
-            step.posts = [Post(takeover=takeover), *step.posts]
+            step.batches = [EventBatch(takeover=takeover), *step.batches]
         step.reply = AttendResponse(
             welcome=Welcome(
                 tournament=views.tournament(t), entries=[views.own_entry(t, each) for each in played]
@@ -130,10 +130,10 @@ class TournamentMachine:
 
     def _step(self, t: Tournament) -> Step[Order]:
         if not (t.out.notices or t.out.record or t.out.ledger):
-            return Step(errands=orders.new_orders(t))
+            return Step(effects=orders.new_orders(t))
         self._receipts.forget_old(t.now_ms)
-        posts, writes = report(t)
-        return Step(posts=posts, writes=writes, errands=orders.new_orders(t))
+        batches, writes = report(t)
+        return Step(batches=batches, writes=writes, effects=orders.new_orders(t))
 
 
 def _hand_result(played: HandPlayed) -> hands.HandResult:

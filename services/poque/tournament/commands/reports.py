@@ -12,7 +12,7 @@ from poque.tournament.machine.state import Entry, Phase, Tournament
 from poque.v1 import tournament_pb2 as api
 from poque.v1.event_pb2 import Event
 from poque.v1.season_pb2 import LedgerLine
-from poque.wire.event_batch import Post
+from poque.wire.event_batch import EventBatch
 from poque.wire.plan import timestamp
 
 # Every stream hears a public event. Telling 10,000 players of 10,000 places would cost more than the play.
@@ -22,7 +22,7 @@ _COMINGS_AND_GOINGS = (Change.REGISTERED, Change.WITHDRAWN, Change.DISQUALIFIED)
 _OUTCOMES = (News.STARTED, News.FINISHED, News.CANCELLED)
 
 
-def report(t: Tournament) -> tuple[list[Post], list[Write]]:
+def report(t: Tournament) -> tuple[list[EventBatch], list[Write]]:
     """Events show things as they stand at the end of the step."""
     out = t.out
     writes = _record_writes(t) + _ledger_writes(t)
@@ -52,12 +52,12 @@ def report(t: Tournament) -> tuple[list[Post], list[Write]]:
             _tell_of_entry(t, notice, event)
         elif summary:
             _tell_of_tournament(notice, summary, event.tournament)
-    return [_post(events, last=t.over)] if events else [], writes
+    return [_batch(events, last=t.over)] if events else [], writes
 
 
-def _post(events: list[Event], *, last: bool) -> Post:
+def _batch(events: list[Event], *, last: bool) -> EventBatch:
     changes = {event.tournament.tournament_changed.change for event in events if not event.to_entry}
-    return Post(
+    return EventBatch(
         events=[event.SerializeToString() for event in events],
         to_entries=[event.to_entry for event in events],
         only_progress=changes <= {api.TOURNAMENT_CHANGE_PROGRESS},

@@ -9,14 +9,14 @@ T = TypeVar("T")
 
 
 @dataclass(slots=True)
-class Luck:
+class SeededRandom:
     """A keyed hash of a counter. Python's `random` may change between versions, and a journal may not."""
 
     seed: str = ""
     draws: int = 0
 
     def __repr__(self) -> str:
-        return "Luck(secret)"
+        return "SeededRandom(secret)"
 
     def below(self, bound: int) -> int:
         self.draws += 1

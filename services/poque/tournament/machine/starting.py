@@ -5,7 +5,7 @@ from poque.plan.fields import counted, spell_ms
 from poque.tournament.machine import clock, entries, house_bots, places, seating
 from poque.tournament.machine.floor import Floor
 from poque.tournament.machine.outbox import Change, News, Why
-from poque.tournament.machine.seeded_random import Luck
+from poque.tournament.machine.seeded_random import SeededRandom
 from poque.tournament.machine.state import Phase, Tournament
 
 
@@ -14,7 +14,7 @@ def create(
 ) -> Tournament:
     """A tournament with no entries. Its first step is `open_registration`."""
     due_ms = plan.schedule.start_ms if due_ms is None else due_ms
-    return Tournament(id, plan, Luck(seed), now_ms, series_id, due_ms)
+    return Tournament(id, plan, SeededRandom(seed), now_ms, series_id, due_ms)
 
 
 def open_registration(t: Tournament, why: Why) -> None:

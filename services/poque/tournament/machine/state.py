@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from poque.plan import Level, Plan
 from poque.tournament.machine.floor import Floor
 from poque.tournament.machine.outbox import Change, EntryNews, News, Outbox, RecordLine, Why
-from poque.tournament.machine.seeded_random import Luck
+from poque.tournament.machine.seeded_random import SeededRandom
 
 TIMEOUTS_TO_BE_ABSENT = 2
 IDLE_HANDS_A_PLAYER = 50
@@ -157,7 +157,7 @@ class Counts:
 class Tournament:
     id: str
     plan: Plan
-    luck: Luck
+    luck: SeededRandom
     created_ms: int
     series_id: str = ""
     due_ms: int | None = None

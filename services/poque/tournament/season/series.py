@@ -67,7 +67,7 @@ class SeriesMachine:
             case "get":
                 return Step(SeriesAnswer(series=self._series).SerializeToString(), changed=False)
             case "resumed":
-                return Step(changed=False, errands=[] if self.dormant else [self._duty()])
+                return Step(changed=False, effects=[] if self.dormant else [self._duty()])
             case "occurrence_left":
                 if not self._move_on(message.occurrence_left, now_ms):
                     return Step(changed=False)
@@ -183,7 +183,7 @@ class SeriesMachine:
             )
             self._give(TournamentCommand(caller=state.request.caller, create_tournament=create), self._due_ms)
         if not self.dormant:
-            return Step(errands=[self._duty()])
+            return Step(effects=[self._duty()])
 
         step: Step[Duty] = Step(writes=self._listing())
         if state.HasField("request"):

@@ -37,14 +37,14 @@ class SeasonWriter(TournamentWriter):
         else:
             super().resume(key, machine, down_since_ms)
 
-    def run_errand(self, key: str, errand: Order | Duty) -> None:
-        if not isinstance(errand, Duty):
-            super().run_errand(key, errand)
+    def run_effect(self, key: str, effect: Order | Duty) -> None:
+        if not isinstance(effect, Duty):
+            super().run_effect(key, effect)
             return
-        if errand.command.HasField("create_tournament"):
-            errand.command.seed = secrets.token_hex(32)
-        command = errand.command.SerializeToString()
-        self._occurrences.send(errand.tournament_id, command, partial(self._duty_answered, key, errand))
+        if effect.command.HasField("create_tournament"):
+            effect.command.seed = secrets.token_hex(32)
+        command = effect.command.SerializeToString()
+        self._occurrences.send(effect.tournament_id, command, partial(self._duty_answered, key, effect))
 
     def _duty_answered(self, key: str, duty: Duty, answer: Answer) -> None:
         error = answer.error
