@@ -76,7 +76,9 @@ def test_bad_input_exits_2_and_names_the_place(room, seen, tmp_path):
 
 
 def test_verify_needs_no_grpc_or_redis():
-    code = "import sys, poque.cli.study.verify; sys.exit(bool({'grpc', 'redis', 'celery'} & set(sys.modules)))"
+    code = (
+        "import sys, poque.cli.study.verify; sys.exit(bool({'grpc', 'redis', 'celery'} & set(sys.modules)))"
+    )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

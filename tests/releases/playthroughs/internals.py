@@ -6,7 +6,8 @@ import tempfile
 from pathlib import Path
 
 from poque.archive.export import Export, Reader
-from poque.cli import replay
+from poque.archive.records import events_of
+from poque.cli.study import replay
 from poque.dealer.dealer import Dealer
 from poque.errors import Refusal
 from poque.evaluator.answers import judge, rank
@@ -14,12 +15,11 @@ from poque.internal.v1.dealer_pb2 import PackWanted, ProveResponse
 from poque.internal.v1.table_pb2 import HandRecord, HandResult, TableCommand
 from poque.internal.v1.tournament_pb2 import TournamentCommand
 from poque.rules.cards import names
-from poque.table.errands import ShowdownWanted
+from poque.table.effects import ShowdownWanted
 from poque.table.machine import Table
-from poque.tournament.adapter import TournamentMachine
+from poque.tournament.commands.dispatch import TournamentMachine
 from poque.wire.game import game_from_choice
 from poque.wire.plan import level_to_proto, plan_from_proto
-from poque.wire.record import events_of
 
 __all__ = [
     "Dealer",
@@ -35,9 +35,9 @@ __all__ = [
 
 def events_in(step):
     """Each serialized event, with the entry that it is for (or 0) and the entries at its table."""
-    for post in step.posts:
-        for event, entry in zip(post.events, post.to_entries, strict=True):
-            yield event, entry, list(post.audience)
+    for batch in step.batches:
+        for event, entry in zip(batch.events, batch.to_entries, strict=True):
+            yield event, entry, list(batch.audience)
 
 
 def records_in(step):
@@ -46,16 +46,16 @@ def records_in(step):
 
 def answers_to(step, dealer):
     """What the dealer and the evaluator send back to a table."""
-    for errand in step.errands:
-        if isinstance(errand, PackWanted):
-            yield TableCommand(shuffled=dealer.shuffle(errand))
-        elif isinstance(errand, ShowdownWanted):
-            yield TableCommand(judged={"hand": errand.hand, "verdict": judge(errand.showdown)})
+    for effect in step.effects:
+        if isinstance(effect, PackWanted):
+            yield TableCommand(shuffled=dealer.shuffle(effect))
+        elif isinstance(effect, ShowdownWanted):
+            yield TableCommand(judged={"hand": effect.hand, "verdict": judge(effect.showdown)})
 
 
 def orders_in(step):
     """A tournament's serialized commands, each with its table."""
-    return [(order.table, order.command) for order in step.errands]
+    return [(order.table, order.command) for order in step.effects]
 
 
 def history_and_events(record, dealer, viewpoint, entry):
