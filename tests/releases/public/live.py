@@ -1,7 +1,9 @@
 """The JSON and exit statuses of the commands that call a platform."""
 
+import threading
 from pathlib import Path
 
+from poque.client import Turn, connect, take_seat
 from tests.releases.public.terminal import Transcript, ask, until
 
 # No turn runs out, so nothing happens but what the commands do.
@@ -15,7 +17,7 @@ add_on = { chips = 300 }
 """
 _HEADS_UP = """name = "Heads up"
 game = "bluff"
-clock = { turn_seconds = 0.2, time_bank_seconds = 0, between_hands_seconds = 0.2 }
+clock = { turn_seconds = 3600, between_hands_seconds = 0.2 }
 """
 _SERIES = """name = "Yearly"
 game = "bluff"
@@ -89,6 +91,9 @@ def _a_final_deal(poque, ann, bob):
     deal = poque.names["deal"] = ask("tournament create deal.toml")["id"]
     for token in (ann, bob):
         ask(f"tournament register {deal}", token)
+        # A deal waits for the hand to end, and lapses in two turns' time. So turns are long, and are played.
+        seat = (connect(token=token), deal, Turn.default)
+        threading.Thread(target=take_seat, args=seat, daemon=True).start()
     ask(f"tournament start {deal}")
     # Its shares are reckoned when the hand in play ends, which may be before the answer or after.
     poque.status("tournament propose-deal {deal} --by icm --json", bob)
