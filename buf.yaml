@@ -15,5 +15,3 @@ lint:
 breaking:
   use:
     - FILE
-  ignore:
-    - protos/poque/internal
