@@ -126,7 +126,7 @@ def test_a_listing_ends_though_play_goes_on_and_its_tokens_serve_no_other(databa
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
-        ("PRAGMA user_version = 2", "format 2"),
+        ("PRAGMA user_version = 99", "format 99"),
         ("PRAGMA application_id = 0", "not an archive"),
         ("", "not a database"),
     ],

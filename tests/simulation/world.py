@@ -9,6 +9,7 @@ from typing import NamedTuple
 from poque.errors import Code, Refusal
 from poque.internal.v1.table_pb2 import TableCommand
 from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand
+from poque.rules.versions import LATEST
 from poque.tournament.commands.dispatch import TournamentMachine
 from poque.tournament.commands.orders import Kind
 from poque.v1 import director_pb2, lobby_pb2
@@ -134,6 +135,7 @@ class World:
             assert self.machine.snapshot() == before, f"a refusal, a read or a repeat changed it: {command}"
 
     def apply(self, command):
+        command.rules_version = LATEST
         encoded = command.SerializeToString()
         step = self.machine.apply(encoded, self.now_ms)
         if not step.changed:

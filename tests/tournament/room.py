@@ -6,6 +6,7 @@ import pytest
 
 from poque.errors import Refusal
 from poque.plan import Member, make_plan
+from poque.rules import versions
 from poque.tournament.machine import director, entries, flow, hands, prizes, snapshot, starting
 from poque.tournament.machine.outbox import Why
 
@@ -26,6 +27,7 @@ class Room:
         usual = {"name": "Test", "game": "draw-1895", "stack": 100, "structure": {"level_ms": 10 * MINUTE}}
         self.now = NOON
         self.t = starting.create("t", make_plan(usual | settings), seed, self.now)
+        self.t.command_rules = versions.LATEST
         self.record, self.ledger, self.notices = [], [], []
         self.do(starting.open_registration, WHY)
         for number in range(1, players + 1):

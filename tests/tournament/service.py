@@ -2,6 +2,7 @@
 
 from poque.internal.v1.table_pb2 import HandResult, TableCommand
 from poque.internal.v1.tournament_pb2 import HandPlayed, Occurrence, TournamentCommand
+from poque.rules.versions import LATEST
 from poque.tournament.commands.dispatch import TournamentMachine
 from poque.v1 import director_pb2, lobby_pb2
 from poque.v1.account_pb2 import Account
@@ -27,7 +28,8 @@ class Service:
 
     def send(self, account=0, **command):
         caller = Account(id=account if account == "house" else f"a{account}", name=f"Player {account}")
-        step = self.machine.apply(TournamentCommand(caller=caller, **command).SerializeToString(), self.now)
+        message = TournamentCommand(caller=caller, **{"rules_version": LATEST} | command)
+        step = self.machine.apply(message.SerializeToString(), self.now)
         self.events += events_in(step)
         self.orders += [(order.table, TableCommand.FromString(order.command)) for order in step.effects]
         return step

@@ -10,8 +10,8 @@ from google.protobuf.message import DecodeError
 
 from poque.errors import BadInput
 from poque.internal.v1.table_pb2 import HandRecord
+from poque.stored.formats import FORMAT, is_readable, too_new
 
-FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"poqu")
 
 # `entries` reads ",3,17,5,". Searching it in an index costs readers a little, where a row for each player
@@ -66,7 +66,7 @@ class Span(NamedTuple):
 
 class Database:
     def __init__(self, file: Path) -> None:
-        """Raises BadInput, having changed nothing, unless the file is new or an archive of this format."""
+        """Raises BadInput, having changed nothing, unless the file is new or an archive that it can read."""
         self.file = file
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
@@ -92,13 +92,15 @@ class Database:
             self._connection.executescript(_SCHEMA)
         elif application != _APPLICATION_ID:
             raise BadInput("This database is not an archive of poque's.")
-        elif version != FORMAT:
-            raise BadInput(
-                f"The archive is of format {version}, and this poque reads format {FORMAT}."
-                " Run the release that wrote it, or a later one."
-            )
+        elif not is_readable(version):
+            raise BadInput(too_new("The archive is of", version))
         run("PRAGMA journal_mode = WAL")
         run("PRAGMA synchronous = FULL")
+
+    def stamp(self) -> None:
+        """Before adding hands, which an earlier release would replay under the wrong rules."""
+        if self._connection.execute("PRAGMA user_version").fetchone() != (FORMAT,):
+            self._connection.execute(f"PRAGMA user_version = {FORMAT}")
 
     def close(self) -> None:
         self._connection.close()

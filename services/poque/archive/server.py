@@ -52,6 +52,7 @@ async def serve(settings: Settings) -> None:
         closing(Drain(service.redis, written)) as drain,
         closing(Histories(service.peers, drain, read)) as histories,
     ):
+        written.stamp()
         for left_by_a_crash in settings.archive.parent.glob(f"{_COPY_PREFIX}*"):
             shutil.rmtree(left_by_a_crash, ignore_errors=True)
         history_pb2_grpc.add_HistoryServiceServicer_to_server(histories, service.server)

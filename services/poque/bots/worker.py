@@ -52,8 +52,9 @@ class _Consumer:
 
         @app.task(name=RUN_CREW, shared=False)
         def run_crew(**fields: Any) -> None:
+            crew = Crew.from_task(fields)
             with contextlib.suppress(CancelledError):
-                if asyncio.run_coroutine_threadsafe(self._place(Crew(**fields)), self._loop).result():
+                if asyncio.run_coroutine_threadsafe(self._place(crew), self._loop).result():
                     time.sleep(_HOLD_BACK_S)
 
     async def start(self) -> None:

@@ -12,19 +12,19 @@ from poque.operations import backup_file, keys
 from poque.operations.access import Access
 from poque.runtime.cluster.presence import Directory
 from poque.runtime.process.credentials import OPERATOR
-from poque.runtime.redis.connection import FORMAT
 from poque.runtime.redis.keys import FORMAT_KEY
 from poque.runtime.rpc.peers import Peers
+from poque.stored.formats import is_readable, too_new
 from poque.wire.status import refusal_of
 
 
 async def back_up(access: Access, out: BinaryIO) -> int:
     """Returns the moment that the backup holds."""
     async with access.redis(timeout_s=300) as redis:
-        if await redis.get(FORMAT_KEY) != b"%d" % FORMAT:
-            raise BadInput(
-                f"Redis holds no data of format {FORMAT}. Back it up with the release that runs it."
-            )
+        if (stamp := await redis.get(FORMAT_KEY)) is None:
+            raise BadInput("Redis holds no data of poque's, so there is nothing to back up.")
+        if not is_readable(stamp):
+            raise BadInput(too_new("Redis holds data of", stamp))
         directory = Directory(redis, OPERATOR, ["archive"])
         await directory.read()
         peers = Peers(directory, access.credentials.token)
@@ -33,7 +33,7 @@ async def back_up(access: Access, out: BinaryIO) -> int:
         taken_ms, records = await keys.read_all(redis)
 
     with backup_file.writing(out) as write:
-        write([backup_file.TAKEN, b"%d" % FORMAT, b"%d" % taken_ms])
+        write([backup_file.TAKEN, stamp, b"%d" % taken_ms])
         for record in records:
             write(record)
         # After Redis, so that a hand on its way to the archive is in one of them or in both.

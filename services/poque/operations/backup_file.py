@@ -50,7 +50,10 @@ def read_records(source: BinaryIO, name: str) -> Iterator[Record]:
     if not title.startswith(_TITLE) or not version.isdigit():
         raise BadInput(f"{name} is not a file that `poque backup` wrote. Nothing was changed.")
     if int(version) != VERSION:
-        raise too_new(name, "is a backup of version", version, VERSION)
+        raise BadInput(
+            f"{name} is a backup of version {version[:20].decode()}, and this poque reads {VERSION}."
+            " Nothing was changed. Use the release that wrote it, or a later one."
+        )
 
     with gzip.GzipFile("", "rb", fileobj=source) as packed:
 
@@ -73,10 +76,3 @@ def read_records(source: BinaryIO, name: str) -> Iterator[Record]:
 
 def damaged(name: str) -> BadInput:
     return BadInput(f"{name} is damaged or cut short. Nothing was changed. Use another copy of it.")
-
-
-def too_new(name: str, what: str, found: bytes, known: int) -> BadInput:
-    return BadInput(
-        f"{name} {what} {found[:20].decode(errors='replace')}, and this poque reads {known}."
-        " Nothing was changed. Use the release that wrote it, or a later one."
-    )

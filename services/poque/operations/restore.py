@@ -23,8 +23,8 @@ from poque.runtime.cluster.presence import WRITERS, Directory, lease_key
 from poque.runtime.journal.machine import Write
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.credentials import OPERATOR, SERVICES
-from poque.runtime.redis.connection import FORMAT
 from poque.runtime.redis.keys import EPOCH_KEY, FORMAT_KEY
+from poque.stored.formats import is_readable, too_new
 
 # What a platform holds that has been started and never used. Its one account is the director's.
 _OF_ANY_PLATFORM = (b"poque:", b"presence:", b"lease:", b"bots:", b"dealer:", b"gateway:")
@@ -57,8 +57,8 @@ def unpacked(source: BinaryIO, name: str, folder: Path) -> Iterator[Unpacked]:
             os.fsync(out.fileno())
         try:
             (_, data_format, taken), *stored = records
-            if data_format != b"%d" % FORMAT:
-                raise backup_file.too_new(name, "holds data of format", data_format, FORMAT)
+            if not is_readable(data_format):
+                raise BadInput(f"{too_new(f'{name} holds data of', data_format)} Nothing was changed.")
             strings = {record[1]: record[3] for record in stored if record[0] == b"string"}
             writes = [write for record in stored for write in keys.writes_of(record)]
             writes += _rewinding(int(taken), int(strings.get(EPOCH_KEY.encode(), 1)))
@@ -123,7 +123,7 @@ def _drop_later_hands(archive: Path, strings: dict[bytes, bytes], taken_ms: int)
 
 
 async def _check_stopped_and_empty(redis: Any, archive: Path) -> None:
-    if await redis.get(FORMAT_KEY) not in (None, b"%d" % FORMAT):
+    if (stamp := await redis.get(FORMAT_KEY)) is not None and not is_readable(stamp):
         raise _not_empty("Redis holds data of another format")
     directory = Directory(redis, OPERATOR, SERVICES)
     await directory.read()

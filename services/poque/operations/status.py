@@ -9,8 +9,8 @@ from poque.operations.access import Access
 from poque.runtime.cluster.leases import SHARDS, holder_of
 from poque.runtime.cluster.presence import LAPSE_MS, RUNNER, WRITERS, Directory
 from poque.runtime.process.credentials import OPERATOR, SERVICES
-from poque.runtime.redis.connection import FORMAT
 from poque.runtime.redis.keys import FORMAT_KEY, HANDS_KEY, UNRUN_CREWS_KEY
+from poque.stored.formats import is_readable, too_new
 
 # The archive empties the list twice a second, so this many means that it is stuck or slow.
 BACKLOG_HANDS = 10_000
@@ -98,13 +98,9 @@ async def _look_at_redis(redis: Any, status: Status) -> bool:
     wanted = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
     if wrong := [f"{name} {value}" for name, value in wanted.items() if settings.get(name) != value]:
         status.add("REDIS_UNSAFE", f"Redis may lose what it has acknowledged. Set {' and '.join(wrong)}.")
-    if stamp in (None, str(FORMAT)):
+    if not stored or is_readable(stored):
         return True
-    status.add(
-        "UNKNOWN_FORMAT",
-        f"Redis holds data of format {stamp[:20] if stamp else ''}, and this poque reads format {FORMAT}."
-        " Run the release that wrote it, or a later one.",
-    )
+    status.add("UNKNOWN_FORMAT", too_new("Redis holds data of", stored))
     return False
 
 

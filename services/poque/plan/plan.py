@@ -1,10 +1,10 @@
 """All the settings of one tournament."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import ValidationError, field_validator, model_validator
+from pydantic import ValidationError, ValidationInfo, field_validator, model_validator
 
 from poque.errors import BadInput
 from poque.plan import stakes
@@ -14,7 +14,6 @@ from poque.plan.fields import (
     MOST_LEVELS,
     Chips,
     Name,
-    Place,
     Section,
     SettingError,
     lasting,
@@ -23,12 +22,10 @@ from poque.plan.fields import (
 )
 from poque.plan.levels import Level, LevelPlan, Rules, Structure
 from poque.plan.prizes import Prizes
+from poque.plan.resolved import Games, ResolvedLevels
 from poque.plan.schedule import Schedule
 from poque.plan.sections import AddOn, Clock, Entries, HouseBots, Rebuys, Scoring
-from poque.rules.games import Game, named_game
-from poque.rules.stakes import Stakes
-
-_UNLISTED = LevelPlan()
+from poque.rules.games import named_game
 
 
 class Plan(Section):
@@ -56,18 +53,22 @@ class Plan(Section):
     add_on: AddOn | None = None
     series: Scoring = Scoring()
 
+    _resolved: ResolvedLevels
+
+    @classmethod
+    def as_stored(cls, resolved: ResolvedLevels, **settings: Any) -> "Plan":
+        """A plan that was checked when it was made."""
+        plan = cls.model_construct(**settings)
+        plan._resolved = resolved
+        return plan
+
+    @property
+    def resolved(self) -> ResolvedLevels:
+        return self._resolved
+
     def level(self, number: int) -> Level:
         """Any level from 1 on. After the listed ones their games come round again, at rising stakes."""
-        listed = self.levels[number - 1] if number <= len(self.levels) else _UNLISTED
-        game = self._game_at(number)
-        ms, hands = self.structure.level_ms, self.structure.level_hands
-        if listed.ms or listed.hands:
-            ms, hands = listed.ms, listed.hands
-        break_ms = listed.break_ms
-        if break_ms is None:
-            every = self.structure.break_every
-            break_ms = self.structure.break_ms if every and number % every == 0 else 0
-        return Level(number, game, self._stakes_at(number, game), ms, hands, break_ms)
+        return self._resolved.level(number, self.structure)
 
     def next_break_level(self, number: int) -> int | None:
         """The first level from this one on that a break follows."""
@@ -78,36 +79,25 @@ class Plan(Section):
         """A copy with whole settings or sections replaced, checked again. Raises SettingError."""
         return make_plan(dict(self) | settings)
 
-    def with_levels(self, first: int, levels: Sequence[LevelPlan | Mapping[str, Any]]) -> "Plan":
-        """A copy with other levels from `first` on. Those before it stay exactly as they are."""
+    def with_levels(
+        self, first: int, levels: Sequence[LevelPlan | Mapping[str, Any]], games: Games = named_game
+    ) -> "Plan":
+        """A copy with other levels from `first` on. All else stays exactly as it is. Raises SettingError."""
         if not 1 <= first <= MOST_LEVELS:
             raise SettingError(("levels",), f"Only levels 1 to {MOST_LEVELS} can be listed, not {first}.")
         kept = [LevelPlan.spelling_out(self.level(number)) for number in range(1, first)]
-        return self.changed(levels=(*kept, *levels))
+        with _naming_the_setting():
+            listed = _Listing.model_validate({"levels": (*kept, *levels)}).levels
+        plan = self.model_copy(update={"levels": listed})
+        plan._resolved = self._resolved.listing(listed, self.rules, self.structure, games)
+        plan._check_seats()
+        return plan
 
-    def _game_at(self, number: int) -> Game:
-        listed = self.levels[(number - 1) % len(self.levels)] if self.levels else _UNLISTED
-        name = listed.game or self.game
-        rules = self.rules | listed.rules if name == self.game else listed.rules
-        return _named_game(name, tuple(rules.items()))
-
-    def _stakes_at(self, number: int, game: Game) -> Stakes:
-        """The stakes rise from those of the latest level that states any."""
-        rise = self.structure.rise
-        for base in range(min(number, len(self.levels)), 0, -1):
-            if stated := self.levels[base - 1].stated:
-                base_game = self._game_at(base)
-                base_stakes = stakes.completed(base_game, stated)
-                if base == number:
-                    return base_stakes
-                base_unit = stakes.unit_of(base_game, base_stakes)
-                unit = stakes.risen(base_unit, number - base, rise)
-                if (game.opening, game.limit) == (base_game.opening, base_game.limit):
-                    return stakes.scaled(base_stakes, base_unit, unit)
-                return stakes.stakes_for(game, unit)
-        return stakes.stakes_for(
-            game, stakes.risen(stakes.opening_unit(self.stack, self.pace), number - 1, rise)
-        )
+    def with_stack_and_pace_of(self, other: "Plan") -> "Plan":
+        """A copy in which only those, and the stakes that follow from them, differ."""
+        plan = self.model_copy(update={"stack": other.stack, "pace": other.pace})
+        plan._resolve(named_game)
+        return plan
 
     @model_validator(mode="before")
     @classmethod
@@ -120,8 +110,11 @@ class Plan(Section):
         return named_game(name).name
 
     @model_validator(mode="after")
-    def _playable(self) -> Self:
-        self._check_seats(self._checked_games())
+    def _playable(self, info: ValidationInfo) -> Self:
+        self._resolve(info.context or named_game)
+        if "seats" not in self.model_fields_set:
+            self._settle("seats", min(game.default_seats for game in self._resolved.games))
+        self._check_seats()
         self._check_field()
         if self.add_on and not self.rebuys:
             raise SettingError(
@@ -132,27 +125,17 @@ class Plan(Section):
             raise SettingError(("clock", "between_hands_ms"), "Fast pace never waits between hands.")
         return self
 
-    def _checked_games(self) -> list[Game]:
-        if len(self.levels) > MOST_LEVELS:
-            raise SettingError(("levels",), f"At most {MOST_LEVELS} can be listed, not {len(self.levels):,}.")
-        games = []
-        place: Place = ("rules",)
+    def _resolve(self, games: Games) -> None:
         try:
-            own_game = _named_game(self.game, tuple(self.rules.items()))
-            for index in range(len(self.levels)):
-                place = ("levels", index)
-                level = self.level(index + 1)
-                level.stakes.check(level.game)
-                games.append(level.game)
+            own_game = games(self.game, self.rules)
         except BadInput as error:
-            raise SettingError(place, str(error)) from None
-        return games or [own_game]
+            raise SettingError(("rules",), str(error)) from None
+        unlisted = ResolvedLevels(own_game, stakes.opening_unit(self.stack, self.pace))
+        self._resolved = unlisted.listing(self.levels, self.rules, self.structure, games)
 
-    def _check_seats(self, games: list[Game]) -> None:
-        if "seats" not in self.model_fields_set:
-            self._settle("seats", min(game.default_seats for game in games))
+    def _check_seats(self) -> None:
         try:
-            min(games, key=lambda game: game.max_seats).check_seats(self.seats)
+            min(self._resolved.games, key=lambda game: game.max_seats).check_seats(self.seats)
         except BadInput as error:
             raise SettingError(("seats",), str(error)) from None
 
@@ -180,10 +163,20 @@ class Plan(Section):
         object.__setattr__(self, setting, value)
 
 
-def make_plan(settings: Mapping[str, Any]) -> Plan:
+class _Listing(Section):
+    levels: tuple[LevelPlan, ...]
+
+
+def make_plan(settings: Mapping[str, Any], games: Games = named_game) -> Plan:
     """Check settings, given by the names of Plan's fields, and fill in the rest. Raises SettingError."""
+    with _naming_the_setting():
+        return Plan.model_validate(settings, context=games)
+
+
+@contextmanager
+def _naming_the_setting() -> Iterator[None]:
     try:
-        return Plan.model_validate(settings)
+        yield
     except ValidationError as invalid:
         first = invalid.errors()[0]
         place = tuple(step for step in first["loc"] if step != "[key]")
@@ -192,8 +185,3 @@ def make_plan(settings: Mapping[str, Any]) -> Plan:
             raise SettingError(place + error.place, error.cause) from None
         cause = "It is required." if first["type"] == "missing" else str(error or f"{first['msg']}.")
         raise SettingError(place, cause) from None
-
-
-@lru_cache(maxsize=256)
-def _named_game(name: str, rules: tuple[tuple[str, str], ...]) -> Game:
-    return named_game(name, dict(rules))

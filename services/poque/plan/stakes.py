@@ -1,6 +1,9 @@
 """Stakes that the organiser did not spell out.
 
 They all follow from a level's unit: the price of coming in, or five antes where there is no blind.
+
+A tournament works out its unlisted levels as it reaches them, so this arithmetic is part of its rules.
+A change needs a version in rules/versions.py, with the old kept for tournaments of older versions.
 """
 
 import math

@@ -7,6 +7,7 @@ from typing import Any
 
 from poque.internal.v1.table_pb2 import HandResult
 from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand
+from poque.rules import versions
 from poque.runtime.cluster.crews import Crew, CrewQueue
 from poque.runtime.cluster.presence import RUNNER
 from poque.runtime.journal.answers import Answer
@@ -24,6 +25,7 @@ WATCHED = ("table", "gateway", "bots", RUNNER)
 # With no replica of one of these no one can play, so the tournaments' clocks stop (rule 3.5).
 _NEEDED = ("gateway", "table")
 _TIME_UP = TournamentCommand(time_up=True).SerializeToString()
+_LATEST_RULES = TournamentCommand(rules_version=versions.LATEST).SerializeToString()
 _RETRY_S = 1
 # A table's answers to an order that a later one has overtaken.
 _OVERTAKEN = ("TABLE_CLOSED", "STALE_ORDER")
@@ -43,6 +45,10 @@ class TournamentWriter(Writer[Machine[Any], Any]):
 
     def restore(self, key: str, snapshot: bytes) -> Machine[Any]:
         return TournamentMachine(key, snapshot)
+
+    def stamp(self, machine: Machine[Any], command: bytes) -> bytes:
+        """Many a command can start a tournament, so each bears the version. Messages concatenate."""
+        return command + _LATEST_RULES if isinstance(machine, TournamentMachine) else command
 
     def resume(self, key: str, machine: Machine[Any], down_since_ms: int) -> None:
         self.submit(key, TournamentCommand(down_since_ms=down_since_ms).SerializeToString())

@@ -5,6 +5,7 @@ from poque.internal.v1.table_pb2 import HandOrder
 from poque.rules.actions import Action, Kind
 from poque.rules.cards import BY_NAME, NAMES, Card
 from poque.rules.hand import Hand
+from poque.rules.versions import known_version
 from poque.v1 import table_pb2 as api
 from poque.wire.game import game_from_proto, stakes_from_proto
 
@@ -21,6 +22,7 @@ _PLAIN = {number: Action(kind) for kind, number in KINDS.items()}
 
 
 def hand_from_order(order: HandOrder) -> Hand:
+    known_version(order.rules_version)
     players = order.players
     return Hand(
         game_from_proto(order.game),

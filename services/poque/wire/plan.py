@@ -9,6 +9,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from poque.errors import Code, Refusal
 from poque.plan import Level, LevelPlan, Member, Plan, SettingError, make_plan
+from poque.plan.resolved import Games
 from poque.v1 import game_pb2, settings_pb2, tournament_pb2
 from poque.v1.settings_pb2 import LevelSettings, TournamentSettings
 from poque.wire.game import game_to_proto, stakes_to_proto
@@ -28,18 +29,20 @@ _PLAN_NAMES = {
 _WIRE_NAMES = {plan_name: wire_name for wire_name, plan_name in _PLAN_NAMES.items()}
 
 
-def plan_from_proto(settings: TournamentSettings) -> Plan:
+def plan_from_proto(
+    settings: TournamentSettings, make: Callable[[Mapping[str, Any]], Plan] = make_plan
+) -> Plan:
     """Raises a Refusal, BAD_SETTINGS, that names the field."""
-    plan = _or_refuse(lambda: make_plan(_stated(settings)))
+    plan = _or_refuse(lambda: make(_stated(settings)))
     for member in (*plan.entries.invited, *plan.entries.roster):
         if not member.account_id:
             raise _bad_settings(f"entries: {member.name!r} has no account_id.")
     return plan
 
 
-def plan_with_levels(plan: Plan, first: int, levels: Iterable[LevelSettings]) -> Plan:
+def plan_with_levels(plan: Plan, first: int, levels: Iterable[LevelSettings], games: Games) -> Plan:
     """The plan with other levels from `first` on. Raises a Refusal, BAD_SETTINGS."""
-    return _or_refuse(lambda: plan.with_levels(first, [_stated(level) for level in levels]))
+    return _or_refuse(lambda: plan.with_levels(first, [_stated(level) for level in levels], games))
 
 
 def plan_to_proto(plan: Plan, *, members: bool = False) -> TournamentSettings:

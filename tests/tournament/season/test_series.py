@@ -10,6 +10,7 @@ from poque.internal.v1.season_pb2 import DutyDone, SeriesAnswer, SeriesCommand
 from poque.internal.v1.tournament_pb2 import Outcome, TournamentCommand
 from poque.plan import make_plan
 from poque.plan.fields import DAY_MS, HOUR_MS, MINUTE_MS
+from poque.rules.versions import LATEST
 from poque.tournament import keys
 from poque.tournament.commands.dispatch import TournamentMachine
 from poque.tournament.season.series import SeriesMachine
@@ -51,6 +52,7 @@ class Season:
             self.answer = SeriesAnswer.FromString(reply)
 
     def tell_tournament(self, id, command):
+        command.rules_version = LATEST
         machine = self.tournaments.get(id) or TournamentMachine(id, b"")
         step = machine.apply(command.SerializeToString(), self.now_ms)
         self.tournaments[id] = machine

@@ -185,12 +185,15 @@ class HandOrder(_message.Message):
     LEVEL_FIELD_NUMBER: _builtins.int
     TURN_MS_FIELD_NUMBER: _builtins.int
     NOT_BEFORE_MS_FIELD_NUMBER: _builtins.int
+    RULES_VERSION_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Rises with every hand under this table's key. An order for a hand already played gets the same result again."""
     level: _builtins.int
     turn_ms: _builtins.int
     not_before_ms: _builtins.int
     """The hand does not begin before this time. 0 means at once."""
+    rules_version: _builtins.int
+    """The version of the rules that its tournament started under. 0 means the first."""
     @_builtins.property
     def seating(self) -> Global___Seating:
         """The present seating, applied first. It holds at least the players."""
@@ -214,10 +217,11 @@ class HandOrder(_message.Message):
         level: _builtins.int = ...,
         turn_ms: _builtins.int = ...,
         not_before_ms: _builtins.int = ...,
+        rules_version: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "seating", b"seating", "stakes", b"stakes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "level", b"level", "not_before_ms", b"not_before_ms", "number", b"number", "players", b"players", "seating", b"seating", "stakes", b"stakes", "turn_ms", b"turn_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "level", b"level", "not_before_ms", b"not_before_ms", "number", b"number", "players", b"players", "rules_version", b"rules_version", "seating", b"seating", "stakes", b"stakes", "turn_ms", b"turn_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -35,6 +35,7 @@ class TournamentCommand(_message.Message):
     CALLER_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     OCCURRENCE_FIELD_NUMBER: _builtins.int
+    RULES_VERSION_FIELD_NUMBER: _builtins.int
     HAND_PLAYED_FIELD_NUMBER: _builtins.int
     TABLE_CLOSED_FIELD_NUMBER: _builtins.int
     TIME_UP_FIELD_NUMBER: _builtins.int
@@ -69,6 +70,10 @@ class TournamentCommand(_message.Message):
     ADD_HOUSE_BOTS_FIELD_NUMBER: _builtins.int
     seed: _builtins.str
     """With `create_tournament`: the secret from which seats are drawn."""
+    rules_version: _builtins.int
+    """The latest version of the rules when the command was first applied, which the tournament keeps if this
+    command starts it. The service sets it. 0 means the first, in a journal of format 1.
+    """
     table_closed: _builtins.int
     """From the tournament service itself: this table has confirmed that it is closed."""
     time_up: _builtins.bool
@@ -147,6 +152,7 @@ class TournamentCommand(_message.Message):
         caller: _account_pb2.Account | None = ...,
         seed: _builtins.str = ...,
         occurrence: Global___Occurrence | None = ...,
+        rules_version: _builtins.int = ...,
         hand_played: Global___HandPlayed | None = ...,
         table_closed: _builtins.int = ...,
         time_up: _builtins.bool = ...,
@@ -182,7 +188,7 @@ class TournamentCommand(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_tables", b"list_tables", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_tables", b"list_tables", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "seed", b"seed", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_tables", b"list_tables", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seed", b"seed", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand_played", "table_closed", "time_up", "down_since_ms", "attend", "get_tournament", "list_entries", "get_entry", "list_tables", "register", "withdraw", "re_enter", "rebuy", "take_add_on", "set_standing_choices", "come_back", "propose_final_deal", "answer_final_deal", "create_tournament", "update_tournament", "update_levels", "start_tournament", "pause_tournament", "resume_tournament", "cancel_tournament", "add_time", "set_level", "add_player", "withdraw_player", "disqualify_player", "announce", "add_house_bots"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
@@ -248,7 +254,7 @@ class TournamentSnapshot(_message.Message):
     STATE_FIELD_NUMBER: _builtins.int
     RECEIPTS_FIELD_NUMBER: _builtins.int
     state: _builtins.bytes
-    """The pure machine's state, as JSON."""
+    """The pure machine's state, as JSON of the shape in poque/stored."""
     @_builtins.property
     def receipts(self) -> _containers.RepeatedCompositeFieldContainer[Global___RequestReceipt]:
         """Oldest first."""

@@ -2,8 +2,10 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from typing import Any
 
+import msgspec
 from celery import Celery
 from kombu.exceptions import OperationalError
 
@@ -14,6 +16,7 @@ from poque.runtime.process.service import Service
 from poque.runtime.process.telemetry import log
 from poque.runtime.redis.connection import STORAGE_ERRORS
 from poque.runtime.redis.keys import UNRUN_CREWS_KEY
+from poque.stored import shapes
 
 RUN_CREW = "poque.run_crew"
 # A task that no runner has answered by then is taken for lost, with the worker that had fetched it.
@@ -29,6 +32,13 @@ class Crew:
     entries: dict[str, list[int]]
     # Whether its bots take a moment to think.
     human_pace: bool
+
+    def to_task(self) -> Any:
+        return msgspec.to_builtins(msgspec.convert(self, shapes.Crew, from_attributes=True))
+
+    @staticmethod
+    def from_task(arguments: dict[str, Any]) -> "Crew":
+        return msgspec.convert(msgspec.convert(arguments, shapes.Crew), Crew, from_attributes=True)
 
 
 def celery_app(redis_url: str, credentials: Credentials) -> Celery:
@@ -79,7 +89,7 @@ class CrewQueue:
         self._asked_ms[name] = now
         try:
             if self._directory.alive("bots"):
-                task = asdict(crew())
+                task = crew().to_task()
                 await asyncio.to_thread(self._app.send_task, RUN_CREW, kwargs=task, expires=_EXPIRES_S)
             noting = self._redis.pipeline(transaction=False)
             noting.zadd(UNRUN_CREWS_KEY, {name: now})

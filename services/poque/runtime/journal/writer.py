@@ -68,6 +68,10 @@ class Writer(ABC, Generic[M, E]):
     def run_effect(self, key: str, effect: E) -> None:
         """Start what a committed step asked for."""
 
+    def stamp(self, machine: M, command: bytes) -> bytes:
+        """A new command as it is applied and journalled. One that is replayed does not come this way."""
+        return command
+
     def __init__(self, service: Service) -> None:
         self.machines: dict[str, JournaledMachine[M]] = {}
         self._directory = service.directory
@@ -107,6 +111,7 @@ class Writer(ABC, Generic[M, E]):
         self, journaled: JournaledMachine[M], command: bytes, call_id: int, deliver: Deliver | None
     ) -> None:
         journaled.used_ms = now = now_ms()
+        command = self.stamp(journaled.machine, command)
         try:
             step = journaled.machine.apply(command, now)
         except Exception as error:
@@ -291,12 +296,13 @@ class Writer(ABC, Generic[M, E]):
         for key, journal in zip(keys, await self._store.journals(keys), strict=True):
             try:
                 machines.append(JournaledMachine(key, journal, self.restore))
-            except Exception:
+            except Exception as error:
                 # It stays in Redis as it is, and takes no other machine down with it.
                 log.exception("a stored machine cannot be rebuilt", key=key)
+                fault = error if isinstance(error, Refusal) and error.code is Code.INTERNAL else _FAULT
                 for _, call_id, deliver in self._parked.pop(key, ()):
                     if deliver:
-                        deliver(Answer(call_id, error=error_to_proto(_FAULT)))
+                        deliver(Answer(call_id, error=error_to_proto(fault)))
         return machines
 
     def _unpark(self, journaled: JournaledMachine[M]) -> None:

@@ -5,9 +5,11 @@ import os
 import secrets
 from pathlib import Path
 
-from pydantic import BaseModel, Field, ValidationError
+import msgspec
+from pydantic import BaseModel, Field
 
 from poque.errors import BadInput
+from poque.stored import shapes
 
 SERVICES = ("gateway", "tournament", "table", "dealer", "evaluator", "archive", "bots")
 # The launcher, `status`, `backup` and `restore`.
@@ -59,10 +61,13 @@ def token_hash(token: str) -> str:
 
 def read_credentials(file: Path) -> Credentials:
     try:
-        return Credentials.model_validate_json(file.read_bytes())
+        stored = msgspec.json.decode(file.read_bytes(), type=shapes.Credentials)
+        return Credentials.model_validate(stored, from_attributes=True)
     except OSError as error:
         raise BadInput(f"{file}: {error.strerror}.") from None
-    except ValidationError:
+    except msgspec.ValidationError as error:
+        raise BadInput(f"{file} is not a file that `poque credentials` wrote: {error}.") from None
+    except (msgspec.DecodeError, ValueError):
         raise BadInput(f"{file} is not a file that `poque credentials` wrote.") from None
 
 
@@ -81,7 +86,8 @@ def provision(folder: Path) -> None:
     everyone["gateway"].director = token_hash(director_file.read_text().strip())
     for name, own in everyone.items():
         own.callers = {token_hash(everyone[caller].token): caller for caller in _CALLERS.get(name, ())}
-        write_private(credentials_file(folder, name), own.model_dump_json(indent=2))
+        stored = msgspec.json.encode(msgspec.convert(own, shapes.Credentials, from_attributes=True))
+        write_private(credentials_file(folder, name), msgspec.json.format(stored).decode())
     # No one can sign in as the default user, but Redis replays its own log with that user's rights.
     users = ["user default off ~* &* +@all", *map(_redis_user, everyone.values())]
     write_private(folder / REDIS_USERS_FILE, "\n".join(users) + "\n")

@@ -13,8 +13,10 @@ from poque.errors import BadInput, Code, Refusal
 from poque.runtime.process.credentials import Credentials
 from poque.runtime.process.telemetry import log
 from poque.runtime.redis.keys import FORMAT_KEY
+from poque.stored.formats import FORMAT, is_readable, too_new
 
-FORMAT = 1
+# One step, so that it never lowers the stamp of a later release that is starting too.
+_STAMP = "if (redis.call('GET', KEYS[1]) or '') == ARGV[1] then redis.call('SET', KEYS[1], ARGV[2]) end"
 
 STORAGE_ERRORS = (exceptions.RedisError, OSError)
 
@@ -63,24 +65,22 @@ class DedicatedConnection:
 
 
 async def check_format(redis: Redis) -> None:
-    """Waits for Redis, and stamps it if it is new."""
+    """Waits for Redis, and stamps it if it is new or older, so that an earlier release refuses it."""
     complaint = ""
     while True:
         try:
-            if (stored := await redis.get(FORMAT_KEY)) is not None:
-                break
-            await redis.set(FORMAT_KEY, FORMAT, nx=True)
+            stored: Any = await redis.get(FORMAT_KEY)
+            if stored == b"%d" % FORMAT:
+                return
+            if stored is not None and not is_readable(stored):
+                raise BadInput(f"{too_new('Redis holds data of', stored)} Nothing was changed.")
+            await cast(Any, redis).eval(_STAMP, 1, FORMAT_KEY, stored or "", FORMAT)
         except exceptions.AuthenticationError:
             raise BadInput("Redis refused these credentials. Start it with their redis.acl.") from None
         except STORAGE_ERRORS as error:
             if str(error) != complaint:
                 log.warning("waiting for redis", error=(complaint := str(error)))
             await asyncio.sleep(0.1)
-    if stored != str(FORMAT).encode():
-        raise BadInput(
-            f"Redis holds data of format {stored!r}, and this poque reads format {FORMAT}."
-            " Nothing was changed. Run the release that wrote it, or a later one."
-        )
 
 
 def storage_refusal(error: BaseException) -> Refusal:

@@ -7,9 +7,11 @@ from google.protobuf.message import Message
 
 from poque.errors import BadInput, Code, Refusal
 from poque.internal.v1.tournament_pb2 import TournamentCommand
-from poque.plan import Member, Plan
+from poque.plan import Member, Plan, make_plan
 from poque.plan.sections import strategy_name
+from poque.rules.games import named_game
 from poque.runtime.process.credentials import HOUSE
+from poque.stored import first_defaults
 from poque.tournament.commands import views
 from poque.tournament.machine import deals, director, entries, hands, purchases, starting
 from poque.tournament.machine.outbox import Why
@@ -53,7 +55,7 @@ def _act(
 
 
 def new_tournament(id: str, command: TournamentCommand, now_ms: int) -> Tournament:
-    plan = plan_from_proto(command.create_tournament.settings)
+    plan = _plan(command)
     due_ms = _due_ms(plan, command, now_ms)
     return starting.create(
         id, plan, command.seed, now_ms, series_id=command.occurrence.series_id, due_ms=due_ms
@@ -121,7 +123,7 @@ def create_tournament(t: Tournament, command: TournamentCommand) -> None:
 @_act(director_pb2.UpdateTournamentResponse)
 def update_tournament(t: Tournament, command: TournamentCommand) -> None:
     require_not_started(t, "Only its future levels can be edited now.")
-    plan = plan_from_proto(command.update_tournament.settings)
+    plan = _plan(command)
     # An occurrence keeps its time unless it is given another.
     keeps_time = t.series_id and plan.schedule.start_ms is None and not command.HasField("occurrence")
     director.edit(t, plan, t.due_ms if keeps_time else _due_ms(plan, command, t.now_ms), _why(command))
@@ -130,10 +132,11 @@ def update_tournament(t: Tournament, command: TournamentCommand) -> None:
 @_act(director_pb2.UpdateLevelsResponse)
 def update_levels(t: Tournament, command: TournamentCommand) -> None:
     request = command.update_levels
+    games = named_game if command.rules_version else first_defaults.game
     director.edit_levels(
         t,
         request.first_level,
-        lambda plan, first: plan_with_levels(plan, first, request.levels),
+        lambda plan, first: plan_with_levels(plan, first, request.levels, games),
         _why(command),
     )
 
@@ -213,6 +216,12 @@ def announce(t: Tournament, command: TournamentCommand) -> None:
 
 def request_of(command: TournamentCommand) -> Any:
     return getattr(command, command.WhichOneof("kind") or "")
+
+
+def _plan(command: TournamentCommand) -> Plan:
+    """A command that bears no version is replayed from a journal of format 1."""
+    make = make_plan if command.rules_version else first_defaults.plan
+    return plan_from_proto(request_of(command).settings, make)
 
 
 def _on_own_entry(

@@ -3,6 +3,7 @@
 from poque.errors import Code, Refusal
 from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
 from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand, TournamentSnapshot
+from poque.rules.versions import known_version
 from poque.runtime.journal.machine import Step
 from poque.runtime.process.credentials import HOUSE
 from poque.tournament import keys
@@ -50,6 +51,9 @@ class TournamentMachine:
     def apply(self, command: bytes, now_ms: int) -> Step[Order]:
         message = TournamentCommand.FromString(command)
         kind = message.WhichOneof("kind") or ""
+        rules = known_version(message.rules_version)
+        if self.tournament:
+            self.tournament.command_rules = rules
         if kind in ACTS:
             return self._act(kind, message, now_ms)
         if (t := self.tournament) is None:
@@ -92,12 +96,16 @@ class TournamentMachine:
             return Step(act.respond(t, command, None).SerializeToString(), changed=False)
         if creating:
             t = new_tournament(self._id, command, now_ms)
+            t.command_rules = known_version(command.rules_version)
         if t is None:
             raise not_found(self._id)
 
+        plan = t.plan
         subject = flow.step(t, now_ms, act.apply, command)
         self.tournament = t
         step = self._step(t)
+        # Replayed by a later release, the command would fill its settings in with other defaults.
+        step.compact = creating or t.plan is not plan
         step.reply = act.respond(t, command, subject).SerializeToString()
         if request.request_id:
             self._receipts.keep(account_id, request.request_id, request, step.reply, now_ms)

@@ -50,6 +50,7 @@ def _order(t: Tournament, table: Table) -> Order:
         hand.not_before_ms,
         t.plan.clock.turn_ms,
     )
+    order.rules_version = t.rules_version
     _fill_seating(t, table, order.seating)
     add_player = order.players.add
     for number in hand.players:

@@ -56,6 +56,7 @@ def too_few(t: Tournament) -> str:
 
 
 def start(t: Tournament, why: Why) -> None:
+    t.rules_version = t.command_rules
     house_bots.enter(t, t.plan.house_bots.strategies(t.counts.entrants))
     t.phase, t.started_ms = Phase.PLAYING, t.now_ms
     t.floor = Floor(t.plan.seats, ())  # an edit may have changed the seats

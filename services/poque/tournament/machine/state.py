@@ -1,9 +1,10 @@
-"""Everything that a tournament knows. The fields are its snapshot; the rest is rebuilt from them."""
+"""Everything that a tournament knows. The fields are stored (see stored/shapes.py); the rest is rebuilt."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum, auto
+from enum import StrEnum
 
 from poque.plan import Level, Plan
+from poque.rules import versions
 from poque.tournament.machine.floor import Floor
 from poque.tournament.machine.outbox import Change, EntryNews, News, Outbox, RecordLine, Why
 from poque.tournament.machine.seeded_random import SeededRandom
@@ -16,22 +17,22 @@ Finish = tuple[int, int]
 
 
 class Phase(StrEnum):
-    REGISTERING = auto()
-    PLAYING = auto()
-    FINISHED = auto()
-    CANCELLED = auto()
+    REGISTERING = "registering"
+    PLAYING = "playing"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
 
 
 class DealMethod(StrEnum):
-    ICM = auto()
-    CHIPS = auto()
+    ICM = "icm"
+    CHIPS = "chips"
 
 
 class DealState(StrEnum):
-    PROPOSED = auto()
-    AGREED = auto()
-    DECLINED = auto()
-    LAPSED = auto()
+    PROPOSED = "proposed"
+    AGREED = "agreed"
+    DECLINED = "declined"
+    LAPSED = "lapsed"
 
 
 @dataclass(slots=True)
@@ -163,6 +164,7 @@ class Tournament:
     due_ms: int | None = None
     started_ms: int | None = None
     ended_ms: int | None = None
+    rules_version: int = 0  # the one that it started under, and 0 until then
     phase: Phase = Phase.REGISTERING
     reason: str = ""  # why it is paused or was cancelled
     announcement: tuple[int, str] | None = None
@@ -187,6 +189,7 @@ class Tournament:
 
     def __post_init__(self) -> None:
         self.now_ms = 0  # the wall clock of the step being taken
+        self.command_rules = versions.FIRST  # the version of the rules that the step's command bears
         self.out = Outbox()
         self.level: Level = self.plan.level(self.clock.level)
         self.floor = Floor(self.plan.seats, self.tables.values())

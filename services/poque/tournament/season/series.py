@@ -106,6 +106,8 @@ class SeriesMachine:
         self._state.request.CopyFrom(command)
         step = self._carry_on(now_ms)
         step.reply = None
+        # Replayed by a later release, the request would fill its settings in with other defaults.
+        step.compact = True
         return step
 
     def _create(self, plan: Plan, now_ms: int) -> None:

@@ -39,7 +39,7 @@ def edit_levels(
     present, first = plan_from_proto(tournament.settings), tournament.clock.level.number + 1
     changed = _changed_settings(present, plan)
     # Stakes that no level states follow from the stack and the pace, and those stay as they are.
-    plan = plan.model_copy(update={"stack": present.stack, "pace": present.pace})
+    plan = plan.with_stack_and_pace_of(present)
     # The tournament keeps its own shaping settings, so other ones can take effect only as listed levels.
     ahead = min(first - 1 + _LEVELS_AHEAD, MOST_LEVELS) if changed & _SHAPING else 0
     numbers = range(first, max(first, ahead, len(plan.levels)) + 1)

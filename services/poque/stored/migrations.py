@@ -1,0 +1,61 @@
+"""Every migration. Each takes a tournament as plain JSON from the format before, and changes it in place.
+
+A migration spells its keys out, and stays as it is once a release has written its format.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from poque.plan.levels import LevelPlan, Structure
+from poque.plan.resolved import ResolvedLevels
+from poque.plan.stakes import opening_unit
+from poque.rules.games import Game
+from poque.stored import first_defaults
+from poque.stored.formats import FORMAT
+
+Json = dict[str, Any]
+
+
+def migrate(tournament: Json, from_format: int) -> None:
+    for number in range(from_format + 1, FORMAT + 1):
+        MIGRATIONS[number](tournament)
+
+
+def _to_format_2(tournament: Json) -> None:
+    tournament["rules_version"] = 0 if tournament["started_ms"] is None else 1
+    tournament["plan"]["resolved"] = _resolved_levels(tournament["plan"])
+
+
+# By the format that each leads to.
+MIGRATIONS: dict[int, Callable[[Json], None]] = {2: _to_format_2}
+
+
+def _resolved_levels(plan: Json) -> Json:
+    def game(game: Game) -> Json:
+        return {key: getattr(game, key) for key in ("name", *first_defaults.GAME_SETTINGS)}
+
+    resolved = ResolvedLevels(
+        first_defaults.game(plan["game"], plan["rules"]), opening_unit(plan["stack"], plan["pace"])
+    ).listing(
+        [LevelPlan.model_construct(**level) for level in plan["levels"]],
+        plan["rules"],
+        Structure.model_construct(**plan["structure"]),
+        first_defaults.game,
+    )
+    amounts = ("ante", "blind", "big_blind", "min_bet", "big_bet", "limit")
+    return {
+        "game": game(resolved.game),
+        "opening_unit": resolved.opening_unit,
+        "base": resolved.base,
+        "listed": [
+            {
+                "number": level.number,
+                "game": game(level.game),
+                "stakes": {name: getattr(level.stakes, name) for name in amounts},
+                "ms": level.ms,
+                "hands": level.hands,
+                "break_ms": level.break_ms,
+            }
+            for level in resolved.listed
+        ],
+    }

@@ -1,0 +1,317 @@
+"""What is stored as JSON, key by key. No key has a default, so one that is missing or unknown is an error.
+
+A field bears the name of the attribute that it holds. After a rename, keep the key: `field(name="old")`.
+A new field needs a line in `migrations`.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Shape(Struct, forbid_unknown_fields=True, gc=False):
+    pass
+
+
+class Game(Shape):
+    name: str
+    pack: str
+    joker: bool
+    low_ace: bool
+    ranking: tuple[str, ...]
+    form: str
+    opening: str
+    limit: str
+    raise_cap: int | None
+    check: bool
+    straddle: bool
+    age_leads: bool
+    age_chooses: bool
+    mishaps: float
+    first_dealer: str
+
+
+class Stakes(Shape):
+    ante: int
+    blind: int
+    big_blind: int
+    min_bet: int
+    big_bet: int
+    limit: int
+
+
+class Level(Shape):
+    number: int
+    game: Game
+    stakes: Stakes
+    ms: int | None
+    hands: int | None
+    break_ms: int
+
+
+class ResolvedLevels(Shape):
+    game: Game
+    opening_unit: int
+    listed: tuple[Level, ...]
+    base: int
+
+
+class LevelPlan(Shape):
+    game: str
+    rules: dict[str, str]
+    ante: int | None
+    blind: int | None
+    big_blind: int | None
+    min_bet: int | None
+    big_bet: int | None
+    limit: int | None
+    ms: int | None
+    hands: int | None
+    break_ms: int | None
+
+
+class Structure(Shape):
+    level_ms: int | None
+    level_hands: int | None
+    rise: float | None
+    break_every: int
+    break_ms: int
+
+
+class Schedule(Shape):
+    start_ms: int | None
+    cron: str
+    zone: str
+    when_full: bool
+    grace_ms: int
+
+
+class Member(Shape):
+    account_id: str
+    name: str
+    bot: bool
+
+
+class Entries(Shape):
+    least: int
+    most: int
+    invitation_only: bool
+    invited: tuple[Member, ...]
+    roster: tuple[Member, ...]
+    outside_bots: bool
+    late_levels: int
+    re_entries: int
+
+
+class HouseBots(Shape):
+    counts: dict[str, int]
+    fill_to: int
+    strategy: str
+
+
+class TurnClock(Shape):
+    turn_ms: int
+    time_bank_ms: int
+    between_hands_ms: int
+
+
+class Prizes(Shape):
+    buy_in: int
+    shares: tuple[float, ...]
+
+
+class Rebuys(Shape):
+    levels: int
+    most: int
+    cost: int
+    chips: int
+
+
+class AddOn(Shape):
+    cost: int
+    chips: int
+
+
+class Scoring(Shape):
+    points: tuple[int, ...]
+    best: int
+
+
+class Plan(Shape):
+    name: str
+    game: str
+    rules: dict[str, str]
+    description: str
+    pace: Literal["human", "fast"]
+    seats: int
+    stack: int
+    seating: Literal["random", "first-jack", "high-card"]
+    reseat_ms: int | None
+    schedule: Schedule
+    entries: Entries
+    house_bots: HouseBots
+    clock: TurnClock
+    structure: Structure
+    levels: tuple[LevelPlan, ...]
+    prizes: Prizes
+    rebuys: Rebuys | None
+    add_on: AddOn | None
+    series: Scoring
+    resolved: ResolvedLevels
+
+
+class SeededRandom(Shape):
+    seed: str
+    draws: int
+
+
+class Entry(Shape):
+    number: int
+    name: str
+    account_id: str
+    bot: bool
+    strategy: str
+    crew: int
+    in_field: bool
+    withdrawn: bool
+    disqualified: bool
+    table: int
+    seat: int
+    chips: int
+    chips_bought: int
+    time_bank_ms: int
+    timeouts: int
+    returns: int
+    absent_since: int
+    straddle: bool
+    age_blind: int
+    big_blind_in: int
+    points_paid: int
+    re_entries: int
+    rebuys: int
+    add_on: bool
+    proposed_in: int
+    finish: tuple[int, int] | None
+    prize: int
+
+
+class Hand(Shape):
+    level: int
+    players: list[int]
+    not_before_ms: int
+
+
+class Table(Shape):
+    number: int
+    seats: list[int]
+    size: int
+    version: int
+    deal_from: int | None
+    hands_dealt: int
+    level_hands: int
+    hand: Hand | None
+    rest_until_ms: int
+    redraws_seen: int
+    newcomers: list[int]
+    leavers: list[int]
+
+
+class Clock(Shape):
+    lost_ms: int
+    paused_at_ms: int | None
+    running_since_ms: int
+    level: int
+    furthest_level: int
+    levels_begun: int
+    level_ends: int | None
+    level_hands: int | None
+    break_ends: int | None
+    next_redraw: int | None
+    redraws: int
+
+
+class RebuyOffer(Shape):
+    lapses: int
+    finish: tuple[int, int]
+
+
+class FinalDeal(Shape):
+    number: int
+    method: Literal["icm", "chips"]
+    proposer: int
+    accepted: list[int]
+    state: Literal["proposed", "agreed", "declined", "lapsed"]
+    chips: dict[int, int]
+    prizes: dict[int, int]
+    lapses: int | None
+
+
+class Counts(Shape):
+    entrants: int
+    seated: int
+    re_entries: int
+    rebuys: int
+    add_ons: int
+    chips_issued: int
+    chips_removed: int
+    tables_at_start: int
+    hands: int
+    actions: int
+    first_deal_ms: int | None
+    last_hand_ms: int | None
+    table: int
+    crew: int
+    serial: int
+    record_line: int
+
+
+class Tournament(Shape):
+    id: str
+    plan: Plan
+    luck: SeededRandom
+    created_ms: int
+    series_id: str
+    due_ms: int | None
+    started_ms: int | None
+    ended_ms: int | None
+    rules_version: int
+    phase: Literal["registering", "playing", "finished", "cancelled"]
+    reason: str
+    announcement: tuple[int, str] | None
+    entries: dict[int, Entry]
+    tables: dict[int, Table]
+    closing: dict[int, int]
+    crews: dict[int, int]
+    clock: Clock
+    counts: Counts
+    pool: int
+    entries_open: bool
+    rebuy_offers: dict[int, RebuyOffer]
+    add_on_offers: dict[int, None]
+    add_on_lapses: int | None
+    hand_for_hand: bool
+    round_losers: dict[int, int]
+    all_absent: bool
+    idle_hands: int
+    held: bool
+    deal: FinalDeal | None
+    progress_due_ms: int | None
+
+
+class Crew(Shape):
+    """The keyword arguments of the Celery task that places a crew of house bots."""
+
+    tournament_id: str
+    number: int
+    entries: dict[str, list[int]]
+    human_pace: bool
+
+
+class Credentials(Shape):
+    """A service's file of secrets."""
+
+    name: str
+    token: str
+    redis_password: str
+    callers: dict[str, str]
+    director: str
