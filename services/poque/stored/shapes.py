@@ -6,7 +6,7 @@ A new field needs a line in `migrations`.
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 
 class Shape(Struct, forbid_unknown_fields=True, gc=False):
@@ -268,7 +268,7 @@ class Counts(Shape):
 class Tournament(Shape):
     id: str
     plan: Plan
-    luck: SeededRandom
+    random: SeededRandom = field(name="luck")
     created_ms: int
     series_id: str
     due_ms: int | None

@@ -51,7 +51,7 @@ def _hands_until_posting(t: Tournament, table: Table, free_index: int) -> int:
 
 
 def _break_table(t: Tournament, table: Table) -> None:
-    players = t.luck.shuffled(t.players_at(table))
+    players = t.random.shuffled(t.players_at(table))
     seats_before = [(entry.table, entry.seat) for entry in players]
     for entry in players:
         seating.stand(t, entry)

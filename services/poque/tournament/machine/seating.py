@@ -11,7 +11,7 @@ from poque.tournament.machine.state import Entry, Table, Tournament
 def seat_field(t: Tournament, field: Sequence[Entry]) -> None:
     """At random over the fewest tables that hold them, within one player of each other."""
     tables = -(-len(field) // t.plan.seats)
-    drawn = t.luck.shuffled(field)
+    drawn = t.random.shuffled(field)
     for first in range(tables):
         draw_seats(t, open_table(t), drawn[first::tables])
     t.counts.tables_at_start = tables
@@ -22,7 +22,7 @@ def draw_seats(t: Tournament, table: Table, players: Sequence[Entry]) -> None:
     table.newcomers.clear()
     if t.plan.seating == "random":
         table.deal_from = None
-        seats = t.luck.shuffled(range(len(table.seats)))
+        seats = t.random.shuffled(range(len(table.seats)))
     else:
         # The first seat takes the deal.
         table.deal_from = 0
@@ -38,7 +38,7 @@ def redraw(t: Tournament, table: Table, players: Sequence[Entry], reason: str) -
     seats_before = [(entry.table, entry.seat) for entry in players]
     for entry in players:
         stand(t, entry)
-    draw_seats(t, table, t.luck.shuffled(players))
+    draw_seats(t, table, t.random.shuffled(players))
     table.redraws_seen = t.clock.redraws
     for entry, before in zip(players, seats_before, strict=True):
         report_move(t, entry, before, reason)
@@ -56,14 +56,14 @@ def seat_late_entrant(t: Tournament, entry: Entry) -> None:
 
 def sit_at_random(t: Tournament, entry: Entry) -> Table:
     """At one of the smallest tables, so that no one has to move because of him."""
-    table = t.tables[t.luck.choice(t.floor.smallest())]
-    sit(t, entry, table, t.luck.choice(free_seats(table)))
+    table = t.tables[t.random.choice(t.floor.smallest())]
+    sit(t, entry, table, t.random.choice(free_seats(table)))
     return table
 
 
 def prepare_to_deal(t: Tournament, table: Table) -> bool:
     """Make the draws within a table, which wait until it is about to deal. True if there was any."""
-    draws_before = t.luck.draws
+    draws_before = t.random.draws
     if table.redraws_seen < t.clock.redraws:
         redraw(t, table, t.players_at(table), "The seats are redrawn at intervals.")
     while table.newcomers:
@@ -71,7 +71,7 @@ def prepare_to_deal(t: Tournament, table: Table) -> bool:
     if table.deal_from is None:
         players = [entry for entry in t.players_at(table) if entry.chips]
         table.deal_from = players[lots.first_dealer(t.level.game, len(players), _pack(t)).winner].seat - 1
-    return t.luck.draws > draws_before
+    return t.random.draws > draws_before
 
 
 def next_players(t: Tournament, table: Table) -> list[Entry]:
@@ -185,4 +185,4 @@ def _seat_left_of_first_jack(t: Tournament, table: Table, newcomer: Entry) -> No
 
 
 def _pack(t: Tournament) -> list[Card]:
-    return t.luck.shuffled(sorted(t.level.game.cards))
+    return t.random.shuffled(sorted(t.level.game.cards))

@@ -158,7 +158,7 @@ class Counts:
 class Tournament:
     id: str
     plan: Plan
-    luck: SeededRandom
+    random: SeededRandom
     created_ms: int
     series_id: str = ""
     due_ms: int | None = None
