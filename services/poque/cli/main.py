@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -50,6 +51,7 @@ def build(chosen: str | None) -> typer.Typer:
         no_args_is_help=True,
         pretty_exceptions_enable=False,
     )
+    app.callback()(_options)
     for panel, commands in COMMANDS.items():
         for name, summary in commands.items():
             if name != chosen:
@@ -61,6 +63,22 @@ def build(chosen: str | None) -> typer.Typer:
             else:
                 app.command(name)(module.command)
     return app
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version  # slow to import
+
+        print(f"poque {version('poque')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Those that come before any command."""
 
 
 def main() -> None:
