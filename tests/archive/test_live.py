@@ -14,8 +14,8 @@ from poque.archive.database import Choice, Database
 from poque.client import take_seat
 from poque.errors import Refusal
 from poque.fairness.report import check_export
-from poque.fairness.seen import read_seen
 from poque.history.read import parse_hands
+from poque.inputs.histories import read_seen
 from poque.internal.v1 import archive_pb2, archive_pb2_grpc, dealer_pb2, dealer_pb2_grpc
 from poque.runtime.cluster.presence import presence_key
 from poque.runtime.process.credentials import OPERATOR, credentials_file, read_credentials

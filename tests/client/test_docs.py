@@ -6,6 +6,7 @@ import pytest
 
 from poque.client.files import load_strategy
 from poque.gateway import limits
+from poque.inputs.names import MOST_NAME_CHARS
 from tests.client.reasons import reasons_in, reasons_in_source
 from tests.client.turns import EXAMPLE, make_turn
 
@@ -37,7 +38,7 @@ refuse("PLAIN"), refuse(BUSY), refuse("THIS" if x else "THAT"), Error(reason="BY
         ("Time to send", limits.JOIN_S),
         ("Tables of one", limits.TABLES_A_WATCH),
         ("Accounts of one", limits.ACCOUNTS_A_REQUEST),
-        ("An account's name", limits.NAME_CHARACTERS),
+        ("An account's name", MOST_NAME_CHARS),
     ],
 )
 def test_the_page_states_the_limits_of_the_gateway(row, limit):

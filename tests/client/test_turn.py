@@ -123,6 +123,13 @@ def test_a_bot_is_read_as_editors_save_it(tmp_path, encoding):
     assert load_strategy(file)(make_turn()).kind == "call"
 
 
+@pytest.mark.parametrize("above", ["", "#!/usr/bin/env python\r\n"])
+def test_a_bot_is_read_in_the_encoding_that_it_declares(tmp_path, above):
+    file = tmp_path / "bot.py"
+    file.write_text(f"{above}# -*- coding: koi8-r -*-\ndef play(turn):\n    return 'Туз'", "koi8-r")
+    assert load_strategy(file)(make_turn()) == "Туз"
+
+
 @pytest.mark.parametrize(
     ("source", "complaint"),
     [

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from poque.history.read import parse_hands, read_hands
+from poque.history.read import parse_hands
 from poque.history.replay import BadHand, replay
 from poque.history.write import to_toml
+from poque.inputs.histories import read_hands
 
 CASES = Path(__file__).parents[1] / "cases"
 WRITTEN = {

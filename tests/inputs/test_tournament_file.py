@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from poque.errors import BadInput
 from poque.inputs.tournament_file import read_tournament_file
-from poque.plan import Member
 from poque.plan.schedule import to_ms
+from poque.v1.account_pb2 import Account
 
 TOP = 'name = "Café"\ngame = "draw-1895"\n'
 CLEAN = TOP + '[rules]\nlimit = "pot"\njoker = true\n[prizes]\nbuy_in = 1100\nshares = [50, 30, 20]\n'
@@ -122,7 +122,9 @@ def test_the_name_and_the_game_are_required(read):
 def test_players_are_named_in_place_or_by_a_roster_beside_the_file(read, tmp_path):
     (tmp_path / "club.csv").write_text("name,email\nAnn,a@x.org\nAnn,b@x.org\n")
     file = read(TOP + '[entries]\nroster = "club.csv"\ninvited = ["Bob"]')
-    accounts = {each: Member(account_id=each.tag or "bob", name=each.name) for each in file.players.values()}
+    accounts = [Account(id=each.tag or "bob", name=each.name, tag=each.tag) for each in file.players.values()]
+    with pytest.raises(BadInput, match=r"'Bob' has no account \(nor have 2 more\)"):
+        file.with_accounts([])
     entries = file.with_accounts(accounts).entries
     assert [member.account_id for member in entries.roster + entries.invited] == ["a@x.org", "b@x.org", "bob"]
     assert entries.invitation_only

@@ -1,10 +1,11 @@
 """Options that several commands share."""
 
-import os
-from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from poque.errors import BadInput
+from poque.inputs.text import encoding_name
 
 InstallRedis = Annotated[
     bool,
@@ -12,5 +13,18 @@ InstallRedis = Annotated[
 ]
 
 
-def default_data() -> Path:
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "poque" / "data"
+def _known_encoding(typed: str | None) -> str | None:
+    try:
+        return None if typed is None else encoding_name(typed)
+    except BadInput as error:
+        raise BadInput(f"--encoding: {error}") from None
+
+
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        callback=_known_encoding,
+        help="The roster's encoding, such as windows-1251, if it is not UTF or Windows-1252.",
+    ),
+]

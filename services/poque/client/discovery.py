@@ -8,6 +8,7 @@ from typing import Any
 from poque.client.blocking import Client
 from poque.client.endpoint import split_address
 from poque.errors import BadInput
+from poque.inputs.folders import state_file
 
 
 def connect(*, token: str | None = None) -> Client:
@@ -29,10 +30,6 @@ def connect(*, token: str | None = None) -> Client:
     if not address:
         raise BadInput("No platform was found. Start one with `poque up`, or set POQUE_ADDRESS to HOST:PORT.")
     return Client(address, token or "", ca_certificate=certificate)
-
-
-def state_file() -> Path:
-    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "poque" / "up.json"
 
 
 def local_platform() -> dict[str, Any] | None:

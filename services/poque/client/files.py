@@ -4,22 +4,27 @@ import importlib.machinery
 import importlib.util
 import inspect
 import itertools
+import re
 import sys
 import traceback
 from pathlib import Path
 
 from poque.client.turn import Strategy
 from poque.errors import BadInput
+from poque.inputs.text import LineError, decode, read_bytes
 
+# Python lets either of a file's first two lines name its encoding (PEP 263).
+_CODING_LINE = re.compile(rb"(?:[ \t\r]*+(?:#.*)?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
 _loaded = itertools.count(1)
 
 
 def load_strategy(file: Path) -> Strategy:
     """Runs the file, whose own folder it can import from. Raises BadInput, with the line at fault."""
     try:
-        source = file.read_bytes()
-    except OSError as error:
-        raise BadInput(f"{file}: {error.strerror}.") from None
+        data = read_bytes(file)
+        source = decode(data, encoding=_declared_encoding(data)).text
+    except LineError as error:
+        raise error.within(file) from None
     # A name of its own, since the file may be called random.py or share its name with its opponent's.
     module = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(f"bot_{next(_loaded)}", None))
     module.__file__ = str(file)
@@ -27,7 +32,7 @@ def load_strategy(file: Path) -> Strategy:
     if (folder := str(file.resolve().parent)) not in sys.path:
         sys.path.append(folder)
     try:
-        exec(compile(_as_saved(source), str(file), "exec", dont_inherit=True), vars(module))
+        exec(compile(source, str(file), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise BadInput(fault_in(file, error)) from None
 
@@ -48,9 +53,9 @@ def fault_in(file: Path, error: BaseException) -> str:
     return f"{file}, line {line}: {cause}" if line else f"{file}: {cause}"
 
 
-def _as_saved(source: bytes) -> bytes | str:
-    """Python reads every encoding that editors save in, but for the UTF-16 of Windows' shell."""
-    return source.decode("utf-16") if source.startswith((b"\xff\xfe", b"\xfe\xff")) else source
+def _declared_encoding(data: bytes) -> str | None:
+    declared = _CODING_LINE.match(data)
+    return declared[1].decode("ascii") if declared else None
 
 
 def _takes_one_turn(strategy: Strategy) -> bool:

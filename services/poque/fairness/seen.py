@@ -4,14 +4,12 @@ import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from poque.errors import BadInput
 from poque.fairness.pack import Cut
 from poque.fairness.proof import Proof, Unproved, read_cut, read_hex
 from poque.fairness.tree import HASH_BYTES
-from poque.history.read import decode
 
 
 class TableKey(NamedTuple):
@@ -103,11 +101,8 @@ def hand_key(table: Mapping[str, Any]) -> HandKey | None:
     return None
 
 
-def read_seen(path: Path) -> Seen:
-    try:
-        text = decode(path.read_bytes())
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}.") from None
+def parse_seen(text: str) -> Seen:
+    """Raises BadInput, whose message starts with the line at fault."""
     seen = Seen()
     lines = text.split("\n")
     for number, line in enumerate(lines, 1):
@@ -124,7 +119,7 @@ def read_seen(path: Path) -> Seen:
                 raise Unproved("A seen file holds one JSON object a line, and this is not one.")
             seen.note(fields)
         except Unproved as error:
-            raise BadInput(f"{path}, line {number}: {error}") from None
+            raise BadInput(f"line {number}: {error}") from None
     return seen
 
 

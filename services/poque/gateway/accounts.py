@@ -8,7 +8,7 @@ from typing import Any
 from redis.asyncio import Redis
 
 from poque.errors import Code, Refusal
-from poque.gateway.limits import NAME_CHARACTERS, TAG_CHARACTERS
+from poque.inputs.names import MOST_NAME_CHARS, MOST_TAG_CHARS, account_key
 from poque.runtime.process.credentials import new_token, token_hash
 from poque.v1.account_pb2 import ROLE_DIRECTOR, ROLE_PLAYER, Account, IssuedAccount
 
@@ -82,7 +82,7 @@ class Accounts:
         words: list[str | bytes] = []
         names: set[str] = set()
         for each in issued:
-            if (name := _folded(each.account)) in names:
+            if (name := account_key(each.account.name, each.account.tag)) in names:
                 message = f"{each.account.name!r} is there twice. Give each a tag that tells them apart."
                 raise Refusal(Code.INVALID_ARGUMENT, "NAME_REPEATED", message)
             names.add(name)
@@ -111,7 +111,7 @@ class Accounts:
 def _new_account(wanted: Account) -> Account:
     if wanted.role not in (0, ROLE_PLAYER, ROLE_DIRECTOR):
         raise Refusal(Code.INVALID_ARGUMENT, "BAD_REQUEST", "A role is ROLE_PLAYER or ROLE_DIRECTOR.")
-    name, tag = _tidy(wanted.name, "name", NAME_CHARACTERS), _tidy(wanted.tag, "tag", TAG_CHARACTERS)
+    name, tag = _tidy(wanted.name, "name", MOST_NAME_CHARS), _tidy(wanted.tag, "tag", MOST_TAG_CHARS)
     if not name:
         raise Refusal(Code.INVALID_ARGUMENT, "BAD_NAME", "An account needs a name.")
     account = Account(
@@ -128,7 +128,3 @@ def _tidy(text: str, what: str, most: int) -> str:
     if any(unicodedata.category(char) == "Cc" for char in tidy):
         raise Refusal(Code.INVALID_ARGUMENT, "BAD_NAME", f"The {what} {tidy!r} holds a control character.")
     return tidy
-
-
-def _folded(account: Account) -> str:
-    return f"{account.name}\n{account.tag}".casefold()

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 from poque.errors import Code, Refusal
 
-NAME_CHARACTERS = 64
-TAG_CHARACTERS = 128
 ACCOUNTS_A_REQUEST = 20_000
 STREAMS_A_CALLER = 64
 TABLES_A_WATCH = 16

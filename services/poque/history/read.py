@@ -1,10 +1,7 @@
-"""Reading .phh and .phhs files. A broken hand does not spoil its neighbours."""
+"""The hands in the text of .phh and .phhs files. A broken hand does not spoil its neighbours."""
 
-import codecs
 import re
-import sys
 import tomllib
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from poque.errors import BadInput
@@ -20,26 +17,8 @@ class Written(NamedTuple):
     problem: str | None = None  # why its TOML could not be read; the table is then empty
 
 
-def read_hands(path: Path) -> list[Written]:
-    """Raises BadInput if the file holds no hand that can be read. The path "-" is standard input."""
-    try:
-        data = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}.") from None
-    try:
-        return parse_hands(decode(data))
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
-
-
-def decode(data: bytes) -> str:
-    """Text as editors and shells save it."""
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if is_utf16 else "utf-8", errors="replace")
-    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-
-
 def parse_hands(text: str) -> list[Written]:
+    """Raises BadInput if the text holds no hand that can be read."""
     try:
         document = _toml(text)
     except BadInput:

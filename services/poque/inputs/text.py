@@ -1,22 +1,21 @@
-"""Files as people save them, in any usual encoding and with any line ends."""
+"""The one place where a person's bytes become text."""
 
 import codecs
+import os
 import re
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 from poque.errors import BadInput
 
-MOST_BYTES = 32 * 2**20
+MEGABYTE = 2**20
+MOST_BYTES = 32 * MEGABYTE
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-# What Cyrillic, East Asian and old Macintosh encodings look like when they are read as Windows-1252.
-_GARBLED = re.compile(r"[À-ÿ]{4}|[^\x00-\x7f]{6}|[A-Za-z][‡ˆ‰ƒ˜¹³¥]|[a-z][ŽŸ]|[a-z][†™›‹¿£¶±][a-z]|[\ufffd]")
-_SAVE_AGAIN = "Save the file as UTF-8."
+# UTF-16 and UTF-32 only with their marks. Allowed to try UTF-16 without one, the library takes some short
+# texts in good UTF-8, such as "Иван Туз" or a hand with suit signs, for Chinese.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 class LineError(BadInput):
@@ -30,51 +29,106 @@ class LineError(BadInput):
         return BadInput(f"{source}, {unit} {self.line}: {self}" if self.line else f"{source}: {self}")
 
 
-def read_bytes(file: Path) -> bytes:
+class NotText(LineError):
+    """With a line if a zero byte on it is the cause."""
+
+    def __init__(self, line: int | None = None, advice: str = "Save it as UTF-8.") -> None:
+        cause = "It has a zero byte, so it is not" if line else "It does not look like"
+        super().__init__(line, f"{cause} text in UTF-8, UTF-16 with a BOM, or Windows-1252. {advice}")
+
+
+class Decoded(NamedTuple):
+    text: str  # with "\n" for every line end
+    encoding: str  # as `encoding_name` gives it
+
+
+def decode(data: bytes, *, encoding: str | None = None, most_bytes: int = MOST_BYTES) -> Decoded:
+    """Raises LineError. What a stated encoding cannot read becomes U+FFFD."""
+    _check_size(len(data), most_bytes)
+    if encoding:
+        encoding = encoding_name(encoding)
+        text = data.decode(encoding, errors="replace")
+    else:
+        import charset_normalizer  # slow to import, and hands to rank do without it
+
+        # Its preemptive behaviour would take words such as "coding: cp1252" in the text for an order.
+        match = charset_normalizer.from_bytes(
+            data, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        ).best()
+        if match is None:
+            raise NotText
+        text, encoding = str(match), encoding_name(match.encoding)
+    for line_end in ("\r\r\n", "\r\n", "\r"):
+        text = text.replace(line_end, "\n")
+    # Files that were joined keep their marks, and DOS ends a file with Ctrl-Z.
+    return Decoded(text.replace("\ufeff", "").rstrip("\0\x1a"), encoding)
+
+
+def encoding_name(typed: str) -> str:
+    """One spelling for each encoding, such as "utf-8" or "windows-1252". Raises LineError."""
+    try:
+        # Python's codecs include some, such as hex and idna, that no file of text is in.
+        b"\xff".decode(typed, errors="replace")
+    except (LookupError, ValueError):
+        raise LineError(
+            None, f"There is no encoding {typed[:40]!r}. Name one such as utf-8, windows-1251 or shift-jis."
+        ) from None
+    name = codecs.lookup(typed).name
+    return f"windows-{name[2:]}" if name.startswith("cp125") else name
+
+
+def read_text(file: Path, most_bytes: int = MOST_BYTES) -> str:
+    """Raises LineError."""
+    return decode(read_bytes(file, most_bytes), most_bytes=most_bytes).text
+
+
+def read_bytes(file: Path, most_bytes: int = MOST_BYTES) -> bytes:
+    """Raises LineError."""
     try:
         with file.open("rb") as opened:
-            data = opened.read(MOST_BYTES + 1)
+            return read_stream(opened, most_bytes)
+    except LineError:
+        raise
     except OSError as error:
         raise LineError(None, f"{error.strerror}.") from None
     except ValueError:
         raise LineError(None, "That is not the name of a file.") from None
-    if len(data) > MOST_BYTES:
-        raise LineError(None, f"It is larger than {MOST_BYTES // 2**20} MB.")
-    return data
 
 
-def decode(data: bytes) -> str:
-    """The text, with "\\n" for every line end. Raises LineError."""
-    if encoding := _wide_encoding(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            raise LineError(None, f"It is not text, or is cut off. {_SAVE_AGAIN}") from None
-    else:
-        # Line by line, since a list may have been pasted together from files of both kinds.
-        lines = re.split(rb"\r*\n|\r", data)
-        text = "\n".join(_decode_line(line, number) for number, line in enumerate(lines, 1))
-    if "\0" in (text := text.rstrip("\0\x1a")):
-        raise LineError(text.count("\n", 0, text.index("\0")) + 1, f"This is not text. {_SAVE_AGAIN}")
-    return re.sub(r"\r*\n|[\r\u2028\u2029\x85]", "\n", text).replace("\ufeff", "")
+def read_stream(stream: BinaryIO, most_bytes: int) -> bytes:
+    """A file that is too large is refused unread, and a pipe as soon as it has given too much."""
+    _check_size(os.fstat(stream.fileno()).st_size, most_bytes)
+    blocks, size = [], 0
+    while block := stream.read(MEGABYTE):
+        _check_size(size := size + len(block), most_bytes)
+        blocks.append(block)
+    return b"".join(blocks)
 
 
-def _wide_encoding(data: bytes) -> str | None:
-    if marked := next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None):
-        return marked
-    # Without a mark, UTF-16 shows in the zero bytes of its line ends, commas and Latin letters.
-    start = data[:4096]
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if len(data) % 2 or max(even, odd) * 20 < len(start) or even == odd:
-        return None
-    return "utf-16-be" if even > odd else "utf-16-le"
+def arriving_lines(stream: BinaryIO, most_bytes: int) -> Iterator[str]:
+    """Lines of UTF-8 as they come, for one who waits for each answer. The limit is on a line.
+
+    UTF-16, which Windows' shell writes, cannot be cut into lines as bytes, so it is read and limited whole.
+    """
+    for count, data in enumerate(iter(partial(stream.readline, most_bytes + 1), b"")):
+        if count == 0 and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            text, _ = decode(data + read_stream(stream, most_bytes), encoding="utf-16", most_bytes=most_bytes)
+        else:
+            text, _ = decode(data, encoding="utf-8", most_bytes=most_bytes)
+        yield from text.removesuffix("\n").split("\n")
 
 
-def _decode_line(line: bytes, number: int) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        text = line.decode("cp1252", errors="replace")
-    if _GARBLED.search(text):
-        raise LineError(number, f"The text is not in UTF-8, UTF-16 or Windows-1252. {_SAVE_AGAIN}")
-    return text
+def as_typed(text: str) -> str:
+    """For what a person wrote: a word processor's line ends count, and a zero byte is refused."""
+    if "\0" in text:
+        raise NotText(line_with("\0", text))
+    return re.sub("[\u2028\u2029\x85]", "\n", text)
+
+
+def line_with(char: str, text: str) -> int:
+    return text.count("\n", 0, text.index(char)) + 1
+
+
+def _check_size(size: int, most_bytes: int) -> None:
+    if size > most_bytes:
+        raise LineError(None, f"It is larger than {most_bytes // MEGABYTE:,} MB.")

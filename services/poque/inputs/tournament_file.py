@@ -1,6 +1,6 @@
 """Reads a tournament file. docs/tournaments.md is its reference."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -8,9 +8,10 @@ from typing import Any
 
 from poque.errors import BadInput, nearest
 from poque.inputs import toml, typed
-from poque.inputs.roster import Player, read_roster
-from poque.inputs.roster.names import tidy
-from poque.inputs.text import LineError, decode, read_bytes
+from poque.inputs.names import tidy
+from poque.inputs.roster import Player, Roster, match_accounts, read_roster
+from poque.inputs.roster.matching import AnyAccount
+from poque.inputs.text import LineError, as_typed, read_text
 from poque.inputs.typed import flag, number, text, whole
 from poque.plan.fields import MINUTE_MS, SECOND_MS, Place, SettingError, spell_place
 from poque.plan.levels import STAKE_NAMES
@@ -108,25 +109,40 @@ class TournamentFile:
 
     plan: Plan
     players: dict[str, Player]
+    rosters: dict[Path, Roster]  # the files that it names
 
-    def with_accounts(self, accounts: Mapping[Player, Member]) -> Plan:
+    def with_accounts(self, accounts: Iterable[AnyAccount]) -> Plan:
+        """The plan with real members. Raises BadInput unless each player has one of the accounts."""
+        matches = match_accounts(list(self.players.values()), accounts)
+        if missing := matches.new:
+            others = f" (nor have {len(missing) - 1:,} more)" if len(missing) > 1 else ""
+            raise BadInput(f"{missing[0].name!r} has no account{others}. Run `poque roster import` first.")
+
+        def member(stand_in: Member) -> Member:
+            account = matches.known[self.players[stand_in.account_id]]
+            return Member(account_id=account.id, name=account.name, bot=account.bot)
+
         entries = self.plan.entries
-        lists = {
-            name: [accounts[self.players[member.account_id]] for member in members]
-            for name, members in (("invited", entries.invited), ("roster", entries.roster))
-        }
+        lists = {"invited": [*map(member, entries.invited)], "roster": [*map(member, entries.roster)]}
         return self.plan.changed(entries=dict(entries) | lists)
 
 
-def read_tournament_file(file: Path, now_ms: int) -> TournamentFile:
+def read_tournament_file(file: Path, now_ms: int, roster_encoding: str | None = None) -> TournamentFile:
     """Raises BadInput, which names the file, the line, the setting and the cause."""
     source = ""
+    rosters: dict[Path, Roster] = {}
+
+    def listed_in(name: str) -> list[Player]:
+        path = file.parent / name.replace("\\", "/")
+        rosters[path] = read_roster(path, encoding=roster_encoding)
+        return rosters[path].players
+
     try:
-        source = decode(read_bytes(file))
+        source = as_typed(read_text(file))
         settings = _section(toml.parse(source), _FILE, ())
         _read_start(settings.get("schedule", {}), now_ms)
-        players = _read_members(settings.get("entries", {}), file.parent)
-        return TournamentFile(make_plan(settings), players)
+        players = _read_members(settings.get("entries", {}), listed_in)
+        return TournamentFile(make_plan(settings), players, rosters)
     except LineError as error:
         raise error.within(file) from None
     except SettingError as error:
@@ -202,20 +218,20 @@ def _read_start(schedule: dict[str, Any], now_ms: int) -> None:
         schedule["start_ms"] = _at(("schedule", "start"), read)
 
 
-def _read_members(entries: dict[str, Any], folder: Path) -> dict[str, Player]:
+def _read_members(entries: dict[str, Any], listed_in: Callable[[str], list[Player]]) -> dict[str, Player]:
     ids: dict[Player, str] = {}
     for key in ("invited", "roster"):
         if key in entries:
             entries[key] = [
                 {"account_id": ids.setdefault(player, str(len(ids))), "name": player.name, "bot": player.bot}
-                for player in _at(("entries", key), partial(_players, entries[key], folder))
+                for player in _at(("entries", key), partial(_players, entries[key], listed_in))
             ]
     return {id: player for player, id in ids.items()}
 
 
-def _players(value: object, folder: Path) -> list[Player]:
+def _players(value: object, listed_in: Callable[[str], list[Player]]) -> list[Player]:
     if isinstance(value, str):
-        return read_roster(folder / value.replace("\\", "/")).players
+        return listed_in(value)
     if not isinstance(value, list) or not value:
         raise BadInput("It takes the name of a roster file, or a list of players' names.")
     return [Player(tidy(text(name))) for name in value]

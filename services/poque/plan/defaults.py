@@ -5,9 +5,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from poque.plan.fields import MINUTE_MS, SECOND_MS, plain_word
+from poque.plan.fields import MINUTE_MS, SECOND_MS
 from poque.plan.prizes import Prizes
 from poque.plan.stakes import HUMAN_RISE
+from poque.words import plain_word
 
 STACK = 10_000
 LATE_LEVELS = 3

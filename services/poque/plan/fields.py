@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
 from poque.errors import BadInput, nearest
+from poque.words import counted, plain_word
 
 # With these limits every sum of chips or points stays under 2**53, which any client can count exactly.
 MOST_ENTRANTS = 20_000
@@ -49,10 +50,6 @@ def spell_ms(ms: int) -> str:
     return counted(ms // SECOND_MS, "second") if ms % SECOND_MS == 0 else f"{ms / SECOND_MS} seconds"
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
-
-
 def between(least: int, most: int) -> AfterValidator:
     def check(value: int) -> int:
         if not least <= value <= most:
@@ -93,10 +90,6 @@ def one_of(*choices: str) -> BeforeValidator:
         return word
 
     return BeforeValidator(read)
-
-
-def plain_word(word: str) -> str:
-    return word.strip().lower().replace("_", "-").replace(" ", "-")
 
 
 Chips = Annotated[int, between(1, MOST_STACK)]

@@ -7,6 +7,7 @@ from typing import Any
 
 from poque.errors import BadInput, nearest
 from poque.rules.cards import PACKS, Card, pack_cards
+from poque.words import plain_word
 
 ROUNDS = {"flat": 1, "draw": 2, "stud": 4}  # of betting
 FORMS = tuple(ROUNDS)
@@ -148,14 +149,14 @@ GAMES = {
 
 def named_game(name: str, overrides: Mapping[str, object] | None = None) -> Game:
     """A named game with some settings changed, each given as a TOML value or as text. Raises BadInput."""
-    game = GAMES.get(name) or GAMES.get(_plain(name))
+    game = GAMES.get(name) or GAMES.get(plain_word(name))
     if game is None:
         raise BadInput(f"There is no game {name[:40]!r}.{nearest(name[:40], GAMES)}")
     if not overrides:
         return game
     settings: dict[str, Any] = {}
     for typed, value in overrides.items():
-        key = _plain(typed).replace("-", "_")
+        key = plain_word(typed).replace("-", "_")
         if key not in SETTINGS:
             raise BadInput(f"There is no setting {typed[:40]!r}.{nearest(typed[:40], SETTINGS)}")
         if key in settings:
@@ -167,18 +168,14 @@ def named_game(name: str, overrides: Mapping[str, object] | None = None) -> Game
     return game
 
 
-def _plain(word: str) -> str:
-    return word.strip().lower().replace("_", "-").replace(" ", "-")
-
-
 def _shown(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else repr(value)[:40]
 
 
 def _one_of(*choices: str) -> Callable[[str, object], str]:
     def read(key: str, value: object) -> str:
-        if isinstance(value, str) and _plain(value) in choices:
-            return _plain(value)
+        if isinstance(value, str) and plain_word(value) in choices:
+            return plain_word(value)
         raise BadInput(f"{key} cannot be {_shown(value)}.{nearest(str(value)[:40], choices)}")
 
     return read
@@ -187,8 +184,8 @@ def _one_of(*choices: str) -> Callable[[str, object], str]:
 def _flag(key: str, value: object) -> bool:
     if isinstance(value, bool):
         return value
-    if isinstance(value, str) and _plain(value) in ("true", "false"):
-        return _plain(value) == "true"
+    if isinstance(value, str) and plain_word(value) in ("true", "false"):
+        return plain_word(value) == "true"
     raise BadInput(f"{key} is true or false, not {_shown(value)}.")
 
 
@@ -217,7 +214,7 @@ def _ranking(key: str, value: object) -> tuple[str, ...]:
     listed = value.split(",") if isinstance(value, str) else value
     if not isinstance(listed, list | tuple):
         raise BadInput(f"{key} is a name or a list of categories, not {_shown(value)}.")
-    if any(_plain(str(category)) == "five-of-a-kind" for category in listed):
+    if any(plain_word(str(category)) == "five-of-a-kind" for category in listed):
         raise BadInput("A ranking does not list five-of-a-kind: the joker adds it on top.")
     ranking = tuple(_one_of(*CATEGORIES)("A category of the ranking", category) for category in listed)
     if twice := [category for category in CATEGORIES if ranking.count(category) > 1]:

@@ -23,11 +23,12 @@ def names() -> list[str]:
 
 def load(name: str) -> Strategy:
     """Imports a strategy into this process, which for a plug-in must be one that holds no credentials."""
-    strategy: Strategy
+    check_name(name)
     if name in BUILT_IN:
-        strategy = importlib.import_module(f"poque.strategies.{name}").play
-    elif point := plugins().get(name):
-        strategy = cast(Strategy, point.load())
-    else:
+        return cast(Strategy, importlib.import_module(f"poque.strategies.{name}").play)
+    return cast(Strategy, plugins()[name].load())
+
+
+def check_name(name: str) -> None:
+    if name not in BUILT_IN and name not in plugins():
         raise BadInput(f"There is no strategy {name[:40]!r}.{nearest(name[:40], names())}")
-    return strategy

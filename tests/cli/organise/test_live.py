@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from poque.cli.main import main
-from poque.history.read import read_hands
+from poque.inputs.histories import read_hands
 
 BOTS = 'game = "draw-1895"\npace = "fast"\n[structure]\nlevel_hands = 1\n[house_bots]\n'
 
@@ -81,6 +81,18 @@ def test_a_recurring_event_starts_twice_by_itself_and_both_results_are_in_the_ta
     assert "caller 1 (bot)" in poque.text(f"series standings {series}")
     assert poque.text(f"series standings {series} --csv").startswith("rank,name,points")
     assert "random (bot)" in poque.text("ratings")
+
+
+def test_a_roster_in_another_encoding_is_imported_and_entered(poque):
+    Path("club.csv").write_text("Иван Туз\nАнна Дама\n", "cp1251")
+    Path("event.toml").write_text('name = "Клуб"\ngame = "bluff"\n[entries]\nroster = "club.csv"', "utf-8")
+    assert "--encoding" in poque.refusal("roster import club.csv")
+    assert "2 new accounts" in poque.text("roster import club.csv --encoding windows-1251")
+    id = poque.json("tournament create event.toml --encoding windows-1251")["id"]
+    poque.text(f"tournament edit {id} event.toml --encoding windows-1251")
+    standings = poque.json(f"tournament results {id}")["standings"]
+    assert {each["name"] for each in standings} == {"Иван Туз", "Анна Дама"}
+    poque.text(f"tournament cancel {id}")
 
 
 def test_a_roster_is_imported_once_and_entered_in_each_occurrence(poque):

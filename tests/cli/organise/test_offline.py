@@ -5,6 +5,7 @@ import io
 import json
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 from rich.console import Console
@@ -70,6 +71,7 @@ def test_check_tells_a_person_in_plain_text(poque):
         ("tournament check sunday.toml --entrants 1", "--entrants"),
         ("tournament check sunday.toml --after soon", "--after: 'soon' is not a date"),
         ("roster check . --json", "Is a directory"),
+        ("roster check sunday.toml --encoding klingon", "--encoding: There is no encoding 'klingon'"),
     ],
 )
 def test_bad_input_exits_2_with_one_message(poque, words, message):
@@ -87,6 +89,28 @@ def test_roster_check_keeps_its_notes_out_of_the_json(poque, tmp_path):
         {"name": "Al", "tag": "b@x.org"},
     ]
     assert "Line 1 is taken for a title: Spring" in done.stderr
+
+
+@pytest.mark.parametrize("command", ["roster check club.csv", "tournament check club.toml"])
+def test_a_roster_that_is_not_utf_is_read_with_a_word_on_its_encoding(poque, tmp_path, command):
+    (tmp_path / "club.toml").write_text('name = "Club"\ngame = "bluff"\n[entries]\nroster = "club.csv"')
+
+    def told(names, encoding, *options):
+        (tmp_path / "club.csv").write_text(names, encoding)
+        done = poque(*command.split(), *options)
+        return done.returncode, done.stderr.partition(". ")[0]
+
+    assert told("José\nZoë\n", "utf-16") == (0, "")
+    assert told("José\nZoë\n", "cp1252") == (0, "Note: club.csv is read as windows-1252")
+    assert told("Иван\nАнна\n", "cp1251", "--encoding", "cp1251") == (
+        0,
+        "Note: club.csv is read as windows-1251",
+    )
+
+
+def test_version(poque):
+    done = poque("--version")
+    assert (done.returncode, done.stdout) == (0, f"poque {version('poque')}\n")
 
 
 def test_a_name_stays_plain_text_in_csv_and_in_a_table():

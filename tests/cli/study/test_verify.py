@@ -6,8 +6,8 @@ import pytest
 
 from poque.errors import BadInput
 from poque.fairness.report import check_export
-from poque.fairness.seen import read_seen
 from poque.history.read import parse_hands
+from poque.inputs.histories import read_seen
 from poque.rules.games import GAMES
 from tests.fairness.room import ORGANISER, SPECTATOR, Room, player, varied_room
 

@@ -104,17 +104,31 @@ def test_each_layout_reads_as_a_clean_list(read, layout):
     assert names(read(LAYOUTS[layout])) == NAMES
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_each_encoding_and_line_end_reads_the_same(read, encoding, line_end):
     for layout in ("plain list", "two columns turned", "french"):
         assert names(read(LAYOUTS[layout].replace("\n", line_end).encode(encoding))) == NAMES
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_other_scripts_are_kept(read, encoding):
     people = ["李明", "Иван Туз", "محمد علي", "Νίκος", "देवी", "Nguyễn Văn An", "김 민준"]
     assert names(read("\n".join(people).encode(encoding))) == people
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [("windows-1251", "Иван Туз"), ("mac-roman", "Renée"), ("shift_jis", "山田太郎"), ("utf-16-be", "José")],
+)
+def test_any_other_encoding_is_read_when_it_is_named(read, encoding, name):
+    roster = read(f"Ann\r\n{name}\r\n".encode(encoding), encoding=encoding)
+    assert (names(roster), roster.encoding) == (["Ann", name], encoding)
+
+
+def test_a_named_encoding_that_does_not_fit_is_refused(read):
+    with pytest.raises(BadInput, match="line 2: It is not text in utf-8"):
+        read("Ann\nJosé\n".encode("cp1252"), encoding="UTF8")
 
 
 @pytest.mark.parametrize(
@@ -191,8 +205,8 @@ def test_a_column_marks_the_bots(read):
         ("email,phone\na@x.org,555 0100\n", "line 1: No column holds names"),
         ("name,bot\nAnn,perhaps\n", "line 2: The bot column takes yes or no"),
         ("Ann\n" + "x" * 65, "line 2: A name may have 64 characters"),
-        ("Ann\nИван Туз\n".encode("cp1251"), "line 2: The text is not in UTF-8"),
-        ("Ann\nRenée\n".encode("mac_roman"), "line 2: The text is not in UTF-8"),
+        ("Ann\nИван Туз\n".encode("cp1251"), "It does not look like text in UTF-8.*--encoding"),
+        ("Ann\nBob\n".encode("utf-16-le"), "line 1: It has a zero byte.*--encoding"),
         ("Ann\nRen\ufffde\n", "line 2: A letter .* was lost"),
         (workbook(S=[["name", "id"], [None, "A1234"]]), "sheet 'S', row 2: There is no name"),
         (workbook(S=[["name"], ["Ann"]])[:-40], "is not an xlsx workbook"),

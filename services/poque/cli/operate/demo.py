@@ -11,12 +11,13 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
+from poque.cli import find
+from poque.cli.find import OVER
 from poque.cli.options import InstallRedis
-from poque.cli.remote import OVER
 from poque.cli.render.output import note, plain, print_json, saving, say
 from poque.cli.render.tournaments import entry_table, overview
 from poque.client import Client
-from poque.errors import BadInput, Code, Refusal, nearest
+from poque.errors import Code, Refusal
 from poque.operations.launcher import Platform
 from poque.plan import Plan, make_plan
 from poque.runtime.process.clock import now_ms
@@ -48,18 +49,14 @@ def command(
         stack.enter_context(platform)
         client = stack.enter_context(Client(platform.address, platform.director_token))
         tournament = _follow(client, schedule(client, plan))
-        request = lobby_pb2.ListEntriesRequest(tournament_id=tournament.id, page_size=1000)
-        standings = [
-            entry for page in client.pages(client.lobby.ListEntries, request) for entry in page.entries
-        ]
+        standings = find.entries(client, tournament.id)
         if file:
             _export(client, tournament.id, file)
     (_print_json if as_json else _print_for_a_person)(tournament, standings)
 
 
 def bot_plan(game: str, players: int, bot: str) -> Plan:
-    if bot not in registry.names():
-        raise BadInput(f"There is no strategy {bot!r}.{nearest(bot, registry.names())}")
+    registry.check_name(bot)
     return make_plan(
         {
             "name": "Demonstration",

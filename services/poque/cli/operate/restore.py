@@ -10,9 +10,10 @@ from typing import Annotated, BinaryIO
 import typer
 
 from poque.cli.operate.backup import moment
-from poque.cli.options import InstallRedis, default_data
+from poque.cli.options import InstallRedis
 from poque.cli.render.output import say
 from poque.errors import BadInput
+from poque.inputs.folders import DataFolder, default_data
 from poque.operations.access import Access
 from poque.operations.launcher.platform import Platform, locked
 from poque.operations.restore import load, unpacked
@@ -60,10 +61,10 @@ def _into_folder(source: BinaryIO, name: str, data: Path, *, install_redis: bool
                 backup = stack.enter_context(unpacked(source, name, data))
             except BadInput:
                 if is_new:
-                    (data / "lock").unlink()
+                    DataFolder(data).lock.unlink()
                     data.rmdir()
                 raise
         stack.enter_context(redis_alone)
         access = Access.read(redis_alone.redis_url, redis_alone.operator_file)
-        asyncio.run(load(backup, access, data / "archive.sqlite"))
+        asyncio.run(load(backup, access, DataFolder(data).archive))
     return backup.taken_ms

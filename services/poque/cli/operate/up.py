@@ -10,8 +10,8 @@ from typing import Annotated
 
 import typer
 
-from poque.cli.connection import state_file
-from poque.cli.options import InstallRedis, default_data
+from poque.cli.options import InstallRedis
+from poque.inputs.folders import default_data, state_file
 from poque.operations.launcher import Platform
 from poque.runtime.process.credentials import write_private
 from poque.runtime.process.settings import PORT, WEB_PORT

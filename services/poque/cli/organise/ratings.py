@@ -5,16 +5,22 @@ from typing import Annotated
 
 import typer
 
-from poque.cli.remote import Remote, as_data
+from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say, table
 from poque.cli.render.tournaments import player_name
+from poque.cli.request import PAGE_SIZE
+from poque.client import connect
+from poque.v1 import lobby_pb2
 
 
 def command(
     limit: Annotated[int, typer.Option(min=1, max=10**9, help="The most to list.")] = 100, json: Json = False
 ) -> None:
     """Show the ratings of players and of house bots' strategies, best first."""
-    ratings = list(islice(Remote().each("ListRatings", "ratings"), limit))
+    client = connect()
+    asked = lobby_pb2.ListRatingsRequest(page_size=PAGE_SIZE)
+    pages = client.pages(client.lobby.ListRatings, asked)
+    ratings = list(islice((rating for page in pages for rating in page.ratings), limit))
     if json:
         print_json([as_data(rating) for rating in ratings])
         return

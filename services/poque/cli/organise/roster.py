@@ -8,10 +8,13 @@ from typing import Annotated
 
 import typer
 
+from poque.cli.options import Encoding
+from poque.cli.organise.files import note_encoding
 from poque.cli.render.output import Csv, Json, csv_text, note, print_csv, print_json, saving, say, table
 from poque.errors import BadInput
-from poque.inputs.roster import Player, folded, read_roster
-from poque.plan.fields import counted
+from poque.inputs.names import folded
+from poque.inputs.roster import Player, match_accounts, read_roster
+from poque.words import counted
 
 app = typer.Typer()
 
@@ -21,9 +24,9 @@ _COLUMNS = ("name", "tag", "token")
 
 
 @app.command()
-def check(file: File, sheet: Sheet = None, json: Json = False) -> None:
+def check(file: File, sheet: Sheet = None, encoding: Encoding = None, json: Json = False) -> None:
     """Show how a list of players would be read. It needs no server."""
-    players = _read(file, sheet)
+    players = _read(file, sheet, encoding)
     if json:
         named = Counter(folded(player.name) for player in players)
         print_json([_as_data(player, has_namesake=named[folded(player.name)] > 1) for player in players])
@@ -36,6 +39,7 @@ def check(file: File, sheet: Sheet = None, json: Json = False) -> None:
 def import_roster(
     file: File,
     sheet: Sheet = None,
+    encoding: Encoding = None,
     bots: Annotated[bool, typer.Option("--bots", help="All of the players are programs.")] = False,
     tokens: Annotated[
         Path | None, typer.Option(help="Save the new tokens in this CSV file, for you alone.")
@@ -48,23 +52,27 @@ def import_roster(
     csv: Csv = False,
 ) -> None:
     """Make an account for each player who has none, all or nothing, and hand back their tokens."""
-    from poque.cli.remote import Remote  # `check` does without gRPC, which is slow to import
+    # `check` does without gRPC, which is slow to import.
+    from poque.cli import find
+    from poque.client import connect
+    from poque.v1.account_pb2 import Account, CreateAccountsRequest
 
     if links is not None and not re.fullmatch(r"https?://[^\s#?/][^\s#?]*", links):
         raise BadInput(f"--links: {links!r} is not the web app's address, such as https://club.example:8895.")
     prefix = f"{links.rstrip('/')}/#token=" if links else ""
-    players, remote = _read(file, sheet), Remote()
-    accounts = remote.known_accounts(players)
-    new = [player for player in players if player not in accounts]
+    players, client = _read(file, sheet, encoding), connect()
+    matches = match_accounts(players, find.accounts(client))
+    accounts, new = dict(matches.known), matches.new
     issued: dict[Player, str] = {}
     if new and tokens and tokens.exists():
         raise BadInput(f"{tokens} exists, and may hold tokens that cannot be shown again. Name another file.")
     # The file is opened first, so that no token is issued with nowhere to go.
     with saving(tokens, mode=0o600) if new and tokens else nullcontext() as out:
-        wanted = [{"name": player.name, "tag": player.tag, "bot": bots or player.bot} for player in new]
-        for player, made in zip(
-            new, remote.call("CreateAccounts", accounts=wanted).accounts if new else (), strict=True
-        ):
+        wanted = [Account(name=player.name, tag=player.tag, bot=bots or player.bot) for player in new]
+        created = (
+            client.accounts.CreateAccounts(CreateAccountsRequest(accounts=wanted)).accounts if new else ()
+        )
+        for player, made in zip(new, created, strict=True):
             accounts[player], issued[player] = made.account, made.token and prefix + made.token
         if out:
             out.write("\ufeff" + csv_text(_COLUMNS, ((p.name, p.tag, token) for p, token in issued.items())))
@@ -94,8 +102,9 @@ def import_roster(
     (note if json or csv else say)(summary.strip())
 
 
-def _read(file: Path, sheet: str | None) -> list[Player]:
-    roster = read_roster(file, sheet)
+def _read(file: Path, sheet: str | None, encoding: str | None) -> list[Player]:
+    roster = read_roster(file, sheet, encoding)
+    note_encoding(file, roster)
     for line in roster.notes:
         note(f"Note: {line}")
     return roster.players

@@ -1,18 +1,23 @@
 """`poque series`: recurring tournaments and their tables."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from poque.cli.organise.tournament.check import File, now_ms
-from poque.cli.remote import Remote, as_data
+from poque.cli import find
+from poque.cli.options import Encoding
+from poque.cli.organise.files import File, read_file
+from poque.cli.organise.tournament.edit import plan_with_accounts
 from poque.cli.render.amounts import time_words
+from poque.cli.render.data import as_data
 from poque.cli.render.output import Csv, Json, print_csv, print_json, say, table
 from poque.cli.render.tournaments import Reason, player_name
-from poque.inputs.tournament_file import read_tournament_file
-from poque.plan.fields import counted
+from poque.cli.request import PAGE_SIZE, request
+from poque.client import connect
+from poque.v1 import director_pb2, lobby_pb2
 from poque.v1.season_pb2 import Series
 from poque.wire.plan import plan_to_proto
+from poque.words import counted
 
 app = typer.Typer()
 
@@ -23,7 +28,7 @@ _COLUMNS = ("rank", "name", "points", "played", "wins", "best_place", "prizes", 
 @app.command("list")
 def list_series(json: Json = False) -> None:
     """List the series, the latest first."""
-    found = list(Remote().each("ListSeries", "series"))
+    found = find.all_series(connect())
     if json:
         print_json([as_data(series) for series in found])
         return
@@ -36,15 +41,17 @@ def list_series(json: Json = False) -> None:
 @app.command()
 def show(which: Which, json: Json = False) -> None:
     """Show a series' schedule and its next occurrence."""
-    _report(Remote().series(which), json=json)
+    _report(find.series(connect(), which), json=json)
 
 
 @app.command()
 def standings(which: Which, json: Json = False, csv: Csv = False) -> None:
     """Show a series' table by points."""
-    remote = Remote()
-    series = remote.series(which)
-    lines = list(remote.each("ListSeriesStandings", "standings", series_id=series.id))
+    client = connect()
+    series = find.series(client, which)
+    asked = lobby_pb2.ListSeriesStandingsRequest(series_id=series.id, page_size=PAGE_SIZE)
+    pages = client.pages(client.lobby.ListSeriesStandings, asked)
+    lines = [line for page in pages for line in page.standings]
     if json:
         print_json([as_data(line) for line in lines])
     elif csv:
@@ -56,27 +63,37 @@ def standings(which: Which, json: Json = False, csv: Csv = False) -> None:
 
 
 @app.command()
-def edit(which: Which, file: File, reason: Reason = "", json: Json = False) -> None:
+def edit(
+    which: Which, file: File, reason: Reason = "", encoding: Encoding = None, json: Json = False
+) -> None:
     """Replace a series' settings with a file's, from the next occurrence on."""
-    read, remote = read_tournament_file(file, now_ms()), Remote()
-    settings = plan_to_proto(remote.plan(read), members=True)
-    _direct(remote, "UpdateSeries", which, json=json, settings=settings, reason=reason)
+    read, client = read_file(file, encoding), connect()
+    settings = plan_to_proto(plan_with_accounts(client, read), members=True)
+    asked = request(
+        director_pb2.UpdateSeriesRequest,
+        series_id=find.series(client, which).id,
+        settings=settings,
+        reason=reason,
+    )
+    _report(client.director.UpdateSeries(asked).series, json=json)
 
 
 @app.command()
 def skip(which: Which, reason: Reason = "", json: Json = False) -> None:
     """Cancel the next occurrence, and open the one after it."""
-    _direct(Remote(), "SkipOccurrence", which, json=json, reason=reason)
+    client = connect()
+    asked = request(
+        director_pb2.SkipOccurrenceRequest, series_id=find.series(client, which).id, reason=reason
+    )
+    _report(client.director.SkipOccurrence(asked).series, json=json)
 
 
 @app.command()
 def end(which: Which, reason: Reason = "", json: Json = False) -> None:
     """Cancel the next occurrence, and schedule no more. The table stays."""
-    _direct(Remote(), "EndSeries", which, json=json, reason=reason)
-
-
-def _direct(remote: Remote, method: str, which: str, *, json: bool, **fields: Any) -> None:
-    _report(remote.call(method, series_id=remote.series(which).id, **fields).series, json=json)
+    client = connect()
+    asked = request(director_pb2.EndSeriesRequest, series_id=find.series(client, which).id, reason=reason)
+    _report(client.director.EndSeries(asked).series, json=json)
 
 
 def _next(series: Series) -> str:

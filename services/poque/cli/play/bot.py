@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from poque.cli.play import find_tournament
-from poque.cli.remote import as_data
+from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, note, print_json, say
 from poque.cli.render.stream import Narrator
 from poque.cli.render.tournaments import start_words

@@ -10,13 +10,15 @@ from typing import Annotated
 
 import typer
 
-from poque.cli.remote import OVER, Remote, coming, last_played, not_over, open_late
+from poque.cli import find
+from poque.cli.find import OVER, coming, last_played, not_over, open_late
 from poque.cli.render.output import note
-from poque.client import Client
-from poque.errors import BadInput, Code, Refusal, nearest
+from poque.cli.request import request
+from poque.client import Client, connect
+from poque.errors import BadInput, Code, Refusal
 from poque.plan import make_plan
 from poque.strategies import registry
-from poque.v1 import account_pb2, director_pb2
+from poque.v1 import account_pb2, director_pb2, lobby_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import Account
 from poque.v1.event_pb2 import Event
@@ -83,8 +85,7 @@ def practice_settings(
     """Raises BadInput before any process is started."""
     plan = make_plan({"name": "Practice", "game": game or "draw-1895"})
     strategy = (against or plan.house_bots.strategy).strip().lower()
-    if strategy not in registry.names():
-        raise BadInput(f"There is no strategy {strategy[:40]!r}.{nearest(strategy[:40], registry.names())}")
+    registry.check_name(strategy)
     house_bots = {"fill_to": players or plan.seats, "strategy": strategy}
     return plan_to_proto(make_plan({"name": plan.name, "game": plan.game, "house_bots": house_bots, **more}))
 
@@ -107,14 +108,14 @@ def practice_place(settings: TournamentSettings, player: Account, *, install_red
 @contextmanager
 def public_place(wanted: str | None, *, bot_name: str | None = None) -> Iterator[Place]:
     """With no token, the owner of a local platform plays as its director, and his bot as itself."""
-    remote = Remote()
-    if bot_name and not os.environ.get("POQUE_TOKEN") and remote.client.endpoint.token:
-        with remote.client as director:
+    client = connect()
+    if bot_name and not os.environ.get("POQUE_TOKEN") and client.endpoint.token:
+        with client as director:
             token = _token_for(director, Account(name=bot_name, tag="poque bot", bot=True))
-        remote.client = director.with_token(token)
-    with remote.client as client:
-        likely = (partial(_entered, remote), open_late, coming, not_over, last_played)
-        tournament = _only_tournament(remote) if wanted is None else remote.tournament(wanted, *likely)
+        client = director.with_token(token)
+    with client:
+        likely = (partial(_entered, client), open_late, coming, not_over, last_played)
+        tournament = _only_tournament(client) if wanted is None else find.tournament(client, wanted, *likely)
         if tournament.state in OVER:
             raise BadInput(f"{tournament.settings.name} ({tournament.id}) is over.")
         yield Place(client, tournament)
@@ -138,9 +139,9 @@ def _token_for(director: Client, account: Account) -> str:
     return director.accounts.ReissueToken(account_pb2.ReissueTokenRequest(account_id=issued.account.id)).token
 
 
-def _only_tournament(remote: Remote) -> api.Tournament:
-    current: list[api.Tournament] = list(remote.each("ListTournaments", "tournaments", states=_OPEN))
-    found = _entered(remote, current) or [*open_late(current), *coming(current)]
+def _only_tournament(client: Client) -> api.Tournament:
+    current = list(find.tournaments(client, _OPEN))
+    found = _entered(client, current) or [*open_late(current), *coming(current)]
     if not found:
         raise BadInput("No tournament is open to you. Try --practice.")
     if len(found) > 1:
@@ -149,13 +150,13 @@ def _only_tournament(remote: Remote) -> api.Tournament:
     return found[0]
 
 
-def _entered(remote: Remote, tournaments: list[api.Tournament]) -> list[api.Tournament]:
-    return [each for each in not_over(tournaments) if _is_entered(remote, each.id)]
+def _entered(client: Client, tournaments: list[api.Tournament]) -> list[api.Tournament]:
+    return [each for each in not_over(tournaments) if _is_entered(client, each.id)]
 
 
-def _is_entered(remote: Remote, tournament_id: str) -> bool:
+def _is_entered(client: Client, tournament_id: str) -> bool:
     try:
-        entry: api.Entry = remote.call("GetEntry", tournament_id=tournament_id).entry
+        entry = client.lobby.GetEntry(request(lobby_pb2.GetEntryRequest, tournament_id=tournament_id)).entry
     except Refusal as refusal:
         if refusal.code is not Code.NOT_FOUND:
             raise

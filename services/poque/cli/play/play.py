@@ -14,6 +14,7 @@ from poque.cli.render.tournaments import deal_lines, overview, start_words
 from poque.client import Seat, Trouble, Turn
 from poque.client.seat import News
 from poque.errors import BadInput, Refusal
+from poque.inputs.text import decode
 from poque.v1 import lobby_pb2 as lobby
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import Account
@@ -133,7 +134,7 @@ class _Sitting:
         # Unbuffered, since Python cannot exit while a thread holds the lock of a buffered stream.
         with open(0, "rb", buffering=0, closefd=False) as typed:
             while self._line_wanted.acquire():
-                self._inbox.put(typed.readline(1000).decode("utf-8-sig", errors="replace") or _LEAVE)
+                self._inbox.put(decode(typed.readline(1000), encoding="utf-8").text or _LEAVE)
 
     def _ask(self) -> None:
         if self._turn and self._seat.is_open(self._turn):

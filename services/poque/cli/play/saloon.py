@@ -1,6 +1,5 @@
 """`poque saloon`: a private platform, a table of house bots, and a link to the one free seat."""
 
-import secrets
 import sys
 import threading
 from collections import Counter
@@ -9,6 +8,8 @@ from typing import Annotated
 
 import typer
 
+from poque.cli.options import InstallRedis
+from poque.cli.request import request
 from poque.client import Client
 from poque.operations.launcher import Platform
 from poque.plan import Plan, make_plan
@@ -26,9 +27,7 @@ _LEVEL_MS = 3 * 60_000
 def command(
     game: Annotated[str, typer.Option(help="One of those that `poque games` lists.")] = "draw-1895",
     name: Annotated[str, typer.Option(help="What the table calls you.")] = "Stranger",
-    install_redis: Annotated[
-        bool, typer.Option("--install-redis", help="Install a Redis server if none is found.")
-    ] = False,
+    install_redis: InstallRedis = False,
 ) -> None:
     """Take a seat in your browser against house bots. Nothing is kept once you stop it."""
     plan = saloon_plan(game)
@@ -66,6 +65,6 @@ def invite(director: Client, web: str, plan: Plan, name: str) -> str:
     """The guest is a director too, so that he can pause his own game."""
     guest = Account(name=name, tag="saloon", role=ROLE_DIRECTOR)
     token = director.accounts.CreateAccounts(CreateAccountsRequest(accounts=[guest])).accounts[0].token
-    request = CreateTournamentRequest(settings=plan_to_proto(plan), request_id=secrets.token_hex(8))
-    tournament = director.director.CreateTournament(request).tournament
+    asked = request(CreateTournamentRequest, settings=plan_to_proto(plan))
+    tournament = director.director.CreateTournament(asked).tournament
     return f"{web.rstrip('/')}/#token={token}&tournament={tournament.id}&register"

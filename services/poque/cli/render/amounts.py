@@ -3,8 +3,9 @@
 from typing import Protocol
 from zoneinfo import ZoneInfo
 
-from poque.plan.fields import MINUTE_MS, SECOND_MS, counted
+from poque.plan.fields import MINUTE_MS, SECOND_MS
 from poque.plan.schedule import from_ms
+from poque.words import counted
 
 
 class AnyStakes(Protocol):

@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
-from poque.cli.remote import OVER, enum_word
+from poque.cli.find import OVER
 from poque.cli.render.amounts import clock_face, stakes_words, time_words
+from poque.cli.render.data import enum_word
 from poque.cli.render.output import table
-from poque.plan.fields import counted
 from poque.v1 import tournament_pb2 as api
 from poque.v1.season_pb2 import Rating, SeriesStanding
+from poque.words import counted
 
 Which = Annotated[str, typer.Argument(metavar="TOURNAMENT", help="Its id, the start of its id, or its name.")]
 Reason = Annotated[str, typer.Option(help="Why, for the record.", show_default=False)]

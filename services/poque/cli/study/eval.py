@@ -1,6 +1,5 @@
 """poque eval: what hands are worth."""
 
-import codecs
 import json
 import sys
 from collections.abc import Iterator
@@ -11,10 +10,13 @@ import typer
 from poque.cli.render.output import say
 from poque.cli.study.games import Rules, chosen_game
 from poque.errors import BadInput
-from poque.history.read import decode
+from poque.inputs.text import MEGABYTE, LineError, arriving_lines
 from poque.rules.cards import Card, parse_cards, spell
 from poque.rules.games import Game
 from poque.rules.ranking import check_hand, ranking_of
+
+# Every hand of a pack, in UTF-16.
+_MOST_BYTES = 128 * MEGABYTE
 
 
 def command(
@@ -68,14 +70,12 @@ def _arguments(words: list[str]) -> list[tuple[str, str]]:
 
 def _lines() -> Iterator[tuple[str, str]]:
     """Each as it arrives, so that a person can type them. Blank lines and # comments are skipped."""
-    number = 0
-    for data in sys.stdin.buffer:
-        if number == 0 and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            data += sys.stdin.buffer.read()
-        for line in decode(data).removesuffix("\n").split("\n"):
-            number += 1
+    try:
+        for number, line in enumerate(arriving_lines(sys.stdin.buffer, _MOST_BYTES), 1):
             if text := line.partition("#")[0].strip():
                 yield f"standard input, line {number}", text
+    except LineError as error:
+        raise error.within("standard input") from None
 
 
 def _draws(game: Game, cards: list[Card]) -> list[dict[str, object]]:

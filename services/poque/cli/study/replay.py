@@ -11,9 +11,10 @@ import typer
 from poque.cli.render.output import say
 from poque.errors import BadInput, nearest
 from poque.history.commentary import tell
-from poque.history.read import Written, read_hands
+from poque.history.read import Written
 from poque.history.replay import BadHand, replay
 from poque.history.told import ToldHand
+from poque.inputs.histories import read_hands
 
 
 def command(

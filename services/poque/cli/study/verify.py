@@ -9,8 +9,8 @@ import typer
 
 from poque.cli.render.output import Json, print_json, say
 from poque.fairness.report import Report, check_export
-from poque.fairness.seen import read_seen
-from poque.history.read import read_hands
+from poque.inputs.histories import read_hands, read_seen
+from poque.words import counted
 
 _MOST_FAILURES_TOLD = 50
 
@@ -38,31 +38,27 @@ def _in_words(report: Report, file: Path, seen: Path | None) -> Iterator[str]:
         yield f"Hand {header}: {reason}"
     if report.failures:
         more = " --json lists them all." if len(report.failures) > _MOST_FAILURES_TOLD else ""
-        yield f"FAILED: {len(report.failures):,} of {_count(report.hands, 'hand')} in {file}.{more}"
+        yield f"FAILED: {len(report.failures):,} of {counted(report.hands, 'hand')} in {file}.{more}"
         return
     if report.witnessed == 0:
         yield f"FAILED: {seen} saw none of the hands in {file} dealt, so it vouches for none."
         return
     yield (
-        f"Verified {_count(report.hands, 'hand')} in {file}: {_count(report.cards, 'card')} in place,"
-        f" in {_count(report.packs, 'committed pack')} with {_count(report.cuts, 'cut')}."
+        f"Verified {counted(report.hands, 'hand')} in {file}: {counted(report.cards, 'card')} in place,"
+        f" in {counted(report.packs, 'committed pack')} with {counted(report.cuts, 'cut')}."
     )
     if report.audited:
-        yield f"{_count(report.audited, 'hand')} had seeds, and came out the same when dealt again."
+        yield f"{counted(report.audited, 'hand')} had seeds, and came out the same when dealt again."
     if report.reshuffled_cards:
         yield (
-            f"{_count(report.reshuffled_cards, 'more card')} came from reshuffles. Without the organiser's"
+            f"{counted(report.reshuffled_cards, 'more card')} came from reshuffles. Without the organiser's"
             " seeds, only their packs and their order can be checked."
         )
     if report.witnessed is None:
         yield "That shows only that the file is consistent. Add --seen to match it with what you saw live."
         return
-    yield f"{_count(report.witnessed, 'hand')} had the commitments and cuts that {seen} saw live."
+    yield f"{counted(report.witnessed, 'hand')} had the commitments and cuts that {seen} saw live."
     if unseen := report.hands - report.witnessed:
-        yield f"It did not see {_count(unseen, 'hand')} dealt, and vouches for no more than it saw."
+        yield f"It did not see {counted(unseen, 'hand')} dealt, and vouches for no more than it saw."
     if report.left_out:
-        yield f"It saw {_count(report.left_out, 'hand')} that the export does not have."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+        yield f"It saw {counted(report.left_out, 'hand')} that the export does not have."

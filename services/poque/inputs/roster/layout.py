@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import islice
 
+from poque.inputs.names import folded
 from poque.inputs.roster.headings import EMAIL, NAMING, header_score, is_data, is_title, meaning
-from poque.inputs.roster.names import folded
 from poque.inputs.roster.rows import DELIMITERS, Row, split_text
 from poque.inputs.text import LineError
 

@@ -2,15 +2,15 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from poque.errors import nearest
+from poque.inputs.names import MOST_NAME_CHARS, MOST_TAG_CHARS, Player, folded
 from poque.inputs.roster.headings import EMAIL, NAME_AND_EMAIL, NO, YES, header_score, is_total, meaning
 from poque.inputs.roster.layout import Layout, header_position, is_comment, table_layout, text_layout
-from poque.inputs.roster.names import MOST_NAME_CHARS, MOST_TAG_CHARS, Player, folded
 from poque.inputs.roster.rows import Row, read_sheets
-from poque.inputs.text import LineError, decode, read_bytes
+from poque.inputs.text import Decoded, LineError, NotText, as_typed, decode, line_with, read_bytes
 
 MOST_PLAYERS = 20_000
 
@@ -22,6 +22,7 @@ _OTHER_FORMATS = {
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
 }
+_SAVE_AS = "Save it as xlsx, CSV or a plain list."
 _MARKUP = re.compile(r'\s*(<\?xml|<!doctype|<html|<table|\[\s*[{"]|\{\s*")', re.IGNORECASE)
 _BULLET = re.compile(r"(\d+[.):] ?|[-*•–] |•)(?=\S)")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NULL!|NUM!)")
@@ -31,27 +32,43 @@ _SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NULL!|NUM!)")
 class Roster:
     players: list[Player]
     notes: list[str]  # what was passed over, for the organiser to see
+    encoding: str | None = None  # none for a workbook
 
 
-def read_roster(file: Path, sheet: str | None = None) -> Roster:
+def read_roster(file: Path, sheet: str | None = None, encoding: str | None = None) -> Roster:
     """Raises BadInput, which names the file, the line and the cause."""
-    source, unit = str(file), "line"
     try:
         data = read_bytes(file)
+    except LineError as error:
+        raise error.within(file) from None
+    return parse_roster(data, str(file), sheet, encoding)
+
+
+def parse_roster(data: bytes, source: str, sheet: str | None = None, encoding: str | None = None) -> Roster:
+    """Raises BadInput, which names the source, the line and the cause."""
+    unit = "line"
+    try:
         if data.startswith(b"PK\x03\x04"):
             title, rows = _chosen_sheet(read_sheets(data), sheet)
-            source, unit = f"{file}, sheet {title!r}", "row"
+            source, unit = f"{source}, sheet {title!r}", "row"
             return _roster(table_layout(rows), unit)
-        return _roster(text_layout(_text(data)), unit)
+        text, encoding = _text(data, encoding)
+        return replace(_roster(text_layout(text), unit), encoding=encoding)
+    except NotText as error:
+        raise NotText(error.line, "Name its encoding with --encoding.").within(source) from None
     except LineError as error:
         raise error.within(source, unit) from None
 
 
-def _text(data: bytes) -> str:
-    kind = next((kind for mark, kind in _OTHER_FORMATS.items() if data.startswith(mark)), None)
-    if kind or _MARKUP.match(text := decode(data)):
-        raise LineError(None, f"It is {kind or 'HTML, XML or JSON'}. Save it as xlsx, CSV or a plain list.")
-    return text
+def _text(data: bytes, stated: str | None) -> Decoded:
+    if kind := next((kind for mark, kind in _OTHER_FORMATS.items() if data.startswith(mark)), None):
+        raise LineError(None, f"It is {kind}. {_SAVE_AS}")
+    text, encoding = decode(data, encoding=stated)
+    if _MARKUP.match(text):
+        raise LineError(None, f"It is HTML, XML or JSON. {_SAVE_AS}")
+    if stated and (stray := re.search("[\0\ufffd]", text)):
+        raise LineError(line_with(stray[0], text), f"It is not text in {encoding}. Check --encoding.")
+    return Decoded(as_typed(text), encoding)
 
 
 def _chosen_sheet(sheets: dict[str, list[Row]], wanted: str | None) -> tuple[str, list[Row]]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from poque.inputs.roster.names import tidy
+from poque.inputs.names import tidy
 from poque.inputs.text import LineError
 
 DELIMITERS = "\t;,|"

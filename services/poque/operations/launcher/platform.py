@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Self
 
 from poque.errors import BadInput, Code, Refusal
+from poque.inputs.folders import DataFolder
 from poque.operations.launcher.redis_server import find_redis, redis_command
 from poque.operations.launcher.supervisor import Child, Supervisor
 from poque.runtime.cluster.leases import SHARDS, holder_of
@@ -71,7 +72,8 @@ class Platform:
                 None if self._kept else stack.enter_context(tempfile.TemporaryDirectory(prefix="poque-"))
             )
             self.data = Path(self._kept or str(temporary)).resolve()
-            self.logs, self.secrets = self.data / "logs", self.data / "credentials"
+            self._folder = DataFolder(self.data)
+            self.logs, self.secrets = self._folder.logs, self._folder.credentials
             stack.enter_context(locked(self.data))
             credentials.provision(self.secrets)
             self.director_token_file = self.secrets / credentials.DIRECTOR_TOKEN_FILE
@@ -98,11 +100,11 @@ class Platform:
         return process.pid if process else None
 
     def _start(self) -> None:
-        for folder in (self.logs, self.data / REDIS):
+        for folder in (self.logs, self._folder.redis):
             folder.mkdir(mode=0o700, exist_ok=True)
         max_memory = self._environment.get("POQUE_REDIS_MAX_MEMORY") or "2gb"
         users = self.secrets / credentials.REDIS_USERS_FILE
-        command = redis_command(self._redis_server, self.data / REDIS, self._redis_port, users, max_memory)
+        command = redis_command(self._redis_server, self._folder.redis, self._redis_port, users, max_memory)
         self._supervisor.add(REDIS, Child(command, self._environment, self.logs / "redis.log"))
         for role, count in self._replicas.items():
             environment = {
@@ -111,7 +113,7 @@ class Platform:
                 **self._environment,
                 "POQUE_CREDENTIALS": str(credentials.credentials_file(self.secrets, role)),
                 "POQUE_REDIS_URL": self.redis_url,
-                "POQUE_ARCHIVE": str(self.data / "archive.sqlite"),
+                "POQUE_ARCHIVE": str(self._folder.archive),
                 "POQUE_PORT": str(self._port),
                 "POQUE_WEB_PORT": str(self._web_port),
                 "POQUE_INTERNAL_PORT": "0",
@@ -166,7 +168,7 @@ def locked(data: Path) -> Iterator[None]:
     """Makes the data folder, and keeps every other poque out of it."""
     try:
         data.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = (data / "lock").open("w")
+        lock = DataFolder(data).lock.open("w")
     except OSError as error:
         raise BadInput(f"{data} cannot hold the platform's data: {error.strerror}.") from None
     with lock:

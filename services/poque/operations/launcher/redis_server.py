@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from poque.errors import BadInput
+from poque.inputs.folders import installed_redis
 
 # Numbered stream entries and read-only keys in access lists came with Redis 7.
 _LEAST_MAJOR = 7
@@ -47,12 +48,8 @@ def redis_command(server: str, folder: Path, port: int, users_file: Path, max_me
     return [server, *(word for name, value in settings.items() for word in (f"--{name}", str(value)))]
 
 
-def _private_prefix() -> Path:
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "poque" / "redis-server"
-
-
 def _installed() -> str | None:
-    found = [shutil.which(name, path=path) for path in (None, _private_prefix() / "bin") for name in _NAMES]
+    found = [shutil.which(name, path=path) for path in (None, installed_redis() / "bin") for name in _NAMES]
     return next((server for server in found if server and _major(server) >= _LEAST_MAJOR), None)
 
 
@@ -74,7 +71,7 @@ def _install_steps() -> list[list[str]]:
                 "--yes",
                 "--quiet",
                 "--prefix",
-                str(_private_prefix()),
+                str(installed_redis()),
                 *channel,
                 "redis-server",
             ]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from poque.plan import Member, Plan
-from poque.plan.fields import DAY_MS, counted, spell_ms
+from poque.plan.fields import DAY_MS, spell_ms
 from poque.tournament.machine import clock, deals, entries, house_bots, places, starting
 from poque.tournament.machine.outbox import Change, News, Why
 from poque.tournament.machine.refusals import (
@@ -14,6 +14,7 @@ from poque.tournament.machine.refusals import (
     require_playing,
 )
 from poque.tournament.machine.state import Entry, Phase, Tournament
+from poque.words import counted
 
 HIGHEST_LEVEL = 10_000
 MOST_ADDED_MS = 7 * DAY_MS

@@ -3,10 +3,10 @@
 from bisect import bisect_left, insort
 from collections.abc import Mapping, Sequence
 
-from poque.plan.fields import counted
 from poque.tournament.machine import prizes, seating
 from poque.tournament.machine.outbox import Change, LedgerLine, News, Why
 from poque.tournament.machine.state import DealState, Entry, Finish, Phase, Tournament
+from poque.words import counted
 
 LOST_HIS_CHIPS = "The player lost the last chip."
 _UNDER_ANY_STACK = -(2**53)

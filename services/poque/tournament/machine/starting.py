@@ -1,12 +1,13 @@
 """From creation to the first deal (rules 1.1 and 1.3)."""
 
 from poque.plan import Plan
-from poque.plan.fields import counted, spell_ms
+from poque.plan.fields import spell_ms
 from poque.tournament.machine import clock, entries, house_bots, places, seating
 from poque.tournament.machine.floor import Floor
 from poque.tournament.machine.outbox import Change, News, Why
 from poque.tournament.machine.seeded_random import SeededRandom
 from poque.tournament.machine.state import Phase, Tournament
+from poque.words import counted
 
 
 def create(

@@ -1,35 +1,27 @@
 """`poque tournament check`: what a tournament file would do. It needs no server."""
 
-import time
 from dataclasses import asdict
-from itertools import islice
-from pathlib import Path
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
 import typer
 
+from poque.cli.options import Encoding
+from poque.cli.organise.files import File, read_file
 from poque.cli.render.amounts import rough_length, stakes_words, time_words
 from poque.cli.render.output import Json, note, print_json, say, table
 from poque.errors import BadInput, nearest
-from poque.inputs.tournament_file import read_tournament_file
 from poque.inputs.typed import moment_ms
-from poque.plan import MOST_ENTRANTS, Level, Plan
-from poque.plan.estimate import Estimate, estimate
-from poque.plan.fields import counted, spell_ms
+from poque.plan import Level, Plan
+from poque.plan.estimate import Estimate
+from poque.plan.fields import spell_ms
+from poque.plan.preview import Preview, preview
 from poque.plan.schedule import from_ms
 from poque.plan.sections import DEFAULT_STRATEGY
+from poque.runtime.process.clock import now_ms
+from poque.words import counted
 
-STARTS_SHOWN = 5
-USUAL_FIELD = 18
 _PRIZES_SHOWN = 20
-_MOST_UNLISTED_LEVELS_SHOWN = 40
-
-File = Annotated[Path, typer.Argument(help="A tournament file, in TOML.", show_default=False)]
-
-
-def now_ms() -> int:
-    return time.time_ns() // 1_000_000
 
 
 def check(
@@ -38,11 +30,12 @@ def check(
         int | None, typer.Option(help="The size of field to preview, house bots included.")
     ] = None,
     after: Annotated[str | None, typer.Option(help="Show the starts after this time, not after now.")] = None,
+    encoding: Encoding = None,
     json: Json = False,
 ) -> None:
     """Check a tournament file, and preview its starts, levels, prizes and length."""
     after_ms = now_ms()
-    plan = read_tournament_file(file, after_ms).plan
+    plan = read_file(file, encoding).plan
     if after is not None:
         # A date alone means its midnight.
         typed = f"{after} 00:00" if len(after) == len("2027-03-07") and after[4] == "-" else after
@@ -50,52 +43,38 @@ def check(
             after_ms = moment_ms(typed, plan.schedule.zone, after_ms)
         except BadInput as error:
             raise BadInput(f"--after: {error}") from None
-    if entrants is None:
-        entrants = _likely_field(plan)
-    elif not 2 <= entrants <= MOST_ENTRANTS:
-        raise BadInput(
-            f"--entrants: A tournament has from 2 to {MOST_ENTRANTS:,} entrants, not {entrants:,}."
-        )
+    try:
+        outlook = preview(plan, after_ms, entrants)
+    except BadInput as error:
+        raise BadInput(f"--entrants: {error}") from None
 
-    starts = list(islice(plan.schedule.starts_after(after_ms), STARTS_SHOWN))
-    prizes = plan.prizes.amounts(entrants * plan.prizes.buy_in, entrants)
-    length = estimate(plan, entrants)
-    shown = max(len(plan.levels), min(length.levels + 1, len(plan.levels) + _MOST_UNLISTED_LEVELS_SHOWN))
-    levels = [plan.level(number) for number in range(1, shown + 1)]
     if json:
-        zone = ZoneInfo(plan.schedule.zone)
-        print_json(
-            {
-                "name": plan.name,
-                "game": plan.game,
-                "starts": [from_ms(ms).astimezone(zone).isoformat(timespec="seconds") for ms in starts],
-                "entrants": entrants,
-                "prize_pool": sum(prizes),
-                "prizes": prizes,
-                "seats": plan.seats,
-                "stack": plan.stack,
-                "levels": [_level_data(level) for level in levels],
-                "estimate": {
-                    "levels": length.levels,
-                    "hands": length.hands,
-                    "seconds": length.ms // 1000 if plan.pace == "human" else None,
-                },
-            }
-        )
+        print_json(_as_data(plan, outlook))
     else:
-        say(*_summary(plan), "", *_starts(plan, starts), "", *_levels(levels), "", *_prizes(prizes, entrants))
-        say("", _length(plan, entrants, length))
-    for warning in _warnings(plan, entrants, starts):
+        say(*_summary(plan), "", *_starts(plan, outlook.starts_ms), "", *_levels(outlook.levels), "")
+        say(*_prizes(outlook.prizes, outlook.entrants), "", _length(plan, outlook.entrants, outlook.length))
+    for warning in _warnings(plan, outlook):
         note(f"Note: {warning}")
 
 
-def _likely_field(plan: Plan) -> int:
-    entries = plan.entries
-    people = len({*entries.invited, *entries.roster})
-    known = people + len(plan.house_bots.strategies(people))
-    return min(
-        max(entries.least, entries.most if plan.schedule.when_full else known or USUAL_FIELD), entries.most
-    )
+def _as_data(plan: Plan, outlook: Preview) -> dict[str, Any]:
+    zone = ZoneInfo(plan.schedule.zone)
+    return {
+        "name": plan.name,
+        "game": plan.game,
+        "starts": [from_ms(ms).astimezone(zone).isoformat(timespec="seconds") for ms in outlook.starts_ms],
+        "entrants": outlook.entrants,
+        "prize_pool": sum(outlook.prizes),
+        "prizes": outlook.prizes,
+        "seats": plan.seats,
+        "stack": plan.stack,
+        "levels": [_level_data(level) for level in outlook.levels],
+        "estimate": {
+            "levels": outlook.length.levels,
+            "hands": outlook.length.hands,
+            "seconds": outlook.length.ms // 1000 if plan.pace == "human" else None,
+        },
+    }
 
 
 def _summary(plan: Plan) -> list[str]:
@@ -170,19 +149,18 @@ def _length(plan: Plan, entrants: int, length: Estimate) -> str:
     return f"With {entrants:,} entrants it should last about {about}, and end near level {length.levels}."
 
 
-def _warnings(plan: Plan, entrants: int, starts: list[int]) -> list[str]:
-    warnings = []
-    if plan.schedule.start_ms is not None and not starts:
-        warnings.append(f"Its start, {time_words(plan.schedule.start_ms, plan.schedule.zone)}, has passed.")
-    if not plan.entries.least <= entrants <= plan.entries.most:
-        warnings.append(
-            f"It takes {plan.entries.least:,} to {plan.entries.most:,} entrants, not {entrants:,}."
-        )
-    return warnings + strategy_warnings({*plan.house_bots.counts, plan.house_bots.strategy})
+def _warnings(plan: Plan, outlook: Preview) -> list[str]:
+    schedule, entries, warnings = plan.schedule, plan.entries, []
+    if outlook.start_has_passed:
+        warnings.append(f"Its start, {time_words(schedule.start_ms or 0, schedule.zone)}, has passed.")
+    if not outlook.takes_entrants:
+        warnings.append(f"It takes {entries.least:,} to {entries.most:,} entrants, not {outlook.entrants:,}.")
+    return warnings + strategy_warnings(plan)
 
 
-def strategy_warnings(strategies: set[str]) -> list[str]:
+def strategy_warnings(plan: Plan) -> list[str]:
     """Not errors, since the platform may have plug-ins that this computer lacks."""
+    strategies = {*plan.house_bots.counts, plan.house_bots.strategy}
     if strategies <= {DEFAULT_STRATEGY}:
         return []
     from poque.strategies.registry import names  # slow to import

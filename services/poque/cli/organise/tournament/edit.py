@@ -1,10 +1,14 @@
 """`poque tournament edit`, before the start and after it. What a file cannot change is named."""
 
-from poque.cli.remote import Remote
+from poque.cli import find
 from poque.cli.render.output import note
 from poque.cli.render.tournaments import level_words, start_words
+from poque.cli.request import request
+from poque.client import Client
+from poque.inputs.tournament_file import TournamentFile
 from poque.plan import LevelPlan, Plan
 from poque.plan.fields import MOST_LEVELS
+from poque.v1 import director_pb2
 from poque.v1.tournament_pb2 import Tournament
 from poque.wire.plan import level_plan_to_proto, plan_from_proto, plan_to_proto
 
@@ -14,16 +18,21 @@ _SHAPING = {"game", "rules", "structure"}
 _LEVELS_AHEAD = 20
 
 
+def plan_with_accounts(client: Client, file: TournamentFile) -> Plan:
+    return file.with_accounts(find.accounts(client)) if file.players else file.plan
+
+
 def edit_settings(
-    remote: Remote, tournament: Tournament, plan: Plan, reason: str
+    client: Client, tournament: Tournament, plan: Plan, reason: str
 ) -> tuple[Tournament, list[str]]:
     settings = plan_to_proto(plan, members=True)
     if tournament.series_id:
         # The series' own file will do for one occurrence, which keeps its time.
         settings.schedule.cron = ""
-    edited = remote.call(
-        "UpdateTournament", tournament_id=tournament.id, settings=settings, reason=reason
-    ).tournament
+    asked = request(
+        director_pb2.UpdateTournamentRequest, tournament_id=tournament.id, settings=settings, reason=reason
+    )
+    edited = client.director.UpdateTournament(asked).tournament
     if tournament.series_id:
         note("Note: Only this occurrence is changed, and no cron line moves it. See `poque series edit`.")
     lines = [f"Start: {start_words(edited)}"]
@@ -34,7 +43,7 @@ def edit_settings(
 
 
 def edit_levels(
-    remote: Remote, tournament: Tournament, plan: Plan, reason: str
+    client: Client, tournament: Tournament, plan: Plan, reason: str
 ) -> tuple[Tournament, list[str]]:
     present, first = plan_from_proto(tournament.settings), tournament.clock.level.number + 1
     changed = _changed_settings(present, plan)
@@ -44,9 +53,14 @@ def edit_levels(
     ahead = min(first - 1 + _LEVELS_AHEAD, MOST_LEVELS) if changed & _SHAPING else 0
     numbers = range(first, max(first, ahead, len(plan.levels)) + 1)
     levels = [level_plan_to_proto(LevelPlan.spelling_out(plan.level(number))) for number in numbers]
-    edited = remote.call(
-        "UpdateLevels", tournament_id=tournament.id, first_level=first, levels=levels, reason=reason
-    ).tournament
+    asked = request(
+        director_pb2.UpdateLevelsRequest,
+        tournament_id=tournament.id,
+        first_level=first,
+        levels=levels,
+        reason=reason,
+    )
+    edited = client.director.UpdateLevels(asked).tournament
     if ignored := sorted(changed - _SHAPING - {"levels", "schedule"}):
         note(f"Note: It is too late to change {', '.join(ignored)}.")
     return edited, [

@@ -1,22 +1,25 @@
 """A player's commands of `poque tournament`: all that he does outside a hand."""
 
-from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
-from operator import attrgetter
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from poque.cli.organise.tournament.director import report_entry
-from poque.cli.remote import Likely, Remote, as_data, coming, open_late
+from poque.cli import find
+from poque.cli.find import coming, open_late
+from poque.cli.organise.tournament.director import connect_to, report_entry
+from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say
 from poque.cli.render.tournaments import Which, deal_lines
+from poque.cli.request import request
+from poque.client import connect
 from poque.errors import BadInput
-from poque.plan.fields import counted
+from poque.v1 import lobby_pb2
 from poque.v1 import tournament_pb2 as api
-from poque.v1.settings_pb2 import TournamentSettings
+from poque.v1.settings_pb2 import AddOnSettings, RebuySettings
 from poque.wire.game import game_from_proto
+from poque.words import counted
 
 app = typer.Typer()
 _command = partial(app.command, rich_help_panel="Take part")
@@ -30,37 +33,47 @@ class Method(StrEnum):
 @_command()
 def register(which: Which, json: Json = False) -> None:
     """Enter a tournament."""
-    _on_own_entry("Register", which, open_late, coming, json=json)
+    client, id = connect_to(which, open_late, coming)
+    report_entry(client.lobby.Register(request(lobby_pb2.RegisterRequest, tournament_id=id)).entry, json=json)
 
 
 @_command()
 def withdraw(which: Which, json: Json = False) -> None:
     """Leave before the start, and have the buy-in back."""
-    _on_own_entry("Withdraw", which, coming, json=json)
+    client, id = connect_to(which, coming)
+    report_entry(client.lobby.Withdraw(request(lobby_pb2.WithdrawRequest, tournament_id=id)).entry, json=json)
 
 
 @_command()
 def re_enter(which: Which, json: Json = False) -> None:
     """Enter again after going out."""
-    _on_own_entry("ReEnter", which, json=json)
+    client, id = connect_to(which)
+    report_entry(client.lobby.ReEnter(request(lobby_pb2.ReEnterRequest, tournament_id=id)).entry, json=json)
 
 
 @_command()
 def rebuy(which: Which, json: Json = False) -> None:
     """Buy more chips."""
-    _buy("Rebuy", which, attrgetter("rebuys"), json=json)
+    client = connect()
+    tournament = find.tournament(client, which)
+    entry = client.lobby.Rebuy(request(lobby_pb2.RebuyRequest, tournament_id=tournament.id)).entry
+    _report_purchase(entry, tournament.settings.rebuys, json=json)
 
 
 @_command()
 def add_on(which: Which, json: Json = False) -> None:
     """Take the add-on, which is offered when the rebuys end."""
-    _buy("TakeAddOn", which, attrgetter("add_on"), json=json)
+    client = connect()
+    tournament = find.tournament(client, which)
+    entry = client.lobby.TakeAddOn(request(lobby_pb2.TakeAddOnRequest, tournament_id=tournament.id)).entry
+    _report_purchase(entry, tournament.settings.add_on, json=json)
 
 
 @_command()
 def back(which: Which, json: Json = False) -> None:
     """Say that you are no longer absent."""
-    _on_own_entry("ComeBack", which, json=json)
+    client, id = connect_to(which)
+    report_entry(client.lobby.ComeBack(request(lobby_pb2.ComeBackRequest, tournament_id=id)).entry, json=json)
 
 
 @_command()
@@ -73,14 +86,15 @@ def choose(
     json: Json = False,
 ) -> None:
     """Show or change what you post before the cards."""
-    remote = Remote()
-    tournament = remote.tournament(which)
+    client = connect()
+    tournament = find.tournament(client, which)
     id = tournament.id
-    choices = remote.call("GetEntry", tournament_id=id).entry.choices
+    choices = client.lobby.GetEntry(request(lobby_pb2.GetEntryRequest, tournament_id=id)).entry.choices
     if straddle is not None or age_blind is not None:
         choices.straddle = choices.straddle if straddle is None else straddle
         choices.age_blind = choices.age_blind if age_blind is None else age_blind
-        choices = remote.call("SetStandingChoices", tournament_id=id, choices=choices).entry.choices
+        asked = request(lobby_pb2.SetStandingChoicesRequest, tournament_id=id, choices=choices)
+        choices = client.lobby.SetStandingChoices(asked).entry.choices
     if json:
         print_json(as_data(choices))
     else:
@@ -94,9 +108,10 @@ def propose_deal(
     json: Json = False,
 ) -> None:
     """Propose that the last players stop and share the prizes."""
-    remote = Remote()
+    client, id = connect_to(which)
     method = api.FINAL_DEAL_METHOD_ICM if by is Method.ICM else api.FINAL_DEAL_METHOD_CHIPS
-    proposed = remote.call("ProposeFinalDeal", tournament_id=remote.tournament(which).id, method=method)
+    asked = request(lobby_pb2.ProposeFinalDealRequest, tournament_id=id, method=method)
+    proposed = client.lobby.ProposeFinalDeal(asked)
     _report_deal(proposed.final_deal, json=json)
 
 
@@ -107,23 +122,23 @@ def accept_deal(
     json: Json = False,
 ) -> None:
     """Accept the deal that is on offer."""
-    remote = Remote()
-    answered = remote.call(
-        "AnswerFinalDeal", tournament_id=remote.tournament(which).id, number=number, accept=True
-    )
+    client, id = connect_to(which)
+    asked = request(lobby_pb2.AnswerFinalDealRequest, tournament_id=id, number=number, accept=True)
+    answered = client.lobby.AnswerFinalDeal(asked)
     _report_deal(answered.final_deal, json=json)
 
 
 @_command()
 def decline_deal(which: Which, json: Json = False) -> None:
     """Decline the deal that is on offer, and play on."""
-    remote = Remote()
-    tournament = remote.tournament(which)
+    client = connect()
+    tournament = find.tournament(client, which)
     if tournament.final_deal.state != api.FINAL_DEAL_STATE_PROPOSED:
         raise BadInput("No deal is on offer.")
-    answered = remote.call(
-        "AnswerFinalDeal", tournament_id=tournament.id, number=tournament.final_deal.number
+    asked = request(
+        lobby_pb2.AnswerFinalDealRequest, tournament_id=tournament.id, number=tournament.final_deal.number
     )
+    answered = client.lobby.AnswerFinalDeal(asked)
     _report_deal(answered.final_deal, json=json)
 
 
@@ -140,15 +155,7 @@ def _choice_lines(choices: api.StandingChoices, level: api.Level) -> list[str]:
     return lines
 
 
-def _on_own_entry(method: str, which: str, *likely: Likely, json: bool) -> None:
-    remote = Remote()
-    report_entry(remote.call(method, tournament_id=remote.tournament(which, *likely).id).entry, json=json)
-
-
-def _buy(method: str, which: str, terms_in: Callable[[TournamentSettings], Any], *, json: bool) -> None:
-    remote = Remote()
-    tournament = remote.tournament(which)
-    entry, terms = remote.call(method, tournament_id=tournament.id).entry, terms_in(tournament.settings)
+def _report_purchase(entry: api.Entry, terms: RebuySettings | AddOnSettings, *, json: bool) -> None:
     if json:
         print_json(as_data(entry))
     else:

@@ -9,9 +9,11 @@ from typing import Annotated, Any, TextIO
 
 import typer
 
+from poque.cli import find
+from poque.cli.find import OVER, coming, last_played
 from poque.cli.organise.tournament import watch
-from poque.cli.remote import OVER, Remote, as_data, coming, enum_word, last_played
 from poque.cli.render.amounts import time_words
+from poque.cli.render.data import as_data, enum_word
 from poque.cli.render.output import Csv, Json, csv_text, note, print_csv, print_json, saving, say, table
 from poque.cli.render.tournaments import (
     Which,
@@ -22,11 +24,14 @@ from poque.cli.render.tournaments import (
     start_words,
     state_word,
 )
+from poque.cli.request import PAGE_SIZE
+from poque.client import Client, connect
 from poque.errors import BadInput, nearest
-from poque.plan.fields import counted, plain_word
+from poque.v1 import history_pb2, lobby_pb2
 from poque.v1 import tournament_pb2 as api
-from poque.v1.account_pb2 import ROLE_DIRECTOR
+from poque.v1.account_pb2 import ROLE_DIRECTOR, GetAccountRequest
 from poque.v1.history_pb2 import VIEWPOINT_ORGANISER, VIEWPOINT_PLAYER, VIEWPOINT_SPECTATOR, HandFilter
+from poque.words import counted, plain_word
 
 app = typer.Typer()
 _command = partial(app.command, rich_help_panel="Follow")
@@ -74,9 +79,9 @@ def list_tournaments(
     words = [plain_word(word) for word in state or ()]
     if unknown := [word for word in words if word not in _STATES]:
         raise BadInput(f"--state: There is no state {unknown[0]!r}.{nearest(unknown[0], _STATES)}")
-    remote = Remote()
-    filters = {"states": [_STATES[word] for word in words], "series_id": series and remote.series(series).id}
-    found = list(islice(remote.each("ListTournaments", "tournaments", **filters), limit + 1))
+    client = connect()
+    series_id = find.series(client, series).id if series else ""
+    found = list(islice(find.tournaments(client, [_STATES[word] for word in words], series_id), limit + 1))
     if len(found) > limit:
         note(f"These are the latest {limit:,}. Raise --limit to see more.")
     if json:
@@ -104,7 +109,7 @@ def list_tournaments(
 @_command()
 def show(which: Which, json: Json = False) -> None:
     """Show how a tournament stands."""
-    tournament = Remote().tournament(which)
+    tournament = find.tournament(connect(), which)
     if json:
         print_json(as_data(tournament))
     else:
@@ -117,8 +122,10 @@ _command()(watch.watch)
 @_command()
 def tables(which: Which, json: Json = False) -> None:
     """Show who sits where."""
-    remote = Remote()
-    found = list(remote.each("ListTables", "tables", tournament_id=remote.tournament(which).id))
+    client = connect()
+    asked = lobby_pb2.ListTablesRequest(tournament_id=find.tournament(client, which).id, page_size=PAGE_SIZE)
+    pages = client.pages(client.lobby.ListTables, asked)
+    found = [seating for page in pages for seating in page.tables]
     if json:
         print_json([as_data(seating) for seating in found])
         return
@@ -131,9 +138,9 @@ def tables(which: Which, json: Json = False) -> None:
 @_command()
 def results(which: Which, json: Json = False, csv: Csv = False) -> None:
     """Show every player's place and prize, or his chips if he is still in."""
-    remote = Remote()
-    tournament = remote.tournament(which, last_played, coming)
-    entries = remote.entries(tournament.id)
+    client = connect()
+    tournament = find.tournament(client, which, last_played, coming)
+    entries = find.entries(client, tournament.id)
     if json:
         print_json(_results_data(tournament, entries))
     elif csv:
@@ -145,12 +152,11 @@ def results(which: Which, json: Json = False, csv: Csv = False) -> None:
 @_command()
 def record(which: Which, json: Json = False) -> None:
     """Show the record: the director's acts, and each move, place and prize, with its time and reason."""
-    remote = Remote()
-    lines = list(
-        remote.each(
-            "ListRecordLines", "lines", tournament_id=remote.tournament(which, last_played, coming).id
-        )
-    )
+    client = connect()
+    id = find.tournament(client, which, last_played, coming).id
+    asked = lobby_pb2.ListRecordLinesRequest(tournament_id=id, page_size=PAGE_SIZE)
+    pages = client.pages(client.lobby.ListRecordLines, asked)
+    lines = [line for page in pages for line in page.lines]
     if json:
         print_json([as_data(line) for line in lines])
         return
@@ -178,13 +184,13 @@ def export(
     """Save the results or the hands to a file."""
     if (suffix := file.suffix.lower()) not in (".csv", ".json", ".phhs"):
         raise BadInput(f"{file}: End the name with .csv or .json for the results, or .phhs for the hands.")
-    remote = Remote()
-    tournament = remote.tournament(which, last_played, coming)
+    client = connect()
+    tournament = find.tournament(client, which, last_played, coming)
     with saving(file) as out:
         if suffix == ".phhs":
-            kind, count = "hand", _write_hands(remote, tournament, out, cards, HandFilter(table=table_number))
+            kind, count = "hand", _write_hands(client, tournament, out, cards, HandFilter(table=table_number))
         else:
-            entries = remote.entries(tournament.id)
+            entries = find.entries(client, tournament.id)
             kind, count = "result", len(entries)
             if suffix == ".csv":
                 # Without the mark, Excel reads the names as Windows-1252.
@@ -198,16 +204,19 @@ def export(
 
 
 def _write_hands(
-    remote: Remote, tournament: api.Tournament, out: TextIO, cards: Cards | None, only: HandFilter
+    client: Client, tournament: api.Tournament, out: TextIO, cards: Cards | None, only: HandFilter
 ) -> int:
-    if cards is None and remote.call("GetAccount").account.role == ROLE_DIRECTOR:
+    if cards is None and client.accounts.GetAccount(GetAccountRequest()).account.role == ROLE_DIRECTOR:
         if tournament.state in OVER:
             cards = Cards.ALL
         else:
             note("Until the tournament is over, not even a director's export shows hidden cards.")
-    viewpoint = _VIEWPOINTS[cards] if cards else None
+    viewpoint = _VIEWPOINTS[cards] if cards else history_pb2.VIEWPOINT_UNSPECIFIED
+    asked = history_pb2.ExportHandsRequest(
+        tournament_id=tournament.id, viewpoint=viewpoint, filter=only, page_size=PAGE_SIZE
+    )
     count = 0
-    for page in remote.pages("ExportHands", tournament_id=tournament.id, viewpoint=viewpoint, filter=only):
+    for page in client.pages(client.history.ExportHands, asked):
         out.write(page.phhs)
         count += page.hands
     return count

@@ -8,10 +8,15 @@ from rich.console import Group
 from rich.live import Live
 from rich.text import Text
 
-from poque.cli.remote import OVER, Remote, as_data
+from poque.cli import find
+from poque.cli.find import OVER
+from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, note, plain, print_json, say
 from poque.cli.render.tournaments import Which, headline, level_words, overview, time_left
+from poque.cli.request import request
+from poque.client import Client, connect
 from poque.errors import Code, Refusal
+from poque.v1 import lobby_pb2
 from poque.v1 import tournament_pb2 as api
 
 _READING_S = 1.0
@@ -33,13 +38,13 @@ _FACES = {
 
 def watch(which: Which, json: Json = False) -> None:
     """Show the tournament clock until the end. With --json, print a line for each change."""
-    remote = Remote()
-    first = remote.tournament(which)
+    client = connect()
+    first = find.tournament(client, which)
     if json or not sys.stdout.isatty():
-        _print_changes(remote, first, json=json)
+        _print_changes(client, first, json=json)
         return
     with Live(auto_refresh=False) as live:
-        for tournament, read_at in _readings(remote, first):
+        for tournament, read_at in _readings(client, first):
             for _ in range(1 if tournament.state in OVER else _FRAMES_A_READING):
                 live.update(frame(tournament, round((time.monotonic() - read_at) * 1000)), refresh=True)
                 time.sleep(_READING_S / _FRAMES_A_READING)
@@ -56,9 +61,9 @@ def frame(tournament: api.Tournament, since_ms: int) -> Group:
     return Group(heading, Text(), *(Text(f"  {row}", style="bold yellow") for row in rows), *rest)
 
 
-def _print_changes(remote: Remote, first: api.Tournament, *, json: bool) -> None:
+def _print_changes(client: Client, first: api.Tournament, *, json: bool) -> None:
     told = None
-    for tournament, _ in _readings(remote, first):
+    for tournament, _ in _readings(client, first):
         level, counts = tournament.clock.level, tournament.counts
         news = (
             tournament.state,
@@ -82,7 +87,7 @@ def _print_changes(remote: Remote, first: api.Tournament, *, json: bool) -> None
             time.sleep(_READING_S)
 
 
-def _readings(remote: Remote, tournament: api.Tournament) -> Iterator[tuple[api.Tournament, float]]:
+def _readings(client: Client, tournament: api.Tournament) -> Iterator[tuple[api.Tournament, float]]:
     """Each reading with the time at which it was taken. A clock on the wall outlasts a restart."""
     read_at, lost = time.monotonic(), False
     while True:
@@ -90,7 +95,8 @@ def _readings(remote: Remote, tournament: api.Tournament) -> Iterator[tuple[api.
         if tournament.state in OVER:
             return
         try:
-            tournament = remote.call("GetTournament", tournament_id=tournament.id).tournament
+            asked = request(lobby_pb2.GetTournamentRequest, tournament_id=tournament.id)
+            tournament = client.lobby.GetTournament(asked).tournament
             read_at, lost = time.monotonic(), False
         except Refusal as refusal:
             if refusal.code is not Code.UNAVAILABLE:

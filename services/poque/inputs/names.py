@@ -1,4 +1,4 @@
-"""A player's name, tidied as an account will hold it."""
+"""Players' names: their limits, their tidying, and when two are the same."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ _UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2
 
 class Player(NamedTuple):
     name: str
-    tag: str = ""  # what tells him from others of his name, such as an email address or a member's number
+    tag: str = ""  # what tells them from namesakes, such as an email address or a member's number
     bot: bool = False
 
     @property
@@ -34,3 +34,11 @@ def tidy(cell: str) -> str:
 def folded(text: str) -> str:
     """Names are equal if they are the same in this form."""
     return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+
+
+def account_key(name: str, tag: str) -> str:
+    """No two accounts share this. It is stored, so it cannot change to be as lenient as `folded`.
+
+    Equal keys are equal folded too, so a roster never asks for an account that exists.
+    """
+    return f"{name}\n{tag}".casefold()

@@ -1,0 +1,130 @@
+"""The tournament, series, account or entry that a person names."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from poque.cli.request import PAGE_SIZE, request
+from poque.client import Client
+from poque.errors import BadInput, Code, Refusal, nearest
+from poque.inputs.names import folded
+from poque.v1 import lobby_pb2 as lobby
+from poque.v1 import tournament_pb2 as api
+from poque.v1.account_pb2 import Account, ListAccountsRequest
+from poque.v1.season_pb2 import Series
+
+Named = TypeVar("Named", api.Tournament, Series, Account)
+Likely = Callable[[list[api.Tournament]], list[api.Tournament]]
+
+OVER = (api.TOURNAMENT_STATE_FINISHED, api.TOURNAMENT_STATE_CANCELLED)
+
+
+def in_play(namesakes: list[api.Tournament]) -> list[api.Tournament]:
+    return [each for each in not_over(namesakes) if each.HasField("start_time")]
+
+
+def open_late(namesakes: list[api.Tournament]) -> list[api.Tournament]:
+    return [
+        each for each in in_play(namesakes) if each.clock.level.number <= each.settings.entries.late_levels
+    ]
+
+
+def coming(namesakes: list[api.Tournament]) -> list[api.Tournament]:
+    return [each for each in namesakes if each.state == api.TOURNAMENT_STATE_REGISTERING]
+
+
+def not_over(namesakes: list[api.Tournament]) -> list[api.Tournament]:
+    return [each for each in namesakes if each.state not in OVER]
+
+
+def last_played(namesakes: list[api.Tournament]) -> list[api.Tournament]:
+    return [each for each in namesakes if each.HasField("start_time")][:1]
+
+
+def tournament(client: Client, wanted: str, *likely: Likely) -> api.Tournament:
+    """By its id, the start of its id, or its name.
+
+    A series' occurrences share a name, so `likely` says which a command means, in order. By default
+    it is the one in play, or else the next.
+    """
+    try:
+        asked = request(lobby.GetTournamentRequest, tournament_id=wanted)
+        return client.lobby.GetTournament(asked).tournament
+    except Refusal as refusal:
+        if refusal.code is not Code.NOT_FOUND:
+            raise
+    chosen = _chosen(
+        "tournament", wanted, list(tournaments(client)), likely or (in_play, coming, last_played)
+    )
+    return client.lobby.GetTournament(lobby.GetTournamentRequest(tournament_id=chosen.id)).tournament
+
+
+def series(client: Client, wanted: str) -> Series:
+    return _chosen("series", wanted, all_series(client), [_not_ended])
+
+
+def account(client: Client, wanted: str) -> Account:
+    """By its id, its name, or the tag that tells it from its namesakes."""
+    every = accounts(client)
+    tagged = [each for each in every if each.tag and folded(each.tag) == folded(wanted)]
+    return tagged[0] if len(tagged) == 1 else _chosen("account", wanted, every, ())
+
+
+def entry_number(client: Client, tournament_id: str, wanted: str) -> int:
+    every = entries(client, tournament_id)
+    named = [entry for entry in every if folded(entry.name) == folded(wanted) or entry.account_id == wanted]
+    if len(named) == 1:
+        return named[0].number
+    if named:
+        numbers = ", ".join(str(entry.number) for entry in named)
+        raise BadInput(f"Entries {numbers} are all named {wanted!r}. Give the number of one.")
+    if wanted.isdecimal() and len(wanted) < 9:
+        return int(wanted)
+    raise BadInput(f"No one named {wanted!r} has entered.{nearest(wanted, (e.name for e in every))}")
+
+
+def tournaments(
+    client: Client, states: Sequence[api.TournamentState.ValueType] = (), series_id: str = ""
+) -> Iterator[api.Tournament]:
+    """The latest first. A page is asked for only when it is reached."""
+    asked = lobby.ListTournamentsRequest(states=states, series_id=series_id, page_size=PAGE_SIZE)
+    return (each for page in client.pages(client.lobby.ListTournaments, asked) for each in page.tournaments)
+
+
+def all_series(client: Client) -> list[Series]:
+    pages = client.pages(client.lobby.ListSeries, lobby.ListSeriesRequest(page_size=PAGE_SIZE))
+    return [each for page in pages for each in page.series]
+
+
+def accounts(client: Client) -> list[Account]:
+    pages = client.pages(client.accounts.ListAccounts, ListAccountsRequest(page_size=PAGE_SIZE))
+    return [each for page in pages for each in page.accounts]
+
+
+def entries(client: Client, tournament_id: str) -> list[api.Entry]:
+    """In order of standing. One that slips to another page as hands are played is listed once."""
+    asked = lobby.ListEntriesRequest(tournament_id=tournament_id, page_size=PAGE_SIZE)
+    pages = client.pages(client.lobby.ListEntries, asked)
+    return list({entry.number: entry for page in pages for entry in page.entries}.values())
+
+
+def _chosen(
+    kind: str, wanted: str, every: Sequence[Named], likely: Sequence[Callable[[list[Named]], list[Named]]]
+) -> Named:
+    found = [each for each in every if each.id == wanted]
+    named = [each for each in every if folded(_name(each)) == folded(wanted.strip())]
+    found = found or next((some for narrow in likely if (some := narrow(named))), named)
+    found = found or [each for each in every if len(wanted) >= 3 and each.id.startswith(wanted)]
+    if len(found) > 1:
+        ids = " or ".join(each.id for each in found[:8]) + (" and more" if len(found) > 8 else "")
+        raise BadInput(f"{wanted!r} may be the {kind} {ids}. Give its id.")
+    if not found:
+        raise BadInput(f"There is no {kind} {wanted!r}.{nearest(wanted, map(_name, every))}")
+    return found[0]
+
+
+def _not_ended(namesakes: list[Series]) -> list[Series]:
+    return [each for each in namesakes if each.next_tournament_id]
+
+
+def _name(thing: api.Tournament | Series | Account) -> str:
+    return thing.name if isinstance(thing, Account) else thing.settings.name
