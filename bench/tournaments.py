@@ -11,8 +11,8 @@ import redis
 
 from bench.engines import pokerkit_rate
 from bench.report import report
+from poque.cli.find import OVER
 from poque.cli.operate.demo import bot_plan, replicas_for, schedule
-from poque.cli.remote import OVER
 from poque.client import Client
 from poque.operations.launcher import Platform
 from poque.runtime.process.credentials import read_credentials

@@ -11,7 +11,18 @@ from poque.inputs.histories import MOST_HISTORY_BYTES, MOST_SEEN_BYTES, read_han
 from poque.inputs.text import MEGABYTE, arriving_lines, decode, encoding_name, read_stream
 
 WESTERN = ["José", "Ñuño", "Zoë Éß", "Björn Þórsson", "Šárka O’Cœur", "João", "Ann"]
-OTHERS = ["Иван Туз", "李明", "♠Ace♠", "9♠2♦K♠Q♠9♥", "=SUM(A1)", "😀", "\x1b[31m", "# coding: cp1252"]
+OTHERS = [
+    "Иван Туз",
+    "李明",
+    "♠Ace♠",
+    "9♠2♦K♠Q♠9♥",
+    "=SUM(A1)",
+    "😀",
+    "\x1b[31m",
+    "# coding: cp1252",
+    "notes,фио",
+    "Ann™",
+]
 
 
 def short_lists(names):
@@ -20,7 +31,7 @@ def short_lists(names):
 
 @settings(max_examples=300)
 @given(short_lists(WESTERN + OTHERS), st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]))
-def test_a_short_list_in_unicode_is_read(text, encoding):
+def test_unicode_is_never_taken_for_anything_else(text, encoding):
     assert decode(text.encode(encoding)) == (text, encoding.removesuffix("-sig"))
 
 

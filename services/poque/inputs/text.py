@@ -1,6 +1,7 @@
 """The one place where a person's bytes become text."""
 
 import codecs
+import math
 import os
 import re
 from collections.abc import Iterator
@@ -13,9 +14,10 @@ from poque.errors import BadInput
 MEGABYTE = 2**20
 MOST_BYTES = 32 * MEGABYTE
 
-# UTF-16 and UTF-32 only with their marks. Allowed to try UTF-16 without one, the library takes some short
-# texts in good UTF-8, such as "Иван Туз" or a hand with suit signs, for Chinese.
+# In order of preference. UTF-16 and UTF-32 need their marks: almost any bytes pass for UTF-16 without one.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# The library's usual bar. Most Cyrillic, read as Windows-1252, is over it.
+_MOST_CHAOS = 0.2
 
 
 class LineError(BadInput):
@@ -51,11 +53,12 @@ def decode(data: bytes, *, encoding: str | None = None, most_bytes: int = MOST_B
     else:
         import charset_normalizer  # slow to import, and hands to rank do without it
 
-        # Its preemptive behaviour would take words such as "coding: cp1252" in the text for an order.
-        match = charset_normalizer.from_bytes(
-            data, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-        ).best()
-        if match is None:
+        # Its own choice can be Windows-1252 for good UTF-8, as in "notes,фио". So we ask for all that fit.
+        matches = charset_normalizer.from_bytes(
+            data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        )
+        match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
+        if match is None or (match.encoding == "cp1252" and match.chaos >= _MOST_CHAOS):
             raise NotText
         text, encoding = str(match), encoding_name(match.encoding)
     for line_end in ("\r\r\n", "\r\n", "\r"):
