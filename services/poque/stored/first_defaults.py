@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from poque.plan import Plan, make_plan
-from poque.plan.fields import plain_word
 from poque.rules.games import Game, named_game
+from poque.words import plain_word
 
 _FLAGS = ("joker", "check", "straddle", "age_leads", "age_chooses")
 _WORDS = ("pack", "ranking", "form", "opening", "limit", "first_dealer")
