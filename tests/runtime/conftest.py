@@ -1,3 +1,3 @@
-from tests.dealer.storage import storage
+from tests.storage import storage
 
 __all__ = ["storage"]
