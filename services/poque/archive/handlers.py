@@ -18,9 +18,10 @@ from poque.fairness.verify import verify_hand
 from poque.internal.v1.dealer_pb2 import ProveResponse
 from poque.runtime.rpc.guard import caller
 from poque.runtime.rpc.peers import Peers
+from poque.runtime.rpc.rights import require_director
 from poque.v1 import history_pb2 as api
 from poque.v1 import history_pb2_grpc
-from poque.v1.account_pb2 import ROLE_DIRECTOR, Account
+from poque.v1.account_pb2 import Account
 from poque.v1.lobby_pb2 import GetTournamentRequest, GetTournamentResponse
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_CANCELLED, TOURNAMENT_STATE_FINISHED
 
@@ -126,9 +127,7 @@ def grant(viewpoint: api.Viewpoint.ValueType, account: Account, lobby: GetTourna
         message = "You have no entry in this tournament. Ask for a spectator's view."
         raise Refusal(Code.FAILED_PRECONDITION, "NOT_REGISTERED", message)
     if viewpoint == api.VIEWPOINT_ORGANISER:
-        if account.role != ROLE_DIRECTOR:
-            message = "Only a director may see every card. Ask for your own view."
-            raise Refusal(Code.PERMISSION_DENIED, "DIRECTORS_ONLY", message)
+        require_director(account, "Only a director may see every card. Ask for your own view.")
         if lobby.tournament.state not in (TOURNAMENT_STATE_FINISHED, TOURNAMENT_STATE_CANCELLED):
             message = "Hidden cards stay hidden until the tournament is over. Ask for a spectator's view."
             raise Refusal(Code.FAILED_PRECONDITION, "TOURNAMENT_NOT_OVER", message)

@@ -1,4 +1,4 @@
-"""Pages of hands, as AIP 158 has them. A listing covers the hands that there were when it began."""
+"""Pages of hands. A listing covers the hands that there were when it began."""
 
 import struct
 import zlib
@@ -6,10 +6,9 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from typing import NamedTuple
 
 from poque.archive.database import Choice, Database, Span
-from poque.errors import Code, Refusal
 from poque.internal.v1.table_pb2 import HandRecord
+from poque.runtime.rpc.pages import bad_page_token, page_size
 
-USUAL_SIZE = 100
 MOST_SIZE = 500
 
 _SPAN = struct.Struct(">qqi")
@@ -32,16 +31,13 @@ class Listing(NamedTuple):
         except (ValueError, struct.error):
             span = Span(0, 0, 0)
         if self.token(span) != token:
-            message = "That is not a next_page_token of this request. Send none for the first page."
-            raise Refusal(Code.INVALID_ARGUMENT, "BAD_PAGE", message)
+            raise bad_page_token()
         return span
 
 
 class Page:
     def __init__(self, database: Database, listing: Listing, size: int, token: str) -> None:
-        if size < 0:
-            raise Refusal(Code.INVALID_ARGUMENT, "BAD_PAGE", "page_size cannot be negative.")
-        size = min(size or USUAL_SIZE, MOST_SIZE)
+        size = page_size(size, MOST_SIZE)
         self._listing = listing
         self._span = listing.span(token) if token else database.span(listing.choice)
         rows = database.read(listing.choice, self._span, size + 1, newest_first=listing.newest_first)

@@ -6,7 +6,8 @@ from poque.errors import Code, Refusal
 from poque.gateway.accounts import Accounts
 from poque.gateway.limits import ACCOUNTS_A_REQUEST
 from poque.runtime.process.credentials import new_token, token_hash
-from poque.runtime.rpc.guard import caller
+from poque.runtime.rpc.pages import bad_page_token, page_size
+from poque.runtime.rpc.rights import account_meant
 from poque.v1 import account_pb2 as api
 from poque.v1.account_pb2_grpc import AccountServiceServicer
 
@@ -29,14 +30,12 @@ class AccountService(AccountServiceServicer):
         return api.GetAccountResponse(account=await self._own_or_directed(request.account_id))
 
     async def ListAccounts(self, request: api.ListAccountsRequest, context: Any) -> api.ListAccountsResponse:
-        if request.page_size < 0:
-            raise Refusal(Code.INVALID_ARGUMENT, "BAD_PAGE", "A page's size cannot be negative.")
+        size = page_size(request.page_size)
         try:
             after = bytes.fromhex(request.page_token)
         except ValueError:
-            message = "The page token is not one that this list gave. Start again without one."
-            raise Refusal(Code.INVALID_ARGUMENT, "BAD_PAGE", message) from None
-        accounts, last = await self._accounts.page(after, min(request.page_size or 100, 1000))
+            raise bad_page_token() from None
+        accounts, last = await self._accounts.page(after, size)
         return api.ListAccountsResponse(accounts=accounts, next_page_token=last.hex())
 
     async def CreateAccounts(
@@ -58,9 +57,6 @@ class AccountService(AccountServiceServicer):
         return api.RevokeTokenResponse(account=account)
 
     async def _own_or_directed(self, account_id: str) -> api.Account:
-        if account_id not in ("", caller().id) and caller().role != api.ROLE_DIRECTOR:
-            raise Refusal(
-                Code.PERMISSION_DENIED, "DIRECTORS_ONLY", "Only a director may name another account."
-            )
-        [account] = await self._accounts.get([account_id or caller().id])
+        meant = account_meant(account_id, "Only a director may name another account.")
+        [account] = await self._accounts.get([meant])
         return account

@@ -5,7 +5,8 @@ from poque.gateway.accounts import Accounts
 from poque.gateway.limits import REQUESTS_A_SECOND, SIGN_UPS_A_SECOND, RateLimit
 from poque.runtime.process.credentials import HOUSE, Credentials, token_hash
 from poque.runtime.rpc.guard import Metadata, bearer_token
-from poque.v1.account_pb2 import ROLE_DIRECTOR, ROLE_PLAYER, Account
+from poque.runtime.rpc.rights import require_director
+from poque.v1.account_pb2 import ROLE_PLAYER, Account
 
 _SIGN_UP = "/poque.v1.AccountService/SignUp"
 _FOR_DIRECTORS = (
@@ -36,8 +37,8 @@ class Admission:
         if (account := await self._accounts.holder_of(hashed)) is None:
             raise bad_token()
         self.requests.charge(account.id)
-        if account.role != ROLE_DIRECTOR and method.startswith(_FOR_DIRECTORS):
-            raise Refusal(Code.PERMISSION_DENIED, "DIRECTORS_ONLY", "Only a director may do that.")
+        if method.startswith(_FOR_DIRECTORS):
+            require_director(account)
         return account
 
 

@@ -1,6 +1,5 @@
 """The public services that live in other processes. The gateway passes their calls on, and says who calls."""
 
-import secrets
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -12,6 +11,7 @@ from google.protobuf.message import Message
 from poque.gateway.accounts import Accounts
 from poque.runtime.process.service import Service
 from poque.runtime.rpc.guard import caller
+from poque.runtime.rpc.ids import with_request_id
 from poque.v1 import director_pb2, evaluator_pb2, history_pb2, lobby_pb2
 from poque.v1.settings_pb2 import Member
 
@@ -25,9 +25,7 @@ FORWARDED: dict[Any, str] = {
 
 def add_forwarded_services(service: Service, accounts: Accounts) -> None:
     async def forward(role: str, path: str, request: Any, context: object) -> bytes:
-        # A call that gets no answer is repeated, which must not do it twice.
-        if "request_id" in request.DESCRIPTOR.fields_by_name and not request.request_id:
-            request.request_id = secrets.token_hex(16)
+        with_request_id(request)
         if path.startswith("/poque.v1.DirectorService/"):
             await _vouch_for(list(_members_in(request)), accounts)
         return await service.peers.call(role, path, request, caller())

@@ -21,12 +21,12 @@ from poque.runtime.journal.answers import Answer
 from poque.runtime.process.credentials import HOUSE, token_hash
 from poque.runtime.redis.connection import STORAGE_ERRORS
 from poque.runtime.rpc.guard import bearer_token, caller
+from poque.runtime.rpc.ids import checked_tournament_id
 from poque.v1 import play_pb2 as api
 from poque.v1.play_pb2_grpc import PlayServiceServicer
 from poque.v1.table_pb2 import Action
 from poque.wire.errors import error_to_proto
 
-_TOURNAMENT_ID = re.compile("[a-z0-9][a-z0-9-]{0,63}")
 _TURN_ID = re.compile(r"([1-9][0-9]{0,8})\.[0-9]{1,18}")
 
 STREAMS = Gauge("poque_streams", "Open streams of players and spectators")
@@ -73,12 +73,12 @@ class PlayService(PlayServiceServicer):
 
     async def Act(self, request: api.ActRequest, context: Any) -> api.ActResponse:
         await self._tables.call(
-            *_action_command(_checked_id(request.tournament_id), caller().id, request.action)
+            *_action_command(checked_tournament_id(request.tournament_id), caller().id, request.action)
         )
         return api.ActResponse()
 
     async def CutPack(self, request: api.CutPackRequest, context: Any) -> api.CutPackResponse:
-        key = f"{_checked_id(request.tournament_id)}/{_checked_table(request.table)}"
+        key = f"{checked_tournament_id(request.tournament_id)}/{_checked_table(request.table)}"
         cut = PlayerCut(account_id=caller().id, commitment=request.commitment[:100], text=request.text[:100])
         await self._tables.call(key, TableCommand(cut=cut).SerializeToString())
         return api.CutPackResponse()
@@ -125,7 +125,7 @@ class PlayService(PlayServiceServicer):
             if account_id != HOUSE and self._streams_of[account_id] > limits.STREAMS_A_CALLER:
                 message = f"An account may hold {limits.STREAMS_A_CALLER} streams. Close one first."
                 raise Refusal(Code.RESOURCE_EXHAUSTED, "TOO_MANY_STREAMS", message)
-            session = Session(self._backends, _checked_id(tournament_id), listener, send)
+            session = Session(self._backends, checked_tournament_id(tournament_id), listener, send)
             tasks.append(running := asyncio.create_task(session.run(cursor, entries)))
             either: list[asyncio.Future[Any]] = [running, listener.ended]
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
@@ -205,13 +205,6 @@ def _action_command(tournament_id: str, account_id: str, action: Action) -> tupl
     if len(encoded) > limits.ACTION_BYTES:
         raise Refusal(Code.INVALID_ARGUMENT, "BAD_ACTION", "No legal action is that long.")
     return f"{tournament_id}/{turn[1]}", encoded
-
-
-def _checked_id(tournament_id: str) -> str:
-    if not _TOURNAMENT_ID.fullmatch(tournament_id):
-        message = f"There is no tournament {tournament_id[:70]!r}. ListTournaments gives their ids."
-        raise Refusal(Code.NOT_FOUND, "TOURNAMENT_NOT_FOUND", message)
-    return tournament_id
 
 
 def _checked_table(table: int) -> int:

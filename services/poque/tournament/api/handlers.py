@@ -6,28 +6,21 @@ from typing import Any, TypeVar
 from google.protobuf.message import Message
 from redis.asyncio import Redis
 
-from poque.errors import Code, Refusal
 from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
 from poque.internal.v1.attendance_pb2_grpc import AttendanceServiceServicer
 from poque.runtime.rpc.guard import caller
+from poque.runtime.rpc.ids import checked_tournament_id, tournament_not_found
+from poque.runtime.rpc.pages import page_of
+from poque.runtime.rpc.rights import director
 from poque.tournament import keys
-from poque.tournament.api.pages import page_of
-from poque.tournament.api.routing import Tournaments, checked_id, derived_id
-from poque.tournament.commands.dispatch import not_found
+from poque.tournament.api.routing import Tournaments, derived_id
 from poque.v1 import director_pb2, lobby_pb2
-from poque.v1.account_pb2 import ROLE_DIRECTOR, Account
+from poque.v1.account_pb2 import Account
 from poque.v1.director_pb2_grpc import DirectorServiceServicer
 from poque.v1.lobby_pb2_grpc import LobbyServiceServicer
 from poque.v1.tournament_pb2 import RecordLine
 
 R = TypeVar("R", bound=Message)
-
-
-def director() -> Account:
-    """The caller, who must be a director."""
-    if caller().role != ROLE_DIRECTOR:
-        raise Refusal(Code.PERMISSION_DENIED, "DIRECTORS_ONLY", "Only a director may do that.")
-    return caller()
 
 
 def _routed(response: type[R], who: Callable[[], Account]) -> Callable[..., Coroutine[Any, Any, R]]:
@@ -61,14 +54,14 @@ class Lobby(LobbyServiceServicer):
     async def ListRecordLines(
         self, request: lobby_pb2.ListRecordLinesRequest, context: Any
     ) -> lobby_pb2.ListRecordLinesResponse:
-        key, page = keys.record(checked_id(request.tournament_id)), page_of(request)
+        key, page = keys.record(checked_tournament_id(request.tournament_id)), page_of(request)
         pipeline = self.redis.pipeline(transaction=False)
         pipeline.lrange(key, page.start, page.stop - 1)
         pipeline.llen(key)
         lines, total = await pipeline.execute()
         # Every record begins with the tournament's creation.
         if not total:
-            raise not_found(request.tournament_id)
+            raise tournament_not_found(request.tournament_id)
         return lobby_pb2.ListRecordLinesResponse(
             lines=map(RecordLine.FromString, lines), next_page_token=page.next_token(total)
         )

@@ -1,6 +1,5 @@
 """Takes a request to the replica that holds its tournament."""
 
-import re
 import secrets
 from base64 import b32encode
 from hashlib import sha256
@@ -8,31 +7,21 @@ from typing import Any, TypeVar
 
 from google.protobuf.message import Message
 
-from poque.errors import Code, Refusal
 from poque.internal.v1.tournament_pb2 import Occurrence, TournamentCommand
 from poque.runtime.journal.answers import Answer
 from poque.runtime.journal.router import Router
-from poque.tournament.commands.dispatch import not_found
+from poque.runtime.rpc.ids import checked_tournament_id, with_request_id
 from poque.v1.account_pb2 import Account
 from poque.v1.director_pb2 import CreateTournamentRequest, CreateTournamentResponse
 
 R = TypeVar("R", bound=Message)
 
-MOST_REQUEST_ID_CHARS = 128
-_ID = re.compile(r"[a-z0-9][a-z0-9-]{0,63}")
 # The field of the command that carries each kind of request.
 _FIELDS = {
     field.message_type.full_name: field.name
     for field in TournamentCommand.DESCRIPTOR.oneofs_by_name["kind"].fields
     if field.message_type
 }
-
-
-def checked_id(tournament_id: str) -> str:
-    """An id becomes part of keys, so nothing else may pass for one."""
-    if not _ID.fullmatch(tournament_id):
-        raise not_found(tournament_id)
-    return tournament_id
 
 
 def derived_id(caller: Account, request_id: str) -> str:
@@ -55,7 +44,7 @@ class Tournaments:
         """If the tournament exists, this changes nothing and returns it."""
         command = _command(request, caller, occurrence)
         command.seed = secrets.token_hex(32)
-        answer = await self._router.call(checked_id(tournament_id), command.SerializeToString())
+        answer = await self._router.call(checked_tournament_id(tournament_id), command.SerializeToString())
         return CreateTournamentResponse.FromString(answer.reply)
 
     async def ask(
@@ -65,17 +54,14 @@ class Tournaments:
 
     async def answer(self, request: Any, caller: Account, occurrence: Occurrence | None = None) -> Answer:
         command = _command(request, caller, occurrence)
-        return await self._router.call(checked_id(request.tournament_id), command.SerializeToString())
+        return await self._router.call(
+            checked_tournament_id(request.tournament_id), command.SerializeToString()
+        )
 
 
 def _command(request: Any, caller: Account, occurrence: Occurrence | None) -> TournamentCommand:
     command = TournamentCommand(caller=caller, occurrence=occurrence)
     carried = getattr(command, _FIELDS[request.DESCRIPTOR.full_name])
     carried.CopyFrom(request)
-    if "request_id" in request.DESCRIPTOR.fields_by_name:
-        if len(request.request_id) > MOST_REQUEST_ID_CHARS:
-            message = f"A request_id may have at most {MOST_REQUEST_ID_CHARS} characters."
-            raise Refusal(Code.INVALID_ARGUMENT, "BAD_REQUEST_ID", message)
-        # The router may deliver a command twice, so every request needs an id.
-        carried.request_id = request.request_id or secrets.token_hex(8)
+    with_request_id(carried)
     return command

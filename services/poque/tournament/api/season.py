@@ -10,12 +10,14 @@ from poque.internal.v1.season_pb2 import SeriesCommand, SeriesResult
 from poque.plan import Scoring
 from poque.runtime.journal.router import Router
 from poque.runtime.rpc.guard import caller
+from poque.runtime.rpc.ids import with_request_id
+from poque.runtime.rpc.pages import Page, page_of
+from poque.runtime.rpc.rights import account_meant, director
 from poque.tournament import keys as tournament_keys
-from poque.tournament.api.handlers import Director, Lobby, director
-from poque.tournament.api.pages import Page, page_of
+from poque.tournament.api.handlers import Director, Lobby
 from poque.tournament.api.routing import Tournaments, derived_id
 from poque.tournament.season import keys
-from poque.tournament.season.routing import ask_series, checked_series_id, with_request_id
+from poque.tournament.season.routing import ask_series, checked_series_id
 from poque.tournament.season.series import not_found, occurrence_id
 from poque.tournament.season.standings import standings
 from poque.v1 import director_pb2, lobby_pb2
@@ -108,11 +110,8 @@ class SeasonLobby(Lobby):
     async def ListLedgerLines(
         self, request: lobby_pb2.ListLedgerLinesRequest, context: Any
     ) -> lobby_pb2.ListLedgerLinesResponse:
-        page, account_id = page_of(request), request.account_id or caller().id
-        if account_id != caller().id and caller().role != ROLE_DIRECTOR:
-            raise Refusal(
-                Code.PERMISSION_DENIED, "DIRECTORS_ONLY", "Only a director may read another's ledger."
-            )
+        page = page_of(request)
+        account_id = account_meant(request.account_id, "Only a director may read another's ledger.")
         pipeline = self._store.pipeline(transaction=True)
         pipeline.lrange(tournament_keys.ledger(account_id), -page.stop, -page.start - 1)
         pipeline.llen(tournament_keys.ledger(account_id))

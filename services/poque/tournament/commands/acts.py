@@ -13,6 +13,7 @@ from poque.rules.games import named_game
 from poque.runtime.process.credentials import HOUSE
 from poque.stored import first_defaults
 from poque.tournament.commands import views
+from poque.tournament.commands.requests import check_reason, request_of
 from poque.tournament.machine import deals, director, entries, hands, purchases, starting
 from poque.tournament.machine.outbox import Why
 from poque.tournament.machine.refusals import entry_numbered, entry_of, invalid, require_not_started
@@ -21,7 +22,6 @@ from poque.v1 import director_pb2, lobby_pb2, settings_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.wire.plan import member_from_proto, milliseconds, plan_from_proto, plan_with_levels
 
-MOST_REASON_CHARS = 500
 _METHODS = {api.FINAL_DEAL_METHOD_ICM: DealMethod.ICM, api.FINAL_DEAL_METHOD_CHIPS: DealMethod.CHIPS}
 
 
@@ -214,10 +214,6 @@ def announce(t: Tournament, command: TournamentCommand) -> None:
     director.announce(t, command.announce.text, _why(command))
 
 
-def request_of(command: TournamentCommand) -> Any:
-    return getattr(command, command.WhichOneof("kind") or "")
-
-
 def _plan(command: TournamentCommand) -> Plan:
     """A command that bears no version is replayed from a journal of format 1."""
     make = make_plan if command.rules_version else first_defaults.plan
@@ -241,8 +237,7 @@ def _member(member: settings_pb2.Member) -> Member:
 
 def _why(command: TournamentCommand) -> Why:
     reason = request_of(command).reason.strip()
-    if len(reason) > MOST_REASON_CHARS:
-        raise invalid("BAD_TEXT", f"A reason may have at most {MOST_REASON_CHARS} characters.")
+    check_reason(reason)
     return Why(reason, command.caller.name)
 
 

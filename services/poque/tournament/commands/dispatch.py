@@ -6,13 +6,15 @@ from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand, Tour
 from poque.rules.versions import known_version
 from poque.runtime.journal.machine import Step
 from poque.runtime.process.credentials import HOUSE
+from poque.runtime.rpc.ids import tournament_not_found
 from poque.tournament import keys
 from poque.tournament.commands import orders, views
-from poque.tournament.commands.acts import ACTS, new_tournament, request_of
+from poque.tournament.commands.acts import ACTS, new_tournament
 from poque.tournament.commands.orders import Order
 from poque.tournament.commands.reads import READS
 from poque.tournament.commands.receipts import Receipts
 from poque.tournament.commands.reports import report
+from poque.tournament.commands.requests import request_of
 from poque.tournament.machine import clock, flow, hands, snapshot
 from poque.tournament.machine.refusals import entry_numbered, entry_of
 from poque.tournament.machine.state import Entry, Phase, Tournament
@@ -22,10 +24,6 @@ from poque.wire.event_batch import EventBatch, Takeover
 
 # However large the field, a replica that takes over has no more than this many hands to replay.
 _HANDS_A_SNAPSHOT = 5000
-
-
-def not_found(tournament_id: str) -> Refusal:
-    return Refusal(Code.NOT_FOUND, "TOURNAMENT_NOT_FOUND", f"There is no tournament {tournament_id[:64]!r}.")
 
 
 class TournamentMachine:
@@ -57,7 +55,7 @@ class TournamentMachine:
         if kind in ACTS:
             return self._act(kind, message, now_ms)
         if (t := self.tournament) is None:
-            raise not_found(self._id)
+            raise tournament_not_found(self._id)
         match kind:
             case "hand_played":
                 result = _hand_result(message.hand_played)
@@ -98,7 +96,7 @@ class TournamentMachine:
             t = new_tournament(self._id, command, now_ms)
             t.command_rules = known_version(command.rules_version)
         if t is None:
-            raise not_found(self._id)
+            raise tournament_not_found(self._id)
 
         plan = t.plan
         subject = flow.step(t, now_ms, act.apply, command)

@@ -6,7 +6,7 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from poque.tournament.api.pages import page_of
+from poque.runtime.rpc.pages import page_of
 from poque.tournament.commands import views
 from poque.tournament.machine import prizes
 from poque.tournament.machine.refusals import entry_numbered, entry_of

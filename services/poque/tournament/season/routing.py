@@ -1,13 +1,11 @@
 """Takes a command to the replica that holds its series."""
 
 import asyncio
-import secrets
-from typing import Any
 
-from poque.errors import Code, Refusal
+from poque.errors import Refusal
 from poque.internal.v1.season_pb2 import SeriesAnswer, SeriesCommand
 from poque.runtime.journal.router import Router
-from poque.tournament.api.routing import MOST_REQUEST_ID_CHARS, checked_id
+from poque.runtime.rpc.ids import ID
 from poque.tournament.season import keys
 from poque.tournament.season.series import BUSY, not_found
 from poque.v1.season_pb2 import Series
@@ -18,19 +16,9 @@ _WAITS_S = (0.02, 0.05, 0.1, 0.3, 1.0)
 
 
 def checked_series_id(series_id: str) -> str:
-    try:
-        return checked_id(series_id)
-    except Refusal:
-        raise not_found(series_id) from None
-
-
-def with_request_id(request: Any) -> Any:
-    """The router may deliver a command twice, so every request needs an id."""
-    if len(request.request_id) > MOST_REQUEST_ID_CHARS:
-        message = f"A request_id may have at most {MOST_REQUEST_ID_CHARS} characters."
-        raise Refusal(Code.INVALID_ARGUMENT, "BAD_REQUEST_ID", message)
-    request.request_id = request.request_id or secrets.token_hex(8)
-    return request
+    if not ID.fullmatch(series_id):
+        raise not_found(series_id)
+    return series_id
 
 
 async def ask_series(router: Router, series_id: str, command: SeriesCommand) -> Series:

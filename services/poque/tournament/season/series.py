@@ -5,15 +5,13 @@ that this one has started or was cancelled. A director's request changes the ser
 occurrence has done its part, so that the two never disagree.
 """
 
-from typing import Any
-
 from poque.errors import Code, Refusal
 from poque.internal.v1.season_pb2 import Duty, DutyDone, SeriesAnswer, SeriesCommand, SeriesSnapshot
 from poque.internal.v1.tournament_pb2 import Occurrence, TournamentCommand
 from poque.plan import Plan, Schedule
 from poque.runtime.journal.machine import Step, Write
-from poque.tournament.commands.acts import MOST_REASON_CHARS
 from poque.tournament.commands.receipts import Receipts
+from poque.tournament.commands.requests import check_reason, request_of
 from poque.tournament.season import keys
 from poque.v1.director_pb2 import CancelTournamentRequest, CreateTournamentRequest, UpdateTournamentRequest
 from poque.v1.season_pb2 import Series
@@ -80,7 +78,7 @@ class SeriesMachine:
                 return self._request(message, now_ms)
 
     def _request(self, command: SeriesCommand, now_ms: int) -> Step[Duty]:
-        request = _request_of(command)
+        request = request_of(command)
         if (reply := self._receipts.find(command.caller.id, request.request_id, request, now_ms)) is not None:
             return Step(reply, changed=False)
         if self._state.request == command:
@@ -91,9 +89,7 @@ class SeriesMachine:
             return Step(self._answer(), changed=False)
         if self._series.HasField("end_time"):
             raise Refusal(Code.FAILED_PRECONDITION, "SERIES_ENDED", "That series has ended.")
-        if len(request.reason) > MOST_REASON_CHARS:
-            message = f"A reason may have at most {MOST_REASON_CHARS} characters."
-            raise Refusal(Code.INVALID_ARGUMENT, "BAD_TEXT", message)
+        check_reason(request.reason)
 
         if command.HasField("create"):
             self._create(_recurring(request.settings), now_ms)
@@ -190,7 +186,7 @@ class SeriesMachine:
         step: Step[Duty] = Step(writes=self._listing())
         if state.HasField("request"):
             step.late_reply = self._answer()
-            request = _request_of(state.request)
+            request = request_of(state.request)
             self._receipts.forget_old(now_ms)
             self._receipts.keep(state.request.caller.id, request.request_id, request, step.late_reply, now_ms)
             state.ClearField("request")
@@ -200,7 +196,7 @@ class SeriesMachine:
         state = self._state
         state.duties_given += 1
         command.occurrence.CopyFrom(Occurrence(series_id=self._id, due_ms=due_ms))
-        _request_of(command).request_id = f"series {self._id} duty {state.duties_given}"
+        request_of(command).request_id = f"series {self._id} duty {state.duties_given}"
         tournament_id = self._series.next_tournament_id
         state.duty.CopyFrom(Duty(number=state.duties_given, tournament_id=tournament_id, command=command))
 
@@ -225,10 +221,6 @@ class SeriesMachine:
     def _schedule(self) -> Schedule:
         stored = self._series.settings.schedule
         return Schedule(cron=stored.cron, zone=stored.zone, grace_ms=milliseconds(stored.grace))
-
-
-def _request_of(command: SeriesCommand | TournamentCommand) -> Any:
-    return getattr(command, command.WhichOneof("kind") or "")
 
 
 def _recurring(settings: TournamentSettings) -> Plan:

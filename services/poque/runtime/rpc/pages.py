@@ -26,10 +26,21 @@ class Page(NamedTuple):
 
 
 def page_of(request: PagedRequest) -> Page:
-    if request.page_size < 0:
-        raise Refusal(Code.INVALID_ARGUMENT, "BAD_PAGE", "page_size cannot be negative.")
+    """For a list that is read by position."""
+    size = page_size(request.page_size)
     start = _start_of(request.page_token) if request.page_token else 0
-    return Page(start, start + min(request.page_size or USUAL_SIZE, MOST_SIZE))
+    return Page(start, start + size)
+
+
+def page_size(asked: int, most: int = MOST_SIZE) -> int:
+    if asked < 0:
+        raise Refusal(Code.INVALID_ARGUMENT, "BAD_PAGE", "page_size cannot be negative.")
+    return min(asked or USUAL_SIZE, most)
+
+
+def bad_page_token() -> Refusal:
+    message = "That is not a next_page_token of this request. Send none for the first page."
+    return Refusal(Code.INVALID_ARGUMENT, "BAD_PAGE", message)
 
 
 def _start_of(token: str) -> int:
@@ -38,6 +49,5 @@ def _start_of(token: str) -> int:
     except ValueError:
         text = b""
     if not (text.startswith(b"at") and text[2:].isdigit() and len(text) < 14):
-        message = "That is not a next_page_token of this list. Send none for the first page."
-        raise Refusal(Code.INVALID_ARGUMENT, "BAD_PAGE", message)
+        raise bad_page_token()
     return int(text[2:])
