@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from poque.operations.backup_file import Record
-from poque.runtime.journal.machine import Write
+from poque.runtime.redis.writes import Write
 
 # One script, so that it is one moment. It leaves out what belongs to running processes.
 _READ_ALL = """#!lua flags=no-writes

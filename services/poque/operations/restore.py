@@ -4,7 +4,6 @@ import contextlib
 import os
 import sqlite3
 import tempfile
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,10 +19,12 @@ from poque.operations import backup_file, keys
 from poque.operations.access import Access
 from poque.runtime.cluster.leases import SHARDS
 from poque.runtime.cluster.presence import WRITERS, Directory, lease_key
-from poque.runtime.journal.machine import Write
+from poque.runtime.journal.journaled_machine import snapshot_of
+from poque.runtime.journal.store import journal_key
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.credentials import OPERATOR, SERVICES
 from poque.runtime.redis.keys import EPOCH_KEY, FORMAT_KEY
+from poque.runtime.redis.writes import Write
 from poque.stored.formats import is_readable, too_new
 
 # What a platform holds that has been started and never used. Its one account is the director's.
@@ -108,12 +109,11 @@ def _drop_later_hands(archive: Path, strings: dict[bytes, bytes], taken_ms: int)
     """The archive was copied after Redis. It holds hands in the order that they ended."""
 
     def is_later(record: HandRecord) -> bool:
-        stored = strings.get(f"table:journal:{record.tournament_id}/{record.table}".encode())
+        stored = strings.get(journal_key("table", f"{record.tournament_id}/{record.table}").encode())
         if stored is None:
             # The table was yet to open, or else broke so long ago that it is forgotten.
             return record.begin_ms > taken_ms - _HOUR_MS
-        journal = Journal.FromString(stored)
-        snapshot = zlib.decompress(journal.snapshot) if journal.compressed else journal.snapshot
+        snapshot = snapshot_of(Journal.FromString(stored))
         return record.order.number > TableSnapshot.FromString(snapshot).result.number
 
     with contextlib.closing(sqlite3.connect(archive)) as database, database:

@@ -1,8 +1,7 @@
 """The players' clocks in one hand: tournament rule 3.4."""
 
 from poque.internal.v1.table_pb2 import HandOrder
-
-ABSENT_AFTER_TIMEOUTS = 2
+from poque.plan.absence import ABSENT_AFTER_TIMEOUTS
 
 
 class Clocks:

@@ -1,15 +1,12 @@
 """A table's next pack: the dealer's commitment to it, and the players' cuts."""
 
-import re
-
 from poque.errors import Code, Refusal
+from poque.fairness.proof import CUT_TEXT
 from poque.internal.v1.dealer_pb2 import PackWanted, Shuffled
 from poque.internal.v1.table_pb2 import Pack, PlayerCut
 from poque.narration.event_buffer import EventBuffer
 from poque.narration.narrator import pack_opened
 from poque.v1.event_pb2 import CutMade, Event, PackCommitted
-
-_CUT_TEXT = re.compile("[A-Za-z0-9]{1,64}")
 
 
 class NextPack:
@@ -25,7 +22,7 @@ class NextPack:
 
     def cut(self, entry: int, cut: PlayerCut, *, closed: bool) -> bool:
         """False if it is a repeat."""
-        if not _CUT_TEXT.fullmatch(cut.text):
+        if not CUT_TEXT.fullmatch(cut.text):
             raise Refusal(Code.INVALID_ARGUMENT, "BAD_CUT", "A cut is 1 to 64 ASCII letters and digits.")
         is_next = bool(cut.commitment) and cut.commitment == self.pack.commitment.hex()
         earlier = next((made for made in self.pack.cuts if is_next and made.entry == entry), None)

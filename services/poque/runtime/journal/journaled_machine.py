@@ -18,6 +18,10 @@ _SNAPSHOTS_A_JOURNAL = 4
 _COMPRESS_FROM_BYTES = 2048
 
 
+def snapshot_of(journal: Journal) -> bytes:
+    return zlib.decompress(journal.snapshot) if journal.compressed else journal.snapshot
+
+
 class JournaledMachine(Generic[M]):
     def __init__(self, key: str, stored: bytes, restore: Callable[[str, bytes], M]) -> None:
         self.key = key
@@ -38,8 +42,7 @@ class JournaledMachine(Generic[M]):
 
     def rebuild(self) -> None:
         journal = Journal.FromString(bytes(self._journal))
-        snapshot = zlib.decompress(journal.snapshot) if journal.compressed else journal.snapshot
-        self.machine = self._restore(self.key, snapshot)
+        self.machine = self._restore(self.key, snapshot_of(journal))
         for command, time_ms in zip(journal.commands, journal.times_ms, strict=True):
             self.machine.apply(command, time_ms)
         self.version = journal.version + len(journal.commands)

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
+from poque.runtime.redis.writes import Write
 from poque.wire.event_batch import EventBatch
 
-# A Redis command of fewer than 7,000 words, such as ("HINCRBY", key, field, 5).
-Write = tuple[str | bytes | int | float, ...]
 Effect = TypeVar("Effect", covariant=True)
 
 

@@ -7,36 +7,35 @@ from redis.asyncio import Redis
 
 from poque.runtime.cluster.presence import lease_key
 from poque.runtime.journal.journaled_machine import JournaledMachine
-from poque.runtime.journal.machine import Write
 from poque.runtime.process.clock import now_ms
 from poque.runtime.redis.connection import DedicatedConnection
 from poque.runtime.redis.feed import Window, feed_key
 from poque.runtime.redis.keys import EPOCH_KEY
+from poque.runtime.redis.writes import RUN_WRITES, Write, words_of
 from poque.wire.event_batch import EventBatch, encode_batches
 
 # A script does not roll back, so it checks first and writes last. A full Redis refuses the first write.
 # ARGV: the leases' key, the epoch's key; a count and (shard, lease) pairs; a count and (feed, entry) pairs;
-# then each write as its length and its words.
-_COMMIT = """
+# then the writes.
+_COMMIT = f"""{RUN_WRITES}
 local at = 4
 for _ = 1, tonumber(ARGV[3]) do
   if redis.call('HGET', ARGV[1], ARGV[at]) ~= ARGV[at + 1] then return false end
   at = at + 2
 end
-local ids, next_id, feeds = {}, (redis.call('GET', ARGV[2]) or '1') .. '-*', tonumber(ARGV[at])
+local ids, next_id, feeds = {{}}, (redis.call('GET', ARGV[2]) or '1') .. '-*', tonumber(ARGV[at])
 at = at + 1
 for i = 1, feeds do
   ids[i] = redis.call('XADD', ARGV[at], next_id, 'posts', ARGV[at + 1])
   at = at + 2
 end
-local last = #ARGV
-while at <= last do
-  local words = tonumber(ARGV[at])
-  redis.call(unpack(ARGV, at + 1, at + words))
-  at = at + words + 1
-end
+run_writes(at)
 return ids
 """
+
+
+def journal_key(role: str, key: str) -> str:
+    return f"{role}:journal:{key}"
 
 
 class Fenced(Exception):
@@ -57,7 +56,7 @@ class Store:
         return [key.decode() for key in keys]  # type: ignore[union-attr]
 
     async def journals(self, keys: Sequence[str]) -> list[bytes]:
-        stored = await self._redis.mget([self._journal_key(key) for key in keys]) if keys else []
+        stored = await self._redis.mget([journal_key(self._role, key) for key in keys]) if keys else []
         return [journal or b"" for journal in stored]  # type: ignore[misc]
 
     async def commit(
@@ -78,8 +77,7 @@ class Store:
             words += (feed_key(tournament_id), entry)
 
         trims, self._trims = self._trims, []
-        for write in (*self._journal_writes(machines), *writes, *trims):
-            words += (len(write), *write)
+        words += words_of((*self._journal_writes(machines), *writes, *trims))
 
         ids = await self._connection.call("EVAL", _COMMIT, 0, *words)
         if ids is None:
@@ -95,7 +93,7 @@ class Store:
     def _journal_writes(self, machines: Collection[JournaledMachine[Any]]) -> list[Write]:
         writes: list[Write] = []
         for journaled in machines:
-            key = self._journal_key(journaled.key)
+            key = journal_key(self._role, journaled.key)
             command, unsaved = journaled.take_unsaved()
             writes.append((command, key, unsaved))
             if journaled.machine.dormant:
@@ -107,9 +105,6 @@ class Store:
                 journaled.listed = True
                 writes += [("SADD", self._live_key(journaled.shard), journaled.key), ("PERSIST", key)]
         return writes
-
-    def _journal_key(self, key: str) -> str:
-        return f"{self._role}:journal:{key}"
 
     def _live_key(self, shard: int) -> str:
         return f"{self._role}:live:{shard}"

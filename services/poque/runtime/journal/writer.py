@@ -15,13 +15,14 @@ from poque.runtime.cluster.leases import Leases, shard_of
 from poque.runtime.cluster.presence import BEAT_MS, LAPSE_MS
 from poque.runtime.journal.answers import Answer, Deliver
 from poque.runtime.journal.journaled_machine import JournaledMachine, M
-from poque.runtime.journal.machine import Step, Write
+from poque.runtime.journal.machine import Step
 from poque.runtime.journal.store import Fenced, Store
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.service import Service
 from poque.runtime.process.telemetry import log
 from poque.runtime.redis.connection import STORAGE_ERRORS
 from poque.runtime.redis.feed import closing_writes
+from poque.runtime.redis.writes import Write
 from poque.wire.errors import error_to_proto
 from poque.wire.event_batch import EventBatch
 

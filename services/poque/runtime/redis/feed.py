@@ -6,7 +6,7 @@ Entries are numbered EPOCH-0, EPOCH-1 and so on, so that a reader can tell when 
 from collections import deque
 from dataclasses import dataclass, field
 
-from poque.runtime.journal.machine import Write
+from poque.runtime.redis.writes import Write
 
 # Events are kept this long, unless one replica has written more than this since.
 WINDOW_MS = 10 * 60_000

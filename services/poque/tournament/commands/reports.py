@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from poque.internal.v1.tournament_pb2 import Outcome
-from poque.runtime.journal.machine import Write
+from poque.runtime.redis.writes import Write
 from poque.tournament import keys
 from poque.tournament.commands import views
 from poque.tournament.machine import prizes

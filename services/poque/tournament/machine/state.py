@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from poque.plan import Level, Plan
+from poque.plan.absence import ABSENT_AFTER_TIMEOUTS
 from poque.rules import versions
 from poque.tournament.machine.floor import Floor
 from poque.tournament.machine.outbox import Change, EntryNews, News, Outbox, RecordLine, Why
 from poque.tournament.machine.seeded_random import SeededRandom
 
-TIMEOUTS_TO_BE_ABSENT = 2
 IDLE_HANDS_A_PLAYER = 50
 
 # Orders the players who are out: the later, and then the greater, places higher. Equal ones tie.
@@ -69,7 +69,7 @@ class Entry:
 
     @property
     def absent(self) -> bool:
-        return self.timeouts >= TIMEOUTS_TO_BE_ABSENT
+        return self.timeouts >= ABSENT_AFTER_TIMEOUTS
 
 
 @dataclass(slots=True)

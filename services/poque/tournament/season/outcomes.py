@@ -8,10 +8,10 @@ from redis.asyncio import Redis
 from poque.errors import Code, Refusal
 from poque.internal.v1.season_pb2 import SeriesCommand
 from poque.internal.v1.tournament_pb2 import Outcome
-from poque.runtime.journal.machine import Write
 from poque.runtime.journal.router import Router
 from poque.runtime.process.telemetry import log
 from poque.runtime.redis.connection import STORAGE_ERRORS
+from poque.runtime.redis.writes import RUN_WRITES, Write, words_of
 from poque.tournament.keys import OUTCOMES
 from poque.tournament.season import keys
 from poque.tournament.season.ratings import player_of, rate
@@ -24,15 +24,10 @@ _RETRY_S = 0.5
 _PAIRS_A_WRITE = 1000
 
 # Every replica works on the oldest outcome, and only the one that removes it writes. Ratings change in no
-# other way, so those that it read are still current. ARGV: an id, then each write as its length and words.
-_COUNT_ONCE = """
+# other way, so those that it read are still current. ARGV: an id, then the writes.
+_COUNT_ONCE = f"""{RUN_WRITES}
 if redis.call('XDEL', KEYS[1], ARGV[1]) == 0 then return 0 end
-local at = 2
-while at <= #ARGV do
-  local words = tonumber(ARGV[at])
-  redis.call(unpack(ARGV, at + 1, at + words))
-  at = at + words + 1
-end
+run_writes(2)
 return 1
 """
 
@@ -57,7 +52,7 @@ class Outcomes:
             for item_id, fields in items:
                 outcome = Outcome.FromString(fields[b"outcome"])
                 await self._tell_series(outcome)
-                words = [word for write in await self._writes(outcome) for word in (len(write), *write)]
+                words = words_of(await self._writes(outcome))
                 await self._count_once([OUTCOMES], [item_id, *words])
 
     async def _tell_series(self, outcome: Outcome) -> None:

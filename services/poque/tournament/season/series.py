@@ -9,7 +9,8 @@ from poque.errors import Code, Refusal
 from poque.internal.v1.season_pb2 import Duty, DutyDone, SeriesAnswer, SeriesCommand, SeriesSnapshot
 from poque.internal.v1.tournament_pb2 import Occurrence, TournamentCommand
 from poque.plan import Plan, Schedule
-from poque.runtime.journal.machine import Step, Write
+from poque.runtime.journal.machine import Step
+from poque.runtime.redis.writes import Write
 from poque.tournament.commands.receipts import Receipts
 from poque.tournament.commands.requests import check_reason, request_of
 from poque.tournament.season import keys
