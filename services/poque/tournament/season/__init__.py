@@ -1,1 +1,1 @@
-"""What outlasts one tournament: series and their standings, the lobby's lists, and ratings."""
+"""What outlasts one tournament: series, their standings, and ratings."""

@@ -1,4 +1,4 @@
-"""The gRPC services, as far as they concern one tournament. Any replica takes a call."""
+"""Calls about one tournament, a player's or a director's."""
 
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
@@ -6,18 +6,15 @@ from typing import Any, TypeVar
 from google.protobuf.message import Message
 from redis.asyncio import Redis
 
-from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
-from poque.internal.v1.attendance_pb2_grpc import AttendanceServiceServicer
 from poque.runtime.rpc.guard import caller
 from poque.runtime.rpc.ids import checked_tournament_id, tournament_not_found
 from poque.runtime.rpc.pages import page_of
 from poque.runtime.rpc.rights import director
 from poque.tournament import keys
 from poque.tournament.api.routing import Tournaments, derived_id
+from poque.tournament.api.series import SeriesHandlers
 from poque.v1 import director_pb2, lobby_pb2
 from poque.v1.account_pb2 import Account
-from poque.v1.director_pb2_grpc import DirectorServiceServicer
-from poque.v1.lobby_pb2_grpc import LobbyServiceServicer
 from poque.v1.tournament_pb2 import RecordLine
 
 R = TypeVar("R", bound=Message)
@@ -26,16 +23,17 @@ R = TypeVar("R", bound=Message)
 def _routed(response: type[R], who: Callable[[], Account]) -> Callable[..., Coroutine[Any, Any, R]]:
     """A handler that leaves the request to the tournament's machine."""
 
-    async def handle(self: "Lobby | Director", request: Any, context: Any) -> R:
+    async def handle(self: "TournamentHandlers", request: Any, context: Any) -> R:
         return await self.tournaments.ask(request, response, who())
 
     return handle
 
 
-class Lobby(LobbyServiceServicer):
-    def __init__(self, tournaments: Tournaments, redis: Redis) -> None:
+class TournamentHandlers:
+    def __init__(self, tournaments: Tournaments, series: SeriesHandlers, redis: Redis) -> None:
         self.tournaments = tournaments
-        self.redis = redis
+        self._series = series
+        self._redis = redis
 
     GetTournament = _routed(lobby_pb2.GetTournamentResponse, caller)
     ListEntries = _routed(lobby_pb2.ListEntriesResponse, caller)
@@ -55,7 +53,7 @@ class Lobby(LobbyServiceServicer):
         self, request: lobby_pb2.ListRecordLinesRequest, context: Any
     ) -> lobby_pb2.ListRecordLinesResponse:
         key, page = keys.record(checked_tournament_id(request.tournament_id)), page_of(request)
-        pipeline = self.redis.pipeline(transaction=False)
+        pipeline = self._redis.pipeline(transaction=False)
         pipeline.lrange(key, page.start, page.stop - 1)
         pipeline.llen(key)
         lines, total = await pipeline.execute()
@@ -66,14 +64,11 @@ class Lobby(LobbyServiceServicer):
             lines=map(RecordLine.FromString, lines), next_page_token=page.next_token(total)
         )
 
-
-class Director(DirectorServiceServicer):
-    def __init__(self, tournaments: Tournaments) -> None:
-        self.tournaments = tournaments
-
     async def CreateTournament(
         self, request: director_pb2.CreateTournamentRequest, context: Any
     ) -> director_pb2.CreateTournamentResponse:
+        if request.settings.schedule.cron.strip():
+            return await self._series.create(request)
         return await self.tournaments.create(derived_id(director(), request.request_id), request, director())
 
     UpdateTournament = _routed(director_pb2.UpdateTournamentResponse, director)
@@ -89,14 +84,3 @@ class Director(DirectorServiceServicer):
     WithdrawPlayer = _routed(director_pb2.WithdrawPlayerResponse, director)
     DisqualifyPlayer = _routed(director_pb2.DisqualifyPlayerResponse, director)
     Announce = _routed(director_pb2.AnnounceResponse, director)
-
-
-class Attendance(AttendanceServiceServicer):
-    def __init__(self, tournaments: Tournaments) -> None:
-        self._tournaments = tournaments
-
-    async def Attend(self, request: AttendRequest, context: Any) -> AttendResponse:
-        answer = await self._tournaments.answer(request, caller())
-        response = AttendResponse.FromString(answer.reply)
-        response.version = answer.version
-        return response

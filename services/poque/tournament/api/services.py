@@ -1,0 +1,49 @@
+"""Puts the gRPC services together from handlers that each have one job."""
+
+from collections.abc import Sequence
+from types import SimpleNamespace
+from typing import Any
+
+import grpc
+from google.protobuf.descriptor import ServiceDescriptor
+from redis.asyncio import Redis
+
+from poque.internal.v1.attendance_pb2_grpc import add_AttendanceServiceServicer_to_server
+from poque.runtime.journal.router import Router
+from poque.tournament.api.attendance import Attendance
+from poque.tournament.api.ledger import LedgerHandlers
+from poque.tournament.api.listing import ListingHandlers
+from poque.tournament.api.ratings import RatingHandlers
+from poque.tournament.api.routing import Tournaments
+from poque.tournament.api.series import SeriesHandlers
+from poque.tournament.api.tournament import TournamentHandlers
+from poque.v1 import director_pb2, lobby_pb2
+from poque.v1.director_pb2_grpc import add_DirectorServiceServicer_to_server
+from poque.v1.lobby_pb2_grpc import add_LobbyServiceServicer_to_server
+
+
+def add_services(server: grpc.aio.Server, router: Router, redis: Redis) -> None:
+    tournaments, series = Tournaments(router), SeriesHandlers(router, redis)
+    parts = (
+        TournamentHandlers(tournaments, series, redis),
+        ListingHandlers(redis),
+        series,
+        RatingHandlers(redis),
+        LedgerHandlers(redis),
+    )
+    lobby = lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]
+    director = director_pb2.DESCRIPTOR.services_by_name["DirectorService"]
+    add_LobbyServiceServicer_to_server(_servicer(lobby, parts), server)
+    add_DirectorServiceServicer_to_server(_servicer(director, parts), server)
+    add_AttendanceServiceServicer_to_server(Attendance(tournaments), server)
+
+
+def _servicer(service: ServiceDescriptor, parts: Sequence[object]) -> Any:
+    """Each RPC goes to the one part that has a method of its name. Otherwise the service does not start."""
+    handlers = {}
+    for name in service.methods_by_name:
+        found = [getattr(part, name) for part in parts if hasattr(part, name)]
+        if len(found) != 1:
+            raise TypeError(f"{service.name}.{name} needs one handler, and has {len(found)}.")
+        handlers[name] = found[0]
+    return SimpleNamespace(**handlers)
