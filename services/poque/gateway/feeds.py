@@ -9,7 +9,7 @@ from poque.gateway.audience import Audience
 from poque.gateway.listener import Listener
 from poque.runtime.cluster.presence import BEAT_MS
 from poque.runtime.redis.connection import STORAGE_ERRORS, DedicatedConnection
-from poque.runtime.redis.feed import feed_key
+from poque.runtime.redis.feed import BATCHES_FIELD, feed_key
 from poque.runtime.redis.keys import EPOCH_KEY
 from poque.wire.event_batch import EventBatch, decode_batches
 
@@ -58,7 +58,7 @@ class Feeds:
         entries = await self._redis.xrange(feed_key(tournament_id), *span, _ENTRIES_A_READ)
         if not entries or _number(entries[0][0]) != first:
             return []
-        return [decode_batches(fields[b"posts"]) for _, fields in entries]
+        return [decode_batches(fields[BATCHES_FIELD.encode()]) for _, fields in entries]
 
     async def run(self) -> None:
         while True:

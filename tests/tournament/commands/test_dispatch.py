@@ -90,7 +90,7 @@ def test_only_the_best_hundred_places_are_told_to_everyone(field, public):
     assert placed.to_entry == (0 if public else order.play.players[0].entry)
 
 
-def test_an_ordinary_hand_posts_nothing_and_progress_is_told_once_a_second():
+def test_an_ordinary_hand_tells_nothing_and_progress_is_told_once_a_second():
     service = started(bots=2)
     for _ in range(5):
         table, order = service.orders[-1]

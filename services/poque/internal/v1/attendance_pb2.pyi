@@ -85,7 +85,7 @@ class AttendResponse(_message.Message):
     version: _builtins.int
     """The version of the tournament's machine that the welcome reflects."""
     over: _builtins.bool
-    """The tournament is over: no more will be posted."""
+    """The tournament is over: its feed gets no more."""
     @_builtins.property
     def welcome(self) -> _event_pb2.Welcome: ...
     @_builtins.property

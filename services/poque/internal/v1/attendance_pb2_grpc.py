@@ -47,7 +47,8 @@ class AttendanceServiceServicer:
     """
 
     def Attend(self, request, context):
-        """Checks that the caller owns the entries, marks them as back, and posts a Takeover. For a spectator it only reads.
+        """Checks that the caller owns the entries, marks them as back, and adds a Takeover to the feed.
+        For a spectator it only reads.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -34,7 +34,9 @@ class AttendanceServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> AttendanceServiceAsyncStub: ...
     Attend: _grpc.UnaryUnaryMultiCallable[_attendance_pb2.AttendRequest, _attendance_pb2.AttendResponse]
-    """Checks that the caller owns the entries, marks them as back, and posts a Takeover. For a spectator it only reads."""
+    """Checks that the caller owns the entries, marks them as back, and adds a Takeover to the feed.
+    For a spectator it only reads.
+    """
 
 @_typing.type_check_only
 class AttendanceServiceAsyncStub(AttendanceServiceStub):
@@ -42,7 +44,9 @@ class AttendanceServiceAsyncStub(AttendanceServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Attend: _aio.UnaryUnaryMultiCallable[_attendance_pb2.AttendRequest, _attendance_pb2.AttendResponse]  # type: ignore[assignment]
-    """Checks that the caller owns the entries, marks them as back, and posts a Takeover. For a spectator it only reads."""
+    """Checks that the caller owns the entries, marks them as back, and adds a Takeover to the feed.
+    For a spectator it only reads.
+    """
 
 class AttendanceServiceServicer(metaclass=_abc_1.ABCMeta):
     """What the gateway asks of the tournament service as a stream opens."""
@@ -53,6 +57,8 @@ class AttendanceServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _attendance_pb2.AttendRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_attendance_pb2.AttendResponse, _abc.Awaitable[_attendance_pb2.AttendResponse]]:
-        """Checks that the caller owns the entries, marks them as back, and posts a Takeover. For a spectator it only reads."""
+        """Checks that the caller owns the entries, marks them as back, and adds a Takeover to the feed.
+        For a spectator it only reads.
+        """
 
 def add_AttendanceServiceServicer_to_server(servicer: AttendanceServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -9,7 +9,7 @@ from poque.runtime.cluster.presence import lease_key
 from poque.runtime.journal.journaled_machine import JournaledMachine
 from poque.runtime.process.clock import now_ms
 from poque.runtime.redis.connection import DedicatedConnection
-from poque.runtime.redis.feed import Window, feed_key
+from poque.runtime.redis.feed import BATCHES_FIELD, Window, feed_key
 from poque.runtime.redis.keys import EPOCH_KEY
 from poque.runtime.redis.writes import RUN_WRITES, Write, words_of
 from poque.wire.event_batch import EventBatch, encode_batches
@@ -26,7 +26,7 @@ end
 local ids, next_id, feeds = {{}}, (redis.call('GET', ARGV[2]) or '1') .. '-*', tonumber(ARGV[at])
 at = at + 1
 for i = 1, feeds do
-  ids[i] = redis.call('XADD', ARGV[at], next_id, 'posts', ARGV[at + 1])
+  ids[i] = redis.call('XADD', ARGV[at], next_id, '{BATCHES_FIELD}', ARGV[at + 1])
   at = at + 2
 end
 run_writes(at)

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 
 from poque.runtime.redis.writes import Write
 
+# The one field of a feed's entry, which holds its batches.
+BATCHES_FIELD = "posts"
 # Events are kept this long, unless one replica has written more than this since.
 WINDOW_MS = 10 * 60_000
 WINDOW_BYTES = 16 * 1024 * 1024

@@ -3,6 +3,9 @@
 A series keeps no clock. It holds one occurrence open, which starts by itself, and opens the next on hearing
 that this one has started or was cancelled. A director's request changes the series only after the open
 occurrence has done its part, so that the two never disagree.
+
+What a series asks of an occurrence is a `Duty`: a command to create, update or cancel it. There is one at a
+time, and it is sent again until it is answered, as a tournament's orders to its tables are.
 """
 
 from poque.errors import Code, Refusal
