@@ -9,10 +9,12 @@ from poque.rules.games import named_game
 from poque.rules.ranking import ranking_of
 from poque.runtime.cluster.presence import Member
 from poque.runtime.journal.journaled_machine import JournaledMachine
+from poque.runtime.journal.machine import UnknownCommand
 from poque.table.effects import ShowdownWanted
 from poque.table.machine import Table
 from poque.table.outages import Ruling, ruling
 from poque.wire.game import game_to_proto
+from tests.commands import UNKNOWN_COMMANDS
 from tests.event_batches import events_in
 
 GAME = named_game("draw-1895", {})
@@ -212,3 +214,16 @@ def test_3_5_a_turn_times_out_only_if_a_gateway_was_up_throughout(room, gateways
     room.play()
     members = [Member("", since_ms, beat_ms, "", alive) for since_ms, beat_ms, alive in gateways]
     assert ruling(room.journaled.machine.live.clocks, [members]) is expected
+
+
+@pytest.mark.parametrize("command", UNKNOWN_COMMANDS)
+def test_an_unknown_command_is_an_error_and_restarts_no_clock(command):
+    room = Room()
+    room.play()
+    table = room.journaled.machine
+    deadline_ms = table.deadline_ms
+    with pytest.raises(UnknownCommand):
+        table.apply(command, 500)
+    assert table.deadline_ms == deadline_ms
+    table.apply(TableCommand(resume=True).SerializeToString(), 500)
+    assert table.deadline_ms == deadline_ms + 500

@@ -6,7 +6,7 @@ from poque.errors import Code, Refusal
 from poque.internal.v1 import table_pb2 as pb
 from poque.internal.v1.dealer_pb2 import Shuffled
 from poque.narration.event_buffer import EventBuffer
-from poque.runtime.journal.machine import Step
+from poque.runtime.journal.machine import Step, UnknownCommand
 from poque.runtime.redis.keys import HANDS_KEY
 from poque.table.effects import Effect, HandCounted, ShowdownWanted
 from poque.table.live import LiveHand
@@ -60,7 +60,7 @@ class Table:
 
     def apply(self, command: bytes, now_ms: int) -> Step[Effect]:
         message = pb.TableCommand.FromString(command)
-        match message.WhichOneof("kind"):
+        match kind := message.WhichOneof("kind"):
             case "act":
                 step = self._act(message.act, now_ms)
             case "play":
@@ -77,8 +77,10 @@ class Table:
                 step = self._describe(message.describe)
             case "time_up":
                 step = self._time_up(now_ms)
-            case _:
+            case "resume":
                 step = self._resume(now_ms)
+            case _:
+                raise UnknownCommand(kind)
         if step.changed and self._buffer.events:
             step.batches = (self._buffer.take(self._audience),)
         return step

@@ -7,12 +7,14 @@ import pytest
 from poque.errors import Refusal
 from poque.internal.v1.attendance_pb2 import AttendRequest
 from poque.internal.v1.tournament_pb2 import TournamentCommand
+from poque.runtime.journal.machine import UnknownCommand
 from poque.tournament.commands import receipts
 from poque.tournament.commands.acts import ACTS
 from poque.tournament.commands.reads import READS
 from poque.v1 import lobby_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.settings_pb2 import HouseBotSettings, RebuySettings
+from tests.commands import UNKNOWN_COMMANDS
 from tests.event_batches import events_in
 from tests.tournament.service import Service
 
@@ -140,3 +142,12 @@ def test_a_hand_takes_as_many_lines_of_code_in_a_large_field_as_in_a_small_one()
         return len(lines)
 
     assert 0 < lines_run(60) == lines_run(3000)
+
+
+@pytest.mark.parametrize("command", UNKNOWN_COMMANDS)
+def test_an_unknown_command_is_an_error_and_changes_nothing(command):
+    service = started(players=2)
+    before = service.machine.snapshot()
+    with pytest.raises(UnknownCommand):
+        service.machine.apply(command, service.now + 1000)
+    assert service.machine.snapshot() == before

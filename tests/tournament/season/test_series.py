@@ -11,6 +11,7 @@ from poque.internal.v1.tournament_pb2 import Outcome, TournamentCommand
 from poque.plan import make_plan
 from poque.plan.fields import DAY_MS, HOUR_MS, MINUTE_MS
 from poque.rules.versions import LATEST
+from poque.runtime.journal.machine import UnknownCommand
 from poque.tournament import keys
 from poque.tournament.commands.dispatch import TournamentMachine
 from poque.tournament.season.series import SeriesMachine
@@ -19,6 +20,7 @@ from poque.v1.account_pb2 import ROLE_DIRECTOR, Account
 from poque.v1.lobby_pb2 import GetTournamentResponse
 from poque.wire.errors import error_from_proto, error_to_proto
 from poque.wire.plan import plan_to_proto
+from tests.commands import UNKNOWN_COMMANDS
 
 MIDNIGHT_MS = 20_000 * DAY_MS
 SEVEN_MS = MIDNIGHT_MS + 19 * HOUR_MS
@@ -216,3 +218,12 @@ def test_a_duty_lost_in_a_crash_is_given_again():
     season.settle()
     assert season.calendar == [(CANCELLED, 0), (REGISTERING, 1)]
     assert season.machine.dormant
+
+
+@pytest.mark.parametrize("command", UNKNOWN_COMMANDS)
+def test_an_unknown_command_is_an_error_and_changes_nothing(command):
+    season = Season()
+    before = season.machine.snapshot()
+    with pytest.raises(UnknownCommand):
+        season.machine.apply(command, season.now_ms)
+    assert season.machine.snapshot() == before

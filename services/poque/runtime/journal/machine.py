@@ -10,6 +10,13 @@ from poque.wire.event_batch import EventBatch
 Effect = TypeVar("Effect", covariant=True)
 
 
+class UnknownCommand(Exception):
+    """A fault of the sender's, such as a replica of a later release. No machine guesses what was meant."""
+
+    def __init__(self, kind: str | None) -> None:
+        super().__init__(f"The machine knows no command of the kind {kind or '(none)'}.")
+
+
 @dataclass(slots=True)
 class Step(Generic[Effect]):
     """The effect of one command. Nothing in it leaves the process until it is committed."""

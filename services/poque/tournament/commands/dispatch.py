@@ -4,7 +4,7 @@ from poque.errors import Code, Refusal
 from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
 from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand, TournamentSnapshot
 from poque.rules.versions import known_version
-from poque.runtime.journal.machine import Step
+from poque.runtime.journal.machine import Step, UnknownCommand
 from poque.runtime.process.credentials import HOUSE
 from poque.runtime.rpc.ids import tournament_not_found
 from poque.tournament import keys
@@ -76,11 +76,13 @@ class TournamentMachine:
                 return step
             case "attend":
                 return self._attend(t, message.attend, message.caller, now_ms)
-            case _:
+            case _ if kind in READS:
                 t.now_ms = now_ms
                 return Step(
                     READS[kind](t, request_of(message), message.caller).SerializeToString(), changed=False
                 )
+            case _:
+                raise UnknownCommand(kind)
         return self._step(t)
 
     def _act(self, kind: str, command: TournamentCommand, now_ms: int) -> Step[Order]:

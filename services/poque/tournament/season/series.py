@@ -12,7 +12,7 @@ from poque.errors import Code, Refusal
 from poque.internal.v1.season_pb2 import Duty, DutyDone, SeriesAnswer, SeriesCommand, SeriesSnapshot
 from poque.internal.v1.tournament_pb2 import Occurrence, TournamentCommand
 from poque.plan import Plan, Schedule
-from poque.runtime.journal.machine import Step
+from poque.runtime.journal.machine import Step, UnknownCommand
 from poque.runtime.redis.writes import Write
 from poque.tournament.commands.receipts import Receipts
 from poque.tournament.commands.requests import check_reason, request_of
@@ -78,8 +78,10 @@ class SeriesMachine:
                 if self.dormant or message.duty_done.number != self._state.duty.number:
                     return Step(changed=False)
                 return self._duty_done(message.duty_done, now_ms)
-            case _:
+            case "create" | "update" | "skip" | "end":
                 return self._request(message, now_ms)
+            case _:
+                raise UnknownCommand(kind)
 
     def _request(self, command: SeriesCommand, now_ms: int) -> Step[Duty]:
         request = request_of(command)
