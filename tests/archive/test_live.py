@@ -12,7 +12,6 @@ import redis
 
 from poque.archive.database import Choice, Database
 from poque.client import take_seat
-from poque.errors import Refusal
 from poque.fairness.report import check_export
 from poque.history.read import parse_hands
 from poque.inputs.histories import read_seen
@@ -22,25 +21,14 @@ from poque.runtime.process.credentials import OPERATOR, credentials_file, read_c
 from poque.runtime.redis.keys import HANDS_KEY
 from poque.v1 import director_pb2, lobby_pb2
 from poque.v1 import history_pb2 as api
+from tests.calls import export, refused
 from tests.platform import wait_for
-
-
-@contextmanager
-def refused(reason):
-    with pytest.raises(Refusal) as refusal:
-        yield
-    assert refusal.value.reason == reason
 
 
 def create(director, **settings):
     settings = {"name": "Kept <b>", "pace": "fast", "clock": {"turn": {"seconds": 600}}, **settings}
     request = director_pb2.CreateTournamentRequest(settings=settings)
     return director.director.CreateTournament(request).tournament.id
-
-
-def export(client, tournament_id, **fields):
-    request = api.ExportHandsRequest(tournament_id=tournament_id, **fields)
-    return "".join(page.phhs for page in client.pages(client.history.ExportHands, request))
 
 
 def draw_three_and_stay(turn):

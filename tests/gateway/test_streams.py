@@ -1,14 +1,13 @@
-import contextlib
 import queue
 
 import grpc
 import pytest
 
 from poque.client import Turn
-from poque.errors import Refusal
 from poque.gateway.limits import STREAMS_A_CALLER
 from poque.v1 import event_pb2, lobby_pb2, play_pb2, play_pb2_grpc, table_pb2
 from poque.wire.status import refusal_of
+from tests.calls import refused
 from tests.gateway.tournaments import cancel, create, follow, next_turn, start, until
 from tests.platform import wait_for
 
@@ -20,13 +19,6 @@ def staying_in(turn):
 
 def act(seated, action):
     seated.client.play.Act(play_pb2.ActRequest(tournament_id=seated.id, action=action))
-
-
-@contextlib.contextmanager
-def refused(reason):
-    with pytest.raises(Refusal) as caught:
-        yield
-    assert caught.value.reason == reason
 
 
 def test_a_new_stream_opens_with_the_full_state_and_replaces_the_old(seated):

@@ -11,14 +11,8 @@ from poque.v1 import director_pb2 as director
 from poque.v1 import lobby_pb2 as lobby
 from poque.v1 import play_pb2, table_pb2
 from poque.v1 import tournament_pb2 as api
+from tests.calls import refused
 from tests.platform import wait_for
-
-
-@contextmanager
-def refused(reason):
-    with pytest.raises(Refusal) as refusal:
-        yield
-    assert refusal.value.reason == reason
 
 
 class Event:
