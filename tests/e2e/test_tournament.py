@@ -1,27 +1,24 @@
 """Scheduled tournaments across real processes, judged only by what their clients were told."""
 
-import json
+import copy
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
 
-from poque.client import take_seat
-from poque.rules.cards import NAMES
-from poque.rules.games import named_game
 from poque.runtime.process.clock import now_ms
-from poque.strategies import registry
-from poque.v1 import director_pb2, event_pb2, history_pb2, lobby_pb2, play_pb2
-from tests.e2e.secrecy import cards_in, check_stream, dealt_to, hands_of
-from tests.gateway.tournaments import create
+from poque.v1 import director_pb2, history_pb2, lobby_pb2, play_pb2
+from tests.calls import export
+from tests.e2e.recorder import Recorder
+from tests.gateway.tournaments import cancel, create
+from tests.secrecy.search import cards_in
+from tests.secrecy.truth import SPECTATOR, Truth
 
 STACK, BUY_IN = 1000, 11
 
 
 def play(platform, game, rules, people, house_bots):
-    """Returns the tournament's id, each viewer's client and each viewer's events. The spectator is None."""
-    names = [f"Player {number}" for number in range(people)]
-    clients = {name: platform.client(platform.player(name)[1]) for name in names}
+    """Returns the tournament's id, the players, and a spectator's client and messages."""
     tournament_id = create(
         platform,
         game=game,
@@ -33,24 +30,23 @@ def play(platform, game, rules, people, house_bots):
         house_bots={"counts": {"caller": house_bots}},
         schedule={"start_ms": now_ms() + 3_600_000},
     )
-    for client in clients.values():
-        client.lobby.Register(lobby_pb2.RegisterRequest(tournament_id=tournament_id))
-    clients[None] = platform.client(platform.player("Spectator")[1])
-    watch = clients[None].play.Watch(play_pb2.WatchRequest(tournament_id=tournament_id, tables=range(1, 17)))
-    told = {name: [] for name in clients}
-    told[None] += next(watch).events
+    clients = [platform.client(platform.player(f"Player {number}")[1]) for number in range(people)]
+    players = [Recorder(client, tournament_id) for client in clients]
+    spectator = platform.client(platform.player("Spectator")[1])
+    watch = spectator.play.Watch(play_pb2.WatchRequest(tournament_id=tournament_id, tables=range(1, 17)))
+    watched = [next(watch)]
     bring_forward(platform, tournament_id)
 
-    with ThreadPoolExecutor(people) as pool:
-        seats = [
-            pool.submit(take_seat, client, tournament_id, registry.load("random"), on_event=told[name].append)
-            for name, client in clients.items()
-            if name
-        ]
-        told[None] += [event for response in watch for event in response.events]
-        for seat in seats:
-            seat.result()
-    return tournament_id, clients, told
+    with ThreadPoolExecutor(people + 1) as pool:
+        running = [pool.submit(watched.extend, watch), *(pool.submit(player.play) for player in players)]
+        try:
+            for done in as_completed(running):
+                done.result()
+        except BaseException:
+            # The others would wait for this player's turn.
+            cancel(platform, tournament_id)
+            raise
+    return tournament_id, players, spectator, watched
 
 
 def bring_forward(platform, tournament_id):
@@ -65,9 +61,32 @@ def bring_forward(platform, tournament_id):
     )
 
 
-def export(client, tournament_id, viewpoint):
-    request = history_pb2.ExportHandsRequest(tournament_id=tournament_id, viewpoint=viewpoint)
-    return "".join(page.phhs for page in client.pages(client.history.ExportHands, request))
+def events_in(responses):
+    return [event for response in responses for event in response.events]
+
+
+def check_streams(truth, responses, viewer):
+    """The events, and then the rest of each message: its cursor, its receipts and whatever else."""
+    truth.check_stream(events_in(responses), viewer)
+    for response in map(copy.deepcopy, responses):
+        response.ClearField("events")
+        truth.check_no_card(response)
+
+
+def check_histories(truth, client, tournament_id, viewer):
+    truth.check_export(export(client, tournament_id), viewer)
+    truth.check_no_card(client.history.ListHands(history_pb2.ListHandsRequest(tournament_id=tournament_id)))
+    # Most say little to a player who was not dealt in.
+    own = [key for key, deal in truth.deals.items() if viewer in (SPECTATOR, *deal.entries)]
+    for table, number in own[:2]:
+        hand = client.history.GetHand(
+            history_pb2.GetHandRequest(tournament_id=tournament_id, table=table, hand=number)
+        )
+        truth.check_replay(hand.events, viewer)
+        truth.check_export(hand.phhs, viewer)
+        hand.ClearField("events")
+        hand.ClearField("phhs")
+        truth.check_no_card(hand)
 
 
 def check_chips(events, entrants):
@@ -105,7 +124,7 @@ def check_chips(events, entrants):
 def test_a_scheduled_tournament_conserves_chips_places_everyone_and_shows_no_hidden_card(
     platform, game, rules
 ):
-    tournament_id, clients, told = play(platform, game, rules, people=6, house_bots=5)
+    tournament_id, players, spectator, watched = play(platform, game, rules, people=6, house_bots=5)
     director = platform.client()
     tournament = director.lobby.GetTournament(
         lobby_pb2.GetTournamentRequest(tournament_id=tournament_id)
@@ -114,40 +133,29 @@ def test_a_scheduled_tournament_conserves_chips_places_everyone_and_shows_no_hid
 
     assert tournament.start_time.ToMilliseconds() >= tournament.due_time.ToMilliseconds()
     assert tournament.counts.tables_at_start == 3
-    assert check_chips(told[None], 11) == tournament.counts.hands
+    assert check_chips(events_in(watched), 11) == tournament.counts.hands
     assert sorted(entry.number for entry in entries) == list(range(1, 12))
     places = [entry.place for entry in entries]
     assert places == [1 + sum(other < place for other in places) for place in places]
     assert sum(entry.prize for entry in entries) == tournament.prize_pool == 11 * BUY_IN
 
-    truth = hands_of(export(director, tournament_id, history_pb2.VIEWPOINT_ORGANISER))
-    assert len(truth) == tournament.counts.hands
-    public, secrets = check_stream(told[None], None, truth), 0
-    for name, client in clients.items():
-        seen = check_stream(told[name], name, truth)
-        secrets += sum(len(seen[key] - public[key]) for key in truth)
-        for key, hand in hands_of(export(client, tournament_id, history_pb2.VIEWPOINT_UNSPECIFIED)).items():
-            may_see = public[key] | dealt_to(truth[key], name) | outside_the_pack(game, rules)
-            assert cards_in(json.dumps(hand, default=str)) <= may_see
-        for table, number in list(truth)[:3]:
-            request = history_pb2.GetHandRequest(tournament_id=tournament_id, table=table, hand=number)
-            check_stream(client.history.GetHand(request).events, name, truth)
-    assert secrets, "no player ever held a card that the spectator did not see"
+    truth = Truth(
+        export(director, tournament_id, viewpoint=history_pb2.VIEWPOINT_ORGANISER), events_in(watched)
+    )
+    assert len(truth.deals) == tournament.counts.hands
+    check_streams(truth, watched, SPECTATOR)
+    check_histories(truth, spectator, tournament_id, SPECTATOR)
+    for player in players:
+        check_streams(truth, player.played, player.entry)
+        check_streams(truth, player.watched, SPECTATOR)
+        check_histories(truth, player.client, tournament_id, player.entry)
+        for error in player.errors:
+            truth.check_no_card(error)
     for log in platform.logs.glob("*.log"):
         assert not cards_in(log.read_text()), log
 
-
-def outside_the_pack(game, rules):
-    """A proof opens these, to show that they were rightly skipped."""
-    return set(NAMES[:61]) - {NAMES[card] for card in named_game(game, rules).cards}
-
-
-def test_the_search_for_hidden_cards_can_fail():
-    truth = {
-        (1, 1): {"variant": "bluff", "players": ["Ada", "Bo"], "actions": ["d dh p1 AsKs", "d dh p2 2c2d"]}
-    }
-    began = event_pb2.Event(table=1, hand_began={"number": 1})
-    check_stream([began, event_pb2.Event(table=1, cards_received={"cards": ["As"]})], "Ada", truth)
-    for leak in ({"cards_received": {"cards": ["2c"]}}, {"hand_state": {"players": [{"showing": ["2c"]}]}}):
-        with pytest.raises(AssertionError):
-            check_stream([began, event_pb2.Event(table=1, **leak)], "Ada", truth)
+    played = [response for player in players for response in player.played]
+    assert any(event.turn.cards for event in events_in(played))
+    assert any(receipt.error.message for response in played for receipt in response.receipts)
+    assert any(player.resumptions for player in players)
+    assert any(event.table_state.hand.players for each in players for event in events_in(each.watched))

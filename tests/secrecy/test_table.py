@@ -1,0 +1,35 @@
+"""Every game on the pure table and the archive's replay."""
+
+import pytest
+
+from poque.rules.games import GAMES, named_game
+from poque.rules.mishaps import DEAL_KINDS, DRAW_KINDS
+from tests.rules.playing import random_mix
+from tests.secrecy.room import ProbedRoom
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_no_game_tells_a_hidden_card(name, size):
+    room, game = ProbedRoom(name), named_game(name, {"mishaps": 0.2})
+    for _ in range(size(1, 10)):
+        for each in (GAMES[name], game, game, random_mix(room.rng, name)):
+            room.play(each, room.rng.randint(2, each.max_seats), short=room.rng.choice([0, 0.5]))
+    room.check()
+
+
+def test_no_mishap_reshuffle_or_passed_deal_tells_a_hidden_card(size):
+    room = ProbedRoom(1)
+    games = [
+        named_game("draw-1895", {"pack": "twenty", "ranking": "sets", "mishaps": 0.2}),
+        named_game("all-jacks", {"pack": "stripped", "joker": True, "mishaps": 0.2}),
+    ]
+    for game in games * size(20, 200):
+        room.play(game)
+    deals = room.check().deals.values()
+
+    mishaps = [mishap for deal in deals for mishap in deal.history.get("_mishaps", [])]
+    assert {mishap["kind"] for mishap in mishaps} == {*DEAL_KINDS, *DRAW_KINDS}
+    assert any("looked" in mishap for mishap in mishaps)
+    assert any(event.pack_opened.reshuffle for event in room.events)
+    assert any(event.HasField("deal_passed") for event in room.events)
+    assert any(event.cards_shown.openers for event in room.events)
