@@ -21,6 +21,7 @@ from poque.rules.games import GAMES
 from poque.rules.hand import Hand
 from poque.rules.ranking import ranking_of
 from poque.rules.stakes import Stakes
+from poque.rules.stock import Stock
 
 _GAME = GAMES["modern-draw"]
 _CASES = Path(__file__).parents[1] / "tests/cases/random.phhs"
@@ -59,10 +60,12 @@ def _our_hand() -> int:
     """The same game and policy, with a shuffle and a showdown too."""
     hand, order = Hand(_GAME, Stakes(blind=5, big_blind=10, min_bet=10), [1000] * 6), list(range(61))
     random.shuffle(order)
-    hand.take_pack(order)
+    stock = Stock(hand)
+    stock.take_pack(order)
     while (player := hand.turn) is not None:
         options = hand.options()
         hand.act(player, STAND_PAT if options.discard else CHECK if options.check else CALL)
+        stock.deal()
     hand.settle_in_process()
     return hand.actions
 

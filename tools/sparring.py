@@ -31,7 +31,7 @@ def rock(turn: Turn) -> Action:
 def _standing(turn: Turn) -> float:
     """The share of starting hands that his own beats."""
     ranking = ranking_of(turn.game)
-    if turn.game.form == "stud":
+    if any(opponent.showing for opponent in turn.opponents):
         return share_beaten(turn.strength, _two_card_hands(turn.game))
     return share_beaten(turn.strength, as_dealt(ranking, turn.game.cards))
 

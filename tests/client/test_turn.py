@@ -13,11 +13,11 @@ from poque.errors import Refusal
 from poque.narration.hand_views import HandViews
 from poque.plan import make_plan
 from poque.rules.games import GAMES
-from poque.rules.hand import Hand
 from poque.strategies import registry
 from poque.v1 import table_pb2
 from poque.wire.hand import action_from_proto
 from tests.client.turns import EXAMPLE, make_turn
+from tests.rules.playing import LiveHand
 
 
 def for_the_rules(action):
@@ -30,10 +30,10 @@ def real_turns(name, hands):
     level = make_plan({"name": "x", "game": name, "rules": {"mishaps": 0.2}}).level(1)
     luck, play = random.Random(name), registry.load("random")
     for _ in range(hands):
-        hand = Hand(level.game, level.stakes, [luck.choice((60, 400, 5000)) for _ in range(3)])
+        hand = LiveHand(level.game, level.stakes, [luck.choice((60, 400, 5000)) for _ in range(3)])
         views = HandViews(hand, 1, [7, 8, 9], [1, 2, 3])
-        while hand.awaits in ("pack", "action"):
-            if hand.awaits == "pack":
+        while hand.awaits in ("cards", "action"):
+            if hand.awaits == "cards":
                 hand.take_pack(luck.sample(range(61), 61), luck.randbytes(32))
                 continue
             views.catch_up()

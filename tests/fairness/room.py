@@ -54,19 +54,21 @@ class Room:
 
     def play(self, game, players=None, *, short=0.0):
         rng, number, first = self.rng, len(self.hands) + 1, len(self.events)
-        entries = rng.sample(range(1, 9), players or game.max_seats)
+        entries = rng.sample(range(1, 11), players or game.max_seats)
         occupants = [pb.Occupant(entry=e, seat=e, name=f"Player {e}", account_id=f"a{e}") for e in entries]
-        seating = pb.Seating(version=number, seat_count=8, occupants=occupants)
+        seating = pb.Seating(version=number, seat_count=10, occupants=occupants)
         self._send(seat=seating)
         self._cut(entries)
         order = pb.HandOrder(number=number, seating=seating, level=1, turn_ms=1000)
         order.game.CopyFrom(game_to_proto(game))
         order.stakes.CopyFrom(stakes_to_proto(stakes_for(game, ante=rng.choice([0, 1]))))
+        order.no_small_blind = rng.random() < 0.15
         for entry in entries:
             stack = rng.randint(1, 40) if rng.random() < short else 300
             order.players.add(
                 entry=entry, stack=stack, straddle=rng.random() < 0.4, blind=rng.choice([0, 15])
             )
+        rng.choice(order.players).always_show = True
         self._send(play=order)
         while live := self.table.live:
             self._cut(entries)

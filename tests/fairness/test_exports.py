@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from poque.archive.records import events_of, hand_of, history_of, promises_of
+from poque.archive.records import events_of, history_of, play_again, promises_of
 from poque.fairness.pack import LUCK_PLACE, SealedPack, places_after, seed_of
 from poque.fairness.proof import Unproved, read_proofs, write_proof
 from poque.fairness.report import check_export
@@ -19,7 +19,8 @@ from poque.history.read import parse_hands
 from poque.history.write import hand_table
 from poque.rules import events as ev
 from poque.rules.cards import NAMES
-from poque.rules.games import FORMS, GAMES, named_game
+from poque.rules.games import GAMES, named_game
+from poque.rules.stock import Stock
 from poque.rules.views import origins
 from poque.wire.hand import action_from_proto, hand_from_order
 from tests.fairness.room import ORGANISER, SPECTATOR, Room, player, varied_room
@@ -29,7 +30,11 @@ CARD = re.compile(r"[2-9TEWJQKA][cdhs]|Xx")
 
 @pytest.fixture
 def room(size):
-    return varied_room(size(180, 720))
+    return varied_room(size(225, 750))
+
+
+def hand_of(record):
+    return play_again(record).hand
 
 
 def readers_of(hand, rng):
@@ -43,10 +48,11 @@ def sealed(record, pack):
 def test_the_sample_holds_every_form_and_every_mishap(room):
     hands = [hand_of(played.record) for played in room.hands]
     events = [event for hand in hands for event in hand.events]
-    assert {hand.game.form for hand in hands} == set(FORMS)
+    assert {hand.game.form for hand in hands} == {game.form for game in GAMES.values()}
     assert {event.kind for event in events if isinstance(event, ev.Mishap)} == set(get_args(ev.MishapKind))
     assert {type(event) for event in events} == set(get_args(ev.Event))
-    assert any(sum(pack.is_reshuffle for pack in hand.packs) > 1 for hand in hands)
+    stocks = [play_again(played.record) for played in room.hands]
+    assert any(sum(pack.is_reshuffle for pack in stock.packs) > 1 for stock in stocks)
     assert any(len(pack.cuts) > 1 for played in room.hands for pack in played.record.packs)
 
 
@@ -68,6 +74,7 @@ def sightings(played, entry):
         for told in (event.cards_dealt, event.cards_shown, event.mishap):
             seen |= {(deal, told.entry, card) for card in told.cards}
         seen |= {(deal, entry, card) for card in event.cards_received.cards}
+        seen |= {(deal, None, card) for card in event.board_dealt.cards}
     for event in hand_of(played.record).events:
         if isinstance(event, ev.Looked) and played.entries[event.player] == entry:
             seen |= {(deal, entry, NAMES[card]) for card in event.cards}
@@ -77,11 +84,16 @@ def sightings(played, entry):
 def test_a_viewers_export_holds_no_card_that_he_did_not_see(room):
     rng = random.Random(3)
     for played in room.hands:
-        hand, deal, deal_of_pack = hand_of(played.record), 0, {}
+        stock, deal, deal_of_pack = play_again(played.record), 0, {}
+        hand, entries = stock.hand, dict(enumerate(played.entries))
         for event in hand.events:
             deal = event.number if isinstance(event, ev.DealBegan) else deal
             deal_of_pack[getattr(event, "pack", None)] = deal
-        owner = {(each.pack, each.card): played.entries[each.player] for each in origins(hand)}
+        owner = {
+            (each.pack, each.card): entries.get(each.player)
+            for event in hand.events
+            for each in origins(stock, event)
+        }
         for entry in (0, rng.choice(played.entries)):
             seen = sightings(played, entry)
             written = room.written(player(entry) if entry else SPECTATOR, played)
@@ -92,7 +104,7 @@ def test_a_viewers_export_holds_no_card_that_he_did_not_see(room):
                         whose = owner[number, card]
                         assert (deal_of_pack[number], whose, NAMES[card]) in seen
             named = [
-                (int(p), cards) for p, cards in re.findall(r"p(\d) (?:s. )?(\S+)'", str(written["actions"]))
+                (int(p), cards) for p, cards in re.findall(r"p(\d+) (?:s. )?(\S+)'", str(written["actions"]))
             ]
             for p, cards in named:
                 for card in CARD.findall(cards):
@@ -177,8 +189,8 @@ def alter_commitment(pack):
 @pytest.mark.parametrize("alter", [alter_cut, drop_or_add_cut, alter_commitment])
 def test_an_altered_cut_or_commitment_fails(room, alter):
     for played in room.hands[::4]:
-        hand = hand_of(played.record)
-        last_deal = max(number for number, pack in enumerate(hand.packs) if not pack.is_reshuffle)
+        packs = play_again(played.record).packs
+        last_deal = max(number for number, pack in enumerate(packs) if not pack.is_reshuffle)
         for reader in (ORGANISER, player(played.entries[0])):
             written = room.written(reader, played)
             alter(written["_packs"][last_deal])
@@ -194,7 +206,7 @@ def test_a_pack_too_many_or_too_few_fails(room):
             packs = written["_packs"]
             with pytest.raises(Unproved):
                 verify_hand({**written, "_packs": packs[1:]})
-            if reader == ORGANISER or not hand_of(played.record).packs[-1].is_reshuffle:
+            if reader == ORGANISER or not play_again(played.record).packs[-1].is_reshuffle:
                 with pytest.raises(Unproved):
                     verify_hand({**written, "_packs": packs + room.written(reader, spare)["_packs"][:1]})
 
@@ -202,9 +214,11 @@ def test_a_pack_too_many_or_too_few_fails(room):
 def dealt_crookedly(played, viewer, change):
     """The history of a hand whose dealer changes the first pack as he deals."""
     record, hand = played.record, hand_from_order(played.record.order)
-    hand.take_pack(*change(bytearray(record.packs[0].order), record.packs[0].luck))
+    stock = Stock(hand)
+    stock.take_pack(*change(bytearray(record.packs[0].order), record.packs[0].luck))
     while hand.turn is not None:
         hand.act(hand.turn, action_from_proto(record.actions[hand.actions]))
+        stock.deal()
     if hand.awaits == "showdown":
         hand.settle_in_process()
     return history_of(record, hand, viewer, [], "Crooked")
@@ -260,7 +274,7 @@ def test_a_hand_cannot_be_shown_as_it_was_before_the_draw():
     dealt = next(event.cards for event in hand.events if isinstance(event, ev.Dealt))
     written["actions"][-2] = f"p1 sm {''.join(NAMES[card] for card in dealt)}"
     del written["finishing_stacks"]
-    with pytest.raises(Unproved, match="without the cards that he drew"):
+    with pytest.raises(Unproved, match="without the cards that they drew"):
         verify_hand(written)
 
 

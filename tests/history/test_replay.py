@@ -14,7 +14,9 @@ from poque.inputs.histories import read_hands
 
 CASES = Path(__file__).parents[1] / "cases"
 WRITTEN = {
-    f"{file} {h.header}": h.table for file in ("worked", "random") for h in read_hands(CASES / f"{file}.phhs")
+    f"{file} {h.header}": h.table
+    for file in ("worked", "random", "modern-worked", "modern-random")
+    for h in read_hands(CASES / f"{file}.phhs")
 }
 DEAL = "d dh p1 AsAd7c4h2s, d dh p2 KhKd9h3h8c, d dh p3 JcJdTs5d6c"
 RAGS = "d dh p1 ThTd8s6d2c, d dh p2 Qs9c7d5c3s, d dh p3 9s9d4c3d2h"
@@ -136,7 +138,7 @@ FOLDED = f"{DEAL}, p2 f, p3 f"
 BAD_AS_A_WHOLE = {
     "cut off": hand(IN),
     "no sm line names them": hand(f"{HIDDEN}, p2 cc, p3 cc, p1 cc", "bluff"),
-    "No hand is shown": hand(f"{HIDDEN}, p2 cc, p3 f, p1 cc, p1 sm, p2 sm", "bluff"),
+    "No hand is shown": hand(f"{HIDDEN}, p2 cc, p3 f, p1 cc, p1 sm ??????????, p2 sm -", "bluff"),
     "but the play gives": hand(FOLDED, finishing_stacks=[95, 105, 100]),
     "antes must be equal": hand(FOLDED, antes=[1, 0, 0]),
     "there are 3 players": hand(FOLDED, antes=[0, 0]),

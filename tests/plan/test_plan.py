@@ -9,7 +9,8 @@ from poque.errors import BadInput, Refusal
 from poque.plan import LevelPlan, Plan, Prizes, make_plan
 from poque.plan.levels import STAKE_NAMES
 from poque.plan.stakes import unit_of
-from poque.rules.games import GAMES, LIMITS
+from poque.rules.games import GAMES
+from poque.rules.settings import LIMITS
 from poque.rules.stakes import Stakes
 from poque.v1.settings_pb2 import TournamentSettings
 from poque.wire.plan import plan_from_proto, plan_to_proto

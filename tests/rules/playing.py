@@ -2,25 +2,50 @@
 
 from poque.errors import BadInput
 from poque.rules.actions import CALL, CHECK, DECLINE, FOLD, LOOK, Action
-from poque.rules.cards import ALL_CARDS, PACKS, parse_cards
-from poque.rules.games import CATEGORIES, FORMS, GAMES, LIMITS, OPENINGS, RANKINGS, named_game
+from poque.rules.cards import ALL_CARDS, parse_cards
+from poque.rules.game_table import FORMS, PERIOD, RANKINGS
+from poque.rules.games import GAMES, named_game, variant_of
 from poque.rules.hand import Hand
-from poque.rules.stakes import Stakes
+from poque.rules.opening import forced_bets
+from poque.rules.settings import CATEGORIES, LIMITS, OPENINGS, PERIOD_PACKS
+from poque.rules.stakes import OPENINGS_WITH_BLINDS, Stakes
+from poque.rules.stock import Stock
+
+PERIOD_GAMES = {name: game for name, game in GAMES.items() if variant_of(game).rulebook == PERIOD}
+MODERN_GAMES = {name: game for name, game in GAMES.items() if name not in PERIOD_GAMES}
+
+
+class LiveHand(Hand):
+    """A hand with its stock, which deals after each action."""
+
+    def __init__(self, game, stakes, stacks, *, always_show=(), **choices):
+        forced = forced_bets(game, stakes, stacks, **choices)
+        super().__init__(game, stakes, stacks, forced, always_show=always_show)
+        self.stock = Stock(self)
+
+    def take_pack(self, order, luck=b""):
+        self.stock.take_pack(order, luck)
+
+    def act(self, player, action):
+        super().act(player, action)
+        self.stock.deal()
 
 
 def random_mix(rng, name):
     custom = [*CATEGORIES[2:6], *rng.sample(CATEGORIES[6:], rng.randint(0, 4))]
     rng.shuffle(custom)
     choices = {
-        "pack": list(PACKS),
+        "pack": PERIOD_PACKS,
         "ranking": [*RANKINGS, ["nothing", "pair", *custom]],
-        "form": FORMS,
+        "form": list(FORMS),
         "opening": OPENINGS,
         "limit": LIMITS,
         "raise_cap": ["none", 0, 1, 3],
         "mishaps": [0.2],
         **dict.fromkeys(("joker", "low_ace", "check", "straddle", "age_leads", "age_chooses"), (True, False)),
+        "big_blind_ante": (True, False),
     }
+    choices = {key: choices[key] for key in variant_of(GAMES[name]).rulebook.settings if key in choices}
     try:
         return named_game(
             name, {key: rng.choice(each) for key, each in choices.items() if rng.random() < 0.4}
@@ -30,7 +55,9 @@ def random_mix(rng, name):
 
 
 def stakes_for(game, unit=5, ante=0):
-    has_blind = game.opening in ("age", "blinds")
+    has_blind = game.opening in OPENINGS_WITH_BLINDS
+    has_bring_in = game.opening == "bring-in"
+    unit += has_bring_in
     stakes = Stakes(
         ante=ante if has_blind else ante or 1,
         blind=unit * has_blind,
@@ -38,6 +65,7 @@ def stakes_for(game, unit=5, ante=0):
         min_bet=unit,
         big_bet=2 * unit * (game.limit == "fixed"),
         limit=20 * unit * (game.limit == "spread"),
+        bring_in=max(1, unit // 3) * has_bring_in,
     )
     stakes.check(game)
     return stakes
@@ -49,7 +77,8 @@ def random_hand(rng, game):
     short = rng.choice([0, 0.2, 0.7])
     stacks = [rng.randint(1, 8 * unit) if rng.random() < short else 60 * unit for _ in range(players)]
     choices = {"straddle": rng.random() < 0.4, "age_blind": rng.choice([0, 0, 3 * unit, 999])}
-    return Hand(game, stakes_for(game, unit, rng.choice([0, 1, 3])), stacks, **choices)
+    choices |= {"no_small_blind": rng.random() < 0.15, "always_show": rng.sample(range(players), 1)}
+    return LiveHand(game, stakes_for(game, unit, rng.choice([0, 1, 3])), stacks, **choices)
 
 
 def random_game(rng, number):
@@ -61,7 +90,8 @@ def random_game(rng, number):
 def random_action(rng, hand):
     options = hand.options()
     if options.discard:
-        cards = rng.sample(hand.seats[hand.turn].cards, rng.choice([0, 1, 2, 3, 4, 5, 5, 5]))
+        held = hand.seats[hand.turn].cards
+        cards = rng.sample(held, min(len(held), rng.choice([0, 1, 2, 3, 4, 5, 5, 5])))
         return Action("discard", cards=tuple(cards))
     least, most = options.least_to, options.most_to
     bet = Action("raise", rng.choice([least, least, least, most, rng.randint(least, most)]))
@@ -76,7 +106,7 @@ def random_action(rng, hand):
 
 
 def step(rng, hand):
-    if hand.awaits == "pack":
+    if hand.awaits == "cards":
         hand.take_pack(rng.sample(ALL_CARDS, 61), rng.randbytes(32))
     elif hand.awaits == "showdown":
         hand.settle_in_process()

@@ -14,8 +14,8 @@ from poque.rules import events as ev
 from poque.rules.actions import CALL, CHECK, FOLD, Action
 from poque.rules.cards import ALL_CARDS, spell
 from poque.rules.games import named_game
-from poque.rules.hand import Hand
 from poque.rules.stakes import Stakes
+from tests.rules.playing import LiveHand
 
 UNIT = 60
 BY_HAND = (pk.Automation.HOLE_DEALING, pk.Automation.HOLE_CARDS_SHOWING_OR_MUCKING)
@@ -44,7 +44,7 @@ def both(rng, form):
         raw_starting_stacks=stacks,
         player_count=len(stacks),
     )
-    return Hand(game, stakes, stacks), theirs
+    return LiveHand(game, stakes, stacks), theirs
 
 
 def catch_up(ours, theirs, dealt):

@@ -14,9 +14,36 @@ from tests.rules.playing import random_mix, stacked
 def test_the_seats_of_the_named_games():
     most = {name: game.max_seats for name, game in GAMES.items()}
     usual = {name: game.default_seats for name, game in GAMES.items()}
-    assert len(GAMES) == 14
-    assert most == dict.fromkeys(GAMES, 8) | {"twenty-card": 4, "stripped": 6}
-    assert usual == dict.fromkeys(GAMES, 6) | {"twenty-card": 4, "eight-handed": 8}
+    assert len(GAMES) == 25
+    boards = dict.fromkeys(("holdem", "limit-holdem", "omaha", "omaha-8"), (9, 10))
+    studs = dict.fromkeys(("seven-stud", "stud-8", "razz", "eight-handed"), (8, 8))
+    others = {"twenty-card": (4, 4), "stripped": (6, 6), "short-deck": (6, 9)}
+    others |= {"single-draw": (7, 7), "triple-draw": (6, 6)}
+    seats = {name: (usual[name], most[name]) for name in GAMES}
+    assert seats == dict.fromkeys(GAMES, (6, 8)) | boards | studs | others
+
+
+@pytest.mark.parametrize(
+    ("name", "rules", "said"),
+    [
+        ("holdem", {"joker": True}, "joker cannot be changed in holdem.*limit, raise_cap, big_blind_ante"),
+        ("badugi", {"mishaps": 0.1}, "mishaps cannot be changed"),
+        ("omaha", {"opening": "age"}, "opening cannot be changed"),
+        ("short-deck", {"pack": "full"}, "pack cannot be changed"),
+        ("razz", {"limit": "pot"}, "a bring-in needs a fixed limit"),
+        ("short-deck", {"big_blind_ante": True}, "it has no big blind"),
+        ("modern-draw", {"big_blind_ante": True}, "a setting of other games"),
+        ("bluff", {"form": "holdem"}, "form cannot be 'holdem'"),
+    ],
+)
+def test_a_setting_of_other_games_is_refused_with_the_reason(name, rules, said):
+    with pytest.raises(BadInput, match=said):
+        named_game(name, rules)
+
+
+def test_a_modern_fixed_limit_caps_raises_at_three():
+    assert named_game("holdem", {"limit": "fixed"}).raise_cap == 3
+    assert named_game("limit-holdem", {"limit": "pot"}).raise_cap is None
 
 
 def test_four_cannot_play_draw_with_twenty_cards():
@@ -58,7 +85,9 @@ def test_a_bad_game_is_refused_with_the_reason(name, rules, said):
         ("bluff", Stakes(blind=6, min_bet=5, limit=11), "half the limit"),
         ("bluff", Stakes(blind=1, min_bet=5, limit=4), "under the least bet"),
         ("bluff", Stakes(min_bet=5, limit=10), "blind must be at least 1"),
-        ("modern-draw", Stakes(blind=5, big_blind=5, min_bet=5), "larger than the small"),
+        ("modern-draw", Stakes(blind=5, big_blind=4, min_bet=5), "under the small blind"),
+        ("razz", Stakes(ante=1, min_bet=5, big_bet=10, bring_in=5), "under the small bet"),
+        ("holdem", Stakes(blind=5, big_blind=5, min_bet=5, bring_in=1), "no bring-in"),
         ("all-jacks", Stakes(ante=1, blind=1, min_bet=5, limit=10), "no blinds"),
         ("all-jacks", Stakes(min_bet=5, limit=10), "ante must be at least 1"),
         ("modern-stud", Stakes(ante=1, min_bet=5, big_bet=4), "under the small bet"),

@@ -10,17 +10,16 @@ from poque.rules import events as ev
 from poque.rules.actions import CALL, CHECK, DECLINE, FOLD, LOOK, STAND_PAT, Action
 from poque.rules.cards import ALL_CARDS, UNKNOWN, parse_cards, spell
 from poque.rules.games import GAMES, named_game
-from poque.rules.hand import Hand
 from poque.rules.mishaps import DEAL_KINDS, DRAW_KINDS, fumble_deal, fumble_draw
-from poque.rules.views import origins_seen_by, view
-from tests.rules.playing import stacked, stakes_for
+from poque.rules.views import cards_seen, origins_seen_by
+from tests.rules.playing import LiveHand, stacked, stakes_for
 
 ACES, KINGS, RAGS = "AsAd7c4h2s", "KhKd9h3h8c", "Qs9c7d5c3s"
 CLUMSY = named_game("draw-1895", {"mishaps": 0.2})
 
 
 def start(game, stacks=(100, 100, 100), **choices):
-    return Hand(game, stakes_for(game), stacks, **choices)
+    return LiveHand(game, stakes_for(game), stacks, **choices)
 
 
 def play(hand, *actions):
@@ -62,7 +61,7 @@ def luck_for(deal=None, draw=None):
 )
 def test_standing_choices_are_honoured_as_far_as_is_legal(name, stacks, age_blind, blinds):
     hand = start(GAMES[name], stacks, straddle=True, age_blind=age_blind)
-    assert (hand.blinds, hand.price_of_coming_in) == (blinds, 2 * blinds[-1])
+    assert (tuple(blind.chips for blind in hand.forced.blinds), hand.forced.price) == (blinds, 2 * blinds[-1])
 
 
 @pytest.mark.parametrize(
@@ -89,7 +88,7 @@ def test_a_card_shown_later_does_not_give_away_its_place_in_a_passed_deal():
     play(hand, CHECK, CHECK)
     hand.take_pack(stacked("AdAs", "3d4d"))
     play(hand, Action("raise", 5), FOLD)
-    seen = [(origin.pack, spell([origin.card])) for origin in origins_seen_by(hand, None)]
+    seen = [(origin.pack, spell([origin.card])) for origin in origins_seen_by(hand.stock, None)]
     assert seen == [(0, "2c"), (0, "4d"), (1, "As"), (1, "4d"), (1, "Ad")]
 
 
@@ -98,15 +97,15 @@ def test_the_reshuffle_takes_the_last_card_folded_hands_and_served_discards_but_
     hand.take_pack(stacked("AsAd7c8h9s", "KhKd9h5h8c", "Qs9c7d5c6s", "JsJd6d6h6c", "TsTdThTc5s"))
     last_card = hand.stock.cards[-1]
     play(hand, Action("raise", 5), CALL, CALL, CALL, FOLD, "AsAd7c8h9s", "KhKd9h5h8c", "Qs9c7d5c6s")
-    assert (hand.awaits, len(hand.seats[2].cards)) == ("pack", 4)
+    assert (hand.awaits, len(hand.seats[2].cards)) == ("cards", 4)
     hand.take_pack(ALL_CARDS)
-    assert hand.packs[1].pile == {last_card, *parse_cards("TsTdThTc5s KhKd9h5h8c")}
+    assert hand.stock.packs[1].pile == {last_card, *parse_cards("TsTdThTc5s KhKd9h5h8c")}
 
 
 def test_a_misdeal_takes_a_new_pack_and_the_stakes_stay_but_never_a_third_time():
     hand = start(CLUMSY)
     for _ in range(3):
-        assert (hand.awaits, hand.pot) == ("pack", 5)
+        assert (hand.awaits, hand.pot) == ("cards", 5)
         hand.take_pack(ALL_CARDS, luck_for(deal="faced-in-pack"))
     assert hand.awaits == "action"
     assert [mishap.kind in ev.MISDEALS for mishap in events(hand, ev.Mishap)] == [True, True, False]
@@ -117,7 +116,7 @@ def test_a_card_faced_in_dealing_is_kept_and_everyone_has_seen_it():
     hand.take_pack(stacked(ACES, KINGS, RAGS), luck_for(deal="faced-in-dealing"))
     [mishap] = events(hand, ev.Mishap)
     assert [spell(seat.cards) for seat in hand.seats] == [ACES, KINGS, RAGS]
-    assert set(view(hand, None).seats[mishap.player].cards) == {UNKNOWN, *mishap.cards}
+    assert set(cards_seen(hand.seats[mishap.player], None)) == {UNKNOWN, *mishap.cards}
 
 
 def at_the_draw(kind, stacks=(100, 100, 100)):

@@ -14,8 +14,8 @@ from poque.history.write import ORGANISER, hand_table, to_toml
 from poque.rules import events as ev
 from poque.rules.actions import CALL, CHECK, DECLINE, FOLD, LOOK, STAND_PAT, Action, IllegalAction
 from poque.rules.cards import NAMES, UNKNOWN, parse_cards
-from poque.rules.games import named_game
-from poque.rules.views import confidant, origins, origins_seen_by, seen_by, view
+from poque.rules.games import GAMES, named_game
+from poque.rules.views import cards_seen, discards_seen, origins, origins_seen_by, seen_by
 from tests.rules.playing import play_out, random_action, random_game, random_hand, step
 
 # Packs with no card to spare, and a clumsy dealer.
@@ -29,7 +29,12 @@ TIGHT = [
 def hands(seed, count):
     for number in range(count):
         rng = random.Random(f"{seed} {number}")
-        yield rng, random_hand(rng, TIGHT[number % 3] if number % 5 == 0 else random_game(rng, number))
+        yield (
+            rng,
+            random_hand(
+                rng, TIGHT[number % 3] if number % 5 == 0 else random_game(rng, number - number // 5)
+            ),
+        )
 
 
 def test_chips_and_cards_are_conserved_and_every_hand_ends(size):
@@ -57,6 +62,7 @@ def every_card(hand):
         if seat.player == hand.opener or seat is unserved
         for card in seat.discards
     ]
+    aside += hand.board
     return [card for seat in hand.still_in for card in seat.cards] + hand.stock.cards + hand.muck + aside
 
 
@@ -103,46 +109,47 @@ def offered_and_others(hand):
     return [a for a, may in allowed.items() if may], [a for a, may in allowed.items() if not may]
 
 
-def test_a_view_holds_nothing_hidden(size):
-    for rng, hand in hands("views", size(300, 3000)):
+def test_no_viewer_is_shown_a_hidden_card(size):
+    for rng, hand in hands("views", size(400, 3000)):
         viewers = [None, rng.randrange(len(hand.seats))]
         while hand.awaits != "nothing":
             step(rng, hand)
             for viewer in viewers:
-                known = entitled(hand, viewer) | {UNKNOWN}
-                seen = view(hand, viewer)
-                for player, seat in enumerate(seen.seats):
-                    assert {*seat.cards, *seat.faced} <= {
-                        c for who, c in known - {UNKNOWN} if who == player
-                    } | {UNKNOWN}
-                assert (seen.options is not None) == (viewer is not None and viewer == hand.turn)
-                assert viewer is None or list(seen.seats[viewer].cards) == hand.seats[viewer].cards
+                known = entitled(hand, viewer)
+                for seat in hand.seats:
+                    seen = {*cards_seen(seat, viewer), *discards_seen(seat, viewer)} - {UNKNOWN}
+                    assert {(seat.player, card) for card in seen} <= known
+                    assert seat.player != viewer or list(cards_seen(seat, viewer)) == seat.cards
         for viewer in viewers:
             known = entitled(hand, viewer)
             for event in hand.events:
                 seen = seen_by(event, viewer)
                 assert {(seen.player, c) for c in getattr(seen, "cards", ()) if c != UNKNOWN} <= known
-                assert (seen != seen_by(event, None)) == (viewer is not None and confidant(event) == viewer)
-            assert {(origin.player, origin.card) for origin in origins_seen_by(hand, viewer)} == known
+            assert {(origin.player, origin.card) for origin in origins_seen_by(hand.stock, viewer)} == known
             lines = [line.split() for line in hand_table(hand, viewer)["actions"]]
             written = [line[-1] for line in lines if len(line) > 2 and line[1] != "cbr"]
             assert set(parse_cards("".join(written))) <= {card for _, card in known} | {UNKNOWN}
 
 
+# From the rulebook: which of a player's cards are dealt face up, counting from 0.
+FACE_UP = {"stud": range(1, 5), "seven-stud": range(2, 6)}
+
+
 def entitled(hand, viewer):
-    """(holder, card) for his own cards, stud's up cards, and those that a mishap or the end showed to all."""
-    known, down_card_dealt = set(), set()
+    """(holder, card) for the viewer's own cards, up cards, the board, and what a mishap or the end showed."""
+    known, dealt = set(), Counter()
     for event in hand.events:
         cards = ()
         if isinstance(event, ev.DealBegan):
-            down_card_dealt.clear()
-        elif isinstance(event, ev.Shown | ev.OpenersShown | ev.Mishap) or (
+            dealt.clear()
+        elif isinstance(event, ev.Tabled | ev.Shown | ev.OpenersShown | ev.Mishap | ev.BoardDealt) or (
             isinstance(event, ev.Dealt | ev.Looked) and event.player == viewer
         ):
             cards = event.cards
-        elif isinstance(event, ev.Dealt) and hand.game.form == "stud":
-            cards = event.cards if event.player in down_card_dealt else event.cards[1:]
-            down_card_dealt.add(event.player)
+        elif isinstance(event, ev.Dealt):
+            places = enumerate(event.cards, dealt[event.player])
+            cards = [card for place, card in places if place in FACE_UP.get(hand.game.form, ())]
+            dealt[event.player] += len(event.cards)
         known |= {(event.player, card) for card in cards}
     return known
 
@@ -159,16 +166,21 @@ def test_a_written_hand_replays_to_the_same_result_for_every_viewer(size):
                 assert hand_table(again, viewer) == table
 
 
+def test_the_hands_hold_every_game():
+    assert {hand.game.name for _, hand in hands("offered", 250)} == set(GAMES)
+
+
 def test_every_card_dealt_has_its_own_place_in_a_pack(size):
     for rng, hand in hands("origins", size(300, 3000)):
-        found = origins(play_out(rng, hand))
-        assert all(hand.packs[o.pack].order[o.position] == o.card in hand.packs[o.pack].pile for o in found)
+        found = [origin for event in play_out(rng, hand).events for origin in origins(hand.stock, event)]
+        packs = hand.stock.packs
+        assert all(packs[o.pack].order[o.position] == o.card in packs[o.pack].pile for o in found)
         assert len({(origin.pack, origin.position) for origin in found}) == len(found)
 
 
 def test_a_pickled_hand_plays_on_alike():
     for rng, hand in hands("pickled", 40):
-        while hand.awaits == "pack":
+        while hand.awaits == "cards":
             step(rng, hand)
         if hand.turn is not None:
             hand.act(hand.turn, random_action(rng, hand))

@@ -68,6 +68,8 @@ def test_no_stored_key_has_a_default_and_every_format_has_its_migration():
 def holds(new, old):
     if isinstance(old, dict):
         return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
     return new == old
 
 

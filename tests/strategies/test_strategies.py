@@ -10,12 +10,11 @@ from poque.plan.stakes import stakes_for
 from poque.rules.actions import CALL, CHECK, Action
 from poque.rules.cards import names, parse_cards
 from poque.rules.games import GAMES, named_game
-from poque.rules.hand import Hand
 from poque.rules.ranking import ranking_of
 from poque.strategies import book, sharp
 from poque.strategies.drawing import cards_to_keep
 from poque.strategies.registry import BUILT_IN
-from tests.rules.playing import random_mix, stacked
+from tests.rules.playing import LiveHand, random_mix, stacked
 
 pytestmark = pytest.mark.filterwarnings("error")  # such as NumPy's, of a division by nought
 
@@ -71,7 +70,7 @@ def test_book_draws_for_the_pack_and_ranking_in_play(game, cards, kept):
 
 
 def turn_after(game, hands, actions, *, stack=1000, then="", seed=0):
-    hand = Hand(game, stakes_for(game, 10), [stack] * len(hands))
+    hand = LiveHand(game, stakes_for(game, 10), [stack] * len(hands))
     entries = range(1, len(hands) + 1)
     views = HandViews(hand, 1, entries, entries)
     hand.take_pack(stacked(*hands, then=then))

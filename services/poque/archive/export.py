@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from poque.archive.records import hand_of, history_of, promises_of
+from poque.archive.records import history_of, play_again, promises_of
 from poque.fairness.pack import Opened, Opening
 from poque.fairness.proof import Proof, places_to_open
 from poque.history.write import ORGANISER, Viewer, to_toml
@@ -35,13 +35,13 @@ class History(NamedTuple):
 class Export:
     def __init__(self, records: Sequence[HandRecord], reader: Reader) -> None:
         self._reader = reader
-        self._hands = [(record, hand_of(record), reader.viewer(record)) for record in records]
+        self._hands = [(record, play_again(record), reader.viewer(record)) for record in records]
         self.request = dealer_pb2.ProveRequest()
-        for record, hand, viewer in self._hands:
+        for record, stock, viewer in self._hands:
             if viewer == ORGANISER:
                 places = [b""] * len(record.packs)
             else:
-                places = places_to_open(hand, viewer, promises_of(record))
+                places = places_to_open(stock, viewer, promises_of(record))
             for pack, to_open in zip(record.packs, places, strict=True):
                 self.request.packs.add(
                     tournament_id=record.tournament_id,
@@ -55,9 +55,9 @@ class Export:
 
     def histories(self, response: dealer_pb2.ProveResponse) -> Iterator[History]:
         answers = zip(self.request.packs, response.proofs, strict=True)
-        for record, hand, viewer in self._hands:
+        for record, stock, viewer in self._hands:
             proofs = [_proved(promise, *next(answers)) for promise in promises_of(record)]
-            table = history_of(record, hand, viewer, proofs, self._reader.tournament_name)
+            table = history_of(record, stock.hand, viewer, proofs, self._reader.tournament_name)
             yield History(table, to_toml(f"{record.table}-{record.order.number}", table))
 
 

@@ -12,6 +12,7 @@ from poque.narration.event_buffer import EventBuffer
 from poque.narration.hand_views import HandViews
 from poque.narration.narrator import Narrator, pack_opened
 from poque.rules.hand import Hand
+from poque.rules.stock import Stock
 from poque.v1.event_pb2 import Event
 from poque.v1.history_pb2 import HandSummary
 from poque.v1.table_pb2 import Sitter, TableView
@@ -23,22 +24,25 @@ class _Step(NamedTuple):
     timed_out: bool = False
 
 
-def hand_of(record: HandRecord) -> Hand:
-    hand = hand_from_order(record.order)
-    for _ in _steps(hand, record):
+def play_again(record: HandRecord) -> Stock:
+    """The stock, with its finished hand and its packs."""
+    stock = Stock(hand_from_order(record.order))
+    for _ in _steps(stock, record):
         pass
-    return hand
+    return stock
 
 
-def _steps(hand: Hand, record: HandRecord) -> Iterator[_Step]:
+def _steps(stock: Stock, record: HandRecord) -> Iterator[_Step]:
+    hand = stock.hand
     while hand.awaits != "nothing":
         if hand.turn is not None:
             position = hand.actions
             hand.act(hand.turn, action_from_proto(record.actions[position]))
+            stock.deal()
             yield _Step(timed_out=position in record.timed_out)
-        elif hand.awaits == "pack":
-            pack = record.packs[len(hand.packs)]
-            hand.take_pack(pack.order, pack.luck)
+        elif hand.awaits == "cards":
+            pack = record.packs[len(stock.packs)]
+            stock.take_pack(pack.order, pack.luck)
             yield _Step(pack)
         else:
             hand.settle_in_process()
@@ -118,9 +122,10 @@ def events_of(record: HandRecord, viewer: Viewer) -> list[Event]:
     ]
     buffer.add_public(Event(table_state=TableView(seat_count=order.seating.seat_count, sitters=sitters)))
     narrator.tell_beginning(order.level)
-    for pack, timed_out in _steps(hand, record):
+    stock = Stock(hand)
+    for pack, timed_out in _steps(stock, record):
         if pack:
-            buffer.add_public(pack_opened(pack, reshuffle=hand.packs[-1].is_reshuffle))
+            buffer.add_public(pack_opened(pack, reshuffle=stock.packs[-1].is_reshuffle))
         narrator.tell_step(timed_out=timed_out)
         if Event.FromString(buffer.events[-1]).WhichOneof("kind") not in ("hand_state", "hand_ended"):
             narrator.tell_state()

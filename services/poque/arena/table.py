@@ -11,6 +11,7 @@ from poque.rules.cards import ALL_CARDS
 from poque.rules.games import Game
 from poque.rules.hand import Hand
 from poque.rules.stakes import Stakes
+from poque.rules.stock import Stock
 from poque.v1 import table_pb2
 from poque.wire.game import game_to_proto
 from poque.wire.hand import action_from_proto
@@ -45,26 +46,29 @@ def play_hand(
 ) -> list[int]:
     """Returns the stacks at its end. Players are listed from the dealer's left."""
     hand = Hand(game, stakes, stacks)
+    stock = Stock(hand)
     views = HandViews(hand, number, entries, entries, _game_message(game))
     while hand.awaits != "nothing":
-        if hand.awaits == "pack":
-            hand.take_pack(*packs.pack(len(hand.packs)))
+        if hand.awaits == "cards":
+            stock.take_pack(*packs.pack(len(stock.packs)))
         elif hand.turn is None:
             hand.settle_in_process()
         else:
-            _take_turn(hand, hand.turn, views, players[hand.turn])
+            _take_turn(stock, hand.turn, views, players[hand.turn])
             continue
         views.catch_up()
     return list(hand.stacks)
 
 
-def _take_turn(hand: Hand, seat: int, views: HandViews, player: Player) -> None:
+def _take_turn(stock: Stock, seat: int, views: HandViews, player: Player) -> None:
+    hand = stock.hand
     action = player.answer(views.turn(f"{views.public.number}-{len(hand.events)}"))
     if action is None:
         hand.act(seat, hand.options().on_timeout())
     else:
         message = table_pb2.Action(kind=WIRE_KINDS[action.kind], raise_to=action.to, discards=action.discards)
         hand.act(seat, action_from_proto(message))
+    stock.deal()
     for _, move in views.catch_up():
         if move and action is None:
             move.timed_out = True

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from poque.errors import BadInput, Code
 from poque.internal.v1.showdown_pb2 import Showdown, Verdict
 from poque.rules.cards import ALL_CARDS, Card, names, parse_card
-from poque.rules.games import MOST_SEATS, Game
+from poque.rules.games import MOST_SEATS, Game, variant_of
+from poque.rules.judges import judges_of
 from poque.rules.odds import Odds, draw_odds
 from poque.rules.ranking import check_hand, ranking_of
 from poque.v1 import evaluator_pb2 as pb
 from poque.v1.play_pb2 import Error
 from poque.wire.game import game_from_proto
+from poque.wire.showdown import verdict_of
 
 _LONGEST_SPELLING = 16
 
@@ -20,14 +22,13 @@ def judge(showdown: Showdown) -> Verdict:
         game = game_from_proto(showdown.game)
     except BadInput as error:
         return Verdict(error=_error(error, "BAD_GAME"))
-    hands = showdown.hands
-    cards = b"".join(hands)
-    if not hands or set(map(len, hands)) != {5} or len(game.cards.intersection(cards)) != len(cards):
+    hands, board, judges = showdown.hands, showdown.board, judges_of(game)
+    form, cards = variant_of(game).form, b"".join([*hands, board])
+    sizes = {len(hand) + len(board) for hand in hands}
+    if sizes != {form.cards_each + form.board_cards} or len(game.cards.intersection(cards)) != len(cards):
         # No card is named, since the table may log this.
-        return Verdict(error=_error(BadInput("A showdown takes hands of five cards from one pack.")))
-    ranking = ranking_of(game)
-    strengths = [ranking.strength(hand) for hand in hands]
-    return Verdict(strengths=strengths, descriptions=[ranking.describe(each) for each in strengths])
+        return Verdict(error=_error(BadInput("A showdown takes whole hands from one pack.")))
+    return verdict_of(game, [tuple([judge.strength(hand, board) for judge in judges]) for hand in hands])
 
 
 def rank(game: Game, texts: Sequence[str]) -> pb.HandRank:

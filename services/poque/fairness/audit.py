@@ -4,39 +4,40 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from poque.fairness.pack import CutPack, SealedPack
-from poque.fairness.proof import Proof, Unproved
-from poque.history.told import ToldHand
+from poque.fairness.proof import Proof, Unproved, receiver
 from poque.rules import events as ev
 from poque.rules.actions import CALL, CHECK, DECLINE, FOLD, LOOK, Action, IllegalAction
 from poque.rules.cards import NAMES, UNKNOWN, Card, spell
 from poque.rules.hand import Hand
-from poque.rules.play import Play
+from poque.rules.stock import Stock
 
 
-def audit(told: ToldHand, openers: Sequence[Card], proofs: Sequence[Proof], *, straddle: bool) -> int:
+def audit(written: Hand, openers: Sequence[Card], proofs: Sequence[Proof]) -> int:
     """Returns how many cards were checked."""
     packs = [_unseal(number, proof) for number, proof in enumerate(proofs, 1)]
-    hand = Hand(told.game, told.stakes, told.starting_stacks, straddle=straddle)
-    hitch = _play_again(hand, told, packs)
+    shown = {event.player for event in written.events if isinstance(event, ev.Shown)}
+    hand = Hand(written.game, written.stakes, written.starting_stacks, written.forced, always_show=shown)
+    stock = Stock(hand)
+    hitch = _play_again(stock, written, packs)
     # The first wrong card explains more than the hitch that it leads to.
-    for (player, card), (owner, dealt) in zip(_cards(told), _cards(hand), strict=False):
+    for (player, card), (owner, dealt) in zip(_cards(written), _cards(hand), strict=False):
         if player == owner and card not in (dealt, UNKNOWN):
-            raise Unproved(f"p{player + 1} is dealt {NAMES[card]}, but the pack gives {NAMES[dealt]}.")
-    for written, due in zip_longest(_mishaps(told), _mishaps(hand), fillvalue="no mishap"):
-        if written != due and (not hitch or due != "no mishap"):
-            raise Unproved(f"The history has {written}, but the committed luck gives {due}.")
+            raise Unproved(f"{receiver(player)} is dealt {NAMES[card]}, but the pack gives {NAMES[dealt]}.")
+    for has, due in zip_longest(_mishaps(written), _mishaps(hand), fillvalue="no mishap"):
+        if has != due and (not hitch or due != "no mishap"):
+            raise Unproved(f"The history has {has}, but the committed luck gives {due}.")
     if hitch:
         raise Unproved(hitch)
-    if len(hand.packs) < len(packs):
-        raise Unproved(f"The hand uses {len(hand.packs)} packs, but _packs has {len(packs)}.")
-    for claimed, seat in zip(told.seats, hand.seats, strict=True):
+    if len(stock.packs) < len(packs):
+        raise Unproved(f"The hand uses {len(stock.packs)} packs, but _packs has {len(packs)}.")
+    for claimed, seat in zip(written.seats, hand.seats, strict=True):
         if wrong := set(claimed.cards) - {*seat.cards, UNKNOWN}:
             raise Unproved(f"{seat.name} shows {spell(sorted(wrong), ' ')}, which he does not hold.")
     if wrong := set(openers) - {*hand.opening_cards, UNKNOWN}:
         raise Unproved(f"The opener was not dealt {spell(sorted(wrong), ' ')}.")
-    if hand.stacks != told.stacks:
-        raise Unproved(f"The packs give the stacks {hand.stacks}, not {told.stacks}.")
-    return sum(card != UNKNOWN for _, card in _cards(told))
+    if hand.stacks != written.stacks:
+        raise Unproved(f"The packs give the stacks {hand.stacks}, not {written.stacks}.")
+    return sum(card != UNKNOWN for _, card in _cards(written))
 
 
 def _unseal(number: int, proof: Proof) -> CutPack:
@@ -47,16 +48,16 @@ def _unseal(number: int, proof: Proof) -> CutPack:
     return pack.cut(proof.cuts)
 
 
-def _play_again(hand: Hand, told: ToldHand, packs: Sequence[CutPack]) -> str:
+def _play_again(stock: Stock, written: Hand, packs: Sequence[CutPack]) -> str:
     """Plays as far as it can, and says what stopped it short."""
-    actions = _actions(told)
+    hand, actions = stock.hand, _actions(written)
     while hand.awaits != "nothing":
         if hand.awaits == "showdown":
             hand.settle_in_process()
-        elif hand.awaits == "pack":
-            if len(hand.packs) == len(packs):
+        elif hand.awaits == "cards":
+            if len(stock.packs) == len(packs):
                 return f"The hand needs more packs than the {len(packs)} in _packs."
-            hand.take_pack(*packs[len(hand.packs)])
+            stock.take_pack(*packs[len(stock.packs)])
         elif (step := next(actions, None)) is None:
             return "With these packs the hand goes on after its last action."
         else:
@@ -64,20 +65,21 @@ def _play_again(hand: Hand, told: ToldHand, packs: Sequence[CutPack]) -> str:
                 hand.act(*step)
             except IllegalAction as error:
                 return f"With these packs an action of p{step[0] + 1} is illegal. {error}"
+            stock.deal()
     return "With these packs the hand ends before its last action." if next(actions, None) else ""
 
 
-def _actions(told: ToldHand) -> Iterator[tuple[int, Action]]:
+def _actions(written: Hand) -> Iterator[tuple[int, Action]]:
     stacks: dict[int, int] = {}
-    for event in told.events:
+    for event in written.events:
         match event:
             case ev.Posted(player, _, chips):
-                stacks[player] = stacks.get(player, told.starting_stacks[player]) - chips
+                stacks[player] = stacks.get(player, written.starting_stacks[player]) - chips
             case ev.Returned(player, chips):
                 stacks[player] += chips
             case ev.Acted(player, deed, _, bet, stack):
                 stacks[player] = stack
-                plain = {"fold": FOLD, "check": CHECK, "pass": CHECK, "call": CALL}
+                plain = {"fold": FOLD, "check": CHECK, "pass": CHECK, "call": CALL, "bring-in": CALL}
                 yield player, plain.get(deed, Action("raise", bet))
             case ev.Discarded(player, cards):
                 yield player, Action("discard", cards=cards)
@@ -88,15 +90,13 @@ def _actions(told: ToldHand) -> Iterator[tuple[int, Action]]:
                 yield player, DECLINE
 
 
-def _cards(hand: Play) -> Iterator[tuple[int, Card]]:
+def _cards(hand: Hand) -> Iterator[tuple[int | None, Card]]:
     for event in hand.events:
-        if isinstance(event, ev.Dealt | ev.Looked) or (
-            isinstance(event, ev.Mishap) and event.kind == "exposed-in-draw"
-        ):
-            yield from ((event.player or 0, card) for card in event.cards)
+        if ev.takes_cards(event):
+            yield from ((event.player, card) for card in event.cards)
 
 
-def _mishaps(hand: Play) -> list[str]:
+def _mishaps(hand: Hand) -> list[str]:
     """In words. Exposed cards are told one by one, since a reshuffle may come between them."""
     mishaps, deal = [], 0
     for event in hand.events:

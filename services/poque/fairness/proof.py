@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from poque.fairness.pack import CARDS, LUCK_PLACE, Cut, Opened, Opening, places_after
 from poque.fairness.tree import HASH_BYTES, SALT_BYTES
 from poque.rules.cards import BY_NAME, NAMES
-from poque.rules.hand import Hand
+from poque.rules.stock import Stock
 from poque.rules.views import origins_seen_by
 
 SEED_BYTES = 32
@@ -30,19 +30,24 @@ class Proof(NamedTuple):
     seed: bytes | None = None
 
 
-def places_to_open(hand: Hand, viewer: int | None, proofs: Sequence[Proof]) -> list[bytes]:
+def receiver(player: int | None) -> str:
+    """To begin a sentence."""
+    return "The board" if player is None else f"p{player + 1}"
+
+
+def places_to_open(stock: Stock, viewer: int | None, proofs: Sequence[Proof]) -> list[bytes]:
     """For each of a finished hand's packs, the leaves that tell the viewer of no card that he did not see."""
-    positions: list[set[int]] = [set() for _ in hand.packs]
-    for origin in origins_seen_by(hand, viewer):
+    positions: list[set[int]] = [set() for _ in stock.packs]
+    for origin in origins_seen_by(stock, viewer):
         positions[origin.pack].add(origin.position)
     wanted = []
-    for pack, seen, proof in zip(hand.packs, positions, proofs, strict=True):
+    for pack, seen, proof in zip(stock.packs, positions, proofs, strict=True):
         # A deal skips cards that are not in the game. A reshuffle skips those in players' hands too.
         if seen and not pack.is_reshuffle:
             seen.update(position for position, card in enumerate(pack.order) if card not in pack.pile)
         place_of = places_after(proof.commitment, proof.cuts)
         places = sorted(place_of[position] for position in seen)
-        has_luck = hand.game.mishaps and not pack.is_reshuffle
+        has_luck = stock.hand.game.mishaps and not pack.is_reshuffle
         wanted.append(bytes([*places, LUCK_PLACE] if has_luck else places))
     return wanted
 

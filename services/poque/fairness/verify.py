@@ -7,7 +7,6 @@ from poque.errors import BadInput
 from poque.fairness.audit import audit
 from poque.fairness.proof import Proof, Unproved, read_proofs
 from poque.fairness.tracing import trace
-from poque.history.fields import read_fields
 from poque.history.replay import BadHand, replay
 from poque.rules.cards import Card, parse_cards
 
@@ -25,15 +24,15 @@ def verify_hand(table: Mapping[str, Any]) -> Verified:
     if len({proof.commitment for proof in proofs}) < len(proofs):
         raise Unproved("It uses a pack twice.")
     try:
-        told = replay(table)
+        written = replay(table)
     except BadHand as error:
         place = f" at action {error.action}" if error.action else ""
         raise Unproved(f"It breaks the rules{place}: {error.reason}") from None
     openers = _openers(table)
     if any(proof.seed for proof in proofs):
-        cards = audit(told, openers, proofs, straddle=read_fields(table).straddle)
+        cards = audit(written, openers, proofs)
         return Verified(proofs, cards, 0, is_audit=True)
-    return Verified(proofs, *trace(told, openers, proofs), is_audit=False)
+    return Verified(proofs, *trace(written, openers, proofs), is_audit=False)
 
 
 def _openers(table: Mapping[str, Any]) -> list[Card]:

@@ -2,10 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 
+from poque.history.amounts import WHOLE, Unit
 from poque.rules import events as ev
 from poque.rules.cards import UNKNOWN, Card, spell
-from poque.rules.play import Play
+from poque.rules.hand import Hand
+from poque.rules.judges import describe
 
+_DEEDS = {
+    "fold": "folds",
+    "check": "checks",
+    "pass": "passes",
+    "call": "calls {chips}",
+    "bring-in": "brings it in for {chips}",
+    "open": "opens for {bet}",
+    "bet": "bets {bet}",
+    "complete": "completes to {bet}",
+    "raise": "raises to {bet}",
+}
 _MISHAPS = {
     "faced-in-pack": "A card is found faced in the pack. It is a misdeal.",
     "extra-to-several": "Several players are dealt a card too many. It is a misdeal.",
@@ -17,46 +30,48 @@ _MISHAPS = {
 }
 
 
-def tell(hand: Play, names: Sequence[str]) -> Iterator[str]:
+def tell(hand: Hand, names: Sequence[str], unit: Unit = WHOLE) -> Iterator[str]:
     """A line for each event so far. Headings start at the margin, and the rest is indented."""
     for previous, event, following in zip(
         [None, *hand.events], hand.events, [*hand.events[1:], None], strict=False
     ):
         if isinstance(event, ev.RoundBegan) and following and not isinstance(following, ev.Acted):
             continue  # no one had a turn
-        if isinstance(event, ev.Shown) and not isinstance(previous, ev.Shown):
+        if isinstance(event, ev.Shown | ev.Mucked) and not isinstance(previous, ev.Shown | ev.Mucked):
             yield "The showdown"
-        if heading := _heading(hand, event):
+        if heading := _heading(hand, event, unit):
             yield heading
-        elif sentence := _sentence(hand, event, names):
+        elif sentence := _sentence(hand, event, names, unit):
             yield f"  {sentence}"
 
 
-def _heading(hand: Play, event: ev.Event) -> str | None:
+def _heading(hand: Hand, event: ev.Event, unit: Unit) -> str | None:
     match event:
         case ev.DealBegan(number, needs_openers):
             rule = "jacks or better to open" if needs_openers else "no openers needed"
             return f"Deal {number} ({rule})" if hand.game.needs_openers else "The deal"
         case ev.RoundBegan(number, price):
-            return f"Betting round {number}" + (f" (coming in costs {price})" if price else "")
+            return f"Betting round {number}" + (f" (coming in costs {unit.written(price)})" if price else "")
         case ev.DrawBegan():
             return "The draw"
     return None
 
 
-def _sentence(hand: Play, event: ev.Event, names: Sequence[str]) -> str | None:
+def _sentence(hand: Hand, event: ev.Event, names: Sequence[str], unit: Unit) -> str | None:
+    amount = unit.written
     match event:
         case ev.Posted(player, "ante", chips):
-            return f"{names[player]} antes {chips}."
+            return f"{names[player]} antes {amount(chips)}."
         case ev.Posted(player, stake, chips):
-            return f"{names[player]} posts the {stake.replace('-', ' ')}, {chips}."
+            return f"{names[player]} posts the {stake.replace('-', ' ')}, {amount(chips)}."
         case ev.Dealt(player, cards, faced):
             up = "" if not faced else " face up" if len(cards) == 1 else f" ({_cards(faced)} face up)"
             return f"{names[player]} is dealt {_cards(cards)}{up}."
         case ev.Acted(player, deed, chips, bet, stack):
-            amounts = {"call": f" {chips}", "open": f" for {bet}", "bet": f" {bet}", "raise": f" to {bet}"}
-            verb = "passes" if deed == "pass" else f"{deed}s"
-            return f"{names[player]} {verb}{amounts.get(deed, '')}{'' if stack else ' and is all-in'}."
+            words = _DEEDS[deed].format(chips=amount(chips), bet=amount(bet))
+            return f"{names[player]} {words}{'' if stack else ' and is all-in'}."
+        case ev.BoardDealt(cards):
+            return f"The board is dealt {_cards(cards)}."
         case ev.DealPassed():
             return "No one opens, so all ante again."
         case ev.Discarded(player, cards):
@@ -71,33 +86,42 @@ def _sentence(hand: Play, event: ev.Event, names: Sequence[str]) -> str | None:
         case ev.Looked(player):
             return f"{names[player]} looks at them, and is out of the hand."
         case ev.Returned(player, chips):
-            return f"{names[player]} takes back {chips} that no one matched."
-        case ev.Shown(player, cards) if UNKNOWN in cards:
+            return f"{names[player]} takes back {amount(chips)} that no one matched."
+        case ev.Mucked(player):
             return f"{names[player]} gives up without showing."
-        case ev.Shown(player, cards, strength):
-            return f"{names[player]} shows {_cards(cards)}: {hand.ranking.describe(strength)}."
+        case ev.Tabled(player, cards) if UNKNOWN not in cards:
+            return f"{names[player]} turns up {_cards(cards)}."
+        case ev.Shown(player, cards, strengths):
+            worth = "; ".join(filter(None, describe(hand.game, strengths)))
+            return f"{names[player]} shows {_cards(cards)}: {worth}."
         case ev.OpenersShown(player, cards):
             return f"{names[player]} shows openers: {_cards(cards)}."
         case ev.Awarded():
-            return _award(hand, event, names)
+            return _award(hand, event, names, unit)
     return None
 
 
-def _award(hand: Play, pot: ev.Awarded, names: Sequence[str]) -> str:
-    is_only = sum(isinstance(event, ev.Awarded) for event in hand.events) == 1
-    title = "The pot" if is_only else f"Side pot {pot.pot}" if pot.pot else "The main pot"
+def _award(hand: Hand, pot: ev.Awarded, names: Sequence[str], unit: Unit) -> str:
+    is_only = not any(isinstance(event, ev.Awarded) and event.pot for event in hand.events)
+    which = "the pot" if is_only else f"side pot {pot.pot}" if pot.pot else "the main pot"
+    chips = unit.written(pot.chips)
+    title = f"The {pot.half} half of {which}, {chips}" if pot.half else f"{which.capitalize()} of {chips}"
     winner = names[pot.winners[0]]
     if pot.why == "uncalled":
-        return f"{title} of {pot.chips} goes to {winner}, since everyone else is out."
+        return f"{title} goes to {winner}, since everyone else is out."
     if pot.why == "only-contender":
-        return f"{title} of {pot.chips} goes to {winner}, the only one still in who paid into it."
+        return f"{title} goes to {winner}, the only one still in who paid into it."
+    if pot.strength is None:
+        return f"{title} goes to {winner}, since the others gave it up first."
     among = _listed([names[player] for player in pot.contenders])
-    best = hand.ranking.describe(max(pot.strength or 0, 0))
+    best = hand.judges[pot.half == "low"].describe(pot.strength)
     if pot.why == "best-hand":
-        return f"{title} of {pot.chips}, between {among}, goes to {winner} for the best hand: {best}."
-    shares = _listed([f"{chips} to {names[who]}" for who, chips in zip(pot.winners, pot.shares, strict=True)])
+        return f"{title}, between {among}, goes to {winner} for the best hand: {best}."
+    shares = [
+        f"{unit.written(share)} to {names[who]}" for who, share in zip(pot.winners, pot.shares, strict=True)
+    ]
     odd = " Odd chips go from the dealer's left." if len(set(pot.shares)) > 1 else ""
-    return f"{title} of {pot.chips}, between {among}, is split by equal hands ({best}): {shares}.{odd}"
+    return f"{title}, between {among}, is split by equal hands ({best}): {_listed(shares)}.{odd}"
 
 
 def _cards(cards: Sequence[Card]) -> str:

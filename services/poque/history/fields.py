@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, get_args
 
 from poque.errors import BadInput, nearest
+from poque.history.amounts import WHOLE, Unit, unit_of_amounts
+from poque.history.forced_bets import as_listed, by_our_rules
 from poque.rules.cards import Card, parse_cards
 from poque.rules.events import MishapKind
+from poque.rules.game_table import VARIANTS
 from poque.rules.games import Game, named_game
-from poque.rules.opening import why_not_straddle
-from poque.rules.stakes import MOST_CHIPS, Stakes
+from poque.rules.opening import ForcedBets
+from poque.rules.stakes import OPENINGS_WITH_BLINDS, Stakes
 
 Table = Mapping[str, Any]
 
@@ -25,44 +28,55 @@ class Fields(NamedTuple):
     game: Game
     stakes: Stakes
     stacks: list[int]
-    straddle: bool
+    forced: ForcedBets
     actions: list[object]
     finishing_stacks: list[int] | None
     mishaps: list[WrittenMishap]
+    unit: Unit
+    from_elsewhere: bool  # its variant is a PHH code, so any room may have written it
 
 
 def read_fields(table: Table) -> Fields:
     """Raises BadInput. Fields that the game has no use for are ignored."""
-    game = named_game(_field(table, "variant", str, "a game's name"), _rules(table))
-    stacks = _amounts(table, "starting_stacks")
+    variant, unit = _field(table, "variant", str, "a game's name"), unit_of(table)
+    coded = _game_of_code(variant)
+    game = named_game(coded or variant, _rules(table))
+
+    def amount(key: str) -> int:
+        return unit.read(key, _field(table, key, object, "a number"))
+
+    stacks = _amounts(table, "starting_stacks", unit)
     players = len(stacks)
     game.check_seats(players)
     if 0 in stacks:
         raise BadInput("Every one of the starting_stacks must be at least 1.")
-    antes = _amounts(table, "antes", players) if "antes" in table else [0]
-    if len(set(antes)) > 1:
-        raise BadInput(f"The antes must be equal, not {antes}.")
-    has_blinds = game.opening in ("age", "blinds") or "blinds_or_straddles" in table
-    blind, second, *others = _amounts(table, "blinds_or_straddles", players) if has_blinds else [0, 0]
-    if any(others):
-        raise BadInput("Only p1 and p2 can have blinds_or_straddles.")
+    antes = _amounts(table, "antes", unit, players) if "antes" in table else [0] * players
+    has_blinds = game.opening in OPENINGS_WITH_BLINDS or "blinds_or_straddles" in table
+    blinds = _amounts(table, "blinds_or_straddles", unit, players) if has_blinds else [0] * players
     stakes = Stakes(
-        ante=antes[0],
-        blind=blind,
-        big_blind=0 if game.opening == "age" else second,
-        min_bet=_amount(table, "small_bet" if game.limit == "fixed" else "min_bet"),
-        big_bet=_amount(table, "big_bet") if game.limit == "fixed" else 0,
-        limit=_amount(table, "_limit") if game.limit == "spread" else 0,
+        min_bet=amount("small_bet" if game.limit == "fixed" else "min_bet"),
+        big_bet=amount("big_bet") if game.limit == "fixed" else 0,
+        limit=amount("_limit") if game.limit == "spread" else 0,
+        bring_in=amount("bring_in") if game.opening == "bring-in" else 0,
     )
-    stakes.check_one_hand(game)
-    straddle = game.opening == "age" and second > 0
-    if straddle and (why_not := why_not_straddle(game, stakes, players, blind, stacks[1] - stakes.ante)):
-        raise BadInput(f"p2 may not straddle: {why_not}.")
-    if straddle and second != 2 * blind:
-        raise BadInput(f"A straddle is twice the blind: {2 * blind}, not {second}.")
+    if coded and not (stakes.bring_in and any(blinds)):
+        stakes.check_bets(game)
+        forced = as_listed(game, antes, blinds, antes_are_dead=table.get("ante_trimming_status") is not True)
+    else:
+        game, stakes, forced = by_our_rules(game, stakes, stacks, antes, blinds)
     actions = _field(table, "actions", list, "a list")
-    finishing = _amounts(table, "finishing_stacks", players) if "finishing_stacks" in table else None
-    return Fields(game, stakes, stacks, straddle, actions, finishing, _mishaps(table, game, players))
+    finishing = _amounts(table, "finishing_stacks", unit, players) if "finishing_stacks" in table else None
+    mishaps = _mishaps(table, game, players)
+    return Fields(game, stakes, stacks, forced, actions, finishing, mishaps, unit, coded is not None)
+
+
+def unit_of(table: Table) -> Unit:
+    return unit_of_amounts(table) if _game_of_code(str(table.get("variant"))) else WHOLE
+
+
+def _game_of_code(variant: str) -> str | None:
+    code = variant.strip().upper()
+    return next((name for name, row in VARIANTS.items() if code and row.phh_code == code), None)
 
 
 def _rules(table: Table) -> Table:
@@ -81,24 +95,12 @@ def _field(table: Table, key: str, kind: type, in_words: str) -> Any:
 
 _KNOWN = (
     *("variant", "antes", "blinds_or_straddles", "min_bet", "small_bet", "big_bet", "_limit"),
-    *("starting_stacks", "actions", "finishing_stacks"),
+    *("bring_in", "starting_stacks", "actions", "finishing_stacks"),
 )
 
 
-def _chips(key: str, value: object) -> int:
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    if isinstance(value, bool) or not isinstance(value, int) or not 0 <= value <= MOST_CHIPS:
-        raise BadInput(f"{key} takes whole numbers of chips, not {value!r:.40}.")
-    return value
-
-
-def _amount(table: Table, key: str) -> int:
-    return _chips(key, _field(table, key, object, "a number"))
-
-
-def _amounts(table: Table, key: str, players: int | None = None) -> list[int]:
-    amounts = [_chips(key, value) for value in _field(table, key, list, "a list with an amount a player")]
+def _amounts(table: Table, key: str, unit: Unit, players: int | None = None) -> list[int]:
+    amounts = [unit.read(key, value) for value in _field(table, key, list, "a list with an amount a player")]
     if players is not None and len(amounts) != players:
         raise BadInput(f"{key} has {len(amounts)} amounts, but there are {players} players.")
     return amounts
@@ -125,4 +127,6 @@ def _mishap(record: object, players: int) -> WrittenMishap:
         for key in ("cards", "looked")
     )
     player = seats.index(record["player"]) if "player" in record else None
-    return WrittenMishap(kind, _amount(record, "after"), player, cards or (), looked)
+    return WrittenMishap(
+        kind, WHOLE.read("after", _field(record, "after", object, "a number")), player, cards or (), looked
+    )

@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from datetime import date, time
 from typing import Any, Final, Literal, TypeAlias
 
+from poque.history.forced_bets import lists_of
 from poque.rules import events as ev
 from poque.rules.cards import spell
-from poque.rules.play import Play
+from poque.rules.hand import Hand
+from poque.rules.stakes import OPENINGS_WITH_BLINDS
 from poque.rules.views import seen_by
 
 ORGANISER: Final = "organiser"
@@ -16,15 +18,23 @@ ORGANISER: Final = "organiser"
 Viewer: TypeAlias = int | Literal["organiser"] | None
 
 
-def hand_table(hand: Play, viewer: Viewer, extra: Mapping[str, Any] | None = None) -> dict[str, Any]:
+_VERBS = {"fold": "f", "check": "cc", "pass": "cc", "call": "cc", "bring-in": "pb"}
+
+
+def hand_table(hand: Hand, viewer: Viewer, extra: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """`extra` adds fields, such as `players` and the proofs."""
-    game, stakes, players = hand.game, hand.stakes, len(hand.seats)
-    table: dict[str, Any] = {"variant": game.name}
-    if overrides := game.overrides:
+    game, stakes, code = hand.game, hand.stakes, hand.variant.phh_code
+    overrides = game.overrides
+    table: dict[str, Any] = {"variant": code if code and "limit" not in overrides else game.name}
+    if overrides:
         table["_rules"] = overrides
-    table["antes"] = [stakes.ante] * players
-    if hand.blinds:
-        table["blinds_or_straddles"] = [*hand.blinds, *[0] * (players - len(hand.blinds))]
+    if code:
+        table["ante_trimming_status"] = not hand.forced.antes_are_dead
+    table["antes"], blinds = lists_of(game, hand.forced)
+    if game.opening in OPENINGS_WITH_BLINDS:
+        table["blinds_or_straddles"] = blinds
+    if stakes.bring_in:
+        table["bring_in"] = stakes.bring_in
     if game.limit == "fixed":
         table |= {"small_bet": stakes.min_bet, "big_bet": stakes.big_bet}
     else:
@@ -32,9 +42,24 @@ def hand_table(hand: Play, viewer: Viewer, extra: Mapping[str, Any] | None = Non
     if game.limit == "spread":
         table["_limit"] = stakes.limit
     table["starting_stacks"] = list(hand.starting_stacks)
-    table |= _action_fields(hand.events if viewer == ORGANISER else [seen_by(e, viewer) for e in hand.events])
+    events = hand.events if viewer == ORGANISER else [seen_by(event, viewer) for event in hand.events]
+    table |= _action_fields(_discards_first(events) if code else events)
     table["finishing_stacks"] = hand.stacks
     return table | dict(extra or {})
+
+
+def _discards_first(events: list[ev.Event]) -> list[ev.Event]:
+    """Standard PHH has all of a draw's discards before its new cards."""
+    ordered: list[ev.Event] = []
+    place = 0
+    for event in events:
+        if isinstance(event, ev.Discarded):
+            ordered.insert(place, event)
+            place += 1
+        else:
+            ordered.append(event)
+            place = len(ordered) if isinstance(event, ev.DrawBegan) else place
+    return ordered
 
 
 def _action_fields(events: list[ev.Event]) -> dict[str, Any]:
@@ -46,19 +71,23 @@ def _action_fields(events: list[ev.Event]) -> dict[str, Any]:
     for event in events:
         match event:
             case ev.Acted(player, deed, _, bet):
-                word = "f" if deed == "fold" else "cc" if deed in ("check", "pass", "call") else f"cbr {bet}"
-                actions.append(f"p{player + 1} {word}")
+                actions.append(f"p{player + 1} {_VERBS.get(deed, f'cbr {bet}')}")
             case ev.Dealt(player, cards):
                 # A reshuffle can split one player's draw, which is still one line.
                 if discarded_at and isinstance(previous, ev.Dealt) and previous.player == player:
                     actions[-1] += spell(cards)
                 else:
                     actions.append(f"d dh p{player + 1} {spell(cards)}")
+            case ev.BoardDealt(cards):
+                actions.append(f"d db {spell(cards)}")
             case ev.Discarded(player, cards):
                 actions.append(f"p{player + 1} sd {spell(cards)}".rstrip())
                 discarded_at = len(actions)
-            case ev.Shown(player, cards):
-                actions.append(f"p{player + 1} sm {spell(cards)}")
+            case ev.Tabled(player, cards) | ev.Shown(player, cards):
+                if (line := f"p{player + 1} sm {spell(cards)}") not in actions:
+                    actions.append(line)
+            case ev.Mucked(player):
+                actions.append(f"p{player + 1} sm")
             case ev.OpenersShown(_, cards):
                 fields["_openers"] = spell(cards)
             case ev.Mishap("exposed-in-draw", _, cards) if mishaps and mishaps[-1]["after"] == discarded_at:

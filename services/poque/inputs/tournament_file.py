@@ -18,7 +18,7 @@ from poque.plan.levels import STAKE_NAMES
 from poque.plan.plan import Plan, make_plan
 from poque.plan.schedule import zone_name
 from poque.plan.sections import Member
-from poque.rules.games import SETTINGS
+from poque.rules.settings import SETTINGS
 
 Reader = Callable[[Any], Any]
 _minutes = partial(typed.span_ms, unit_ms=MINUTE_MS)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from poque.rules import events as ev
-from poque.rules.cards import NAMES
-from poque.rules.play import Play
-from poque.rules.views import cards_seen
+from poque.rules.cards import NAMES, UNKNOWN
+from poque.rules.hand import Hand
+from poque.rules.views import cards_seen, discards_seen, seen_by
 from poque.v1 import game_pb2
 from poque.v1 import table_pb2 as api
 from poque.v1.event_pb2 import Event
@@ -23,6 +23,8 @@ _DEEDS = {
     "check": api.ACTION_KIND_CHECK,
     "pass": api.ACTION_KIND_CHECK,
     "call": api.ACTION_KIND_CALL,
+    "bring-in": api.ACTION_KIND_CALL,
+    "complete": api.ACTION_KIND_RAISE,
     "open": api.ACTION_KIND_RAISE,
     "bet": api.ACTION_KIND_RAISE,
     "raise": api.ACTION_KIND_RAISE,
@@ -38,7 +40,7 @@ class HandViews:
 
     def __init__(
         self,
-        hand: Play,
+        hand: Hand,
         number: int,
         entries: Sequence[int],
         seats: Sequence[int],
@@ -91,7 +93,7 @@ class HandViews:
         assert player is not None
         self._turn.id = turn_id
         self._cards[:] = self.cards_of(player)
-        if (discards := self.hand.seats[player].discards) or self._discarded:
+        if (discards := discards_seen(self.hand.seats[player], player)) or self._discarded:
             self._discarded[:] = [NAMES[card] for card in discards]
 
         legal, options = self.hand.options(), self._options
@@ -103,6 +105,8 @@ class HandViews:
         else:
             options.fold, options.check, options.call = legal.fold, legal.check, legal.call
             options.least_raise_to, options.most_raise_to = legal.least_to, legal.most_to
+            if legal.bring_in:
+                options.bring_in = True
         return self._turn_event
 
     def turn(self, turn_id: str = "") -> api.Turn:
@@ -125,9 +129,16 @@ class HandViews:
                 self._round = event.number
             elif isinstance(event, ev.DealBegan):
                 del self.public.moves[:]
+            elif isinstance(event, ev.BoardDealt):
+                self.public.board.extend([NAMES[card] for card in seen_by(event, None).cards])
+            elif isinstance(event, ev.DrawBegan):
+                for shown in self._players:
+                    shown.ClearField("drew")
             return None
         move = self._add_move()
         move.entry, move.kind, move.amount, move.round = self.entries[event.player], kind, amount, self._round
+        if kind == api.ACTION_KIND_CALL and isinstance(event, ev.Acted) and event.deed == "bring-in":
+            move.bring_in = True
         return move
 
     def _show_player(self, player: int) -> None:
@@ -138,4 +149,4 @@ class HandViews:
             shown.drew = seat.drew
         if seat.faced != self._showing[player]:
             self._showing[player] = seat.faced
-            shown.showing[:] = [NAMES[card] for card in seat.faced]
+            shown.showing[:] = [NAMES[card] for card in cards_seen(seat, None) if card != UNKNOWN]

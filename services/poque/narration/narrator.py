@@ -6,8 +6,9 @@ from poque.internal.v1.table_pb2 import Pack
 from poque.narration.event_buffer import EventBuffer
 from poque.narration.hand_views import HandViews
 from poque.rules import events as ev
-from poque.rules.cards import NAMES, Card
-from poque.rules.views import confidant, seen_by
+from poque.rules.cards import names
+from poque.rules.judges import describe
+from poque.rules.views import seen_by
 from poque.v1 import event_pb2 as api
 from poque.v1.event_pb2 import Event
 from poque.v1.table_pb2 import Move
@@ -23,6 +24,9 @@ _MISHAPS = {
 }
 # After any other event, more of the hand has changed than the events themselves tell.
 _SELF_TELLING = (ev.Acted, ev.Discarded, ev.Dealt)
+
+# By player, the evaluator's name for the hand in each contest.
+Descriptions = Mapping[int, Sequence[str]]
 
 
 class Narrator:
@@ -43,9 +47,9 @@ class Narrator:
         self.tell_step()
 
     def tell_step(
-        self, *, turn_id: str = "", timed_out: bool = False, descriptions: Mapping[int, str] | None = None
+        self, *, turn_id: str = "", timed_out: bool = False, descriptions: Descriptions | None = None
     ) -> None:
-        """Tells the hand's latest step. `descriptions` are the evaluator's names for hands, by strength."""
+        """Tells the hand's latest step."""
         has_moved_on = bool(self._hand.game.mishaps)
         for event, move in self._views.catch_up():
             if move is not None:
@@ -55,7 +59,7 @@ class Narrator:
                 turn_id = ""
             elif isinstance(event, ev.Dealt):
                 self._tell_dealt(event)
-            elif told := self._other(event, descriptions):
+            elif told := self._other(seen_by(event, None), descriptions):
                 self._buffer.add_public(told)
             opens = isinstance(event, ev.Acted) and event.deed == "open"
             has_moved_on = has_moved_on or opens or not isinstance(event, _SELF_TELLING)
@@ -89,43 +93,51 @@ class Narrator:
         acted.pot = self._views.public.pot or sum(seat.put_in for seat in seats)
         self._buffer.add_public(self._acted_event)
         if isinstance(event, ev.Looked):
-            self._confide_cards(move.entry, [*self._views.cards_of(event.player), *_names(event.cards)])
+            looked_at = names(seen_by(event, event.player).cards)
+            self._confide_cards(move.entry, [*self._views.cards_of(event.player), *looked_at])
 
     def _tell_dealt(self, event: ev.Dealt) -> None:
         seen, entry, told = seen_by(event, None), self._entries[event.player], Event()
-        assert isinstance(seen, ev.Dealt)
         dealt = told.cards_dealt
         dealt.entry = entry
-        dealt.cards.extend(_names(seen.cards))
+        dealt.cards.extend(names(seen.cards))
         self._buffer.add_public(told)
-        if confidant(event) is not None or self._hand.game.form == "stud":
-            self._confide_cards(entry, self._views.cards_of(event.player))
+        self._confide_cards(entry, self._views.cards_of(event.player))
 
     def _confide_cards(self, entry: int, cards: list[str]) -> None:
         told = Event()
         told.cards_received.cards.extend(cards)
         self._buffer.add_private(entry, told)
 
-    def _other(self, event: ev.Event, descriptions: Mapping[int, str] | None) -> Event | None:
+    def _other(self, event: ev.Event, descriptions: Descriptions | None) -> Event | None:
         entries = self._entries
         match event:
-            case ev.Shown(player, cards, strength):
-                name = descriptions[strength] if descriptions else self._hand.ranking.describe(strength)
-                return Event(
-                    cards_shown=api.CardsShown(entry=entries[player], cards=_names(cards), description=name)
+            case ev.Shown(player, cards, strengths):
+                name, *low = descriptions[player] if descriptions else describe(self._hand.game, strengths)
+                shown = api.CardsShown(
+                    entry=entries[player], cards=names(cards), description=name, low_description="".join(low)
                 )
+                return Event(cards_shown=shown)
+            case ev.Tabled(player, cards):
+                return Event(
+                    cards_shown=api.CardsShown(entry=entries[player], cards=names(cards), early=True)
+                )
+            case ev.Mucked(player):
+                return Event(cards_mucked=api.CardsMucked(entry=entries[player]))
+            case ev.BoardDealt(cards):
+                return Event(board_dealt=api.BoardDealt(cards=names(cards)))
             case ev.Posted(player, stake, chips):
                 return Event(posted=api.Posted(entry=entries[player], stake=stake, amount=chips))
             case ev.OpenersShown(player, cards):
                 return Event(
-                    cards_shown=api.CardsShown(entry=entries[player], cards=_names(cards), openers=True)
+                    cards_shown=api.CardsShown(entry=entries[player], cards=names(cards), openers=True)
                 )
             case ev.DealPassed():
                 return Event(deal_passed=api.DealPassed())
             case ev.Mishap(kind, befell, cards):
                 entry = 0 if befell is None else entries[befell]
                 return Event(
-                    mishap=api.Mishap(kind=kind, entry=entry, cards=_names(cards), description=_MISHAPS[kind])
+                    mishap=api.Mishap(kind=kind, entry=entry, cards=names(cards), description=_MISHAPS[kind])
                 )
         return None
 
@@ -137,7 +149,7 @@ class Narrator:
             if isinstance(event, ev.Returned):
                 ended.returned.add(entry=entries[event.player], amount=event.chips)
             elif isinstance(event, ev.Awarded):
-                shares = ended.pots.add(amount=event.chips).shares
+                shares = ended.pots.add(amount=event.chips, number=event.pot, half=event.half).shares
                 for winner, share in zip(event.winners, event.shares, strict=True):
                     shares.add(entry=entries[winner], amount=share)
         add_stack = ended.stacks.add
@@ -149,7 +161,3 @@ class Narrator:
 def pack_opened(pack: Pack, *, reshuffle: bool) -> Event:
     opened = api.PackOpened(commitment=pack.commitment.hex(), cuts=pack.cuts, reshuffle=reshuffle)
     return Event(pack_opened=opened)
-
-
-def _names(cards: Sequence[Card]) -> list[str]:
-    return [NAMES[card] for card in cards]

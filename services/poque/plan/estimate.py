@@ -7,12 +7,14 @@ from poque.plan.fields import SECOND_MS
 from poque.plan.levels import Level
 from poque.plan.plan import Plan
 from poque.plan.stakes import unit_of
+from poque.rules.games import variant_of
 
 # A hand puts out a share of the field: the swing, over a power of the units in an average stack.
 _SWING = {"fixed": 0.22, "spread": 0.38, "pot": 0.7, "none": 1.0}
 _STEEPNESS = 1.15
 _MOST_OUT = 0.45
-_TURNS_A_PLAYER = {"flat": 0.9, "draw": 1.8, "stud": 2.5}
+# Of each player dealt in: on the first street or a draw, and on any other.
+_TURNS, _LATER_TURNS = 0.9, 1.6 / 3
 TURN_MS = {"human": 5 * SECOND_MS, "fast": 1}
 _MOST_LEVELS = 2000
 
@@ -52,5 +54,6 @@ def _share_out(level: Level, average_stack: float) -> float:
 
 
 def _hand_ms(plan: Plan, level: Level, players: float) -> float:
-    turns = max(2, players) * _TURNS_A_PLAYER[level.game.form]
+    _, *later = variant_of(level.game).form.streets
+    turns = max(2, players) * (_TURNS + sum(_TURNS if street.draw else _LATER_TURNS for street in later))
     return plan.clock.between_hands_ms + turns * TURN_MS[plan.pace]

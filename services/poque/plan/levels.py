@@ -16,7 +16,8 @@ from poque.plan.fields import (
     between,
     lasting,
 )
-from poque.rules.games import SETTINGS, Game, named_game
+from poque.rules.games import Game, named_game
+from poque.rules.settings import SETTINGS, as_text
 from poque.rules.stakes import Stakes
 
 STAKE_NAMES = tuple(field.name for field in fields(Stakes))
@@ -25,14 +26,9 @@ STAKE_NAMES = tuple(field.name for field in fields(Stakes))
 def _rules_as_text(rules: object) -> object:
     """Overrides are kept as text, as the API carries them."""
 
-    def text(value: object) -> str:
-        if isinstance(value, list | tuple):
-            return ",".join(map(str, value))
-        return str(value).lower()
-
     if not isinstance(rules, dict):
         return rules
-    return {str(key).strip().lower().replace("-", "_"): text(value) for key, value in rules.items()}
+    return {str(key).strip().lower().replace("-", "_"): as_text(value) for key, value in rules.items()}
 
 
 Rules = Annotated[dict[str, str], BeforeValidator(_rules_as_text)]
@@ -63,6 +59,7 @@ class LevelPlan(Section):
     min_bet: Stake | None = None
     big_bet: Stake | None = None
     limit: Stake | None = None
+    bring_in: Stake | None = None
     ms: LevelMs | None = None
     hands: LevelHands | None = None
     break_ms: BreakMs | None = None

@@ -21,7 +21,7 @@ _FAST_GROWTH = (1, 2, 4, 8, 16, 32, 80, 400, 4_000, 100_000)
 _FAST_LAST_RISE = 25
 _ROUND_FIGURES = (10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100)
 # More chips than any tournament holds, in proportions that every game allows.
-_CEILINGS = {"ante": 1, "blind": 1, "big_blind": 2, "min_bet": 2, "big_bet": 4, "limit": 8}
+_CEILINGS = {"ante": 1, "blind": 1, "big_blind": 2, "min_bet": 2, "big_bet": 4, "limit": 8, "bring_in": 1}
 _MOST_UNIT = 10 * MOST_STAKE
 
 
@@ -46,7 +46,8 @@ def risen(unit: int, levels: int, rise: float | None) -> int:
 
 
 def unit_of(game: Game, stakes: Stakes) -> int:
-    return {"age": 2 * stakes.blind, "blinds": stakes.big_blind}.get(game.opening, ANTES_A_UNIT * stakes.ante)
+    prices = {"age": 2 * stakes.blind, "blinds": stakes.big_blind, "button": stakes.blind}
+    return prices.get(game.opening, ANTES_A_UNIT * stakes.ante)
 
 
 def stakes_for(game: Game, unit: int) -> Stakes:
@@ -83,6 +84,10 @@ def _defaults(game: Game, unit: int) -> dict[str, int]:
         amounts["blind"] = max(1, unit // 2)
     else:
         amounts["ante"] = max(1, unit // ANTES_A_UNIT)
+    if game.opening == "button":
+        amounts["blind"] = unit
+    if game.opening == "bring-in":
+        amounts["bring_in"] = max(1, unit // 3)
     if game.opening == "blinds":
         amounts["big_blind"] = max(2, unit)
     if game.limit == "fixed":

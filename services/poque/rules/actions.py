@@ -10,7 +10,10 @@ Kind: TypeAlias = Literal["fold", "check", "call", "raise", "discard", "look", "
 
 
 class Action(NamedTuple):
-    """A "check" is also a pass in an unopened jack pot, and a "raise" also a bet or an opening."""
+    """A "check" is also a pass in an unopened jack pot, and a "raise" also a bet or an opening.
+
+    To post the bring-in is to call it.
+    """
 
     kind: Kind
     to: int = 0  # the price that a raise makes
@@ -30,18 +33,21 @@ class Options:
     call: int = 0  # the chips that calling costs him
     least_to: int = 0  # he may raise to any price from this
     most_to: int = 0  # to this
+    bring_in: bool = False  # the call is the bring-in
     discard: bool = False  # any of his cards, or none
     look: bool = False  # he was served the wrong count, and may look or decline
     served: int = 0  # that count
 
     def on_timeout(self) -> Action:
-        """He checks or passes if he may, opens for the least if he must, and otherwise folds."""
+        """He checks or passes if he may, opens or brings it in if he must, and otherwise folds."""
         if self.discard:
             return STAND_PAT
         if self.look:
             return DECLINE
         if self.check:
             return CHECK
+        if self.bring_in:
+            return CALL
         return FOLD if self.fold else Action("raise", self.least_to)
 
 

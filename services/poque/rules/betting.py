@@ -8,9 +8,11 @@ from poque.rules.events import Acted, Deed
 from poque.rules.games import Game
 from poque.rules.seat import SILENT, Seat
 from poque.rules.stakes import Stakes
+from poque.rules.streets import Street
 
 _SENTENCES = {
     "CANNOT_FOLD_UNOPENED": "No one folds in an unopened jack pot: pass or open.",
+    "MUST_BRING_IN": "The bring-in may not fold: post it, or complete the bet.",
     "MUST_OPEN": "A player who holds openers must open.",
     "MUST_OPEN_OR_FOLD": "There is no passing in this jack pot: open with openers, or fold without.",
     "CANNOT_CHECK": "There is a bet to meet: call, raise or fold.",
@@ -26,25 +28,40 @@ _SENTENCES = {
 
 class Betting:
     __slots__ = (
-        *("_first_blinds", "_full_increases", "_game", "_least", "_seats", "_spread_limit"),
-        *("price", "unopened"),
+        *("_complete_to", "_first_blinds", "_from_elsewhere", "_full_increases", "_game", "_least"),
+        *("_raise_cap", "_seats", "_spread_limit", "awaits_bring_in", "leader", "price", "unopened"),
     )
 
     def __init__(
-        self, game: Game, stakes: Stakes, seats: list[Seat], number: int, price: int, *, unopened: bool
+        self,
+        game: Game,
+        stakes: Stakes,
+        seats: list[Seat],
+        street: Street,
+        price: int,
+        *,
+        leader: int,
+        unopened: bool,
+        has_bring_in: bool,
+        from_elsewhere: bool,
     ) -> None:
-        """`number` counts rounds from 1, and `price` is the price of coming in, if there is one."""
+        """`price` is the price of coming in, if the blinds have set one."""
         self._game = game
         self._seats = seats
         self._spread_limit = stakes.limit
-        self._first_blinds = number == 1 and game.opening == "blinds"
+        self._first_blinds = price > 0 and game.opening == "blinds"
         self._full_increases = 1 if price else 0
-        self.price = price
+        self._raise_cap = None if from_elsewhere else game.raise_cap
+        self._from_elsewhere = from_elsewhere
+        self._complete_to = stakes.min_bet if has_bring_in else 0
+        self.price = stakes.bring_in if has_bring_in else price
+        self.leader = leader  # the last to bet or raise, or until then the first to speak
         self.unopened = unopened  # a jack pot that waits for openers
+        self.awaits_bring_in = has_bring_in
         if game.limit == "spread":
             self._least = stakes.min_bet
         elif game.limit == "fixed":
-            self._least = stakes.min_bet if number <= (2 if game.form == "stud" else 1) else stakes.big_bet
+            self._least = stakes.big_bet if street.big_bet else stakes.min_bet
         else:
             self._least = max(stakes.min_bet, price)
 
@@ -66,7 +83,7 @@ class Betting:
 
     def why_not_fold(self, seat: Seat) -> str | None:
         if not self.unopened:
-            return None
+            return "MUST_BRING_IN" if self.awaits_bring_in else None
         if self._game.opening == "jacks":
             return "CANNOT_FOLD_UNOPENED"
         return "MUST_OPEN" if seat.has_openers else None
@@ -82,19 +99,25 @@ class Betting:
         return None if seat.bet < self.price else "NOTHING_TO_CALL"
 
     def why_not_raise(self, seat: Seat) -> str | None:
-        price, cap = self.price, self._game.raise_cap
+        price, cap = self.price, self._raise_cap
         if self.unopened and seat.has_openers is False:
             return "NO_OPENERS"
         if seat.bet + seat.stack <= price:
             return "NOT_ENOUGH_CHIPS"
         if cap is not None and self._full_increases > cap:
             return "RAISE_CAP_REACHED"
-        if seat.price_when_spoke != SILENT and not self._is_full(price - seat.price_when_spoke):
+        if seat.price_when_spoke != SILENT and not self._is_reopened(seat.price_when_spoke):
             return "BETTING_NOT_REOPENED"
         for other in self._seats:
             if other.is_in and other.bet + other.stack > price and other is not seat:
                 return None
-        return "NO_ONE_TO_RAISE"
+        return None if self.awaits_bring_in else "NO_ONE_TO_RAISE"
+
+    def _is_reopened(self, price_when_spoke: int) -> bool:
+        """Completing the bring-in reopens the betting to all, and nothing short of that does."""
+        if price_when_spoke < self._complete_to:
+            return self.price >= self._complete_to
+        return self._is_full(self.price - price_when_spoke)
 
     def _is_full(self, increase: int) -> bool:
         return (2 * increase if self._game.limit == "fixed" else increase) >= self._least
@@ -102,7 +125,7 @@ class Betting:
     def raise_range(self, seat: Seat) -> tuple[int, int]:
         """The least and the most that he may make the price. All-in he may raise for less than the least."""
         limit, all_in = self._game.limit, seat.bet + seat.stack
-        least = self.price + self._least
+        least = self._complete_to if self.price < self._complete_to else self.price + self._least
         if limit == "spread":
             most = self.price + self._spread_limit
         elif limit == "fixed":
@@ -117,17 +140,20 @@ class Betting:
     def options(self, seat: Seat) -> Options:
         least_to, most_to = (0, 0) if self.why_not_raise(seat) else self.raise_range(seat)
         call = 0 if self.why_not_call(seat) else min(self.price - seat.bet, seat.stack)
-        return Options(not self.why_not_fold(seat), not self.why_not_check(seat), call, least_to, most_to)
+        fold, check = not self.why_not_fold(seat), not self.why_not_check(seat)
+        return Options(fold, check, call, least_to, most_to, self.awaits_bring_in)
 
     def take(self, seat: Seat, action: Action) -> Acted:
         """Carry out his action, or raise IllegalAction having changed nothing."""
         kind = action.kind
         deed: Deed
         if kind == "call":
-            why_not, deed = self.why_not_call(seat), "call"
+            why_not, deed = self.why_not_call(seat), "bring-in" if self.awaits_bring_in else "call"
         elif kind == "raise":
             why_not = self.why_not_raise(seat)
             deed = "open" if self.unopened else "raise" if self.price else "bet"
+            if self.price < self._complete_to == action.to:
+                deed = "complete"
         elif kind == "check":
             why_not, deed = self.why_not_check(seat), "pass" if self.unopened else "check"
         elif kind == "fold":
@@ -141,20 +167,28 @@ class Betting:
         chips = 0 if kind == "fold" else seat.pay(self.price - seat.bet)
         seat.bet += chips
         seat.price_when_spoke = self.price
+        self.awaits_bring_in = False
         return Acted(seat.player, deed, chips, seat.bet, seat.stack)
 
     def _raise_price(self, seat: Seat, to: int) -> None:
         least, most = self.raise_range(seat)
-        if not least <= to <= most:
+        if not least <= to <= most and not (to < least and self._puts_all_opponents_all_in(seat, to)):
             allowed = f"exactly {least}" if least == most else f"from {least} to {most}"
             raise IllegalAction(
                 "RAISE_TOO_SMALL" if to < least else "RAISE_TOO_LARGE",
                 f"The price may be made {allowed}, not {to}.",
             )
         increase = to - self.price
-        if self._is_full(increase):
+        if self.price < self._complete_to:
+            self._full_increases += to == self._complete_to
+        elif self._is_full(increase):
             self._full_increases += 1
             if self._game.limit in ("pot", "none"):
                 self._least = increase
-        self.price = to
+        self.price, self.leader = to, seat.player
         self.unopened = False
+
+    def _puts_all_opponents_all_in(self, seat: Seat, to: int) -> bool:
+        """Other rooms write a raise as no more than anyone could call."""
+        most = max([other.bet + other.stack for other in self._seats if other.is_in and other is not seat])
+        return self._from_elsewhere and self.price < to == most

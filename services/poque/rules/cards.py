@@ -21,7 +21,13 @@ ALL_CARDS: tuple[Card, ...] = tuple(range(61))
 NAMES: tuple[str, ...] = (*(rank + suit for rank in RANKS for suit in SUITS), "Xx", "??")
 BY_NAME: dict[str, Card] = {name: card for card, name in enumerate(NAMES)}
 
-PACKS = {"twenty": "TJQKA", "stripped": "56789TJQKA", "full": "23456789TJQKA", "sixty": RANKS}
+PACKS = {
+    "twenty": "TJQKA",
+    "short": "6789TJQKA",
+    "stripped": "56789TJQKA",
+    "full": "23456789TJQKA",
+    "sixty": RANKS,
+}
 
 RANK_WORDS = (
     *("deuce", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),

@@ -4,13 +4,16 @@ Players count from 0, which is p1. No event changes once it is recorded.
 """
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias, TypeGuard
 
 from poque.rules.cards import Card
 
 Stake: TypeAlias = Literal["ante", "blind", "straddle", "small-blind", "big-blind"]
-Deed: TypeAlias = Literal["fold", "check", "pass", "call", "open", "bet", "raise"]
-Why: TypeAlias = Literal["uncalled", "only-contender", "best-hand", "split"]
+Deed: TypeAlias = Literal["fold", "check", "pass", "call", "bring-in", "open", "bet", "complete", "raise"]
+Why: TypeAlias = Literal["uncalled", "only-contender", "best-hand", "split", "others-mucked"]
+Half: TypeAlias = Literal["high", "low"]
+# A hand's strength in each of the game's contests, or None where it does not qualify.
+Strengths: TypeAlias = tuple[int | None, ...]
 MishapKind: TypeAlias = Literal[
     "faced-in-pack",  # a misdeal
     "extra-to-several",  # a misdeal
@@ -47,6 +50,13 @@ class Dealt:
 
 
 @dataclass(slots=True)
+class BoardDealt:
+    cards: tuple[Card, ...]
+    pack: int
+    player: ClassVar[None] = None
+
+
+@dataclass(slots=True)
 class RoundBegan:
     """Rounds count from 1. Earlier bets are in the pot, but the blinds are bets of the first round."""
 
@@ -70,7 +80,7 @@ class DealPassed:
 
 @dataclass(slots=True)
 class DrawBegan:
-    """The first round's bets are in the pot."""
+    """The last round's bets are in the pot."""
 
 
 @dataclass(slots=True)
@@ -118,10 +128,25 @@ class Returned:
 
 
 @dataclass(slots=True)
+class Tabled:
+    """Shown with cards still to come, since no one can bet any more."""
+
+    player: int
+    cards: tuple[Card, ...]
+
+
+@dataclass(slots=True)
 class Shown:
     player: int
     cards: tuple[Card, ...]
-    strength: int
+    strengths: Strengths
+
+
+@dataclass(slots=True)
+class Mucked:
+    """Given up unseen at the showdown."""
+
+    player: int
 
 
 @dataclass(slots=True)
@@ -139,12 +164,14 @@ class Awarded:
     shares: tuple[int, ...]  # of each winner
     why: Why
     strength: int | None  # of the winning hand, if it was shown
+    half: Half | None = None  # None for the whole pot
 
 
 Event: TypeAlias = (
     Posted
     | DealBegan
     | Dealt
+    | BoardDealt
     | RoundBegan
     | Acted
     | DealPassed
@@ -155,7 +182,15 @@ Event: TypeAlias = (
     | Declined
     | Looked
     | Returned
+    | Tabled
     | Shown
+    | Mucked
     | OpenersShown
     | Awarded
 )
+
+
+def takes_cards(event: Event) -> TypeGuard[Dealt | BoardDealt | Looked | Mishap]:
+    """Whether its cards have just come off the stock."""
+    is_exposure = isinstance(event, Mishap) and event.kind == "exposed-in-draw"
+    return is_exposure or isinstance(event, Dealt | BoardDealt | Looked)

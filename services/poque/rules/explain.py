@@ -1,17 +1,14 @@
 """A game in words, made from its settings."""
 
 from poque.rules.cards import PACKS
-from poque.rules.games import Game
+from poque.rules.games import Game, variant_of
 from poque.rules.ranking import ranking_of
 
-_FORMS = {
-    "flat": "Five cards each and one round of betting. There is no draw.",
-    "draw": "Five cards each, a round of betting, a draw of up to five cards, and a second round.",
-    "stud": "One card down and one up, a round of betting, then three more up with a round after each.",
-}
 _OPENINGS = {
     "age": "The age, on the dealer's left, posts a blind and speaks last. Coming in costs twice the blind.",
     "blinds": "The two players on the dealer's left post a small and a big blind.",
+    "button": "Everyone antes, and the dealer posts the only blind.",
+    "bring-in": "Everyone antes. The worst up card posts the bring-in, or completes it to the small bet.",
     "ante": "Everyone antes.",
     "jacks": "Everyone antes. It takes a pair of jacks or better to open; if all pass, all ante again.",
     "forced-jacks": "Everyone antes. A player with jacks or better must open, and one without must fold.",
@@ -45,7 +42,7 @@ def explain(game: Game) -> dict[str, str]:
         "Pack": f"{len(game.cards)} cards: {' '.join(PACKS[game.pack])} in four suits{joker}.",
         "Seats": f"2 to {game.max_seats}, usually {game.default_seats}. "
         f"The {_FIRST_DEALERS[game.first_dealer]} deals first.",
-        "Play": _FORMS[game.form]
+        "Play": variant_of(game).form.in_words
         + (f" The dealer fumbles {game.mishaps:.1%} of the time." * bool(game.mishaps)),
         "Stakes": _OPENINGS[game.opening] + (_age(game) if game.opening == "age" else ""),
         "Betting": _betting(game),
@@ -63,9 +60,10 @@ def _betting(game: Game) -> str:
     if game.raise_cap is not None:
         sentences.append(f"Raises are capped at {game.raise_cap} a round.")
     sentences.append("A player may check." if game.check else "There is no check: a player bets or folds.")
-    if game.form == "stud":
+    _, *later = variant_of(game).form.streets
+    if any(street.led_by == "best-showing" for street in later):
         sentences.append("The best hand showing leads the later rounds.")
-    elif game.form == "draw":
+    elif any(street.draw for street in later):
         after_age = game.opening == "age" and not game.age_leads
         leader = "player after the age" if after_age else "player on the dealer's left"
         sentences.append(f"The {'opener' if game.needs_openers else leader} leads after the draw.")

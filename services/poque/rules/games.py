@@ -1,41 +1,25 @@
-"""A game is data: the settings, the named games, and the mixes that a pack can serve."""
+"""A game is data: a row of the table of games, with an organiser's settings."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from poque.errors import BadInput, nearest
-from poque.rules.cards import PACKS, Card, pack_cards
+from poque.rules.cards import Card, pack_cards
+from poque.rules.game_table import FORMS, RANKINGS, VARIANTS, Variant
+from poque.rules.settings import SETTINGS, as_text
 from poque.words import plain_word
 
-ROUNDS = {"flat": 1, "draw": 2, "stud": 4}  # of betting
-FORMS = tuple(ROUNDS)
-OPENINGS = ("age", "blinds", "ante", "jacks", "forced-jacks")
-LIMITS = ("spread", "fixed", "pot", "none")
-FIRST_DEALERS = ("low-card", "high-card", "first-jack")
-MOST_SEATS = 8
-MOST_MISHAPS = 0.2
-
-_LOWEST = ("nothing", "pair", "two-pair")
-_KEPT = (*_LOWEST, "three-of-a-kind", "full-house", "four-of-a-kind")
-CATEGORIES = (*_KEPT, "straight", "flush", "straight-flush", "royal")
-_LOW_STRAIGHTS = (*_LOWEST, "straight", "three-of-a-kind", "flush", "full-house", "four-of-a-kind")
-RANKINGS = {
-    "sets": (*_KEPT, "royal"),
-    "no-straights": (*_LOWEST, "three-of-a-kind", "flush", "full-house", "four-of-a-kind"),
-    "low-straights": _LOW_STRAIGHTS,
-    "low-straights-1872": (*_LOW_STRAIGHTS, "straight-flush"),
-    "modern": (
-        *_LOWEST,
-        *("three-of-a-kind", "straight", "flush", "full-house", "four-of-a-kind", "straight-flush"),
-    ),
-}
+MOST_SEATS = max(variant.most_seats for variant in VARIANTS.values())
 
 
 @dataclass(frozen=True)
 class Game:
-    """Every setting spelled out. Make one with `named_game`, which checks it."""
+    """Every setting spelled out. Make one with `named_game`, which checks it.
+
+    The SDK hands it to strategies, so its attributes are public. Its streets are not: see `variant_of`.
+    """
 
     name: str
     pack: str
@@ -52,10 +36,21 @@ class Game:
     age_chooses: bool = False
     mishaps: float = 0.0
     first_dealer: str = "low-card"
+    big_blind_ante: bool = False
+
+    @cached_property
+    def _variant(self) -> Variant:
+        row = VARIANTS[self.name]
+        return row if self.form == row.form.name else replace(row, form=FORMS[self.form])
 
     @cached_property
     def cards(self) -> frozenset[Card]:
         return pack_cards(self.pack, joker=self.joker)
+
+    @cached_property
+    def contests(self) -> tuple[str, ...]:
+        """What wins the pot, or each half of it: ("high",), ("high", "eight-low") and so on."""
+        return tuple(contest.name for contest in self._variant.contests)
 
     @cached_property
     def needs_openers(self) -> bool:
@@ -71,89 +66,68 @@ class Game:
 
     @cached_property
     def spare_cards(self) -> int:
-        """The stock that the draw needs; with jacks the opener's discard is lost to the reshuffle."""
-        return 0 if self.form != "draw" else 11 if self.needs_openers else 6
+        """What the board and the draws need; with jacks the opener's discards are lost to the reshuffle."""
+        form = self._variant.form
+        lost = form.draws * form.cards_each if self.needs_openers else 0
+        return form.board_cards + form.common_cards + (form.cards_each + 1 + lost if form.draws else 0)
+
+    @cached_property
+    def _cards_a_seat(self) -> int:
+        return self._variant.form.cards_each - self._variant.form.common_cards
 
     @cached_property
     def max_seats(self) -> int:
-        return min(MOST_SEATS, (len(self.cards) - self.spare_cards) // 5)
+        return min(self._variant.most_seats, (len(self.cards) - self.spare_cards) // self._cards_a_seat)
 
     @property
     def default_seats(self) -> int:
-        return min(self.max_seats, {"eight-handed": 8, "twenty-card": 4}.get(self.name, 6))
+        return min(self.max_seats, self._variant.usual_seats)
 
     def check_seats(self, seats: int) -> None:
         if seats < 2:
             raise BadInput(f"A game needs at least 2 players, not {seats}.")
-        if seats > MOST_SEATS:
-            raise BadInput(f"No table seats more than {MOST_SEATS}, so not {seats}.")
+        if seats > (most := self._variant.most_seats):
+            raise BadInput(f"No table of {self.name} seats more than {most}, so not {seats}.")
         if seats > self.max_seats:
-            stock = f" and a stock of {self.spare_cards} to draw from" if self.spare_cards else ""
+            each, spare = self._cards_a_seat, self.spare_cards
+            stock = f" and a stock of {spare} to draw from" if spare else ""
             fits = f"seats at most {self.max_seats}" if self.max_seats > 1 else "cannot be played"
             raise BadInput(
-                f"{seats} players need {5 * seats + self.spare_cards} cards (five each{stock}), but the "
+                f"{seats} players need {each * seats + spare} cards ({each} each{stock}), but the "
                 f"{self.pack} pack has {len(self.cards)}: {self.name} with these settings {fits}."
             )
 
     @property
     def overrides(self) -> dict[str, Any]:
         """The fewest settings, as TOML values, with which `named_game` makes this game again."""
-        named = GAMES[self.name]
-        changed = {key: getattr(self, key) for key in SETTINGS if key not in _DEPENDENT}
-        changed = {key: value for key, value in changed.items() if value != getattr(named, key)}
-        for key, default in _dependent_defaults(self.pack, self.limit).items():
-            if (value := getattr(self, key)) != default:
-                changed[key] = "none" if value is None else value
+        named = _with_settings(self.name, {})
+        implied = _with_settings(self.name, {"pack": self.pack, "limit": self.limit})
+        changed = {
+            key: value
+            for key in sorted(SETTINGS, key=_DEPENDENT.__contains__)
+            if (value := getattr(self, key)) != getattr(implied if key in _DEPENDENT else named, key)
+        }
         if "ranking" in changed:
             changed["ranking"] = self.ranking_name or list(self.ranking)
-        return changed
+        return {key: "none" if value is None else value for key, value in changed.items()}
 
     @property
     def ranking_name(self) -> str | None:
         return next((name for name, ranking in RANKINGS.items() if ranking == self.ranking), None)
 
 
-_DEPENDENT = ("low_ace", "raise_cap")
-
-
-def _dependent_defaults(pack: str, limit: str) -> dict[str, Any]:
-    return {"low_ace": pack in ("full", "sixty"), "raise_cap": 4 if limit == "fixed" else None}
-
-
-def _game(name: str, pack: str, ranking: str, form: str, opening: str, **others: Any) -> Game:
-    defaults = _dependent_defaults(pack, others.get("limit", "spread"))
-    return Game(name, pack, RANKINGS[ranking], form, opening, **defaults, **others)
-
-
-_JACK = "first-jack"
-GAMES = {
-    game.name: game
-    for game in (
-        _game("twenty-card", "twenty", "sets", "flat", "age"),
-        _game("bluff", "full", "no-straights", "flat", "age"),
-        _game("draw-1858", "full", "no-straights", "draw", "age", age_leads=True),
-        _game("draw-1864", "full", "low-straights", "draw", "age", straddle=True, first_dealer=_JACK),
-        _game("draw-1872", "full", "low-straights-1872", "draw", "age", straddle=True, first_dealer=_JACK),
-        _game("draw-1895", "full", "modern", "draw", "age", straddle=True, age_chooses=True),
-        _game("jackpot-1870", "full", "no-straights", "draw", "forced-jacks"),
-        _game("all-jacks", "full", "modern", "draw", "jacks", check=True, first_dealer=_JACK),
-        _game("stud-1864", "full", "no-straights", "stud", "ante", check=True),
-        _game("jokers-wild", "full", "modern", "draw", "age", joker=True, straddle=True, first_dealer=_JACK),
-        _game("stripped", "stripped", "modern", "draw", "age", straddle=True, first_dealer=_JACK),
-        _game("eight-handed", "sixty", "modern", "draw", "jacks", check=True, first_dealer=_JACK),
-        _game("modern-draw", "full", "modern", "draw", "blinds", check=True, limit="none"),
-        _game("modern-stud", "full", "modern", "stud", "ante", check=True, limit="fixed"),
-    )
-}
+def variant_of(game: Game) -> Variant:
+    """Its streets, its contests and its rulebook."""
+    return game._variant
 
 
 def named_game(name: str, overrides: Mapping[str, object] | None = None) -> Game:
     """A named game with some settings changed, each given as a TOML value or as text. Raises BadInput."""
-    game = GAMES.get(name) or GAMES.get(plain_word(name))
-    if game is None:
-        raise BadInput(f"There is no game {name[:40]!r}.{nearest(name[:40], GAMES)}")
+    if (known := plain_word(name)) not in VARIANTS:
+        raise BadInput(f"There is no game {name[:40]!r}.{nearest(name[:40], VARIANTS)}")
+    named = GAMES.get(known) or _with_settings(known, {})
     if not overrides:
-        return game
+        return named
     settings: dict[str, Any] = {}
     for typed, value in overrides.items():
         key = plain_word(typed).replace("-", "_")
@@ -161,84 +135,39 @@ def named_game(name: str, overrides: Mapping[str, object] | None = None) -> Game
             raise BadInput(f"There is no setting {typed[:40]!r}.{nearest(typed[:40], SETTINGS)}")
         if key in settings:
             raise BadInput(f"The setting {key} is given twice.")
-        settings[key] = SETTINGS[key](key, value)
-    defaults = _dependent_defaults(settings.get("pack", game.pack), settings.get("limit", game.limit))
-    game = replace(game, **(defaults | settings))
+        # Any setting may be spelled out as it stands, even one that no organiser could choose.
+        own = getattr(named, key)
+        settings[key] = own if as_text(value) == as_text(own) else SETTINGS[key](key, value)
+        if settings[key] != own and (why_not := _why_not_change(named, key)):
+            raise BadInput(f"{key} cannot be changed in {known}: {why_not}.")
+    game = _with_settings(known, settings)
     game.check_seats(2)
     return game
 
 
-def _shown(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else repr(value)[:40]
+# Their defaults follow from the pack and the limit.
+_DEPENDENT = ("low_ace", "raise_cap")
 
 
-def _one_of(*choices: str) -> Callable[[str, object], str]:
-    def read(key: str, value: object) -> str:
-        if isinstance(value, str) and plain_word(value) in choices:
-            return plain_word(value)
-        raise BadInput(f"{key} cannot be {_shown(value)}.{nearest(str(value)[:40], choices)}")
-
-    return read
-
-
-def _flag(key: str, value: object) -> bool:
-    if isinstance(value, bool):
-        return value
-    if isinstance(value, str) and plain_word(value) in ("true", "false"):
-        return plain_word(value) == "true"
-    raise BadInput(f"{key} is true or false, not {_shown(value)}.")
+def _with_settings(name: str, changes: Mapping[str, Any]) -> Game:
+    row = VARIANTS[name]
+    settings = {"form": row.form.name, **row.settings, **changes}
+    settings.setdefault("low_ace", settings["pack"] in ("full", "sixty"))
+    settings.setdefault(
+        "raise_cap", row.rulebook.fixed_raise_cap if settings.get("limit") == "fixed" else None
+    )
+    return Game(name, **settings)
 
 
-def _raise_cap(key: str, value: object) -> int | None:
-    text = str(value).strip().lower()
-    if text == "none":
-        return None
-    if text.isascii() and text.isdigit() and len(text) < 10:
-        return int(text)
-    raise BadInput(f'{key} is a whole number from 0, or "none", not {_shown(value)}.')
+def _why_not_change(game: Game, key: str) -> str | None:
+    changeable = variant_of(game).rulebook.settings
+    if key not in changeable:
+        return f"it is a setting of other games. Those of this one are {', '.join(changeable)}"
+    if key == "limit" and game.opening == "bring-in":
+        return "a bring-in needs a fixed limit"
+    if key == "big_blind_ante" and game.opening != "blinds":
+        return "it has no big blind"
+    return None
 
 
-def _mishaps(key: str, value: object) -> float:
-    try:
-        chance = float(str(value))
-    except ValueError:
-        chance = -1.0
-    if not 0 <= chance <= MOST_MISHAPS:
-        raise BadInput(f"{key} is a chance from 0 to {MOST_MISHAPS}, not {_shown(value)}.")
-    return chance
-
-
-def _ranking(key: str, value: object) -> tuple[str, ...]:
-    if isinstance(value, str) and "," not in value:
-        return RANKINGS[_one_of(*RANKINGS)(key, value)]
-    listed = value.split(",") if isinstance(value, str) else value
-    if not isinstance(listed, list | tuple):
-        raise BadInput(f"{key} is a name or a list of categories, not {_shown(value)}.")
-    if any(plain_word(str(category)) == "five-of-a-kind" for category in listed):
-        raise BadInput("A ranking does not list five-of-a-kind: the joker adds it on top.")
-    ranking = tuple(_one_of(*CATEGORIES)("A category of the ranking", category) for category in listed)
-    if twice := [category for category in CATEGORIES if ranking.count(category) > 1]:
-        raise BadInput(f"The ranking lists {twice[0]} twice.")
-    if ranking[:2] != ("nothing", "pair"):
-        raise BadInput("A ranking lists its categories weakest first, and starts with nothing and pair.")
-    if missing := [category for category in _KEPT if category not in ranking]:
-        raise BadInput(f"A ranking must keep {' and '.join(missing)}.")
-    return ranking
-
-
-SETTINGS: dict[str, Callable[[str, object], object]] = {
-    "pack": _one_of(*PACKS),
-    "joker": _flag,
-    "low_ace": _flag,
-    "ranking": _ranking,
-    "form": _one_of(*FORMS),
-    "opening": _one_of(*OPENINGS),
-    "limit": _one_of(*LIMITS),
-    "raise_cap": _raise_cap,
-    "check": _flag,
-    "straddle": _flag,
-    "age_leads": _flag,
-    "age_chooses": _flag,
-    "mishaps": _mishaps,
-    "first_dealer": _one_of(*FIRST_DEALERS),
-}
+GAMES = {name: _with_settings(name, {}) for name in VARIANTS}

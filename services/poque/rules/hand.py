@@ -1,138 +1,442 @@
-"""A live hand, which deals for itself from the packs that it is given.
+"""The course of a hand, street by street, from the forced bets to the pots.
 
-hand = Hand(game, stakes, stacks)
-while hand.awaits != "nothing":
-    if hand.awaits == "pack":
-        hand.take_pack(order, luck)
-    elif hand.awaits == "action":
-        hand.act(hand.turn, choose(hand.options()))
-    else:
-        hand.settle_in_process()
+It holds no cards of its own. It asks for them, and is given them by a live `Stock` or by a history:
+
+    hand = Hand(game, stakes, stacks)
+    stock = Stock(hand)
+    while hand.awaits != "nothing":
+        if hand.awaits == "cards":
+            stock.take_pack(order, luck)
+        elif hand.awaits == "action":
+            hand.act(hand.turn, choose(hand.options()))
+            stock.deal()
+        else:
+            hand.settle_in_process()
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Container, Sequence
+from typing import Literal, NamedTuple, TypeAlias
 
 from poque.rules import events as ev
-from poque.rules.actions import Action, IllegalAction
-from poque.rules.cards import ALL_CARDS, Card
-from poque.rules.games import Game
-from poque.rules.mishaps import fumble_deal, fumble_draw
-from poque.rules.play import Play
-from poque.rules.seat import Seat
+from poque.rules import lead
+from poque.rules.actions import Action, IllegalAction, Options
+from poque.rules.betting import Betting
+from poque.rules.cards import UNKNOWN, Card
+from poque.rules.draw import Draw
+from poque.rules.games import Game, variant_of
+from poque.rules.judges import judges_of
+from poque.rules.opening import ForcedBets, forced_bets, post_antes, post_blinds
+from poque.rules.pots import award, pots, return_unmatched
+from poque.rules.ranking import ranking_of
+from poque.rules.seat import SILENT, Seat
+from poque.rules.showdown import Showdown, show_or_muck
 from poque.rules.stakes import Stakes
-from poque.rules.stock import Stock
 
-_EVERY_CARD = frozenset(ALL_CARDS)
+Awaits: TypeAlias = Literal["cards", "action", "showdown", "nothing"]
+Stage: TypeAlias = Literal["deal", "betting", "draw", "showdown", "over"]
 
-
-class Pack(NamedTuple):
-    order: bytes  # all 61 cards; a card's position is `order.index(card)`
-    luck: bytes
-    pile: frozenset[Card]  # the cards of the order that count: the game's pack, or those reshuffled
-    is_reshuffle: bool
+MOST_PASSED_DEALS = 5
 
 
-class Hand(Play):
-    """`straddle` and `age_blind` are the standing choices of p2 and p1, honoured as far as is legal."""
+class Due(NamedTuple):
+    """The cards that a hand awaits. Only a mishap brings the last two kinds."""
+
+    kind: Literal["street", "board", "draw", "exposed", "look"]
+    cards: int
+    seat: Seat | None = None  # None for the board
+
+
+class Hand:
+    """Players count from 0, which is p1. The caller has checked the game's seats and stakes.
+
+    A hand `from_elsewhere` was played in another room, and gets the leeway that docs/histories.md lists.
+    """
 
     def __init__(
-        self, game: Game, stakes: Stakes, stacks: Sequence[int], *, straddle: bool = False, age_blind: int = 0
+        self,
+        game: Game,
+        stakes: Stakes,
+        stacks: Sequence[int],
+        forced: ForcedBets | None = None,
+        *,
+        always_show: Container[int] = (),
+        from_elsewhere: bool = False,
     ) -> None:
-        self.packs: list[Pack] = []  # events name them by their place here
-        self._misdeals = 0
-        self._luck = b""
-        self._to_expose = 0
-        self._last_fumbled = -1  # the player whose draw last had its chance of a mishap
-        super().__init__(game, stakes, stacks, straddle=straddle, age_blind=age_blind)
+        self.game = game
+        self.stakes = stakes
+        self.starting_stacks = tuple(stacks)
+        self.forced = forced or forced_bets(game, stakes, stacks)
+        self.from_elsewhere = from_elsewhere
+        self.variant = variant_of(game)
+        self.judges = judges_of(game)
+        self.seats = [Seat(player, stack) for player, stack in enumerate(stacks)]
+        self.board: list[Card] = []
+        self.events: list[ev.Event] = [*post_antes(self.forced, self.seats)]
+        self.events += post_blinds(self.forced, self.seats)
+        self.awaits: Awaits = "cards"
+        self.stage: Stage = "deal"
+        self.turn: int | None = None  # the player whose action is awaited
+        self.actions = 0  # by players, so far
+        self.deals = 0
+        self.opener: int | None = None
+        self.opening_cards: tuple[Card, ...] = ()  # what the opener held then
+        self.lead_is_unknown = False  # a history hides the up cards, so `lead_from` must say
+        self._always_show = always_show
+        self._is_tabled = False
+        self._fumble: ev.Mishap | None = None  # told once the cards are out
+        self._begin_deal()
 
-    def take_pack(self, order: Sequence[Card], luck: bytes = b"") -> None:
-        """Deal or reshuffle from this order of all 61 cards, top first. `luck` decides the mishaps."""
-        if self.awaits != "pack":
-            raise IllegalAction("NO_PACK_NEEDED", "The hand does not await a pack.")
-        if len(order) != len(ALL_CARDS) or set(order) != _EVERY_CARD:
-            raise ValueError("A pack is an order of all 61 cards.")
-        is_reshuffle = self.stage == "draw"
-        pile = frozenset(self.stock.cards + self.muck) if is_reshuffle else self.game.cards
-        self.packs.append(Pack(bytes(order), luck, pile, is_reshuffle))
-        self.stock: Stock = Stock(order, pile)
-        if is_reshuffle:
-            self.muck.clear()
-            self.events.append(ev.Reshuffled(len(pile)))
-            self._carry_on_drawing()
+    @property
+    def stacks(self) -> list[int]:
+        return [seat.stack for seat in self.seats]
+
+    @property
+    def pot(self) -> int:
+        """All the chips in the middle, this round's bets included."""
+        return 0 if self.stage == "over" else sum([seat.put_in for seat in self.seats])
+
+    @property
+    def price(self) -> int:
+        """The bet to be matched in this round."""
+        return self.betting.price if self.stage == "betting" else 0
+
+    def holds_openers(self, cards: Sequence[Card]) -> bool | None:
+        """None if a history hides some of the cards."""
+        return None if UNKNOWN in cards else ranking_of(self.game).opens(cards)
+
+    # The players' part.
+
+    def options(self) -> Options:
+        """What the player in turn may do; nothing if it is no one's turn."""
+        if self.turn is None:
+            return Options()
+        if self.stage == "betting":
+            return self.betting.options(self.seats[self.turn])
+        if self.draw.miscount is not None:
+            return Options(look=True, served=self.draw.miscount)
+        return Options(discard=True)
+
+    def act(self, player: int, action: Action) -> None:
+        """Carry out the action and all that follows, or raise IllegalAction having changed nothing."""
+        if player != self.turn:
+            if self.stage == "over":
+                raise IllegalAction("HAND_IS_OVER", "The hand is over.")
+            whose = "no one's" if self.turn is None else f"p{self.turn + 1}'s"
+            raise IllegalAction("NOT_YOUR_TURN", f"It is {whose} turn, not p{player + 1}'s.")
+        seat = self.seats[player]
+        if self.stage == "betting":
+            acted = self.betting.take(seat, action)
+            self.events.append(acted)
+            if acted.deed == "fold":
+                self._put_out(seat)
+            elif acted.deed == "open":
+                self._opens(seat)
+            self._carry_on_betting(player + 1)
         else:
-            self._luck = luck
-            self._deal_first_cards()
+            if self.draw.miscount is None:
+                self.events.append(self.draw.discard(seat, action))
+            else:
+                self._answer_miscount(seat, action)
+            self._carry_on_drawing()
+        self.actions += 1
 
-    def _deal_first_cards(self) -> None:
-        players, pack, is_stud = len(self.seats), len(self.packs) - 1, self.game.form == "stud"
-        fumble = fumble_deal(self.game.mishaps, self._luck, players, 1 if is_stud else 5, self._misdeals)
-        if fumble and fumble.kind in ev.MISDEALS:
-            self._misdeals += 1
-            self.events.append(ev.Mishap(fumble.kind, pack=pack))
+    # The dealer's part. Cards are taken on trust.
+
+    @property
+    def due(self) -> Due:
+        """While it awaits cards."""
+        if self.stage == "draw":
+            draw, seat = self.draw, self.draw.next_to_serve()
+            assert seat is not None
+            if draw.looks_at is not None:
+                return Due("look", draw.looks_at, seat)
+            return (
+                Due("draw", owed, seat) if (owed := draw.owed(seat)) else Due("exposed", draw.to_expose, seat)
+            )
+        if self.to_deal:
+            return Due("street", self.street.each, self.to_deal[0])
+        return Due("board", self._board_due)
+
+    def deal(self, cards: tuple[Card, ...], pack: int = 0) -> None:
+        """Give the cards that are due. In a draw they may be fewer, if the stock has no more."""
+        if self.stage == "draw":
+            self._serve(cards, pack)
             return
-        dealt = self.stock.deal(players * (2 if is_stud else 5))
-        mishap = None
-        for seat in self.seats:
-            cards = dealt[seat.player :: players]  # one at a time, from p1
-            faced: tuple[Card, ...] = ()
-            if fumble and fumble.player == seat.player:
-                faced = (cards[fumble.card],) if fumble.kind == "faced-in-dealing" else ()
-                mishap = ev.Mishap(fumble.kind, seat.player, faced, pack=pack)
-            seat.cards, seat.faced = list(cards), faced + cards[1:] if is_stud else faced
-            self.events.append(ev.Dealt(seat.player, cards, seat.faced, pack))
-        if mishap:
+        if self.variant.rulebook.mucks and self.round and not self._is_tabled:
+            self._table_if_all_in()
+        if self.to_deal:
+            self._deal_to(self.to_deal.pop(0), cards, pack)
+        else:
+            self.board += cards
+            self._board_due = 0
+            self.events.append(ev.BoardDealt(cards, pack))
+        if not self.to_deal and not self._board_due:
+            self._begin_round()
+
+    def fumble_deal(self, mishap: ev.Mishap) -> None:
+        """Before the deal's first card, or after any."""
+        if mishap.kind in ev.MISDEALS or self.seats[0].cards:
             self.events.append(mishap)
-        self._begin_round()
+        else:
+            self._fumble = mishap
 
-    def _deal(self, seats: list[Seat]) -> None:
-        if self.round == 0:
-            return  # a new deal waits for its pack
-        for seat in seats:
-            cards = self.stock.deal(1)
-            seat.cards += cards
-            seat.faced += cards
-            self.events.append(ev.Dealt(seat.player, cards, cards, len(self.packs) - 1))
-        self._begin_round()
-
-    def _serve(self, seat: Seat) -> bool:
-        if self.game.mishaps and seat.player > self._last_fumbled:
-            self._last_fumbled = seat.player
-            if self._fumbles_draw(seat):
-                return False
-        pack = len(self.packs) - 1
-        if cards := self.stock.draw(self.draw.owed(seat), seat.discards):
-            seat.cards += cards
-            self.events.append(ev.Dealt(seat.player, cards, (), pack))
-        if self._to_expose and (cards := self.stock.expose(self._to_expose)):
-            self._to_expose -= len(cards)
-            self.events.append(ev.Mishap("exposed-in-draw", seat.player, cards, len(cards), pack))
-        if self._to_expose or self.draw.owed(seat):
-            self.awaits, self.turn = "pack", None
-            return False
-        return True
-
-    def _fumbles_draw(self, seat: Seat) -> bool:
-        """True if he must answer before he is served."""
-        fumble = fumble_draw(self.game.mishaps, self._luck, seat.player, len(seat.discards))
-        if fumble is None:
-            return False
-        if fumble.kind == "exposed-in-draw":
-            self.draw.late[seat] = self._to_expose = fumble.cards
-            return False
-        self.events.append(ev.Mishap(fumble.kind, seat.player, count=fumble.cards, pack=len(self.packs) - 1))
-        if not seat.stack:
+    def fumble_draw(self, kind: ev.MishapKind, count: int, pack: int = 0) -> None:
+        """Of the player who is due cards, before the first. `count` are exposed, or else served."""
+        seat = self.due.seat
+        assert seat is not None
+        if kind == "exposed-in-draw":
+            self.draw.expose(seat, count)
+            return
+        self.events.append(ev.Mishap(kind, seat.player, count=count, pack=pack))
+        if seat.stack:
+            self.draw.miscount, self.awaits, self.turn = count, "action", seat.player
+        else:
             self.events.append(ev.Declined(seat.player))
-            return False
-        self.draw.miscount, self.turn = fumble.cards, seat.player
-        return True
+
+    def reshuffle(self, count: int) -> None:
+        """The muck has gone into a new stock of this many cards."""
+        self.muck.clear()
+        self.events.append(ev.Reshuffled(count))
+
+    # The showdown.
+
+    def showdown_hands(self) -> list[list[Card]]:
+        """The own cards of those still in, from p1."""
+        return [seat.cards for seat in self.still_in]
+
+    def strengths(self, cards: Sequence[Card]) -> ev.Strengths:
+        return tuple([judge.strength(cards, self.board) for judge in self.judges])
+
+    def settle(self, strengths: Sequence[ev.Strengths]) -> None:
+        """End the showdown, given the strengths of each of `showdown_hands`."""
+        if self.awaits != "showdown":
+            raise IllegalAction("NO_SHOWDOWN", "The hand does not await a showdown.")
+        hands = {seat.player: each for seat, each in zip(self.still_in, strengths, strict=True)}
+        if not self.variant.rulebook.mucks:
+            self.show_down(hands)
+        else:
+            is_all_in = not all(seat.stack for seat in self.still_in)
+            self.show_down(
+                show_or_muck(hands, self.betting.leader, hands if is_all_in else self._always_show)
+            )
+
+    def settle_in_process(self) -> None:
+        self.settle([self.strengths(cards) for cards in self.showdown_hands()])
+
+    # What a history knows better than the rules can, or tells in another order.
+
+    def show_down(self, showdown: Showdown) -> None:
+        """End the hand with just these hands shown and mucked."""
+        for player, strengths in showdown.items():
+            if strengths is None:
+                self.events.append(ev.Mucked(player))
+            else:
+                seat = self.seats[player]
+                seat.faced = tuple(seat.cards)
+                self.events.append(ev.Shown(player, seat.faced, strengths))
+        self._end(showdown)
+
+    def lead_from(self, player: int) -> None:
+        self.lead_is_unknown, self.betting.leader = False, player
+        self._carry_on_betting(player)
+
+    def discard_before_serving(self) -> None:
+        """Give the next player a turn to discard, though an earlier one is still owed cards."""
+        self.awaits, self.turn = "action", self.draw.to_discard[0].player
+
+    def win_on_unseen_openers(self) -> None:
+        """The last player in a forced jack pot who does not fold must have had openers."""
+        if self.stage == "betting" and len(self.still_in) == 1 and self.still_in[0].has_openers is None:
+            self.still_in[0].has_openers = True
+            self._last_player()
+
+    # Dealing.
+
+    def _begin_deal(self) -> None:
+        self.deals += 1
+        self.round = self._draws = 0
+        self.still_in = self.seats.copy()
+        self.muck: list[Card] = []  # what a reshuffle may take: folded hands, and discards of those served
+        self.needs_openers = (
+            self.game.needs_openers
+            and self.deals <= MOST_PASSED_DEALS
+            and all(seat.stack for seat in self.seats)
+        )
+        self.events.append(ev.DealBegan(self.deals, self.needs_openers))
+        self._begin_street()
+
+    def _begin_street(self) -> None:
+        self.street = street = self.variant.form.streets[self.round]
+        if street.draw:
+            self._draws += 1
+            self.stage, self.draw = "draw", Draw(self._draws, self.still_in, self.muck, self.opener)
+            self.events.append(ev.DrawBegan())
+            self._carry_on_drawing()
+            return
+        self.stage, self.awaits, self.turn = "deal", "cards", None
+        self.to_deal, self._board_due = self.still_in.copy() if street.each else [], street.board
+        if street.common_if_short:
+            dealt = len(self.board) + sum([len(seat.cards) for seat in self.seats])
+            if len(self.game.cards) - dealt < street.each * len(self.still_in):
+                self.to_deal, self._board_due = [], street.each
+
+    def _deal_to(self, seat: Seat, cards: tuple[Card, ...], pack: int) -> None:
+        faced = up = cards[self.street.down :]
+        if self._fumble and self._fumble.player == seat.player:
+            faced = self._fumble.cards + up
+        seat.cards += cards
+        seat.up += up
+        seat.faced += faced
+        self.events.append(ev.Dealt(seat.player, cards, faced, pack))
+        if self._fumble and not self.to_deal:
+            self.events.append(self._fumble)
+            self._fumble = None
+
+    def _table_if_all_in(self) -> None:
+        """Once no more betting or drawing is possible, hands are shown before the cards still to come."""
+        draws_to_come = self._draws < self.variant.form.draws
+        if sum([seat.stack > 0 for seat in self.still_in]) < 2 and not draws_to_come:
+            self._is_tabled = True
+            for seat in sorted(self.still_in, key=lambda seat: seat.player < self.betting.leader):
+                seat.faced = tuple(seat.cards)
+                self.events.append(ev.Tabled(seat.player, seat.faced))
+
+    # Betting.
+
+    def _begin_round(self) -> None:
+        self.round += 1
+        is_first = self.round == 1
+        unopened = is_first and self.needs_openers
+        if unopened:
+            for seat in self.seats:
+                seat.has_openers = self.holds_openers(seat.cards)
+        has_bring_in = is_first and self.stakes.bring_in > 0 and sum(map(bool, self.stacks)) > 1
+        self.betting = betting = Betting(
+            self.game,
+            self.stakes,
+            self.seats,
+            self.street,
+            self.forced.price if is_first else 0,
+            leader=self._leader(has_bring_in=has_bring_in),
+            unopened=unopened,
+            has_bring_in=has_bring_in,
+            from_elsewhere=self.from_elsewhere,
+        )
+        self.stage, self.awaits = "betting", "action"
+        self.events.append(ev.RoundBegan(self.round, betting.price))
+        self._carry_on_betting(betting.leader)
+
+    def _leader(self, *, has_bring_in: bool) -> int:
+        if self.round == 1 and (self.forced.blinds or self.needs_openers):
+            return self.forced.first_to_speak
+        if self.street.led_by == "position":
+            return lead.by_position(self.game, self.opener)
+        seen = [seat for seat in self.still_in if UNKNOWN not in seat.up]
+        self.lead_is_unknown = not seen if self.from_elsewhere else seen != self.still_in
+        if self.lead_is_unknown:
+            return 0
+        return (lead.worst_up_card if has_bring_in else lead.best_showing)(self.judges[0], seen)
+
+    def _carry_on_betting(self, start: int) -> None:
+        if len(self.still_in) < 2:
+            self._last_player()
+        elif seat := self.betting.next_to_speak(start):
+            self.turn = seat.player
+        elif self.betting.unopened:
+            self._pass_deal()
+        else:
+            self._end_round()
+
+    def _last_player(self) -> None:
+        """They win, unless it is a forced jack pot that they cannot open."""
+        if not self.still_in:
+            self._pass_deal()
+        elif self.betting.unopened and not self.still_in[0].has_openers:
+            self.turn = self.still_in[0].player
+        else:
+            if self.betting.unopened:
+                self._opens(self.still_in[0])
+            self._gather_bets()
+            self._end({})
+
+    def _opens(self, seat: Seat) -> None:
+        self.opener, self.opening_cards = seat.player, tuple(seat.cards)
+
+    def _put_out(self, seat: Seat) -> None:
+        seat.is_in = False
+        self.still_in.remove(seat)
+        self.muck += seat.cards
+
+    def _pass_deal(self) -> None:
+        self.events.append(ev.DealPassed())
+        for seat in self.seats:
+            seat.is_in, seat.cards, seat.up, seat.faced = True, [], (), ()
+            seat.price_when_spoke, seat.has_openers = SILENT, None
+        self.events += post_antes(self.forced, self.seats)
+        self._begin_deal()
+
+    def _gather_bets(self) -> None:
+        if returned := return_unmatched(self.seats):
+            self.events.append(returned)
+        for seat in self.seats:
+            seat.bet, seat.price_when_spoke = 0, SILENT
+
+    def _end_round(self) -> None:
+        self._gather_bets()
+        self.lead_is_unknown = False
+        if self.round < len(self.variant.form.streets):
+            self._begin_street()
+        else:
+            self.stage, self.awaits, self.turn = "showdown", "showdown", None
+
+    # Drawing.
+
+    def _carry_on_drawing(self) -> None:
+        if self.draw.next_to_serve():
+            self.awaits, self.turn = "cards", None
+        elif self.draw.to_discard:
+            self.awaits, self.turn = "action", self.draw.to_discard[0].player
+        else:
+            self._begin_round()
 
     def _answer_miscount(self, seat: Seat, action: Action) -> None:
-        if action.kind not in ("look", "decline"):
-            raise IllegalAction("WRONG_KIND_OF_ACTION", "The dealer served the wrong count: look or decline.")
-        count, self.draw.miscount = self.draw.miscount or 0, None
         if action.kind == "look":
-            self._looks(seat, self.stock.draw(count, seat.discards), len(self.packs) - 1)
-        else:
+            self.draw.looks_at = self.draw.miscount
+        elif action.kind == "decline":
             self.events.append(ev.Declined(seat.player))
+        else:
+            raise IllegalAction("WRONG_KIND_OF_ACTION", "The dealer served the wrong count: look or decline.")
+        self.draw.miscount = None
+
+    def _serve(self, cards: tuple[Card, ...], pack: int) -> None:
+        draw, (kind, _, seat) = self.draw, self.due
+        assert seat is not None
+        if kind == "draw":
+            seat.cards += cards
+            self.events.append(ev.Dealt(seat.player, cards, (), pack))
+        elif kind == "exposed":
+            draw.to_expose -= len(cards)
+            self.events.append(ev.Mishap("exposed-in-draw", seat.player, cards, len(cards), pack))
+        else:
+            draw.looks_at = None
+            self.events.append(ev.Looked(seat.player, cards, pack))
+            self._put_out(seat)
+            self.muck += cards
+        if seat.is_in and (draw.to_expose or draw.owed(seat)):
+            return
+        draw.served(seat)
+        if len(self.still_in) == 1:
+            self._end({})
+        else:
             self._carry_on_drawing()
+
+    def _end(self, showdown: Showdown) -> None:
+        if self.opener is not None and UNKNOWN not in self.opening_cards:
+            openers = ranking_of(self.game).openers(self.opening_cards)
+            self.events.append(ev.OpenersShown(self.opener, tuple(openers)))
+        for pot in pots(self.seats):
+            for awarded in award(pot, showdown):
+                self.events.append(awarded)
+                for winner, share in zip(awarded.winners, awarded.shares, strict=True):
+                    self.seats[winner].stack += share
+        self.stage, self.awaits, self.turn = "over", "nothing", None

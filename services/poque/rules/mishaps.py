@@ -1,8 +1,8 @@
 """The dealer's fumbles, as a function of the luck that came with the deal's pack.
 
-Each occasion hashes the luck with its label, "deal" or "draw p3", by SHA-256, and reads the digest as four
-big-endian 64-bit numbers. The first, as a fraction of 2**64, makes a fumble if it is under `mishaps`. The
-other three choose the kind and its particulars by their remainders.
+Each occasion hashes the luck with its label, "deal" or "draw p3" ("draw 2 p3" in a second draw), by SHA-256,
+and reads the digest as four big-endian 64-bit numbers. The first, as a fraction of 2**64, makes a fumble if
+it is under `mishaps`. The other three choose the kind and its particulars by their remainders.
 """
 
 import hashlib
@@ -36,8 +36,9 @@ def fumble_deal(
     return DealFumble(kinds[rolls[0] % len(kinds)], rolls[1] % players, rolls[2] % down_cards)
 
 
-def fumble_draw(chance: float, luck: bytes, player: int, asked: int) -> DrawFumble | None:
-    if not (rolls := _rolls(chance, luck, f"draw p{player + 1}")):
+def fumble_draw(chance: float, luck: bytes, player: int, asked: int, draw: int = 1) -> DrawFumble | None:
+    label = f"draw p{player + 1}" if draw == 1 else f"draw {draw} p{player + 1}"
+    if not (rolls := _rolls(chance, luck, label)):
         return None
     kind = DRAW_KINDS[rolls[0] % len(DRAW_KINDS)]
     if kind == "exposed-in-draw":

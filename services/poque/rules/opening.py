@@ -1,5 +1,6 @@
-"""The stakes before the cards."""
+"""The forced bets, which come before the cards."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from poque.rules.events import Posted, Stake
@@ -8,19 +9,60 @@ from poque.rules.seat import Seat
 from poque.rules.stakes import Stakes
 
 
-class Opening(NamedTuple):
-    blinds: tuple[int, ...]  # in full, even from a short stack: the blind and any straddle, or small and big
-    price: int  # of coming in
-    first: int  # the player who speaks first
-    posts: list[Posted]
+class Blind(NamedTuple):
+    player: int
+    stake: Stake
+    chips: int  # in full, even from a short stack
 
 
-def post_antes(stakes: Stakes, seats: list[Seat]) -> list[Posted]:
-    return [Posted(seat.player, "ante", seat.pay(stakes.ante)) for seat in seats] if stakes.ante else []
+class ForcedBets(NamedTuple):
+    antes: tuple[int, ...]  # by player
+    blinds: tuple[Blind, ...] = ()  # the next player after the last of them speaks first
+    price: int = 0  # of coming in
+    antes_are_dead: bool = False
+
+    @property
+    def first_to_speak(self) -> int:
+        return (self.blinds[-1].player + 1) % len(self.antes) if self.blinds else 0
+
+
+def forced_bets(
+    game: Game,
+    stakes: Stakes,
+    stacks: Sequence[int],
+    *,
+    straddle: bool = False,
+    age_blind: int = 0,
+    no_small_blind: bool = False,
+) -> ForcedBets:
+    """`straddle` and `age_blind` are the standing choices of p2 and p1, honoured as far as is legal."""
+    players = len(stacks)
+    antes = (stakes.ante,) * players
+    if game.opening == "age":
+        blind = stakes.blind
+        if game.has_choice_of_blind:
+            blind = max(blind, min(age_blind, stakes.limit // 2, stacks[0] - stakes.ante))
+        if straddle and not why_not_straddle(game, stakes, players, blind, stacks[1] - stakes.ante):
+            return ForcedBets(antes, (Blind(0, "blind", blind), Blind(1, "straddle", 2 * blind)), 4 * blind)
+        return ForcedBets(antes, (Blind(0, "blind", blind),), 2 * blind)
+    if game.opening == "button":
+        return ForcedBets(antes, (Blind(players - 1, "blind", stakes.blind),), stakes.blind)
+    if game.opening != "blinds":
+        return ForcedBets(antes)
+
+    # Two-handed, the dealer posts the small blind.
+    small, big = (1, 0) if players == 2 else (None, 0) if no_small_blind else (0, 1)
+    blinds: tuple[Blind, ...] = (Blind(big, "big-blind", stakes.big_blind),)
+    if small is not None:
+        blinds = (Blind(small, "small-blind", stakes.blind), *blinds)
+    if game.big_blind_ante and stakes.ante:
+        antes = tuple(stakes.ante if player == big else 0 for player in range(players))
+        return ForcedBets(antes, blinds, stakes.big_blind, antes_are_dead=True)
+    return ForcedBets(antes, blinds, stakes.big_blind)
 
 
 def why_not_straddle(game: Game, stakes: Stakes, players: int, blind: int, stack: int) -> str | None:
-    """`stack` is what p2 has after his ante."""
+    """`stack` is what p2 has after the ante."""
     if not game.has_straddle:
         return "this game has no straddle"
     if players < 3:
@@ -32,24 +74,21 @@ def why_not_straddle(game: Game, stakes: Stakes, players: int, blind: int, stack
     return None
 
 
-def post_blinds(game: Game, stakes: Stakes, seats: list[Seat], *, straddle: bool, age_blind: int) -> Opening:
-    """After the antes. The standing choices are honoured as far as is legal."""
-    if game.opening == "blinds":
-        small, big, first = (1, 0, 1) if len(seats) == 2 else (0, 1, 2)
-        posts = _post(seats[small], "small-blind", stakes.blind)
-        posts += _post(seats[big], "big-blind", stakes.big_blind)
-        return Opening((stakes.blind, stakes.big_blind), stakes.big_blind, first, posts)
-    if game.opening != "age":
-        return Opening((), 0, 0, [])
-    blind = stakes.blind
-    if game.has_choice_of_blind:
-        blind = max(blind, min(age_blind, stakes.limit // 2, seats[0].stack))
-    posts = _post(seats[0], "blind", blind)
-    if straddle and not why_not_straddle(game, stakes, len(seats), blind, seats[1].stack):
-        return Opening((blind, 2 * blind), 4 * blind, 2, posts + _post(seats[1], "straddle", 2 * blind))
-    return Opening((blind,), 2 * blind, 1, posts)
+def post_antes(forced: ForcedBets, seats: list[Seat]) -> list[Posted]:
+    posts = []
+    for seat, ante in zip(seats, forced.antes, strict=True):
+        if ante:
+            posts.append(Posted(seat.player, "ante", paid := seat.pay(ante)))
+            if forced.antes_are_dead:
+                seat.dead += paid
+    return posts
 
 
-def _post(seat: Seat, stake: Stake, chips: int) -> list[Posted]:
-    seat.bet = seat.pay(chips)
-    return [Posted(seat.player, stake, seat.bet)] if seat.bet else []
+def post_blinds(forced: ForcedBets, seats: list[Seat]) -> list[Posted]:
+    posts = []
+    for player, stake, chips in forced.blinds:
+        seat = seats[player]
+        seat.bet = seat.pay(chips)
+        if seat.bet:
+            posts.append(Posted(player, stake, seat.bet))
+    return posts

@@ -7,8 +7,8 @@ SILENT = -1
 
 class Seat:
     __slots__ = (
-        *("bet", "cards", "discards", "drew", "faced", "has_openers"),
-        *("is_in", "player", "price_when_spoke", "put_in", "stack"),
+        *("all_discards", "bet", "cards", "dead", "discards", "drew", "faced", "has_openers"),
+        *("is_in", "player", "price_when_spoke", "put_in", "stack", "up"),
     )
 
     def __init__(self, player: int, stack: int) -> None:
@@ -16,20 +16,23 @@ class Seat:
         self.stack = stack
         self.bet = 0  # in this round
         self.put_in = 0  # in the whole hand: antes, earlier rounds and `bet`
+        self.dead = 0  # the part of that which no one need match, such as a big-blind ante
         self.price_when_spoke = SILENT
         self.is_in = True
         self.cards: list[Card] = []
-        self.faced: tuple[Card, ...] = ()  # those of his cards that everyone can see
-        self.discards: tuple[Card, ...] = ()
-        self.drew: int | None = None
-        self.has_openers: bool | None = None  # None if it does not matter, or a history hides his cards
+        self.up: tuple[Card, ...] = ()  # those that the streets deal face up
+        self.faced: tuple[Card, ...] = ()  # those that everyone can see, for whatever reason
+        self.discards: tuple[Card, ...] = ()  # the latest
+        self.all_discards: tuple[Card, ...] = ()
+        self.drew: int | None = None  # in the latest draw
+        self.has_openers: bool | None = None  # None if it does not matter, or a history hides the cards
 
     @property
     def name(self) -> str:
         return f"p{self.player + 1}"
 
     def pay(self, chips: int) -> int:
-        """Put in `chips`, or what he has if that is less. Returns what he paid."""
+        """Put in `chips`, or the whole stack if that is less. Returns what was paid."""
         if chips > self.stack:
             chips = self.stack
         self.stack -= chips

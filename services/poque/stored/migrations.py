@@ -23,6 +23,8 @@ def migrate(tournament: Json, from_format: int) -> None:
 
 def _to_format_2(tournament: Json) -> None:
     tournament["rules_version"] = 0 if tournament["started_ms"] is None else 1
+    for level in tournament["plan"]["levels"]:
+        level["bring_in"] = None
     tournament["plan"]["resolved"] = _resolved_levels(tournament["plan"])
 
 
@@ -32,7 +34,7 @@ MIGRATIONS: dict[int, Callable[[Json], None]] = {2: _to_format_2}
 
 def _resolved_levels(plan: Json) -> Json:
     def game(game: Game) -> Json:
-        return {key: getattr(game, key) for key in ("name", *first_defaults.GAME_SETTINGS)}
+        return {key: getattr(game, key) for key in ("name", *first_defaults.GAME_SETTINGS, "big_blind_ante")}
 
     resolved = ResolvedLevels(
         first_defaults.game(plan["game"], plan["rules"]), opening_unit(plan["stack"], plan["pace"])
@@ -42,7 +44,7 @@ def _resolved_levels(plan: Json) -> Json:
         Structure.model_construct(**plan["structure"]),
         first_defaults.game,
     )
-    amounts = ("ante", "blind", "big_blind", "min_bet", "big_bet", "limit")
+    amounts = ("ante", "blind", "big_blind", "min_bet", "big_bet", "limit", "bring_in")
     return {
         "game": game(resolved.game),
         "opening_unit": resolved.opening_unit,

@@ -29,6 +29,7 @@ class Game(Shape):
     age_chooses: bool
     mishaps: float
     first_dealer: str
+    big_blind_ante: bool
 
 
 class Stakes(Shape):
@@ -38,6 +39,7 @@ class Stakes(Shape):
     min_bet: int
     big_bet: int
     limit: int
+    bring_in: int
 
 
 class Level(Shape):
@@ -65,6 +67,7 @@ class LevelPlan(Shape):
     min_bet: int | None
     big_bet: int | None
     limit: int | None
+    bring_in: int | None
     ms: int | None
     hands: int | None
     break_ms: int | None

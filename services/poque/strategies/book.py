@@ -6,7 +6,7 @@ speak against himself, so that he is tight in an early seat and free in a late o
 
 from poque.client import Action, Turn
 from poque.rules.cards import BY_NAME, Card, names, rank_of
-from poque.rules.games import Game
+from poque.rules.games import Game, variant_of
 from poque.rules.ranking import ranking_of
 from poque.strategies import percentiles
 from poque.strategies.drawing import best_four, cards_to_keep
@@ -23,8 +23,6 @@ BET_OF_POT = 0.7
 CARDS_TO_COME = 0.8  # the pot odds that he needs are eased by this while he may yet improve
 GOOD_DRAW = 0.16  # a chance to fill, as with an open-ended straight
 GOOD_DRAW_STANDS = 0.6  # it is played like a small pair
-
-LAST_ROUND = {"flat": 1, "draw": 2, "stud": 4}
 
 
 def play(turn: Turn) -> Action:
@@ -43,7 +41,7 @@ def play(turn: Turn) -> Action:
         return turn.bet(all_in if 2 * price >= all_in else price)
     if turn.can_check:
         return turn.check()
-    needed = pot_odds(turn) * (CARDS_TO_COME if hand.round < LAST_ROUND[game.form] else 1)
+    needed = pot_odds(turn) * (CARDS_TO_COME if hand.round < len(variant_of(game).form.streets) else 1)
     return turn.stay() if chance >= needed else turn.default()
 
 
@@ -59,15 +57,16 @@ def pot_odds(turn: Turn) -> float:
 def chance_of_being_best(turn: Turn, game: Game, cards: list[Card]) -> float:
     hand, ranking = turn.hand, ranking_of(game)
     strength = ranking.strength(cards) if len(cards) == 5 else ranking.showing(cards)
-    beaten = 0.0 if game.form == "stud" else _standing(game, cards, strength, hand.round)
+    up_cards = sum(street.up for street in variant_of(game).form.streets[: hand.round])
+    beaten = 0.0 if up_cards else _standing(game, cards, strength, hand.round)
     ranges = _ranges(hand, game)
     chance = 1.0
     have_passed = {move.entry for move in hand.moves} if hand.needs_openers else ()
     for opponent in turn.opponents:
         if opponent.entry in have_passed and turn.can_raise:
             continue
-        if game.form == "stud":
-            showing = tuple(sorted([rank_of(BY_NAME[card]) for card in opponent.showing[-hand.round :]]))
+        if up_cards:
+            showing = tuple(sorted([rank_of(BY_NAME[card]) for card in opponent.showing[-up_cards:]]))
             beaten = share_beaten(strength, percentiles.behind_the_board(ranking, showing))
         best = ranges.get(opponent.entry, 1.0)
         chance *= DOUBT * beaten + (1 - DOUBT) * max(0.0, 1 - (1 - beaten) / best)
@@ -80,7 +79,11 @@ def _standing(game: Game, cards: list[Card], strength: int, round_: int) -> floa
     if round_ > 1:
         return share_beaten(strength, percentiles.after_the_draw(ranking, game.cards))
     beaten = share_beaten(strength, percentiles.as_dealt(ranking, game.cards))
-    if game.form == "draw" and beaten < GOOD_DRAW_STANDS and best_four(ranking, cards)[0] >= GOOD_DRAW:
+    if (
+        variant_of(game).form.draws
+        and beaten < GOOD_DRAW_STANDS
+        and best_four(ranking, cards)[0] >= GOOD_DRAW
+    ):
         return GOOD_DRAW_STANDS
     return beaten
 

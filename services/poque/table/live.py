@@ -9,9 +9,11 @@ from poque.narration.event_buffer import EventBuffer
 from poque.narration.hand_views import HandViews
 from poque.narration.narrator import Narrator
 from poque.rules import actions
+from poque.rules.stock import Stock
 from poque.table.clocks import Clocks
 from poque.v1.table_pb2 import Action
 from poque.wire.hand import action_from_proto, action_to_proto, hand_from_order
+from poque.wire.showdown import descriptions_of, strengths_of
 
 
 @lru_cache(maxsize=256)
@@ -24,6 +26,7 @@ class LiveHand:
     def __init__(self, tournament_id: str, order: HandOrder, buffer: EventBuffer, turns: int) -> None:
         self.number = order.number
         self.hand = hand_from_order(order)
+        self._stock = Stock(self.hand)
         self.entries = [player.entry for player in order.players]
         seated = {occupant.entry: occupant for occupant in order.seating.occupants}
         occupants = [seated[entry] for entry in self.entries]
@@ -50,7 +53,7 @@ class LiveHand:
         self._narrator.tell_beginning(self.record.order.level)
 
     def take_pack(self, pack: Pack, now_ms: int) -> None:
-        self.hand.take_pack(pack.order, pack.luck)
+        self._stock.take_pack(pack.order, pack.luck)
         self.record.packs.append(pack)
         self._narrator.tell_step()
         self._next_turn(now_ms)
@@ -58,6 +61,7 @@ class LiveHand:
     def act(self, player: int, action: Action, now_ms: int) -> None:
         meant = action_from_proto(action)
         self.hand.act(player, meant)
+        self._stock.deal()
         self.clocks.acted(player, now_ms)
         self._actions.append(meant)
         self._narrator.tell_step(turn_id=self.turn_id)
@@ -83,11 +87,16 @@ class LiveHand:
                 self.returns[player], self.clocks.timeouts[player] = returns[entry], 0
 
     def showdown(self) -> Showdown:
-        return Showdown(game=self.record.order.game, hands=map(bytes, self.hand.showdown_hands()))
+        return Showdown(
+            game=self.record.order.game,
+            hands=map(bytes, self.hand.showdown_hands()),
+            board=bytes(self.hand.board),
+        )
 
     def settle(self, verdict: Verdict) -> None:
-        self.hand.settle(verdict.strengths)
-        descriptions = dict(zip(verdict.strengths, verdict.descriptions, strict=True))
+        players = [seat.player for seat in self.hand.still_in]
+        self.hand.settle(strengths_of(verdict))
+        descriptions = dict(zip(players, descriptions_of(verdict), strict=True))
         self._narrator.tell_step(descriptions=descriptions)
 
     def finish(self, now_ms: int) -> HandResult:
@@ -118,6 +127,7 @@ class LiveHand:
     def _act_for(self, player: int) -> None:
         action = self.hand.options().on_timeout()
         self.hand.act(player, action)
+        self._stock.deal()
         self.record.timed_out.append(len(self._actions))
         self._actions.append(action)
         self._narrator.tell_step(turn_id=self.turn_id, timed_out=True)

@@ -208,7 +208,7 @@ class Table:
         )
 
     def _awaits_pack(self) -> bool:
-        return self.live is not None and self.live.has_begun and self.live.hand.awaits == "pack"
+        return self.live is not None and self.live.has_begun and self.live.hand.awaits == "cards"
 
     def _effects(self) -> tuple[Effect, ...]:
         if self._awaits_pack() or not self._next.pack.epoch:

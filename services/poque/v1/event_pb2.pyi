@@ -78,6 +78,8 @@ class Event(_message.Message):
     MISHAP_FIELD_NUMBER: _builtins.int
     CARDS_SHOWN_FIELD_NUMBER: _builtins.int
     HAND_ENDED_FIELD_NUMBER: _builtins.int
+    BOARD_DEALT_FIELD_NUMBER: _builtins.int
+    CARDS_MUCKED_FIELD_NUMBER: _builtins.int
     table: _builtins.int
     """The table where it happened, or 0 for the tournament's own events."""
     number: _builtins.int
@@ -162,6 +164,14 @@ class Event(_message.Message):
     def hand_ended(self) -> Global___HandEnded:
         """The hand is over."""
 
+    @_builtins.property
+    def board_dealt(self) -> Global___BoardDealt:
+        """Cards have been dealt to the board."""
+
+    @_builtins.property
+    def cards_mucked(self) -> Global___CardsMucked:
+        """A player has given up a beaten hand at the showdown. Its cards stay hidden."""
+
     def __init__(
         self,
         *,
@@ -187,12 +197,14 @@ class Event(_message.Message):
         mishap: Global___Mishap | None = ...,
         cards_shown: Global___CardsShown | None = ...,
         hand_ended: Global___HandEnded | None = ...,
+        board_dealt: Global___BoardDealt | None = ...,
+        cards_mucked: Global___CardsMucked | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "cards_dealt", b"cards_dealt", "cards_received", b"cards_received", "cards_shown", b"cards_shown", "cut_made", b"cut_made", "deal_passed", b"deal_passed", "hand_began", b"hand_began", "hand_ended", b"hand_ended", "hand_state", b"hand_state", "kind", b"kind", "mishap", b"mishap", "pack_committed", b"pack_committed", "pack_opened", b"pack_opened", "posted", b"posted", "seating_changed", b"seating_changed", "table_state", b"table_state", "tournament", b"tournament", "turn", b"turn", "turn_began", b"turn_began", "welcome", b"welcome"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "board_dealt", b"board_dealt", "cards_dealt", b"cards_dealt", "cards_mucked", b"cards_mucked", "cards_received", b"cards_received", "cards_shown", b"cards_shown", "cut_made", b"cut_made", "deal_passed", b"deal_passed", "hand_began", b"hand_began", "hand_ended", b"hand_ended", "hand_state", b"hand_state", "kind", b"kind", "mishap", b"mishap", "pack_committed", b"pack_committed", "pack_opened", b"pack_opened", "posted", b"posted", "seating_changed", b"seating_changed", "table_state", b"table_state", "tournament", b"tournament", "turn", b"turn", "turn_began", b"turn_began", "welcome", b"welcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "cards_dealt", b"cards_dealt", "cards_received", b"cards_received", "cards_shown", b"cards_shown", "cut_made", b"cut_made", "deal_passed", b"deal_passed", "hand_began", b"hand_began", "hand_ended", b"hand_ended", "hand_state", b"hand_state", "kind", b"kind", "mishap", b"mishap", "number", b"number", "pack_committed", b"pack_committed", "pack_opened", b"pack_opened", "posted", b"posted", "seating_changed", b"seating_changed", "table", b"table", "table_state", b"table_state", "to_entry", b"to_entry", "tournament", b"tournament", "turn", b"turn", "turn_began", b"turn_began", "welcome", b"welcome"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "board_dealt", b"board_dealt", "cards_dealt", b"cards_dealt", "cards_mucked", b"cards_mucked", "cards_received", b"cards_received", "cards_shown", b"cards_shown", "cut_made", b"cut_made", "deal_passed", b"deal_passed", "hand_began", b"hand_began", "hand_ended", b"hand_ended", "hand_state", b"hand_state", "kind", b"kind", "mishap", b"mishap", "number", b"number", "pack_committed", b"pack_committed", "pack_opened", b"pack_opened", "posted", b"posted", "seating_changed", b"seating_changed", "table", b"table", "table_state", b"table_state", "to_entry", b"to_entry", "tournament", b"tournament", "turn", b"turn", "turn_began", b"turn_began", "welcome", b"welcome"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["welcome", "tournament", "table_state", "seating_changed", "pack_committed", "cut_made", "pack_opened", "hand_began", "hand_state", "posted", "cards_dealt", "cards_received", "turn_began", "turn", "acted", "deal_passed", "mishap", "cards_shown", "hand_ended"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["welcome", "tournament", "table_state", "seating_changed", "pack_committed", "cut_made", "pack_opened", "hand_began", "hand_state", "posted", "cards_dealt", "cards_received", "turn_began", "turn", "acted", "deal_passed", "mishap", "cards_shown", "hand_ended", "board_dealt", "cards_mucked"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -427,6 +439,30 @@ class CardsDealt(_message.Message):
 Global___CardsDealt: _TypeAlias = CardsDealt  # noqa: Y015
 
 @_typing.final
+class BoardDealt(_message.Message):
+    """Cards laid face up for all to use."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The new cards."""
+
+    def __init__(
+        self,
+        *,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BoardDealt: _TypeAlias = BoardDealt  # noqa: Y015
+
+@_typing.final
 class CardsReceived(_message.Message):
     """A player's own cards."""
 
@@ -583,12 +619,18 @@ class CardsShown(_message.Message):
     CARDS_FIELD_NUMBER: _builtins.int
     OPENERS_FIELD_NUMBER: _builtins.int
     DESCRIPTION_FIELD_NUMBER: _builtins.int
+    LOW_DESCRIPTION_FIELD_NUMBER: _builtins.int
+    EARLY_FIELD_NUMBER: _builtins.int
     entry: _builtins.int
     """Whose they are."""
     openers: _builtins.bool
     """Whether they are the cards that qualified him to open a jack pot, and not his hand at a showdown."""
     description: _builtins.str
     """At a showdown, the hand's name, such as "two pair, kings and nines"."""
+    low_description: _builtins.str
+    """In a game that splits the pot, the name of the low hand. Empty if there is none."""
+    early: _builtins.bool
+    """Whether cards are still to come, since no one can bet any more. The hand is shown again after them."""
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The cards."""
@@ -600,14 +642,38 @@ class CardsShown(_message.Message):
         cards: _abc.Iterable[_builtins.str] | None = ...,
         openers: _builtins.bool = ...,
         description: _builtins.str = ...,
+        low_description: _builtins.str = ...,
+        early: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "description", b"description", "entry", b"entry", "openers", b"openers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "description", b"description", "early", b"early", "entry", b"entry", "low_description", b"low_description", "openers", b"openers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CardsShown: _TypeAlias = CardsShown  # noqa: Y015
+
+@_typing.final
+class CardsMucked(_message.Message):
+    """A hand given up at the showdown."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_FIELD_NUMBER: _builtins.int
+    entry: _builtins.int
+    """Whose it is."""
+    def __init__(
+        self,
+        *,
+        entry: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CardsMucked: _TypeAlias = CardsMucked  # noqa: Y015
 
 @_typing.final
 class HandEnded(_message.Message):
@@ -623,7 +689,7 @@ class HandEnded(_message.Message):
     """The hand's number at its table."""
     @_builtins.property
     def pots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Pot]:
-        """The main pot, then the side pots."""
+        """The main pot, then the side pots. One that is halved is here twice, its high half first."""
 
     @_builtins.property
     def returned(self) -> _containers.RepeatedCompositeFieldContainer[Global___Chips]:
@@ -657,8 +723,14 @@ class Pot(_message.Message):
 
     AMOUNT_FIELD_NUMBER: _builtins.int
     SHARES_FIELD_NUMBER: _builtins.int
+    NUMBER_FIELD_NUMBER: _builtins.int
+    HALF_FIELD_NUMBER: _builtins.int
     amount: _builtins.int
     """The chips in it."""
+    number: _builtins.int
+    """0 for the main pot, and from 1 for the side pots."""
+    half: _builtins.str
+    """"high" or "low" if this is one half of that pot. Empty if it went whole."""
     @_builtins.property
     def shares(self) -> _containers.RepeatedCompositeFieldContainer[Global___Chips]:
         """Its winners and their shares."""
@@ -668,10 +740,12 @@ class Pot(_message.Message):
         *,
         amount: _builtins.int = ...,
         shares: _abc.Iterable[Global___Chips] | None = ...,
+        number: _builtins.int = ...,
+        half: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "shares", b"shares"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "half", b"half", "number", b"number", "shares", b"shares"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

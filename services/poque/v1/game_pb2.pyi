@@ -39,18 +39,20 @@ class Game(_message.Message):
     AGE_CHOOSES_FIELD_NUMBER: _builtins.int
     MISHAPS_FIELD_NUMBER: _builtins.int
     FIRST_DEALER_FIELD_NUMBER: _builtins.int
+    BIG_BLIND_ANTE_FIELD_NUMBER: _builtins.int
+    CONTESTS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The named game that these settings start from, such as "draw-1895"."""
     pack: _builtins.str
-    """"twenty", "stripped", "full" or "sixty"."""
+    """"twenty", "short", "stripped", "full" or "sixty"."""
     joker: _builtins.bool
     """Whether the pack holds one wild joker, written "Xx"."""
     low_ace: _builtins.bool
     """Whether the ace may stand under the pack's lowest rank in a straight."""
     form: _builtins.str
-    """"flat", "draw" or "stud"."""
+    """What is dealt: "flat", "draw", "stud", "holdem", "omaha", "seven-stud", "triple-draw" or "badugi"."""
     opening: _builtins.str
-    """"age", "blinds", "ante", "jacks" or "forced-jacks"."""
+    """"age", "blinds", "button", "ante", "bring-in", "jacks" or "forced-jacks"."""
     limit: _builtins.str
     """"spread", "fixed", "pot" or "none"."""
     raise_cap: _builtins.int
@@ -67,10 +69,18 @@ class Game(_message.Message):
     """The chance that the dealer fumbles a deal or a draw, at most 0.2."""
     first_dealer: _builtins.str
     """"low-card", "high-card" or "first-jack"."""
+    big_blind_ante: _builtins.bool
+    """Whether the big blind pays the one ante, which is dead money."""
     @_builtins.property
     def ranking(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The categories of hand, weakest first, such as "nothing", "pair", "two-pair". A joker adds
         "five-of-a-kind" on top, which is not listed.
+        """
+
+    @_builtins.property
+    def contests(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What wins the pot: "high", "ace-to-five", "deuce-to-seven" or "badugi". A game that splits it has "high"
+        and then "eight-low". `ranking` is that of the first. It follows from the name, and cannot be set.
         """
 
     def __init__(
@@ -91,10 +101,12 @@ class Game(_message.Message):
         age_chooses: _builtins.bool = ...,
         mishaps: _builtins.float = ...,
         first_dealer: _builtins.str = ...,
+        big_blind_ante: _builtins.bool = ...,
+        contests: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_raise_cap", b"_raise_cap", "raise_cap", b"raise_cap"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_raise_cap", b"_raise_cap", "age_chooses", b"age_chooses", "age_leads", b"age_leads", "check", b"check", "first_dealer", b"first_dealer", "form", b"form", "joker", b"joker", "limit", b"limit", "low_ace", b"low_ace", "mishaps", b"mishaps", "name", b"name", "opening", b"opening", "pack", b"pack", "raise_cap", b"raise_cap", "ranking", b"ranking", "straddle", b"straddle"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_raise_cap", b"_raise_cap", "age_chooses", b"age_chooses", "age_leads", b"age_leads", "big_blind_ante", b"big_blind_ante", "check", b"check", "contests", b"contests", "first_dealer", b"first_dealer", "form", b"form", "joker", b"joker", "limit", b"limit", "low_ace", b"low_ace", "mishaps", b"mishaps", "name", b"name", "opening", b"opening", "pack", b"pack", "raise_cap", b"raise_cap", "ranking", b"ranking", "straddle", b"straddle"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__raise_cap: _TypeAlias = _typing.Literal["raise_cap"]  # noqa: Y015
     _WhichOneofArgType__raise_cap: _TypeAlias = _typing.Literal["_raise_cap", b"_raise_cap"]  # noqa: Y015
@@ -164,10 +176,11 @@ class Stakes(_message.Message):
     MIN_BET_FIELD_NUMBER: _builtins.int
     BIG_BET_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
+    BRING_IN_FIELD_NUMBER: _builtins.int
     ante: _builtins.int
-    """What every player puts in before the cards."""
+    """What every player puts in before the cards, or with `big_blind_ante` the big blind alone."""
     blind: _builtins.int
-    """The age's blind, or the small blind."""
+    """The age's blind, the button's, or the small blind."""
     big_blind: _builtins.int
     """The big blind."""
     min_bet: _builtins.int
@@ -176,6 +189,8 @@ class Stakes(_message.Message):
     """Under a fixed limit, the bet of the later rounds."""
     limit: _builtins.int
     """Under a spread limit, the most that a bet or raise may add."""
+    bring_in: _builtins.int
+    """What the worst up card must bet, in seven-card stud."""
     def __init__(
         self,
         *,
@@ -185,10 +200,11 @@ class Stakes(_message.Message):
         min_bet: _builtins.int = ...,
         big_bet: _builtins.int = ...,
         limit: _builtins.int = ...,
+        bring_in: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ante", b"ante", "big_bet", b"big_bet", "big_blind", b"big_blind", "blind", b"blind", "limit", b"limit", "min_bet", b"min_bet"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ante", b"ante", "big_bet", b"big_bet", "big_blind", b"big_blind", "blind", b"blind", "bring_in", b"bring_in", "limit", b"limit", "min_bet", b"min_bet"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -444,6 +444,7 @@ class LevelSettings(_message.Message):
     MIN_BET_FIELD_NUMBER: _builtins.int
     BIG_BET_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
+    BRING_IN_FIELD_NUMBER: _builtins.int
     DURATION_FIELD_NUMBER: _builtins.int
     HANDS_FIELD_NUMBER: _builtins.int
     BREAK_DURATION_FIELD_NUMBER: _builtins.int
@@ -459,6 +460,8 @@ class LevelSettings(_message.Message):
     """Under a fixed limit, the bet of the later rounds."""
     limit: _builtins.int
     """Under a spread limit, the most that a bet or raise may add."""
+    bring_in: _builtins.int
+    """What the worst up card must bet, in seven-card stud."""
     hands: _builtins.int
     """In hands at each table."""
     @_builtins.property
@@ -483,13 +486,14 @@ class LevelSettings(_message.Message):
         min_bet: _builtins.int | None = ...,
         big_bet: _builtins.int | None = ...,
         limit: _builtins.int | None = ...,
+        bring_in: _builtins.int | None = ...,
         duration: _duration_pb2.Duration | None = ...,
         hands: _builtins.int = ...,
         break_duration: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_ante", b"_ante", "_big_bet", b"_big_bet", "_big_blind", b"_big_blind", "_blind", b"_blind", "_limit", b"_limit", "_min_bet", b"_min_bet", "ante", b"ante", "big_bet", b"big_bet", "big_blind", b"big_blind", "blind", b"blind", "break_duration", b"break_duration", "duration", b"duration", "game", b"game", "hands", b"hands", "length", b"length", "limit", b"limit", "min_bet", b"min_bet"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ante", b"_ante", "_big_bet", b"_big_bet", "_big_blind", b"_big_blind", "_blind", b"_blind", "_bring_in", b"_bring_in", "_limit", b"_limit", "_min_bet", b"_min_bet", "ante", b"ante", "big_bet", b"big_bet", "big_blind", b"big_blind", "blind", b"blind", "break_duration", b"break_duration", "bring_in", b"bring_in", "duration", b"duration", "game", b"game", "hands", b"hands", "length", b"length", "limit", b"limit", "min_bet", b"min_bet"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ante", b"_ante", "_big_bet", b"_big_bet", "_big_blind", b"_big_blind", "_blind", b"_blind", "_limit", b"_limit", "_min_bet", b"_min_bet", "ante", b"ante", "big_bet", b"big_bet", "big_blind", b"big_blind", "blind", b"blind", "break_duration", b"break_duration", "duration", b"duration", "game", b"game", "hands", b"hands", "length", b"length", "limit", b"limit", "min_bet", b"min_bet"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ante", b"_ante", "_big_bet", b"_big_bet", "_big_blind", b"_big_blind", "_blind", b"_blind", "_bring_in", b"_bring_in", "_limit", b"_limit", "_min_bet", b"_min_bet", "ante", b"ante", "big_bet", b"big_bet", "big_blind", b"big_blind", "blind", b"blind", "break_duration", b"break_duration", "bring_in", b"bring_in", "duration", b"duration", "game", b"game", "hands", b"hands", "length", b"length", "limit", b"limit", "min_bet", b"min_bet"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ante: _TypeAlias = _typing.Literal["ante"]  # noqa: Y015
     _WhichOneofArgType__ante: _TypeAlias = _typing.Literal["_ante", b"_ante"]  # noqa: Y015
@@ -499,6 +503,8 @@ class LevelSettings(_message.Message):
     _WhichOneofArgType__big_blind: _TypeAlias = _typing.Literal["_big_blind", b"_big_blind"]  # noqa: Y015
     _WhichOneofReturnType__blind: _TypeAlias = _typing.Literal["blind"]  # noqa: Y015
     _WhichOneofArgType__blind: _TypeAlias = _typing.Literal["_blind", b"_blind"]  # noqa: Y015
+    _WhichOneofReturnType__bring_in: _TypeAlias = _typing.Literal["bring_in"]  # noqa: Y015
+    _WhichOneofArgType__bring_in: _TypeAlias = _typing.Literal["_bring_in", b"_bring_in"]  # noqa: Y015
     _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
     _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
     _WhichOneofReturnType__min_bet: _TypeAlias = _typing.Literal["min_bet"]  # noqa: Y015
@@ -513,6 +519,8 @@ class LevelSettings(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__big_blind) -> _WhichOneofReturnType__big_blind | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__blind) -> _WhichOneofReturnType__blind | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bring_in) -> _WhichOneofReturnType__bring_in | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__limit) -> _WhichOneofReturnType__limit | None: ...
     @_typing.overload

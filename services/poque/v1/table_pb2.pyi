@@ -66,7 +66,7 @@ class _ActionKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ActionKind
     ACTION_KIND_CHECK: _ActionKind.ValueType  # 2
     """Stay in with nothing to call. In an unopened jack pot this is a pass."""
     ACTION_KIND_CALL: _ActionKind.ValueType  # 3
-    """Match the price, or go all-in for less."""
+    """Match the price, or go all-in for less. It also posts the bring-in."""
     ACTION_KIND_RAISE: _ActionKind.ValueType  # 4
     """Bet, open or raise."""
     ACTION_KIND_DRAW: _ActionKind.ValueType  # 5
@@ -86,7 +86,7 @@ ACTION_KIND_FOLD: ActionKind.ValueType  # 1
 ACTION_KIND_CHECK: ActionKind.ValueType  # 2
 """Stay in with nothing to call. In an unopened jack pot this is a pass."""
 ACTION_KIND_CALL: ActionKind.ValueType  # 3
-"""Match the price, or go all-in for less."""
+"""Match the price, or go all-in for less. It also posts the bring-in."""
 ACTION_KIND_RAISE: ActionKind.ValueType  # 4
 """Bet, open or raise."""
 ACTION_KIND_DRAW: ActionKind.ValueType  # 5
@@ -207,6 +207,7 @@ class HandView(_message.Message):
     MOVES_FIELD_NUMBER: _builtins.int
     TO_ACT_FIELD_NUMBER: _builtins.int
     DEADLINE_FIELD_NUMBER: _builtins.int
+    BOARD_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """The hand's number at its table."""
     phase: Global___Phase.ValueType
@@ -243,6 +244,10 @@ class HandView(_message.Message):
     def deadline(self) -> _timestamp_pb2.Timestamp:
         """When that turn runs out, time bank included."""
 
+    @_builtins.property
+    def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The cards that lie face up for all to use."""
+
     def __init__(
         self,
         *,
@@ -259,10 +264,11 @@ class HandView(_message.Message):
         moves: _abc.Iterable[Global___Move] | None = ...,
         to_act: _builtins.int = ...,
         deadline: _timestamp_pb2.Timestamp | None = ...,
+        board: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "game", b"game", "stakes", b"stakes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "game", b"game", "moves", b"moves", "needs_openers", b"needs_openers", "number", b"number", "opener", b"opener", "phase", b"phase", "players", b"players", "pot", b"pot", "price", b"price", "round", b"round", "stakes", b"stakes", "to_act", b"to_act"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "deadline", b"deadline", "game", b"game", "moves", b"moves", "needs_openers", b"needs_openers", "number", b"number", "opener", b"opener", "phase", b"phase", "players", b"players", "pot", b"pot", "price", b"price", "round", b"round", "stakes", b"stakes", "to_act", b"to_act"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -298,7 +304,7 @@ class Player(_message.Message):
     hidden: _builtins.int
     """How many more cards he holds face down."""
     drew: _builtins.int
-    """How many cards he took in the draw. Unset until he has drawn."""
+    """How many cards they took in the latest draw. Unset until they have drawn in it."""
     @_builtins.property
     def showing(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Those of his cards that everyone has seen."""
@@ -373,6 +379,7 @@ class Move(_message.Message):
     AMOUNT_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
     TIMED_OUT_FIELD_NUMBER: _builtins.int
+    BRING_IN_FIELD_NUMBER: _builtins.int
     entry: _builtins.int
     """The entry that acted."""
     kind: Global___ActionKind.ValueType
@@ -383,6 +390,8 @@ class Move(_message.Message):
     """The betting round, as in HandView."""
     timed_out: _builtins.bool
     """Whether the clock acted for him."""
+    bring_in: _builtins.bool
+    """Whether this call posted the bring-in."""
     def __init__(
         self,
         *,
@@ -391,10 +400,11 @@ class Move(_message.Message):
         amount: _builtins.int = ...,
         round: _builtins.int = ...,
         timed_out: _builtins.bool = ...,
+        bring_in: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "entry", b"entry", "kind", b"kind", "round", b"round", "timed_out", b"timed_out"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "bring_in", b"bring_in", "entry", b"entry", "kind", b"kind", "round", b"round", "timed_out", b"timed_out"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -413,6 +423,7 @@ class Options(_message.Message):
     MOST_RAISE_TO_FIELD_NUMBER: _builtins.int
     DRAW_FIELD_NUMBER: _builtins.int
     MISCOUNT_FIELD_NUMBER: _builtins.int
+    BRING_IN_FIELD_NUMBER: _builtins.int
     fold: _builtins.bool
     """Whether he may fold."""
     check: _builtins.bool
@@ -424,9 +435,11 @@ class Options(_message.Message):
     most_raise_to: _builtins.int
     """The most allowed. Every amount from the least to the most is legal."""
     draw: _builtins.bool
-    """Whether he must draw, discarding from none to all five of his cards."""
+    """Whether he must draw, discarding from none to all of his cards."""
     miscount: _builtins.int
     """Set if the dealer has served him this wrong number of cards: he must decline them or look."""
+    bring_in: _builtins.bool
+    """Whether you must bring it in: a call posts the bring-in, a raise completes the bet, and you may not fold."""
     def __init__(
         self,
         *,
@@ -437,10 +450,11 @@ class Options(_message.Message):
         most_raise_to: _builtins.int = ...,
         draw: _builtins.bool = ...,
         miscount: _builtins.int | None = ...,
+        bring_in: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_miscount", b"_miscount", "miscount", b"miscount"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_miscount", b"_miscount", "call", b"call", "check", b"check", "draw", b"draw", "fold", b"fold", "least_raise_to", b"least_raise_to", "miscount", b"miscount", "most_raise_to", b"most_raise_to"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_miscount", b"_miscount", "bring_in", b"bring_in", "call", b"call", "check", b"check", "draw", b"draw", "fold", b"fold", "least_raise_to", b"least_raise_to", "miscount", b"miscount", "most_raise_to", b"most_raise_to"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__miscount: _TypeAlias = _typing.Literal["miscount"]  # noqa: Y015
     _WhichOneofArgType__miscount: _TypeAlias = _typing.Literal["_miscount", b"_miscount"]  # noqa: Y015

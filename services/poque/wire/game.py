@@ -2,13 +2,16 @@
 
 from functools import lru_cache
 
-from poque.rules.games import SETTINGS, Game, named_game
+from poque.rules.games import Game, named_game
+from poque.rules.settings import SETTINGS, as_text
 from poque.rules.stakes import Stakes
 from poque.v1 import game_pb2
 
 
 def game_to_proto(game: Game) -> game_pb2.Game:
-    return game_pb2.Game(name=game.name, **{key: getattr(game, key) for key in SETTINGS})
+    return game_pb2.Game(
+        name=game.name, contests=game.contests, **{key: getattr(game, key) for key in SETTINGS}
+    )
 
 
 def game_from_proto(message: game_pb2.Game) -> Game:
@@ -32,10 +35,7 @@ def game_from_choice(choice: game_pb2.GameChoice) -> Game:
 
 
 def game_to_choice(game: Game) -> game_pb2.GameChoice:
-    rules = {
-        key: ",".join(value) if isinstance(value, list) else str(value).lower()
-        for key, value in game.overrides.items()
-    }
+    rules = {key: as_text(value) for key, value in game.overrides.items()}
     return game_pb2.GameChoice(name=game.name, rules=rules)
 
 
@@ -47,10 +47,17 @@ def stakes_to_proto(stakes: Stakes) -> game_pb2.Stakes:
         min_bet=stakes.min_bet,
         big_bet=stakes.big_bet,
         limit=stakes.limit,
+        bring_in=stakes.bring_in,
     )
 
 
 def stakes_from_proto(message: game_pb2.Stakes) -> Stakes:
     return Stakes(
-        message.ante, message.blind, message.big_blind, message.min_bet, message.big_bet, message.limit
+        message.ante,
+        message.blind,
+        message.big_blind,
+        message.min_bet,
+        message.big_bet,
+        message.limit,
+        message.bring_in,
     )

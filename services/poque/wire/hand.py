@@ -5,6 +5,7 @@ from poque.internal.v1.table_pb2 import HandOrder
 from poque.rules.actions import Action, Kind
 from poque.rules.cards import BY_NAME, NAMES, Card
 from poque.rules.hand import Hand
+from poque.rules.opening import forced_bets
 from poque.rules.versions import known_version
 from poque.v1 import table_pb2 as api
 from poque.wire.game import game_from_proto, stakes_from_proto
@@ -23,14 +24,18 @@ _PLAIN = {number: Action(kind) for kind, number in KINDS.items()}
 
 def hand_from_order(order: HandOrder) -> Hand:
     known_version(order.rules_version)
-    players = order.players
-    return Hand(
-        game_from_proto(order.game),
-        stakes_from_proto(order.stakes),
-        [player.stack for player in players],
+    game, stakes, players = game_from_proto(order.game), stakes_from_proto(order.stakes), order.players
+    stacks = [player.stack for player in players]
+    forced = forced_bets(
+        game,
+        stakes,
+        stacks,
         straddle=players[1].straddle,
         age_blind=players[0].blind,
+        no_small_blind=order.no_small_blind,
     )
+    always_show = [place for place, player in enumerate(players) if player.always_show]
+    return Hand(game, stakes, stacks, forced, always_show=always_show)
 
 
 def action_from_proto(message: api.Action) -> Action:

@@ -10,11 +10,13 @@ import typer
 
 from poque.cli.render.output import say
 from poque.errors import BadInput, nearest
+from poque.history.amounts import Unit
 from poque.history.commentary import tell
+from poque.history.fields import unit_of
 from poque.history.read import Written
 from poque.history.replay import BadHand, replay
-from poque.history.told import ToldHand
 from poque.inputs.histories import read_hands
+from poque.rules.hand import Hand
 
 
 def command(
@@ -34,7 +36,7 @@ def command(
         result = _replayed(written)
         bad += isinstance(result, BadHand)
         if as_json:
-            print(json.dumps({"hand": written.header, **_outcome(result)}))
+            print(json.dumps({"hand": written.header, **_outcome(result, unit_of(written.table))}))
         else:
             say(*_story(file, written, result), "")
     if bad:
@@ -43,32 +45,32 @@ def command(
         raise typer.Exit(1)
 
 
-def _replayed(written: Written) -> ToldHand | BadHand:
+def _replayed(written: Written) -> Hand | BadHand:
     try:
         return BadHand(written.problem) if written.problem else replay(written.table)
     except BadHand as error:
         return error
 
 
-def _outcome(result: ToldHand | BadHand) -> dict[str, object]:
+def _outcome(result: Hand | BadHand, unit: Unit) -> dict[str, object]:
     if isinstance(result, BadHand):
         return {"error": {"action": result.action, "reason": result.reason}}
-    return {"stacks": result.stacks}
+    return {"stacks": [unit.written(stack) for stack in result.stacks]}
 
 
-def _story(file: Path, written: Written, result: ToldHand | BadHand) -> Iterator[str]:
+def _story(file: Path, written: Written, result: Hand | BadHand) -> Iterator[str]:
     if hand := result.so_far if isinstance(result, BadHand) else result:
-        names = [seat.name for seat in hand.seats]
+        names, unit = [seat.name for seat in hand.seats], unit_of(written.table)
         players = written.table.get("players")
         if isinstance(players, list) and len(players) == len(names):
             names = [f"{player} ({name})" for player, name in zip(players, names, strict=True)]
         changes = "".join(f", {key} = {json.dumps(value)}" for key, value in hand.game.overrides.items())
         yield f"Hand {written.header}: {hand.game.name}{changes}; {names[-1]} deals"
-        yield from tell(hand, names)
+        yield from tell(hand, names, unit)
         if hand.stage == "over":
             yield "Stacks"
             for name, before, after in zip(names, hand.starting_stacks, hand.stacks, strict=True):
-                yield f"  {name}: {after} ({after - before:+})"
+                yield f"  {name}: {unit.written(after)} ({unit.written(after - before):+})"
     if isinstance(result, BadHand):
         place = f", action {result.action}" if result.action else ""
         yield f"Error in {file}, hand {written.header}{place}: {result.reason}"

@@ -26,7 +26,7 @@ from poque.v1 import game_pb2 as poque_dot_v1_dot_game__pb2
 from poque.v1 import play_pb2 as poque_dot_v1_dot_play__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n poque/internal/v1/showdown.proto\x12\x11poque.internal.v1\x1a\x13poque/v1/game.proto\x1a\x13poque/v1/play.proto\">\n\x0cJudgeRequest\x12.\n\tshowdowns\x18\x01 \x03(\x0b\x32\x1b.poque.internal.v1.Showdown\"=\n\rJudgeResponse\x12,\n\x08verdicts\x18\x01 \x03(\x0b\x32\x1a.poque.internal.v1.Verdict\"7\n\x08Showdown\x12\x1c\n\x04game\x18\x01 \x01(\x0b\x32\x0e.poque.v1.Game\x12\r\n\x05hands\x18\x02 \x03(\x0c\"R\n\x07Verdict\x12\x11\n\tstrengths\x18\x01 \x03(\x03\x12\x14\n\x0c\x64\x65scriptions\x18\x02 \x03(\t\x12\x1e\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x0f.poque.v1.Error2a\n\x0fShowdownService\x12N\n\x05Judge\x12\x1f.poque.internal.v1.JudgeRequest\x1a .poque.internal.v1.JudgeResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n poque/internal/v1/showdown.proto\x12\x11poque.internal.v1\x1a\x13poque/v1/game.proto\x1a\x13poque/v1/play.proto\">\n\x0cJudgeRequest\x12.\n\tshowdowns\x18\x01 \x03(\x0b\x32\x1b.poque.internal.v1.Showdown\"=\n\rJudgeResponse\x12,\n\x08verdicts\x18\x01 \x03(\x0b\x32\x1a.poque.internal.v1.Verdict\"F\n\x08Showdown\x12\x1c\n\x04game\x18\x01 \x01(\x0b\x32\x0e.poque.v1.Game\x12\r\n\x05hands\x18\x02 \x03(\x0c\x12\r\n\x05\x62oard\x18\x03 \x01(\x0c\"z\n\x07Verdict\x12\x11\n\tstrengths\x18\x01 \x03(\x03\x12\x14\n\x0c\x64\x65scriptions\x18\x02 \x03(\t\x12\x1e\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x0f.poque.v1.Error\x12\x0c\n\x04lows\x18\x04 \x03(\x03\x12\x18\n\x10low_descriptions\x18\x05 \x03(\t2a\n\x0fShowdownService\x12N\n\x05Judge\x12\x1f.poque.internal.v1.JudgeRequest\x1a .poque.internal.v1.JudgeResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,9 +38,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_JUDGERESPONSE']._serialized_start=161
   _globals['_JUDGERESPONSE']._serialized_end=222
   _globals['_SHOWDOWN']._serialized_start=224
-  _globals['_SHOWDOWN']._serialized_end=279
-  _globals['_VERDICT']._serialized_start=281
-  _globals['_VERDICT']._serialized_end=363
-  _globals['_SHOWDOWNSERVICE']._serialized_start=365
-  _globals['_SHOWDOWNSERVICE']._serialized_end=462
+  _globals['_SHOWDOWN']._serialized_end=294
+  _globals['_VERDICT']._serialized_start=296
+  _globals['_VERDICT']._serialized_end=418
+  _globals['_SHOWDOWNSERVICE']._serialized_start=420
+  _globals['_SHOWDOWNSERVICE']._serialized_end=517
 # @@protoc_insertion_point(module_scope)

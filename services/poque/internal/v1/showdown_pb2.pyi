@@ -72,21 +72,24 @@ class Showdown(_message.Message):
 
     GAME_FIELD_NUMBER: _builtins.int
     HANDS_FIELD_NUMBER: _builtins.int
+    BOARD_FIELD_NUMBER: _builtins.int
+    board: _builtins.bytes
     @_builtins.property
     def game(self) -> _game_pb2.Game: ...
     @_builtins.property
     def hands(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
-        """Five cards each, a byte a card."""
+        """The players' own cards, a byte a card."""
 
     def __init__(
         self,
         *,
         game: _game_pb2.Game | None = ...,
         hands: _abc.Iterable[_builtins.bytes] | None = ...,
+        board: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "hands", b"hands"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "game", b"game", "hands", b"hands"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -101,22 +104,32 @@ class Verdict(_message.Message):
     STRENGTHS_FIELD_NUMBER: _builtins.int
     DESCRIPTIONS_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
+    LOWS_FIELD_NUMBER: _builtins.int
+    LOW_DESCRIPTIONS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def strengths(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def descriptions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def error(self) -> _play_pb2.Error: ...
+    @_builtins.property
+    def lows(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Only where the pot is split. 0 is no low."""
+
+    @_builtins.property
+    def low_descriptions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(
         self,
         *,
         strengths: _abc.Iterable[_builtins.int] | None = ...,
         descriptions: _abc.Iterable[_builtins.str] | None = ...,
         error: _play_pb2.Error | None = ...,
+        lows: _abc.Iterable[_builtins.int] | None = ...,
+        low_descriptions: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["error", b"error"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["descriptions", b"descriptions", "error", b"error", "strengths", b"strengths"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["descriptions", b"descriptions", "error", b"error", "low_descriptions", b"low_descriptions", "lows", b"lows", "strengths", b"strengths"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -180,6 +180,7 @@ class HandOrder(_message.Message):
     NUMBER_FIELD_NUMBER: _builtins.int
     SEATING_FIELD_NUMBER: _builtins.int
     PLAYERS_FIELD_NUMBER: _builtins.int
+    NO_SMALL_BLIND_FIELD_NUMBER: _builtins.int
     GAME_FIELD_NUMBER: _builtins.int
     STAKES_FIELD_NUMBER: _builtins.int
     LEVEL_FIELD_NUMBER: _builtins.int
@@ -188,6 +189,8 @@ class HandOrder(_message.Message):
     RULES_VERSION_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Rises with every hand under this table's key. An order for a hand already played gets the same result again."""
+    no_small_blind: _builtins.bool
+    """The seat that owes the small blind is empty, so the first of the players posts the big blind."""
     level: _builtins.int
     turn_ms: _builtins.int
     not_before_ms: _builtins.int
@@ -212,6 +215,7 @@ class HandOrder(_message.Message):
         number: _builtins.int = ...,
         seating: Global___Seating | None = ...,
         players: _abc.Iterable[Global___HandPlayer] | None = ...,
+        no_small_blind: _builtins.bool = ...,
         game: _game_pb2.Game | None = ...,
         stakes: _game_pb2.Stakes | None = ...,
         level: _builtins.int = ...,
@@ -221,7 +225,7 @@ class HandOrder(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "seating", b"seating", "stakes", b"stakes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "level", b"level", "not_before_ms", b"not_before_ms", "number", b"number", "players", b"players", "rules_version", b"rules_version", "seating", b"seating", "stakes", b"stakes", "turn_ms", b"turn_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "level", b"level", "no_small_blind", b"no_small_blind", "not_before_ms", b"not_before_ms", "number", b"number", "players", b"players", "rules_version", b"rules_version", "seating", b"seating", "stakes", b"stakes", "turn_ms", b"turn_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -239,6 +243,7 @@ class HandPlayer(_message.Message):
     BLIND_FIELD_NUMBER: _builtins.int
     TIME_BANK_MS_FIELD_NUMBER: _builtins.int
     TIMEOUTS_FIELD_NUMBER: _builtins.int
+    ALWAYS_SHOW_FIELD_NUMBER: _builtins.int
     entry: _builtins.int
     stack: _builtins.int
     straddle: _builtins.bool
@@ -247,6 +252,8 @@ class HandPlayer(_message.Message):
     time_bank_ms: _builtins.int
     timeouts: _builtins.int
     """Timeouts in a row. With two or more he is absent, and times out at once."""
+    always_show: _builtins.bool
+    """The standing choice to show a beaten hand."""
     def __init__(
         self,
         *,
@@ -256,10 +263,11 @@ class HandPlayer(_message.Message):
         blind: _builtins.int = ...,
         time_bank_ms: _builtins.int = ...,
         timeouts: _builtins.int = ...,
+        always_show: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blind", b"blind", "entry", b"entry", "stack", b"stack", "straddle", b"straddle", "time_bank_ms", b"time_bank_ms", "timeouts", b"timeouts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["always_show", b"always_show", "blind", b"blind", "entry", b"entry", "stack", b"stack", "straddle", b"straddle", "time_bank_ms", b"time_bank_ms", "timeouts", b"timeouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from poque.client import Action, Turn
 from poque.client.action import CALL, CHECK, FOLD
-from poque.rules.games import ROUNDS
 from poque.strategies.drawing import cards_to_keep
 from poque.strategies.sharp import opponent_model
 from poque.strategies.sharp.equity_tables import Floats, runouts
@@ -186,7 +185,7 @@ class Spot:
     def _later_gain(self, outlook: Floats, equity: Floats, pot: float, behind: int) -> float:
         """What the rounds still to come add to his share of the pot. `equity` is by grade."""
         ranges = self.ranges
-        rounds = ROUNDS[ranges.game.form] - ranges.round
+        rounds = len(ranges.form.streets) - ranges.round
         bet = min(ranges.usual_bet(pot, ranges.round + 1), max(0, behind))
         gain = LATER_BETS * float(outlook @ opponent_model.later_gain(equity))
         # In stud the better hand also charges the worse for each card on the way.
@@ -196,7 +195,7 @@ class Spot:
     def _position(self) -> float:
         """After the draw: from -1 if he will speak first to 1 if last."""
         game, hand = self.ranges.game, self.hand
-        if game.form != "draw":
+        if not self.ranges.form.draws:
             return 0.0
         entries = [player.entry for player in hand.players]
         if hand.opener or hand.needs_openers:
@@ -209,8 +208,8 @@ class Spot:
     def _own_outlook(self) -> Floats:
         ranges, tables = self.ranges, self.ranges.tables
         kept = ranges.cards
-        if ranges.game.form == "stud" and not ranges.early:
+        if ranges.form.up_cards and not ranges.early:
             return np.asarray(ranges.outlooks(ranges.me)[tables.pack.index(kept[0])])
-        if ranges.game.form == "draw" and ranges.early:
+        if ranges.form.draws and ranges.early:
             kept = tuple(cards_to_keep(tables.ranking, kept))
         return tables.outlook(kept, runouts(tables.unseen(ranges.known | ranges.public), 5 - len(kept)))

@@ -8,7 +8,7 @@ import numpy as np
 
 from poque.client import Turn
 from poque.rules.cards import BY_NAME, Card
-from poque.rules.games import ROUNDS
+from poque.rules.games import variant_of
 from poque.rules.ranking import ranking_of
 from poque.strategies.sharp import boards, opponent_model
 from poque.strategies.sharp.equity_tables import Floats, equity_tables
@@ -22,6 +22,7 @@ class Ranges:
 
     def __init__(self, turn: Turn) -> None:
         self.game, self.hand = turn.game, turn.hand
+        self.form = variant_of(self.game).form
         self.tables = equity_tables(ranking_of(self.game), self.game.cards, self.game.form)
         self.me = self.hand.to_act
         self.cards = _cards(turn.message.cards)
@@ -41,14 +42,14 @@ class Ranges:
 
     @property
     def early(self) -> bool:
-        return self.round < ROUNDS[self.game.form]
+        return self.round < len(self.form.streets)
 
     def rivals(self, entry: int) -> list[int]:
         return [other for other in self.still_in if other != entry]
 
     def outlooks(self, entry: int) -> Floats:
         if entry not in self._outlooks:
-            if self.game.form != "stud":
+            if not self.form.up_cards:
                 self._outlooks[entry] = self.tables.holdings.outlooks
             elif self.round < self.hand.round or (self.players[entry].folded and self.early):
                 self._outlooks[entry] = boards.earlier_outlooks(self.tables, self._board(entry))
@@ -75,7 +76,7 @@ class Ranges:
         return as_if_two_handed(self.outlooks(entry) @ self.beats_all(rivals), len(rivals))
 
     def has_openers(self, entry: int) -> Floats:
-        if self.game.form == "stud":
+        if self.form.up_cards:
             return boards.opens(self.tables, self._board(entry)[0])
         return self.tables.holdings.opens
 
@@ -83,7 +84,11 @@ class Ranges:
         """What a bet or raise adds: as near to the usual share of the pot as the limit allows."""
         stakes = self.hand.stakes
         if self.game.limit == "fixed":
-            return stakes.big_bet if round_ > (2 if self.game.form == "stud" else 1) else stakes.min_bet
+            return (
+                stakes.big_bet
+                if self.form.streets[min(round_, len(self.form.streets)) - 1].big_bet
+                else stakes.min_bet
+            )
         return min(max(opponent_model.USUAL_BET * pot, stakes.min_bet), stakes.limit or np.inf)
 
     def likelihood(self, entry: int, *, bet: int, to: int, price: int, pot: int, unopened: bool) -> Floats:
@@ -106,7 +111,7 @@ class Ranges:
         return chance
 
     def begin_round(self, number: int) -> None:
-        if number != self.round and self.game.form == "stud":
+        if number != self.round and self.form.up_cards:
             self._outlooks.clear()
             self._beaten_by.clear()
         self.round = number
@@ -141,7 +146,7 @@ class Ranges:
     def _as_dealt(self, entry: int) -> Floats:
         showing = self.showing[entry]
         ruled_out = self.public if entry == self.me else self.public | self.known
-        if self.game.form == "stud":
+        if self.form.up_cards:
             if not self.players[entry].hidden:
                 return np.array([card == showing[0] for card in self.tables.pack], np.float64)
             return normalised(np.array([card not in ruled_out for card in self.tables.pack], np.float64))
