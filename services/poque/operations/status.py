@@ -1,5 +1,6 @@
 """What is up and what is wrong, as Redis tells it."""
 
+import json
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,6 +10,7 @@ from poque.operations.access import Access
 from poque.runtime.cluster.leases import SHARDS, holder_of
 from poque.runtime.cluster.presence import LAPSE_MS, RUNNER, WRITERS, Directory
 from poque.runtime.process.credentials import OPERATOR, SERVICES
+from poque.runtime.process.problems import problems_key
 from poque.runtime.redis.keys import FORMAT_KEY, HANDS_KEY, UNRUN_CREWS_KEY
 from poque.stored.formats import is_readable, too_new
 
@@ -121,6 +123,9 @@ async def _look_at_services(redis: Any, status: Status) -> None:
             )
             for name, member in sorted(alive.items())
         ]
+        for stored in await redis.mget(map(problems_key, alive)) if alive else ():
+            for reason, message in json.loads(stored or b"{}").items():
+                status.add(reason, message)
         if not alive:
             status.add("SERVICE_DOWN", f"No {role} replica is up. {_WITHOUT[role]}")
         elif role in WRITERS and (unheld := SHARDS - sum(shards[name] for name in alive)):

@@ -114,5 +114,6 @@ def _redis_user(own: Credentials) -> str:
     if own.name == OPERATOR:
         rights = "~* &* +@all"
     else:
-        rights = f"{_SHARED_KEYS} ~presence:{own.name} {_KEYS[own.name]} +@all -@dangerous -scan +info"
+        presence = f"~presence:{own.name} ~presence:problems:{own.name}-*"
+        rights = f"{_SHARED_KEYS} {presence} {_KEYS[own.name]} +@all -@dangerous -scan +info"
     return " ".join(f"user {own.name} on #{token_hash(own.redis_password)} {rights}".split())

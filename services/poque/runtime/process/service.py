@@ -15,6 +15,7 @@ from poque.runtime.cluster.presence import LAPSE_MS, Directory
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.credentials import read_credentials
 from poque.runtime.process.metrics import READY, watch_redis_memory
+from poque.runtime.process.problems import Problems
 from poque.runtime.process.settings import Settings, address
 from poque.runtime.process.telemetry import log, start_telemetry
 from poque.runtime.redis.connection import STORAGE_ERRORS, check_format, connect
@@ -40,6 +41,7 @@ class Service:
             raise BadInput(f"{settings.credentials} is for the {self.credentials.name}, not for the {role}.")
         self.redis = connect(settings.redis_url, self.credentials)
         self.directory = Directory(self.redis, role, watched)
+        self.problems = Problems(self.redis, self.directory.replica)
         self.peers = Peers(self.directory, self.credentials.token)
         self.health = health.aio.HealthServicer()
         self.server = self.new_server(services_only(self.credentials), INTERNAL_MESSAGE_BYTES)
@@ -89,6 +91,7 @@ class Service:
         gc.freeze()
         gc.set_threshold(20_000, 20, 20)
         self.spawn(self.directory.run())
+        self.spawn(self.problems.run())
         if self.settings.metrics_port is not None:
             READY.set_function(self._is_ready)
             self.spawn(watch_redis_memory(self.redis))
