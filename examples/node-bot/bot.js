@@ -17,7 +17,7 @@ function decide({ cards, options }) {
   const raise = { kind: "ACTION_KIND_RAISE", raiseTo: options.leastRaiseTo };
   if (kept.length > 2 && options.leastRaiseTo > 0) return raise;
   if (options.check) return { kind: "ACTION_KIND_CHECK" };
-  if (kept.length > 0 && options.call > 0) return { kind: "ACTION_KIND_CALL" };
+  if (options.bringIn || (kept.length > 0 && options.call > 0)) return { kind: "ACTION_KIND_CALL" };
   return options.fold ? { kind: "ACTION_KIND_FOLD" } : raise;
 }
 

@@ -17,7 +17,7 @@ from poque.strategies import registry
 from poque.v1 import table_pb2
 from poque.wire.hand import action_from_proto
 from tests.client.turns import EXAMPLE, make_turn
-from tests.rules.playing import LiveHand
+from tests.rules.playing import PERIOD_GAMES, LiveHand
 
 
 def for_the_rules(action):
@@ -27,7 +27,8 @@ def for_the_rules(action):
 
 def real_turns(name, hands):
     """Each turn of hands played at random with a fumbling dealer, and the hand that asks it."""
-    level = make_plan({"name": "x", "game": name, "rules": {"mishaps": 0.2}}).level(1)
+    rules = {"mishaps": 0.2} if name in PERIOD_GAMES else {}
+    level = make_plan({"name": "x", "game": name, "rules": rules}).level(1)
     luck, play = random.Random(name), registry.load("random")
     for _ in range(hands):
         hand = LiveHand(level.game, level.stakes, [luck.choice((60, 400, 5000)) for _ in range(3)])
@@ -74,7 +75,7 @@ def test_the_default_is_the_timeout_rule_and_the_simple_strategies_play_legally(
         assert called.kind != "raise" or not (turn.to_call or turn.can_check)
 
 
-@pytest.mark.parametrize("game", ["draw-1895", "all-jacks", "modern-stud"])
+@pytest.mark.parametrize("game", ["draw-1895", "all-jacks", "modern-stud", "razz", "badugi"])
 def test_allows_agrees_with_the_rules(game):
     for turn, hand in real_turns(game, 6):
         least, most, card = turn.options.least_raise_to, turn.options.most_raise_to, turn.cards[0]

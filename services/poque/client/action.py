@@ -58,11 +58,12 @@ def choices(options: table_pb2.Options) -> str:
     if options.HasField("miscount"):
         return "decline or look"
     least, most = options.least_raise_to, options.most_raise_to
+    call, raise_ = ("bring it in for", "complete") if options.bring_in else ("call", "raise")
     offered = {
         "fold": options.fold,
         "check": options.check,
-        f"call {options.call}": options.call,
-        f"raise to {least}" + (f"-{most}" if most > least else ""): least,
+        f"{call} {options.call}": options.call,
+        f"{raise_} to {least}" + (f"-{most}" if most > least else ""): least,
     }
     *others, last = [words for words, legal in offered.items() if legal] or ["do nothing"]
     return f"{', '.join(others)} or {last}" if others else last

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from poque.client.action import CALL, CHECK, DECLINE, FOLD, LOOK, STAND_PAT, Action, choices, is_legal
 from poque.rules.cards import BY_NAME
 from poque.rules.games import Game
-from poque.rules.ranking import ranking_of
+from poque.rules.judges import Judge, judges_of
 from poque.v1 import game_pb2, table_pb2
 from poque.wire.game import game_from_proto
 
@@ -47,23 +47,39 @@ class Turn:
 
     @property
     def strength(self) -> int:
-        """Higher wins, under this game's ranking. With fewer than five cards only sets count."""
-        ranking, cards = ranking_of(self.game), [BY_NAME[card] for card in self.message.cards]
-        if len(cards) == 5:
-            return ranking.strength(cards)
-        # One who threw all five away holds none while he answers a miscount.
-        return ranking.showing(cards) if cards else 0
+        """Of your best hand so far, with the board. Higher wins, in low games too.
+
+        In a game that splits the pot it is the high hand. With fewer than five cards only sets count.
+        """
+        # One who threw all five away holds none while answering a miscount.
+        return (self._judged(judges_of(self.game)[0]) or 0) if self.message.cards else 0
 
     @property
     def category(self) -> str:
-        """Such as "nothing", "pair" or "full-house"."""
-        return ranking_of(self.game).category(self.strength)
+        """Such as "nothing", "pair", "full-house" or "three-card"."""
+        return judges_of(self.game)[0].category(self.strength)
+
+    @property
+    def low(self) -> int | None:
+        """In a game that splits the pot, the strength of your low, higher winning. None with no low."""
+        _, *lows = judges_of(self.game)
+        return self._judged(lows[0]) if lows else None
+
+    def _judged(self, judge: Judge) -> int | None:
+        own, board = ([BY_NAME[card] for card in cards] for cards in (self.message.cards, self.hand.board))
+        strength = judge.strength(own, board)
+        return judge.showing(own) if strength is None and not judge.contest.eight_or_better else strength
 
     # What everyone knows.
 
     @property
     def hand(self) -> table_pb2.HandView:
         return self.message.hand
+
+    @property
+    def board(self) -> list[str]:
+        """The cards that lie face up for all to use."""
+        return list(self.message.hand.board)
 
     @property
     def game(self) -> Game:
@@ -133,6 +149,11 @@ class Turn:
         """Whether the dealer has served a wrong number of cards, to be declined or looked at."""
         return self.options.HasField("miscount")
 
+    @property
+    def is_bring_in(self) -> bool:
+        """Whether you must bring it in, by a call, or complete the bet, by a raise. You may not fold."""
+        return self.options.bring_in
+
     def allows(self, action: object) -> bool:
         return is_legal(action, self.options, self.message.cards)
 
@@ -167,7 +188,7 @@ class Turn:
     # Actions that are legal in every turn. In the draw they stand pat, and they decline a miscount.
 
     def default(self) -> Action:
-        """The timeout rule: check if he may, else fold if he may, else open for the least."""
+        """The timeout rule: check, else fold, else post the bring-in, else open for the least."""
         options = self.options
         if options.check:
             return CHECK
@@ -175,6 +196,8 @@ class Turn:
             return FOLD
         if options.draw:
             return STAND_PAT
+        if options.bring_in:
+            return CALL
         return Action("raise", options.least_raise_to) if options.least_raise_to else DECLINE
 
     def stay(self) -> Action:

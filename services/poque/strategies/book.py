@@ -29,6 +29,8 @@ def play(turn: Turn) -> Action:
     if turn.is_miscount:
         return turn.decline()
     game, cards = turn.game, [BY_NAME[card] for card in turn.message.cards]
+    if not percentiles.is_five_card_high(game):
+        return turn.stay()
     if turn.is_draw:
         kept = cards_to_keep(ranking_of(game), cards)
         return turn.draw(names(card for card in cards if card not in kept))

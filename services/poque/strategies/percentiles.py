@@ -6,10 +6,17 @@ from functools import lru_cache
 from random import Random
 
 from poque.rules.cards import Card
+from poque.rules.games import Game, variant_of
 from poque.rules.ranking import Ranking
 from poque.strategies.drawing import cards_to_keep
 
 _SAMPLE = 1000  # hands: enough to place one within a point or two
+
+
+def is_five_card_high(game: Game) -> bool:
+    """Whether each player has five cards, and the highest win. Only such games fit these tables."""
+    form = variant_of(game).form
+    return game.contests == ("high",) and form.cards_each == 5 and not form.board_cards
 
 
 def share_beaten(strength: int, others: Sequence[int]) -> float:
