@@ -15,13 +15,14 @@ It holds no cards of its own. It asks for them, and is given them by a live `Sto
 """
 
 from collections.abc import Container, Sequence
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 from poque.rules import events as ev
 from poque.rules import lead
 from poque.rules.actions import Action, IllegalAction, Options
 from poque.rules.betting import Betting
 from poque.rules.cards import UNKNOWN, Card
+from poque.rules.deal import Deal, Due
 from poque.rules.draw import Draw
 from poque.rules.games import Game, variant_of
 from poque.rules.judges import judges_of
@@ -36,14 +37,6 @@ Awaits: TypeAlias = Literal["cards", "action", "showdown", "nothing"]
 Stage: TypeAlias = Literal["deal", "betting", "draw", "showdown", "over"]
 
 MOST_PASSED_DEALS = 5
-
-
-class Due(NamedTuple):
-    """The cards that a hand awaits. Only a mishap brings the last two kinds."""
-
-    kind: Literal["street", "board", "draw", "exposed", "look"]
-    cards: int
-    seat: Seat | None = None  # None for the board
 
 
 class Hand:
@@ -83,7 +76,6 @@ class Hand:
         self.lead_is_unknown = False  # a history hides the up cards, so `lead_from` must say
         self._always_show = always_show
         self._is_tabled = False
-        self._fumble: ev.Mishap | None = None  # told once the cards are out
         self._begin_deal()
 
     @property
@@ -112,9 +104,7 @@ class Hand:
             return Options()
         if self.stage == "betting":
             return self.betting.options(self.seats[self.turn])
-        if self.draw.miscount is not None:
-            return Options(look=True, served=self.draw.miscount)
-        return Options(discard=True)
+        return self.draw.options()
 
     def act(self, player: int, action: Action) -> None:
         """Carry out the action and all that follows, or raise IllegalAction having changed nothing."""
@@ -133,10 +123,7 @@ class Hand:
                 self._opens(seat)
             self._carry_on_betting(player + 1)
         else:
-            if self.draw.miscount is None:
-                self.events.append(self.draw.discard(seat, action))
-            else:
-                self._answer_miscount(seat, action)
+            self.draw.take(seat, action)
             self._carry_on_drawing()
         self.actions += 1
 
@@ -145,32 +132,18 @@ class Hand:
     @property
     def due(self) -> Due:
         """While it awaits cards."""
-        if self.stage == "draw":
-            draw, seat = self.draw, self.draw.next_to_serve()
-            assert seat is not None
-            if draw.looks_at is not None:
-                return Due("look", draw.looks_at, seat)
-            return (
-                Due("draw", owed, seat) if (owed := draw.owed(seat)) else Due("exposed", draw.to_expose, seat)
-            )
-        if self.to_deal:
-            return Due("street", self.street.each, self.to_deal[0])
-        return Due("board", self._board_due)
+        return self.draw.due(self._being_served) if self.stage == "draw" else self.dealing.due
 
     def deal(self, cards: tuple[Card, ...], pack: int = 0) -> None:
         """Give the cards that are due. In a draw they may be fewer, if the stock has no more."""
         if self.stage == "draw":
-            self._serve(cards, pack)
+            if self.draw.give(seat := self._being_served, cards, pack):
+                self._put_out(seat)
+            self._carry_on_drawing()
             return
-        if self.variant.rulebook.mucks and self.round and not self._is_tabled:
+        if self.round and self.variant.rulebook.mucks and not self._is_tabled:
             self._table_if_all_in()
-        if self.to_deal:
-            self._deal_to(self.to_deal.pop(0), cards, pack)
-        else:
-            self.board += cards
-            self._board_due = 0
-            self.events.append(ev.BoardDealt(cards, pack))
-        if not self.to_deal and not self._board_due:
+        if self.dealing.give(cards, pack):
             self._begin_round()
 
     def fumble_deal(self, mishap: ev.Mishap) -> None:
@@ -178,20 +151,12 @@ class Hand:
         if mishap.kind in ev.MISDEALS or self.seats[0].cards:
             self.events.append(mishap)
         else:
-            self._fumble = mishap
+            self.dealing.fumble = mishap
 
     def fumble_draw(self, kind: ev.MishapKind, count: int, pack: int = 0) -> None:
         """Of the player who is due cards, before the first. `count` are exposed, or else served."""
-        seat = self.due.seat
-        assert seat is not None
-        if kind == "exposed-in-draw":
-            self.draw.expose(seat, count)
-            return
-        self.events.append(ev.Mishap(kind, seat.player, count=count, pack=pack))
-        if seat.stack:
-            self.draw.miscount, self.awaits, self.turn = count, "action", seat.player
-        else:
-            self.events.append(ev.Declined(seat.player))
+        if self.draw.fumble(seat := self._being_served, kind, count, pack):
+            self.awaits, self.turn = "action", seat.player
 
     def reshuffle(self, count: int) -> None:
         """The muck has gone into a new stock of this many cards."""
@@ -250,7 +215,7 @@ class Hand:
             self.still_in[0].has_openers = True
             self._last_player()
 
-    # Dealing.
+    # Dealing and drawing.
 
     def _begin_deal(self) -> None:
         self.deals += 1
@@ -269,28 +234,33 @@ class Hand:
         self.street = street = self.variant.form.streets[self.round]
         if street.draw:
             self._draws += 1
-            self.stage, self.draw = "draw", Draw(self._draws, self.still_in, self.muck, self.opener)
-            self.events.append(ev.DrawBegan())
+            self.stage, self.draw = (
+                "draw",
+                Draw(self._draws, self.still_in, self.muck, self.events, self.opener),
+            )
             self._carry_on_drawing()
-            return
-        self.stage, self.awaits, self.turn = "deal", "cards", None
-        self.to_deal, self._board_due = self.still_in.copy() if street.each else [], street.board
-        if street.common_if_short:
-            dealt = len(self.board) + sum([len(seat.cards) for seat in self.seats])
-            if len(self.game.cards) - dealt < street.each * len(self.still_in):
-                self.to_deal, self._board_due = [], street.each
+        else:
+            cards_left = (
+                len(self.game.cards) - len(self.board) - sum([len(seat.cards) for seat in self.seats])
+            )
+            self.dealing = Deal(street, self.still_in, self.board, self.events, cards_left)
+            self.stage, self.awaits, self.turn = "deal", "cards", None
 
-    def _deal_to(self, seat: Seat, cards: tuple[Card, ...], pack: int) -> None:
-        faced = up = cards[self.street.down :]
-        if self._fumble and self._fumble.player == seat.player:
-            faced = self._fumble.cards + up
-        seat.cards += cards
-        seat.up += up
-        seat.faced += faced
-        self.events.append(ev.Dealt(seat.player, cards, faced, pack))
-        if self._fumble and not self.to_deal:
-            self.events.append(self._fumble)
-            self._fumble = None
+    def _carry_on_drawing(self) -> None:
+        if len(self.still_in) == 1:
+            self._end({})
+        elif self.draw.next_to_serve():
+            self.awaits, self.turn = "cards", None
+        elif self.draw.to_discard:
+            self.awaits, self.turn = "action", self.draw.to_discard[0].player
+        else:
+            self._begin_round()
+
+    @property
+    def _being_served(self) -> Seat:
+        seat = self.draw.next_to_serve()
+        assert seat is not None
+        return seat
 
     def _table_if_all_in(self) -> None:
         """Once no more betting or drawing is possible, hands are shown before the cards still to come."""
@@ -388,47 +358,6 @@ class Hand:
             self._begin_street()
         else:
             self.stage, self.awaits, self.turn = "showdown", "showdown", None
-
-    # Drawing.
-
-    def _carry_on_drawing(self) -> None:
-        if self.draw.next_to_serve():
-            self.awaits, self.turn = "cards", None
-        elif self.draw.to_discard:
-            self.awaits, self.turn = "action", self.draw.to_discard[0].player
-        else:
-            self._begin_round()
-
-    def _answer_miscount(self, seat: Seat, action: Action) -> None:
-        if action.kind == "look":
-            self.draw.looks_at = self.draw.miscount
-        elif action.kind == "decline":
-            self.events.append(ev.Declined(seat.player))
-        else:
-            raise IllegalAction("WRONG_KIND_OF_ACTION", "The dealer served the wrong count: look or decline.")
-        self.draw.miscount = None
-
-    def _serve(self, cards: tuple[Card, ...], pack: int) -> None:
-        draw, (kind, _, seat) = self.draw, self.due
-        assert seat is not None
-        if kind == "draw":
-            seat.cards += cards
-            self.events.append(ev.Dealt(seat.player, cards, (), pack))
-        elif kind == "exposed":
-            draw.to_expose -= len(cards)
-            self.events.append(ev.Mishap("exposed-in-draw", seat.player, cards, len(cards), pack))
-        else:
-            draw.looks_at = None
-            self.events.append(ev.Looked(seat.player, cards, pack))
-            self._put_out(seat)
-            self.muck += cards
-        if seat.is_in and (draw.to_expose or draw.owed(seat)):
-            return
-        draw.served(seat)
-        if len(self.still_in) == 1:
-            self._end({})
-        else:
-            self._carry_on_drawing()
 
     def _end(self, showdown: Showdown) -> None:
         if self.opener is not None and UNKNOWN not in self.opening_cards:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from poque.rules import events as ev
 from poque.rules.actions import IllegalAction
 from poque.rules.cards import ALL_CARDS, Card
-from poque.rules.hand import Due, Hand
+from poque.rules.deal import Due
+from poque.rules.hand import Hand
 from poque.rules.mishaps import fumble_deal, fumble_draw
 
 _EVERY_CARD = frozenset(ALL_CARDS)
@@ -56,7 +57,7 @@ class Stock:
         while hand.awaits == "cards" and hand.deals == self._deal:
             due, pack = hand.due, len(self.packs) - 1
             if due.kind == "street":
-                players = len(hand.to_deal)
+                players = len(hand.dealing.to_deal)
                 dealt = self._take(players * due.cards)
                 for first in range(players):
                     hand.deal(dealt[first::players], pack)  # one at a time, from p1
