@@ -1,6 +1,6 @@
 """PokerKit reads our exports of the modern games, and reaches the same stacks.
 
-A hand may end otherwise only if it meets one of the few rules in which the two differ. Run with -s to count them.
+A hand may end otherwise only where it meets a rule in which the two differ. Run with -s to count those.
 """
 
 import random
@@ -27,7 +27,7 @@ def stacks_by_pokerkit(hand):
         warnings.simplefilter("ignore")  # it frowns on a fold with nothing to call
         try:
             *_, state = HandHistory.loads(to_toml(None, hand_table(hand, ORGANISER)))
-        except ValueError:
+        except (ValueError, KeyError):
             return None
     return None if state.status else state.stacks
 
