@@ -27,7 +27,7 @@ def members(count):
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("pace", ["human", "fast"])
 def test_default_stakes_are_legal_and_rise_past_all_the_chips(game, pace):
-    for limit in LIMITS:
+    for limit in ["fixed"] if GAMES[game].opening == "bring-in" else LIMITS:
         made = plan(game=game, pace=pace, rules={"limit": limit})
         levels = [made.level(number) for number in (*range(1, 16), 100, 10**12)]
         for level in levels:
@@ -43,7 +43,7 @@ def test_default_stakes_are_legal_and_rise_past_all_the_chips(game, pace):
     st.lists(
         st.fixed_dictionaries(
             {"game": st.sampled_from(sorted(GAMES))},
-            optional={"min_bet": st.integers(1, 10**6), "ante": st.integers(1, 10**6)},
+            optional={"min_bet": st.integers(2, 10**6), "ante": st.integers(1, 10**6)},
         ),
         max_size=4,
     ),
@@ -52,7 +52,7 @@ def test_default_stakes_are_legal_and_rise_past_all_the_chips(game, pace):
     st.integers(1, 2000),
 )
 def test_any_level_of_any_mix_is_legal_and_an_edit_keeps_those_before(levels, stack, rise, number):
-    made = plan(levels=levels, stack=stack, structure={"rise": rise})
+    made = plan(levels=levels, seats=4, stack=stack, structure={"rise": rise})
     level = made.level(number)
     level.stakes.check(level.game)
     level.game.check_seats(made.seats)

@@ -14,13 +14,17 @@ def account(number):
     return Account(id=f"a{number}", name=f"Player {number}")
 
 
+def registration():
+    return lobby.RegisterRequest(abilities={"any_game": True})
+
+
 def player_wish(rng, t, accounts):
     someone = account(rng.randrange(accounts + 3))
     if rng.random() < 0.6 and (seated := [entry for entry in t.seated()[:16] if entry.account_id]):
         entry = rng.choice(seated)
         someone = Account(id=entry.account_id, name=entry.name)
     wishes = {
-        "register": lobby.RegisterRequest,
+        "register": registration,
         "withdraw": lobby.WithdrawRequest,
         "re_enter": lobby.ReEnterRequest,
         "rebuy": lobby.RebuyRequest,
@@ -28,7 +32,7 @@ def player_wish(rng, t, accounts):
         "come_back": lobby.ComeBackRequest,
         "get_tournament": lobby.GetTournamentRequest,
         "set_standing_choices": lambda: lobby.SetStandingChoicesRequest(
-            choices=api.StandingChoices(straddle=True, age_blind=rng.randint(-1, 9))
+            choices=api.StandingChoices(straddle=True, age_blind=rng.randint(-1, 9), always_show=True)
         ),
         "propose_final_deal": lambda: lobby.ProposeFinalDealRequest(method=rng.randint(1, 2)),
     }

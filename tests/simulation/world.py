@@ -12,7 +12,7 @@ from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand
 from poque.rules.versions import LATEST
 from poque.tournament.commands.dispatch import TournamentMachine
 from poque.tournament.commands.orders import Kind
-from poque.v1 import director_pb2, lobby_pb2
+from poque.v1 import director_pb2
 from poque.wire.plan import plan_to_proto
 from tests.event_batches import events_in
 from tests.simulation import people
@@ -58,7 +58,7 @@ class World:
         for number in range(self.accounts):
             # Some come late, and are let in or not.
             delay_ms = rng.randrange(10_000) if rng.random() < 0.85 else rng.randrange(10_000, 25_000)
-            self.wish(people.account(number), "register", lobby_pb2.RegisterRequest(), delay_ms)
+            self.wish(people.account(number), "register", people.registration(), delay_ms)
 
         for _ in range(MOST_STEPS):
             if self.machine.dormant:

@@ -9,11 +9,13 @@ from poque.plan import Member, make_plan
 from poque.rules import versions
 from poque.tournament.machine import director, entries, flow, hands, prizes, snapshot, starting
 from poque.tournament.machine.outbox import Why
+from poque.tournament.machine.state import Abilities
 
 SECOND = 1000
 MINUTE = 60 * SECOND
 NOON = 1_800_000_000_000
 WHY = Why("Because.", "The director")
+ANY_GAME = Abilities(any_game=True)
 
 
 def member(number, *, bot=False):
@@ -50,8 +52,8 @@ class Room:
     def direct(self, act, *args):
         return self.do(act, *args, WHY)
 
-    def register(self, number, *, bot=False):
-        return self.do(entries.register, member(number, bot=bot))
+    def register(self, number, *, bot=False, declared=ANY_GAME):
+        return self.do(entries.register, member(number, bot=bot), declared)
 
     @contextmanager
     def refuses(self, reason):

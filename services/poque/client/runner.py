@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 import grpc
 
+from poque.client.abilities import own_abilities
 from poque.client.action import WIRE_KINDS, Action
 from poque.client.ending import Ending
 from poque.client.trouble import Report, Trouble
@@ -31,6 +32,7 @@ class Runner:
 
     `open_stream` calls PlayService.Play. `on_turn` gets an entry and its turn, and must see that `answer` is
     called, at once or later. No callback may block, and all methods are for the thread of the event loop.
+    A `join` that declares no abilities is given the SDK's own.
     """
 
     def __init__(
@@ -42,6 +44,8 @@ class Runner:
         on_event: Callable[[Event], None],
         on_trouble: Report,
     ) -> None:
+        if not join.HasField("abilities"):
+            join.abilities.CopyFrom(own_abilities())
         self._open_stream, self._join = open_stream, join
         self._on_turn, self._on_event, self._on_trouble = on_turn, on_event, on_trouble
         # The turn that each entry has yet to answer.

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self, TypeAlias
 
+from poque.client.abilities import own_abilities
 from poque.client.action import Action
 from poque.client.blocking import Client
 from poque.client.runner import Runner
@@ -193,7 +194,8 @@ def _entered(client: Client, tournament_id: str) -> api.Entry:
     except Refusal as refusal:
         if refusal.code is not Code.NOT_FOUND:
             raise
-    return client.lobby.Register(lobby_pb2.RegisterRequest(tournament_id=tournament_id)).entry
+    request = lobby_pb2.RegisterRequest(tournament_id=tournament_id, abilities=own_abilities())
+    return client.lobby.Register(request).entry
 
 
 def _tell(on_event: Callable[[Event], None], event: Event, report: Report) -> None:

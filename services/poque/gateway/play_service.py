@@ -58,11 +58,11 @@ class PlayService(PlayServiceServicer):
             )
         join, listener = first.join, _listener(context, turns_only=first.join.turns_only)
         actions = self._take_actions(first, requests, listener)
-        await self._stream(join.tournament_id, join.cursor, join.entries, listener, context.write, actions)
+        await self._stream(join.tournament_id, join.cursor, join, listener, context.write, actions)
 
     async def Follow(self, request: api.FollowRequest, context: Any) -> None:  # type: ignore[override]
         join, listener = request.join, _listener(context, turns_only=request.join.turns_only)
-        await self._stream(join.tournament_id, join.cursor, join.entries, listener, context.write)
+        await self._stream(join.tournament_id, join.cursor, join, listener, context.write)
 
     async def Watch(self, request: api.WatchRequest, context: Any) -> None:  # type: ignore[override]
         if len(request.tables) > limits.TABLES_A_WATCH:
@@ -111,7 +111,7 @@ class PlayService(PlayServiceServicer):
         self,
         tournament_id: str,
         cursor: str,
-        entries: Sequence[int] | None,
+        join: api.Join | None,
         listener: Listener,
         send: Send,
         *beside: Coroutine[Any, Any, None],
@@ -126,7 +126,7 @@ class PlayService(PlayServiceServicer):
                 message = f"An account may hold {limits.STREAMS_A_CALLER} streams. Close one first."
                 raise Refusal(Code.RESOURCE_EXHAUSTED, "TOO_MANY_STREAMS", message)
             session = Session(self._backends, checked_tournament_id(tournament_id), listener, send)
-            tasks.append(running := asyncio.create_task(session.run(cursor, entries)))
+            tasks.append(running := asyncio.create_task(session.run(cursor, join)))
             either: list[asyncio.Future[Any]] = [running, listener.ended]
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             if not running.done():

@@ -17,6 +17,7 @@ from poque.runtime.journal.router import Router
 from poque.runtime.rpc.guard import caller
 from poque.runtime.rpc.peers import Peers
 from poque.v1.event_pb2 import GAP_EXPIRED, GAP_REWOUND, GAP_UNSPECIFIED, Event, Gap
+from poque.v1.play_pb2 import Join
 
 _CURSOR = re.compile(r"(.+)\.([0-9]{1,15})\.([0-9]{1,15})")
 
@@ -38,14 +39,14 @@ class Session:
         self._listener = listener
         self._send = send
 
-    async def run(self, cursor: str, entries: Sequence[int] | None) -> None:
-        """Returns when the tournament is over. `entries` is None for a spectator, and empty for one's own."""
+    async def run(self, cursor: str, join: Join | None) -> None:
+        """Returns when the tournament is over. `join` is None for a spectator."""
         listener, resume_at = self._listener, self._read_cursor(cursor)
         try:
             audience = await self._feeds.join(self._tournament_id, listener)
-            gap = GAP_UNSPECIFIED if resume_at is None else await self._resume(audience, entries, *resume_at)
+            gap = GAP_UNSPECIFIED if resume_at is None else await self._resume(audience, join, *resume_at)
             if gap is not None:
-                await self._open(audience, entries, gap)
+                await self._open(audience, join, gap)
             audience.go_live(listener)
             while True:
                 is_last = listener.is_last
@@ -56,11 +57,11 @@ class Session:
         finally:
             self._feeds.leave(self._tournament_id, listener)
 
-    async def _open(self, audience: Audience, entries: Sequence[int] | None, gap: Gap.ValueType) -> None:
+    async def _open(self, audience: Audience, join: Join | None, gap: Gap.ValueType) -> None:
         """Each state has a version, so of the batches that come meanwhile only the later ones follow it."""
         listener = self._listener
         audience.held[listener] = []
-        attended = await self._attend(entries)
+        attended = await self._attend(join)
         viewers: defaultdict[int, list[int]] = defaultdict(list, {table: [0] for table in listener.tables})
         for entry, table in attended.tables.items():
             viewers[table].append(entry)
@@ -86,12 +87,12 @@ class Session:
         listener.is_last = listener.is_last or attended.over
 
     async def _resume(
-        self, audience: Audience, entries: Sequence[int] | None, epoch: int, position: int
+        self, audience: Audience, join: Join | None, epoch: int, position: int
     ) -> Gap.ValueType | None:
         """Sends what was missed. Returns why not, if that cannot be done."""
         if epoch != self._feeds.epoch:
             return GAP_REWOUND
-        attended = await self._attend(entries)
+        attended = await self._attend(join)
         end = await self._feeds.end_of(self._tournament_id)
         if position > end:
             return GAP_EXPIRED
@@ -108,13 +109,14 @@ class Session:
         self._listener.is_last = self._listener.is_last or attended.over
         return None
 
-    async def _attend(self, entries: Sequence[int] | None) -> AttendResponse:
+    async def _attend(self, join: Join | None) -> AttendResponse:
         listener = self._listener
         request = AttendRequest(
             tournament_id=self._tournament_id,
-            entries=entries,
+            entries=join.entries if join else (),
             stream_id=listener.id,
-            spectator=entries is None,
+            spectator=join is None,
+            abilities=join.abilities if join else None,
         )
         method = "/poque.internal.v1.AttendanceService/Attend"
         attended = AttendResponse.FromString(

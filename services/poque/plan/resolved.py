@@ -68,11 +68,12 @@ class ResolvedLevels:
         return Level(number, game, amounts, ms, hands, break_ms)
 
     def _risen(self, number: int, game: Game, rise: float | None) -> Stakes:
+        weight = stakes.weight(game)
         if not self.base:
-            return stakes.stakes_for(game, stakes.risen(self.opening_unit, number - 1, rise))
+            return stakes.stakes_for(game, stakes.risen(weight * self.opening_unit, number - 1, rise))
         base = self.listed[self.base - 1]
         base_unit = stakes.unit_of(base.game, base.stakes)
-        unit = stakes.risen(base_unit, number - self.base, rise)
-        if (game.opening, game.limit) == (base.game.opening, base.game.limit):
+        unit = stakes.risen(max(1, base_unit * weight // stakes.weight(base.game)), number - self.base, rise)
+        if stakes.staked_alike(game, base.game):
             return stakes.scaled(base.stakes, base_unit, unit)
         return stakes.stakes_for(game, unit)

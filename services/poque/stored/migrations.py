@@ -25,6 +25,9 @@ def _to_format_2(tournament: Json) -> None:
     tournament["rules_version"] = 0 if tournament["started_ms"] is None else 1
     for level in tournament["plan"]["levels"]:
         level["bring_in"] = None
+    for entry in tournament["entries"].values():
+        entry["always_show"] = False
+        entry["abilities"] = {"games": [], "any_game": False} if entry["account_id"] else None
     tournament["plan"]["resolved"] = _resolved_levels(tournament["plan"])
 
 

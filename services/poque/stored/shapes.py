@@ -168,6 +168,11 @@ class SeededRandom(Shape):
     draws: int
 
 
+class Abilities(Shape):
+    games: tuple[str, ...]
+    any_game: bool
+
+
 class Entry(Shape):
     number: int
     name: str
@@ -188,6 +193,8 @@ class Entry(Shape):
     absent_since: int
     straddle: bool
     age_blind: int
+    always_show: bool
+    abilities: Abilities | None
     big_blind_in: int
     points_paid: int
     re_entries: int

@@ -209,3 +209,35 @@ class Stakes(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Stakes: _TypeAlias = Stakes  # noqa: Y015
+
+@_typing.final
+class Abilities(_message.Message):
+    """What a client can play. A tournament that needs more refuses it with the reason CLIENT_CANNOT_PLAY.
+    A client that declares no game is taken to play the fourteen from "twenty-card" to "modern-stud".
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAMES_FIELD_NUMBER: _builtins.int
+    ANY_GAME_FIELD_NUMBER: _builtins.int
+    any_game: _builtins.bool
+    """It plays from a turn's options alone, or shows them to a person, and so can play games that it has
+    never heard of.
+    """
+    @_builtins.property
+    def games(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Every game that it plays, by name: at most 100 names of 40 characters. Unknown ones do no harm."""
+
+    def __init__(
+        self,
+        *,
+        games: _abc.Iterable[_builtins.str] | None = ...,
+        any_game: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["any_game", b"any_game", "games", b"games"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Abilities: _TypeAlias = Abilities  # noqa: Y015

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from poque.v1 import game_pb2 as _game_pb2
 from poque.v1 import season_pb2 as _season_pb2
 from poque.v1 import tournament_pb2 as _tournament_pb2
 import builtins as _builtins
@@ -658,19 +659,25 @@ class RegisterRequest(_message.Message):
 
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ABILITIES_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
     request_id: _builtins.str
     """Makes the request safe to repeat: sent again with the same id, it gets the first answer."""
+    @_builtins.property
+    def abilities(self) -> _game_pb2.Abilities:
+        """What the client that will play the entry can play."""
+
     def __init__(
         self,
         *,
         tournament_id: _builtins.str = ...,
         request_id: _builtins.str = ...,
+        abilities: _game_pb2.Abilities | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "request_id", b"request_id", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from poque.v1 import event_pb2 as _event_pb2
+from poque.v1 import game_pb2 as _game_pb2
 from poque.v1 import table_pb2 as _table_pb2
 import builtins as _builtins
 import sys
@@ -30,6 +31,7 @@ class Join(_message.Message):
     ENTRIES_FIELD_NUMBER: _builtins.int
     CURSOR_FIELD_NUMBER: _builtins.int
     TURNS_ONLY_FIELD_NUMBER: _builtins.int
+    ABILITIES_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament, for which the caller must have registered."""
     cursor: _builtins.str
@@ -40,6 +42,10 @@ class Join(_message.Message):
     def entries(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The entries to play. Empty means the caller's own."""
 
+    @_builtins.property
+    def abilities(self) -> _game_pb2.Abilities:
+        """What this client can play. The entry remembers it. A stream that is refused for it changes nothing."""
+
     def __init__(
         self,
         *,
@@ -47,10 +53,11 @@ class Join(_message.Message):
         entries: _abc.Iterable[_builtins.int] | None = ...,
         cursor: _builtins.str = ...,
         turns_only: _builtins.bool = ...,
+        abilities: _game_pb2.Abilities | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "entries", b"entries", "tournament_id", b"tournament_id", "turns_only", b"turns_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "cursor", b"cursor", "entries", b"entries", "tournament_id", b"tournament_id", "turns_only", b"turns_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

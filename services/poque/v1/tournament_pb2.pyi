@@ -395,6 +395,7 @@ class Level(_message.Message):
     DURATION_FIELD_NUMBER: _builtins.int
     HANDS_FIELD_NUMBER: _builtins.int
     BREAK_DURATION_FIELD_NUMBER: _builtins.int
+    OFFERED_CHOICES_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Its number, from 1."""
     hands: _builtins.int
@@ -415,6 +416,10 @@ class Level(_message.Message):
     def break_duration(self) -> _duration_pb2.Duration:
         """The break that follows it. Unset if none does."""
 
+    @_builtins.property
+    def offered_choices(self) -> Global___OfferedChoices:
+        """The standing choices that have any effect in its game."""
+
     def __init__(
         self,
         *,
@@ -424,16 +429,47 @@ class Level(_message.Message):
         duration: _duration_pb2.Duration | None = ...,
         hands: _builtins.int = ...,
         break_duration: _duration_pb2.Duration | None = ...,
+        offered_choices: Global___OfferedChoices | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["break_duration", b"break_duration", "duration", b"duration", "game", b"game", "hands", b"hands", "length", b"length", "stakes", b"stakes"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["break_duration", b"break_duration", "duration", b"duration", "game", b"game", "hands", b"hands", "length", b"length", "offered_choices", b"offered_choices", "stakes", b"stakes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["break_duration", b"break_duration", "duration", b"duration", "game", b"game", "hands", b"hands", "length", b"length", "number", b"number", "stakes", b"stakes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["break_duration", b"break_duration", "duration", b"duration", "game", b"game", "hands", b"hands", "length", b"length", "number", b"number", "offered_choices", b"offered_choices", "stakes", b"stakes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_length: _TypeAlias = _typing.Literal["duration", "hands"]  # noqa: Y015
     _WhichOneofArgType_length: _TypeAlias = _typing.Literal["length", b"length"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_length) -> _WhichOneofReturnType_length | None: ...
 
 Global___Level: _TypeAlias = Level  # noqa: Y015
+
+@_typing.final
+class OfferedChoices(_message.Message):
+    """Which fields of StandingChoices a game heeds."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STRADDLE_FIELD_NUMBER: _builtins.int
+    AGE_BLIND_FIELD_NUMBER: _builtins.int
+    ALWAYS_SHOW_FIELD_NUMBER: _builtins.int
+    straddle: _builtins.bool
+    """The player after the age may straddle."""
+    age_blind: _builtins.bool
+    """The age may choose the blind."""
+    always_show: _builtins.bool
+    """Beaten hands are mucked, unless their players choose to show them."""
+    def __init__(
+        self,
+        *,
+        straddle: _builtins.bool = ...,
+        age_blind: _builtins.bool = ...,
+        always_show: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["age_blind", b"age_blind", "always_show", b"always_show", "straddle", b"straddle"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OfferedChoices: _TypeAlias = OfferedChoices  # noqa: Y015
 
 @_typing.final
 class TournamentClock(_message.Message):
@@ -679,27 +715,31 @@ Global___Entry: _TypeAlias = Entry  # noqa: Y015
 
 @_typing.final
 class StandingChoices(_message.Message):
-    """What a player posts before the cards, for which no table waits. Each holds until it is changed."""
+    """What a player settles beforehand, so that no table waits for it. Each holds until it is changed."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     STRADDLE_FIELD_NUMBER: _builtins.int
     AGE_BLIND_FIELD_NUMBER: _builtins.int
+    ALWAYS_SHOW_FIELD_NUMBER: _builtins.int
     straddle: _builtins.bool
     """Whether to straddle whenever the rules allow it."""
     age_blind: _builtins.int
     """The blind to post as the age, where the age chooses. It is held within what the level allows, so zero
     means the level's blind.
     """
+    always_show: _builtins.bool
+    """Whether to show a beaten hand at a showdown, in a game where it would be mucked."""
     def __init__(
         self,
         *,
         straddle: _builtins.bool = ...,
         age_blind: _builtins.int = ...,
+        always_show: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["age_blind", b"age_blind", "straddle", b"straddle"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["age_blind", b"age_blind", "always_show", b"always_show", "straddle", b"straddle"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

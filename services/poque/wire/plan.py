@@ -10,6 +10,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 from poque.errors import Code, Refusal
 from poque.plan import Level, LevelPlan, Member, Plan, SettingError, make_plan
 from poque.plan.resolved import Games
+from poque.rules.games import variant_of
 from poque.v1 import game_pb2, settings_pb2, tournament_pb2
 from poque.v1.settings_pb2 import LevelSettings, TournamentSettings
 from poque.wire.game import game_to_proto, stakes_to_proto
@@ -62,6 +63,11 @@ def level_to_proto(level: Level) -> tournament_pb2.Level:
         stakes=stakes_to_proto(level.stakes),
         duration=None if level.ms is None else duration(level.ms),
         break_duration=duration(level.break_ms) if level.break_ms else None,
+        offered_choices=tournament_pb2.OfferedChoices(
+            straddle=level.game.has_straddle,
+            age_blind=level.game.has_choice_of_blind,
+            always_show=variant_of(level.game).rulebook.mucks,
+        ),
     )
     if level.hands is not None:
         message.hands = level.hands

@@ -160,7 +160,11 @@ def test_a_director_runs_an_evening_and_each_act_is_in_the_record(poque):
     assert poque.json("tournament register Evening", bob)["state"] == "registered"
     assert poque.json(f"tournament withdraw {id[:6]}", bob)["state"] == "withdrawn"
     poque.text(f"tournament add-player {id} '[red]ann'")
-    assert poque.json(f"tournament choose {id} --straddle", ann) == {"straddle": True, "age_blind": 0}
+    assert poque.json(f"tournament choose {id} --straddle", ann) == {
+        "straddle": True,
+        "age_blind": 0,
+        "always_show": False,
+    }
     assert "director" in poque.refusal(f"tournament start {id}", ann)
     poque.text(f"tournament start {id} --reason 'All here'")
     assert "paused: Supper" in poque.text(f"tournament pause {id} --reason Supper")

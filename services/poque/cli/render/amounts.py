@@ -23,10 +23,19 @@ class AnyStakes(Protocol):
     def big_bet(self) -> int: ...
     @property
     def limit(self) -> int: ...
+    @property
+    def bring_in(self) -> int: ...
 
 
-def stakes_words(stakes: AnyStakes) -> str:
-    parts = [f"ante {stakes.ante:,}"] if stakes.ante else []
+class AnyGame(Protocol):
+    @property
+    def big_blind_ante(self) -> bool: ...
+
+
+def stakes_words(game: AnyGame, stakes: AnyStakes) -> str:
+    parts = [f"{'big-blind ' if game.big_blind_ante else ''}ante {stakes.ante:,}"] if stakes.ante else []
+    if stakes.bring_in:
+        parts.append(f"bring-in {stakes.bring_in:,}")
     if stakes.big_blind:
         parts.append(f"blinds {stakes.blind:,}/{stakes.big_blind:,}")
     elif stakes.blind:

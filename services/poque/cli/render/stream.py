@@ -52,7 +52,7 @@ class Narrator:
                 before = self._hand
                 self._see(hand := event.hand_state)
                 if (hand.game.name, hand.stakes) != (before.game.name, before.stakes):
-                    return [f"  The game is {hand.game.name}: {stakes_words(hand.stakes)}."]
+                    return [f"  The game is {hand.game.name}: {stakes_words(hand.game, hand.stakes)}."]
             case "posted" if event.posted.stake != "ante":
                 posted, stake = event.posted, event.posted.stake.replace("-", " ")
                 return [f"  {self.name(posted.entry)} posts the {stake}, {posted.amount:,}."]

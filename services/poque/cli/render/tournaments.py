@@ -42,7 +42,7 @@ def player_name(player: api.Entry | SeriesStanding | Rating) -> str:
 
 
 def level_words(level: api.Level) -> str:
-    return f"{level.game.name}, {stakes_words(level.stakes)}"
+    return f"{level.game.name}, {stakes_words(level.game, level.stakes)}"
 
 
 def time_left(tournament: api.Tournament, since_ms: int = 0) -> str:

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from poque.v1 import event_pb2 as _event_pb2
+from poque.v1 import game_pb2 as _game_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -29,6 +30,7 @@ class AttendRequest(_message.Message):
     ENTRIES_FIELD_NUMBER: _builtins.int
     STREAM_ID_FIELD_NUMBER: _builtins.int
     SPECTATOR_FIELD_NUMBER: _builtins.int
+    ABILITIES_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     stream_id: _builtins.str
     spectator: _builtins.bool
@@ -36,6 +38,8 @@ class AttendRequest(_message.Message):
     def entries(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Empty means the caller's own."""
 
+    @_builtins.property
+    def abilities(self) -> _game_pb2.Abilities: ...
     def __init__(
         self,
         *,
@@ -43,10 +47,11 @@ class AttendRequest(_message.Message):
         entries: _abc.Iterable[_builtins.int] | None = ...,
         stream_id: _builtins.str = ...,
         spectator: _builtins.bool = ...,
+        abilities: _game_pb2.Abilities | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "spectator", b"spectator", "stream_id", b"stream_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "entries", b"entries", "spectator", b"spectator", "stream_id", b"stream_id", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

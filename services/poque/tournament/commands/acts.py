@@ -13,7 +13,7 @@ from poque.rules.games import named_game
 from poque.runtime.process.credentials import HOUSE
 from poque.stored import first_defaults
 from poque.tournament.commands import views
-from poque.tournament.commands.requests import check_reason, request_of
+from poque.tournament.commands.requests import check_reason, declared_in, request_of
 from poque.tournament.machine import deals, director, entries, hands, purchases, starting
 from poque.tournament.machine.outbox import Why
 from poque.tournament.machine.refusals import entry_numbered, entry_of, invalid, require_not_started
@@ -65,9 +65,8 @@ def new_tournament(id: str, command: TournamentCommand, now_ms: int) -> Tourname
 @_act(lobby_pb2.RegisterResponse)
 def register(t: Tournament, command: TournamentCommand) -> Entry:
     caller = command.caller
-    return entries.register(
-        t, _member(settings_pb2.Member(account_id=caller.id, name=caller.name, bot=caller.bot))
-    )
+    member = _member(settings_pb2.Member(account_id=caller.id, name=caller.name, bot=caller.bot))
+    return entries.register(t, member, declared_in(command.register.abilities))
 
 
 @_act(lobby_pb2.WithdrawResponse)
@@ -98,7 +97,9 @@ def come_back(t: Tournament, command: TournamentCommand) -> Entry:
 @_act(lobby_pb2.SetStandingChoicesResponse)
 def set_standing_choices(t: Tournament, command: TournamentCommand) -> Entry:
     entry, choices = entry_of(t, command.caller.id), command.set_standing_choices.choices
-    hands.choose(t, entry, straddle=choices.straddle, age_blind=choices.age_blind)
+    hands.choose(
+        t, entry, straddle=choices.straddle, age_blind=choices.age_blind, always_show=choices.always_show
+    )
     return entry
 
 

@@ -14,10 +14,10 @@ from poque.tournament.commands.orders import Order
 from poque.tournament.commands.reads import READS
 from poque.tournament.commands.receipts import Receipts
 from poque.tournament.commands.reports import report
-from poque.tournament.commands.requests import request_of
-from poque.tournament.machine import clock, flow, hands, snapshot
+from poque.tournament.commands.requests import declared_in, request_of
+from poque.tournament.machine import abilities, clock, flow, hands, snapshot
 from poque.tournament.machine.refusals import entry_numbered, entry_of
-from poque.tournament.machine.state import Entry, Phase, Tournament
+from poque.tournament.machine.state import Abilities, Entry, Phase, Tournament
 from poque.v1.account_pb2 import Account
 from poque.v1.event_pb2 import Welcome
 from poque.wire.event_batch import EventBatch, Takeover
@@ -123,7 +123,7 @@ class TournamentMachine:
         step: Step[Order] = Step(changed=False)
         t.now_ms = now_ms
         if played and not t.over:
-            flow.step(t, now_ms, _come_back_all, played)
+            flow.step(t, now_ms, _join, played, declared_in(request.abilities))
             step = self._step(t)
             takeover = Takeover(request.stream_id, [entry.number for entry in played])
             step.batches = [EventBatch(takeover=takeover), *step.batches]
@@ -170,6 +170,10 @@ def _entries_played(t: Tournament, request: AttendRequest, caller: Account) -> l
     return played
 
 
-def _come_back_all(t: Tournament, played: list[Entry]) -> None:
+def _join(t: Tournament, played: list[Entry], declared: Abilities) -> None:
+    abilities.require(t, declared)
     for entry in played:
+        # A house bot has whichever runner takes up its crew, and shuts no game out.
+        if entry.account_id:
+            entry.abilities = declared
         hands.come_back(t, entry)

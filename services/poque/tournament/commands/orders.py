@@ -60,6 +60,7 @@ def _order(t: Tournament, table: Table) -> Order:
             stack=entry.chips,
             straddle=entry.straddle,
             blind=entry.age_blind,
+            always_show=entry.always_show,
             time_bank_ms=entry.time_bank_ms,
             timeouts=entry.timeouts,
         )

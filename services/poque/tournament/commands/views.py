@@ -81,7 +81,11 @@ def entry(t: Tournament, player: Entry) -> api.Entry:
 
 def own_entry(t: Tournament, player: Entry) -> api.Entry:
     message = entry(t, player)
-    message.choices.CopyFrom(api.StandingChoices(straddle=player.straddle, age_blind=player.age_blind))
+    message.choices.CopyFrom(
+        api.StandingChoices(
+            straddle=player.straddle, age_blind=player.age_blind, always_show=player.always_show
+        )
+    )
     message.may_buy.SetInParent()
     if t.entries_open and player.account_id:
         message.may_buy.re_entry = _passes(entries.check_re_entry, t, player)

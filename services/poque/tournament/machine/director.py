@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from poque.plan import Member, Plan
 from poque.plan.fields import DAY_MS, spell_ms
-from poque.tournament.machine import clock, deals, entries, house_bots, places, starting
+from poque.tournament.machine import abilities, clock, deals, entries, house_bots, places, starting
 from poque.tournament.machine.outbox import Change, News, Why
 from poque.tournament.machine.refusals import (
     invalid,
@@ -101,6 +101,7 @@ def edit(t: Tournament, plan: Plan, due_ms: int | None, why: Why) -> None:
     if entrants > plan.entries.most:
         message = f"That makes {entrants:,} entrants, but at most {plan.entries.most:,} may enter."
         raise invalid("BAD_SETTINGS", f"entries.most: {message}")
+    abilities.require_of_field(t, plan)
     t.plan, t.due_ms, t.level = plan, due_ms, plan.level(1)
     t.record("edit", "The settings are changed.", why)
     for entry in field:
@@ -118,7 +119,9 @@ def edit_levels(t: Tournament, first: int, with_levels: Callable[[Plan, int], Pl
     first = first or earliest
     if 1 <= first < earliest:
         raise not_now("LEVEL_BEGUN", f"Level {first} has begun. Edit from level {earliest} on.")
-    t.plan = with_levels(t.plan, first)
+    plan = with_levels(t.plan, first)
+    abilities.require_of_field(t, plan)
+    t.plan = plan
     t.level = t.plan.level(t.clock.level)
     t.record("edit", f"The levels are changed from level {first} on.", why)
     t.announce(News.EDITED)

@@ -2,13 +2,13 @@
 
 from poque.errors import Code, Refusal
 from poque.plan import Member
-from poque.tournament.machine import places, purchases, seating
+from poque.tournament.machine import abilities, places, purchases, seating
 from poque.tournament.machine.outbox import Change, News, Why
 from poque.tournament.machine.refusals import not_now, require_not_over, require_not_started, require_playing
-from poque.tournament.machine.state import Entry, Phase, Tournament
+from poque.tournament.machine.state import Abilities, Entry, Phase, Tournament
 
 
-def register(t: Tournament, member: Member) -> Entry:
+def register(t: Tournament, member: Member, declared: Abilities) -> Entry:
     """A player enters himself, before the start or late."""
     check_may_enter(t, member)
     settings = t.plan.entries
@@ -21,7 +21,10 @@ def register(t: Tournament, member: Member) -> Entry:
         )
     if t.phase is Phase.PLAYING and not late_registration_open(t):
         raise not_now("ENTRIES_CLOSED", "Registration has closed.")
-    return enter(t, member, Why(actor=member.name))
+    abilities.require(t, declared)
+    entry = enter(t, member, Why(actor=member.name))
+    entry.abilities = declared
+    return entry
 
 
 def check_may_enter(t: Tournament, member: Member) -> None:
@@ -112,6 +115,8 @@ def check_re_entry(t: Tournament, entry: Entry) -> None:
         raise not_now("NO_RE_ENTRY_LEFT", message)
     if not late_registration_open(t):
         raise not_now("ENTRIES_CLOSED", "Re-entry has closed.")
+    if entry.abilities:
+        abilities.require(t, entry.abilities)
 
 
 def re_enter(t: Tournament, entry: Entry) -> None:

@@ -97,11 +97,11 @@ def come_back(t: Tournament, entry: Entry) -> None:
         _set_timeouts(t, entry, 0)
 
 
-def choose(t: Tournament, entry: Entry, *, straddle: bool, age_blind: int) -> None:
+def choose(t: Tournament, entry: Entry, *, straddle: bool, age_blind: int, always_show: bool) -> None:
     require_not_over(t)
     if age_blind < 0:
         raise invalid("BAD_CHOICES", "The age's blind cannot be negative. Zero means the level's blind.")
-    entry.straddle, entry.age_blind = straddle, age_blind
+    entry.straddle, entry.age_blind, entry.always_show = straddle, age_blind, always_show
 
 
 def _set_timeouts(t: Tournament, entry: Entry, timeouts: int) -> None:

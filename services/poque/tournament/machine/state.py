@@ -35,6 +35,14 @@ class DealState(StrEnum):
     LAPSED = "lapsed"
 
 
+@dataclass(frozen=True, slots=True)
+class Abilities:
+    """What a client has declared that it can play. With nothing declared, the games of the first release."""
+
+    games: tuple[str, ...] = ()
+    any_game: bool = False
+
+
 @dataclass(slots=True)
 class Entry:
     """One player's part in the tournament, through all his re-entries."""
@@ -58,6 +66,8 @@ class Entry:
     absent_since: int = 0  # the clock's `levels_begun` at the time
     straddle: bool = False
     age_blind: int = 0
+    always_show: bool = False
+    abilities: Abilities | None = None  # of the player's latest client, if any has registered or joined
     big_blind_in: int = 0  # if he posted it in his latest hand, that hand's serial
     points_paid: int = 0
     re_entries: int = 0

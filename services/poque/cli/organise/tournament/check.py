@@ -126,7 +126,7 @@ def _levels(levels: list[Level]) -> list[str]:
         (
             level.number,
             level.game.name if mixed else "",
-            stakes_words(level.stakes),
+            stakes_words(level.game, level.stakes),
             counted(level.hands, "hand") if level.hands else spell_ms(level.ms or 0),
             spell_ms(level.break_ms) if level.break_ms else "",
         )

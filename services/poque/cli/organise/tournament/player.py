@@ -14,11 +14,11 @@ from poque.cli.render.output import Json, print_json, say
 from poque.cli.render.tournaments import Which, deal_lines
 from poque.cli.request import request
 from poque.client import connect
+from poque.client.abilities import own_abilities
 from poque.errors import BadInput
 from poque.v1 import lobby_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.settings_pb2 import AddOnSettings, RebuySettings
-from poque.wire.game import game_from_proto
 from poque.words import counted
 
 app = typer.Typer()
@@ -34,7 +34,8 @@ class Method(StrEnum):
 def register(which: Which, json: Json = False) -> None:
     """Enter a tournament."""
     client, id = connect_to(which, open_late, coming)
-    report_entry(client.lobby.Register(request(lobby_pb2.RegisterRequest, tournament_id=id)).entry, json=json)
+    asked = request(lobby_pb2.RegisterRequest, tournament_id=id, abilities=own_abilities())
+    report_entry(client.lobby.Register(asked).entry, json=json)
 
 
 @_command()
@@ -83,16 +84,20 @@ def choose(
     age_blind: Annotated[
         int | None, typer.Option(min=0, max=2**53, help="Your blind as the age; 0 for the level's.")
     ] = None,
+    always_show: Annotated[
+        bool | None, typer.Option(help="Whether to show a beaten hand that would be mucked.")
+    ] = None,
     json: Json = False,
 ) -> None:
-    """Show or change what you post before the cards."""
+    """Show or change what you post before the cards, and whether you muck."""
     client = connect()
     tournament = find.tournament(client, which)
     id = tournament.id
     choices = client.lobby.GetEntry(request(lobby_pb2.GetEntryRequest, tournament_id=id)).entry.choices
-    if straddle is not None or age_blind is not None:
-        choices.straddle = choices.straddle if straddle is None else straddle
-        choices.age_blind = choices.age_blind if age_blind is None else age_blind
+    wishes = {"straddle": straddle, "age_blind": age_blind, "always_show": always_show}
+    if changes := {name: wish for name, wish in wishes.items() if wish is not None}:
+        for name, wish in changes.items():
+            setattr(choices, name, wish)
         asked = request(lobby_pb2.SetStandingChoicesRequest, tournament_id=id, choices=choices)
         choices = client.lobby.SetStandingChoices(asked).entry.choices
     if json:
@@ -143,15 +148,19 @@ def decline_deal(which: Which, json: Json = False) -> None:
 
 
 def _choice_lines(choices: api.StandingChoices, level: api.Level) -> list[str]:
-    game, stakes = game_from_proto(level.game), level.stakes
+    offered, stakes = level.offered_choices, level.stakes
     blind = f"{choices.age_blind:,}" if choices.age_blind else "the level's blind"
     lines = [f"You {'straddle' if choices.straddle else 'do not straddle'}, and as the age you post {blind}."]
-    if choices.straddle and not game.has_straddle:
+    if choices.straddle and not offered.straddle:
         lines.append("This level's game has no straddle.")
-    if choices.age_blind and not game.has_choice_of_blind:
+    if choices.age_blind and not offered.age_blind:
         lines.append("This level's game gives no choice of blind.")
     elif choices.age_blind and not stakes.blind <= choices.age_blind <= stakes.limit // 2:
         lines.append(f"This level holds that to between {stakes.blind:,} and {stakes.limit // 2:,}.")
+    if offered.always_show:
+        lines.append(f"At a showdown you {'show' if choices.always_show else 'muck'} a beaten hand.")
+    elif choices.always_show:
+        lines.append("You show a beaten hand, as everyone does in this level's game.")
     return lines
 
 

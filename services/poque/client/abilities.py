@@ -1,0 +1,9 @@
+"""What the SDK tells the platform that it can play."""
+
+from poque.rules.games import GAMES
+from poque.v1.game_pb2 import Abilities
+
+
+def own_abilities() -> Abilities:
+    """Only the games that it knows: in any other, a strategy could not read `Turn.game`."""
+    return Abilities(games=GAMES)
