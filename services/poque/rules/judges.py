@@ -1,87 +1,114 @@
 """What a hand is worth in each of a game's contests."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
 
-from poque.rules.cards import ACE, RANKS, Card, rank_of, suit_of
+from poque.rules.badugi import Badugi
+from poque.rules.best_five import BestFive, Strength
+from poque.rules.cards import Card, rank_of
 from poque.rules.games import Game, variant_of
+from poque.rules.lows import Lowball
 from poque.rules.ranking import CATEGORY_SHIFT, Ranking, ranking_of
 from poque.rules.streets import Contest
-
-_WORST = (1 << CATEGORY_SHIFT) - 1
-_SETS = ((4, 1), (3, 2), (3, 1), (2, 2), (2, 1), (1, 1))
 
 
 class Judge:
     """A strength is an integer, and in every order the higher wins. That of a low is above zero."""
 
+    # Of the best hand that may be made of a player's own cards and the board, or None if none qualifies.
+    # It is a plain function, since a call is most of its cost.
+    strength: Strength
+
     def __init__(self, game: Game, contest: Contest) -> None:
         self._game, self.contest = game, contest
-        if contest.order == "high":
-            self._ranking = ranking_of(game)
-            self.categories = self._ranking.categories
-        elif contest.order == "deuce-to-seven":
-            self._ranking = Ranking(game.pack, game.ranking[::-1], low_ace=False)
-            self.categories = game.ranking
+        self.order = order = _order(game, contest)
+        self.categories: tuple[str, ...] = order.categories
+        self.hand_size = 4 if isinstance(order, Badugi) else 5
+        if isinstance(order, Badugi):
+            self.tables = None
+            self.strength = order.strength if contest.own_cards is None else self._badugi_with_the_board
         else:
-            self.categories = ("nothing",) * 6 if contest.eight_or_better else game.ranking
+            self.tables = _tables(order, contest.order)
+            count = contest.own_cards
+            self.strength = self.tables.of_any if count is None else self.tables.of_exactly(count)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Judge, (self._game, self.contest)
+        return _judge, (self._game, self.contest)
 
-    def strength(self, own: Sequence[Card], board: Sequence[Card] = ()) -> int | None:
-        """Of the best hand that may be made of these cards, or None if none qualifies."""
-        if len(own) == 5 and not board:
-            return self._value(own)
-        values = [value for cards in self._hands(own, board) if (value := self._value(cards)) is not None]
-        return max(values, default=None)
+    def so_far(self, own: Sequence[Card], board: Sequence[Card] = ()) -> int | None:
+        """The strength of a hand that may lack cards. None with no cards, or with no low as yet.
+
+        Short of five cards only sets and single cards count, and hands compare only with those of their size.
+        """
+        return self.strength(own, board)
 
     def showing(self, up: Sequence[Card]) -> int:
-        """The strength of up to four up cards."""
-        return self._ranking.showing(up) if self.contest.order == "high" else _ace_to_five(up)
+        """The strength of up to four up cards, which need not qualify."""
+        if isinstance(self.order, Ranking):
+            return self.order.showing(up)
+        if isinstance(self.order, Badugi):
+            return self.order.strength(up) or 0
+        return self.order.unqualified([rank_of(card) for card in up], suited=False)
 
-    def category(self, strength: int) -> str:
+    def cards_that_play(self, own: Sequence[Card], board: Sequence[Card] = ()) -> list[Card]:
+        """In the order given, or none if the hand does not qualify. Of equal cards, the board's play."""
+        if (strength := self.strength(own, board)) is None:
+            return []
+        own, board = list(own), list(board)
+        count = self.contest.own_cards
+        # A badugi is the weaker for any card that it loses, but five cards may be as strong as four of them.
+        in_all = 5 if self.tables and count is None else 0
+        for cards, least in ((own, count or 0), (board, 5 - count if self.tables and count else 0)):
+            for at in reversed(range(len(cards))):
+                if len(cards) > least and len(own) + len(board) > in_all:
+                    card = cards.pop(at)
+                    if self.strength(own, board) != strength:
+                        cards.insert(at, card)
+        return own + board
+
+    def category(self, strength: int | None) -> str:
+        if strength is None or not (strength or isinstance(self.order, Ranking)):
+            return "nothing"
         return self.categories[strength >> CATEGORY_SHIFT]
 
-    def describe(self, strength: int) -> str:
-        return self._ranking.describe(strength) if self.contest.order == "high" else self.category(strength)
+    def describe(self, strength: int | None) -> str:
+        """Such as "two pair, kings and nines", "seven-five low" or "three-card 6-4-A"; "" for no hand."""
+        if strength is None or not (strength or isinstance(self.order, Ranking)):
+            return ""
+        return self.order.describe(strength)
 
-    def _hands(self, own: Sequence[Card], board: Sequence[Card]) -> Iterable[Sequence[Card]]:
-        if self.contest.order == "badugi":
-            return [cards for size in range(1, 5) for cards in combinations(own, size)]
-        if (count := self.contest.own_cards) is None:
-            return combinations([*own, *board], 5)
-        return [a + b for a in combinations(own, count) for b in combinations(board, 5 - count)]
-
-    def _value(self, cards: Sequence[Card]) -> int | None:
-        if (order := self.contest.order) == "high":
-            return self._ranking.strength(cards)
-        ranks = sorted(map(_low_rank, cards), reverse=True)
-        if order == "deuce-to-seven":
-            return (len(self.categories) << CATEGORY_SHIFT) - 1 - self._ranking.strength(cards)
-        if order == "badugi":
-            is_rainbow = len(set(ranks)) == len({suit_of(card) for card in cards}) == len(cards)
-            return _low(len(cards) - 1, ranks) if is_rainbow else None
-        if self.contest.eight_or_better and (len(set(ranks)) < 5 or ranks[0] > RANKS.index("8") + 1):
-            return None
-        return _ace_to_five(cards)
+    def _badugi_with_the_board(self, own: Sequence[Card], board: Sequence[Card] = ()) -> int | None:
+        assert isinstance(self.order, Badugi)
+        count = self.contest.own_cards or 0
+        helds = combinations(own, min(count, len(own)))
+        rests = list(combinations(board, min(4 - count, len(board))))
+        return max(self.order.strength(held, rest) or 0 for held in helds for rest in rests) or None
 
 
-def _low_rank(card: Card) -> int:
-    return 0 if rank_of(card) == ACE else rank_of(card) + 1
+def _order(game: Game, contest: Contest) -> Ranking | Lowball | Badugi:
+    if contest.order == "high":
+        return ranking_of(game)
+    if contest.order == "badugi":
+        return Badugi(game.cards)
+    return _lowball(
+        game.pack, ace_to_five=contest.order == "ace-to-five", eight_or_better=contest.eight_or_better
+    )
 
 
-def _ace_to_five(cards: Sequence[Card]) -> int:
-    counts = Counter(map(_low_rank, cards))
-    largest, second, *_ = [*sorted(counts.values(), reverse=True), 1]
-    ranks = sorted(counts.elements(), key=lambda rank: (counts[rank], rank), reverse=True)
-    return _low(_SETS.index((largest, second)), ranks)
+# Games that order their hands alike share their tables.
+_lowball = lru_cache(maxsize=16)(Lowball)
 
 
-def _low(place: int, ranks: Sequence[int]) -> int:
-    return place << CATEGORY_SHIFT | _WORST - sum(rank << 16 - 4 * at for at, rank in enumerate(ranks))
+@lru_cache(maxsize=64)
+def _tables(order: Ranking | Lowball, name: str) -> BestFive:
+    if name == "high":
+        return BestFive(order.work_out, "help")
+    return BestFive(order.work_out, "hurt" if name == "deuce-to-seven" else "do not count")
+
+
+def _judge(game: Game, contest: Contest) -> Judge:
+    return next(judge for judge in judges_of(game) if judge.contest == contest)
 
 
 @lru_cache(maxsize=64)
@@ -92,5 +119,4 @@ def judges_of(game: Game) -> tuple[Judge, ...]:
 
 def describe(game: Game, strengths: Sequence[int | None]) -> list[str]:
     """A hand's name in each contest, or "" where it does not qualify."""
-    judged = zip(judges_of(game), strengths, strict=True)
-    return ["" if strength is None else judge.describe(strength) for judge, strength in judged]
+    return [judge.describe(strength) for judge, strength in zip(judges_of(game), strengths, strict=True)]

@@ -1,4 +1,4 @@
-"""What beats what.
+"""What beats what among high hands of five cards.
 
 A strength is an integer: the category's place in the game's ranking, then five ranks in the order in which
 they decide, four bits each. Higher wins and equal ties.
@@ -10,6 +10,7 @@ from typing import Any
 
 from poque.errors import BadInput
 from poque.rules.cards import ACE, JACK, JOKER, KING, NAMES, PACKS, RANK_WORDS, RANKS, UNKNOWN, Card, rank_of
+from poque.rules.game_table import RANKINGS
 from poque.rules.games import Game
 
 # The sum of five cards' keys tells their ranks (above SUIT_BITS) and whether they are suited (below): each
@@ -37,7 +38,7 @@ _SETS = {
 
 
 class Ranking:
-    """The order of hands in one game. Get it from `ranking_of`."""
+    """The order of high hands in one game. Get it from `ranking_of`."""
 
     def __init__(self, pack: str, categories: tuple[str, ...], low_ace: bool) -> None:
         self._settings = pack, categories, low_ace
@@ -117,7 +118,7 @@ class Ranking:
         count = used.get(self.category(strength))
         if count is None:
             return list(cards)
-        ranks = {WILD, *_deciding(strength)[:count]}
+        ranks = {WILD, *deciding_ranks(strength)[:count]}
         return [card for card in cards if rank_of(card) in ranks]
 
     def category(self, strength: int) -> str:
@@ -125,27 +126,31 @@ class Ranking:
 
     def describe(self, strength: int) -> str:
         """A hand's name, such as "two pair, kings and nines"."""
-        category, ranks = self.category(strength), _deciding(strength)
-        words, top, tops = category.replace("-", " "), RANK_WORDS[ranks[0]], _plural(ranks[0])
-        match category:
-            case "nothing":
-                return f"{top} high"
-            case "pair":
-                return f"a pair of {tops}"
-            case "two-pair":
-                return f"two pair, {tops} and {_plural(ranks[2])}"
-            case "full-house":
-                return f"full house, {tops} over {_plural(ranks[3])}"
-            case "royal":
-                return "royal, four aces and a king"
-            case "flush" if ranks[0] == ranks[1]:
-                return f"double-{top} flush"
-            case "straight" | "flush" | "straight-flush":
-                return f"{words}, {top} high"
-        return f"{words}, {tops}"
+        return name_of(self.category(strength), deciding_ranks(strength))
 
 
-def _deciding(strength: int) -> list[int]:
+def name_of(category: str, ranks: Sequence[int]) -> str:
+    """From the ranks in the order in which they decide."""
+    words, top, tops = category.replace("-", " "), RANK_WORDS[ranks[0]], _plural(ranks[0])
+    match category:
+        case "nothing":
+            return f"{top} high"
+        case "pair":
+            return f"a pair of {tops}"
+        case "two-pair":
+            return f"two pair, {tops} and {_plural(ranks[2])}"
+        case "full-house":
+            return f"full house, {tops} over {_plural(ranks[3])}"
+        case "royal":
+            return "royal, four aces and a king"
+        case "flush" if ranks[0] == ranks[1]:
+            return f"double-{top} flush"
+        case "straight" | "flush" | "straight-flush":
+            return f"{words}, {top} high"
+    return f"{words}, {tops}"
+
+
+def deciding_ranks(strength: int) -> list[int]:
     return [strength >> shift & 15 for shift in (16, 12, 8, 4, 0)]
 
 
@@ -154,8 +159,9 @@ def _plural(rank: int) -> str:
 
 
 def ranking_of(game: Game) -> Ranking:
-    categories = (*game.ranking, "five-of-a-kind") if game.joker else game.ranking
-    return _ranking(game.pack, categories, game.low_ace)
+    """The order of high hands, which is the modern one in a game that the low wins. See `judges_of`."""
+    listed = game.ranking if game.contests[0] == "high" else RANKINGS["modern"]
+    return _ranking(game.pack, (*listed, "five-of-a-kind") if game.joker else listed, game.low_ace)
 
 
 @lru_cache(maxsize=64)
