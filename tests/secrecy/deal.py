@@ -1,16 +1,17 @@
-"""Who may know which card when, by docs/games.md, from the organiser's history of one hand."""
+"""Who may know which card when, by the rulebook, from the organiser's history of one hand."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from hashlib import shake_256
 
 from poque.fairness.verify import verify_hand
+from poque.history.fields import read_fields
 from poque.rules.cards import ALL_CARDS, NAMES
-from poque.rules.games import named_game
 from tests.secrecy.search import cards_in
 
 # By form: which of the cards dealt to a player lie face up, counted from 0.
-FACE_UP = {"flat": (), "draw": (), "stud": (1, 2, 3, 4)}
+FACE_UP = {"stud": (1, 2, 3, 4), "seven-stud": (2, 3, 4, 5)}
+FACE_UP |= dict.fromkeys(("flat", "draw", "holdem", "omaha", "triple-draw", "badugi"), ())
 
 EVERYONE = "everyone"
 # What moves a hand on, besides a player's move, which goes by their entry.
@@ -22,7 +23,7 @@ class Dealt:
     """A card's leaving the stock. After a reshuffle it may leave again, for someone else."""
 
     card: str
-    entry: int
+    entry: int | None  # None for the board
     deal: int  # from 0, with misdeals
     again: bool
     in_draw: bool
@@ -39,19 +40,33 @@ class Moment:
         return {dealt for who, dealt in self.sights if who in (viewer, EVERYONE)}
 
 
+def _as_it_happened(actions, *, is_standard):
+    """The lines' positions. Standard PHH puts a draw's discards first, but each player was served at once."""
+    order, unserved = [], {}
+    for position, words in enumerate(map(str.split, actions)):
+        if words[1] == "dh" and words[2] in unserved:
+            order.insert(order.index(unserved.pop(words[2])) + 1, position)
+        else:
+            order.append(position)
+            if is_standard and words[1] == "sd" and words[2:]:
+                unserved[words[0]] = position
+    return order
+
+
 class TrueDeal:
     def __init__(self, history):
         assert verify_hand(history).is_audit, "only the seeds tell the true deal"
         self.history, self.entries = history, history["_entries"]
-        self.game = named_game(history["variant"], history.get("_rules", {}))
+        self.game = read_fields(history).game
         self.moments = [Moment("the beginning")]
         # For each line of `actions`: its player's entry, and the moment in which it falls.
-        self.lines = []
+        self.lines = [None] * len(history["actions"])
         self.deals = 0
         self._new_cards()
-        for position, line in enumerate(history["actions"]):
+        for position in _as_it_happened(history["actions"], is_standard="ante_trimming_status" in history):
             self._mishaps_after(position)
-            self.lines.append((self._follow(line), self.moments[-1]))
+            line, *later = history["actions"][position:]
+            self.lines[position] = self._follow(line, later), self.moments[-1]
         self._mishaps_after(len(history["actions"]))
         self._end()
 
@@ -76,20 +91,27 @@ class TrueDeal:
             digits = pack["seed"] + salts
             yield from (digits[at : at + 32] for at in range(0, len(digits), 32))
 
-    def _follow(self, line):
+    def _follow(self, line, later):
         match line.split():
+            case ["d", "db", cards]:
+                for card in cards_in(cards):
+                    self._leaves_stock(card, None, EVERYONE)
+                return None
             case ["d", "dh", player, cards]:
                 self._deal_to(self.entry_of(player), cards_in(cards))
             case [player, "sd", *cards]:
                 self._discard(self.entry_of(player), cards_in("".join(cards)))
             case [player, "f"]:
                 self._fold(self.entry_of(player))
-            case [player, "cc"]:
+            case [player, "cc" | "pb"]:
                 self._next(self.entry_of(player))
             case [player, "cbr", _]:
                 self._next(self.entry_of(player))
                 self._first_bettor = self._first_bettor or self.entry_of(player)
-            case [player, "sm", _]:
+            case [player, "sm", _] if any(line.startswith("d ") for line in later):
+                assert all(line.split()[1] in ("dh", "db", "sm") for line in later), "betting is not over"
+                self._show(self._held[self.entry_of(player)])
+            case [player, "sm", *_]:
                 # The rules say whose cards are shown, not this line.
                 self._end()
             case _:
@@ -148,7 +170,8 @@ class TrueDeal:
             return
         self._next(END)
         if len(self._still_in) > 1:
-            for entry in self._still_in:
+            mucked = {self.entry_of(line[:-3]) for line in self.history["actions"] if line.endswith(" sm")}
+            for entry in set(self._still_in) - mucked:
                 self._show(self._held[entry])
         if openers := cards_in(self.history.get("_openers", "")):
             self._show(self._openers(openers))

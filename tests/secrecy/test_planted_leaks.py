@@ -12,6 +12,7 @@ from poque.v1.event_pb2 import Event
 from poque.v1.play_pb2 import Receipt
 from poque.v1.table_pb2 import ACTION_KIND_FOLD
 from tests.fairness.room import SPECTATOR as SPECTATORS_VIEW
+from tests.rules.playing import PERIOD_GAMES
 from tests.secrecy.deal import PACK
 from tests.secrecy.room import ProbedRoom
 from tests.secrecy.search import Leak
@@ -49,7 +50,7 @@ class Sample:
 @cache
 def _played(name, seed):
     room = ProbedRoom(seed)
-    room.play(named_game(name, {"mishaps": 0.2}), 3)
+    room.play(named_game(name, {"mishaps": 0.2} if name in PERIOD_GAMES else {}), 3)
     return room
 
 
@@ -65,6 +66,22 @@ def test_another_players_card_in_a_turn():
     card = sample.hidden_card(sample.event.to_entry).card
     sample.event.turn.discarded.append(card)
     sample.is_caught(f"hidden {card}")
+
+
+def test_a_mucked_hand():
+    sample = Sample("limit-holdem", having("cards_mucked"))
+    entry = sample.event.cards_mucked.entry
+    cards = [dealt.card for dealt in sample.deal.ever_seen_by(entry) if dealt.entry == entry]
+    sample.event.cards_shown.entry = entry
+    sample.event.cards_shown.cards.extend(cards)
+    sample.is_caught("hidden")
+
+
+def test_the_river_on_the_flop():
+    sample = Sample("limit-holdem", lambda event: len(event.hand_state.board) == 3)
+    later = [event.board_dealt.cards[-1] for event in sample.room.events if event.HasField("board_dealt")]
+    sample.event.hand_state.board.append(later[-1])
+    sample.is_caught(f"hidden {later[-1]}")
 
 
 def test_a_turn_sent_to_everyone_without_its_cards():

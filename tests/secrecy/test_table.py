@@ -4,13 +4,13 @@ import pytest
 
 from poque.rules.games import GAMES, named_game
 from poque.rules.mishaps import DEAL_KINDS, DRAW_KINDS
-from tests.rules.playing import random_mix
+from tests.rules.playing import PERIOD_GAMES, random_mix
 from tests.secrecy.room import ProbedRoom
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_no_game_tells_a_hidden_card(name, size):
-    room, game = ProbedRoom(name), named_game(name, {"mishaps": 0.2})
+    room, game = ProbedRoom(name), named_game(name, {"mishaps": 0.2} if name in PERIOD_GAMES else {})
     for _ in range(size(1, 10)):
         for each in (GAMES[name], game, game, random_mix(room.rng, name)):
             room.play(each, room.rng.randint(2, each.max_seats), short=room.rng.choice([0, 0.5]))
@@ -33,3 +33,13 @@ def test_no_mishap_reshuffle_or_passed_deal_tells_a_hidden_card(size):
     assert any(event.pack_opened.reshuffle for event in room.events)
     assert any(event.HasField("deal_passed") for event in room.events)
     assert any(event.cards_shown.openers for event in room.events)
+
+
+def test_no_muck_all_in_or_later_draw_tells_a_hidden_card(size):
+    room = ProbedRoom(2)
+    for name in ("holdem", "stud-8", "omaha-8", "badugi") * size(2, 40):
+        room.play(GAMES[name], short=room.rng.choice([0, 0.9]))
+    room.check()
+    assert any(event.HasField("cards_mucked") for event in room.events)
+    assert any(event.cards_shown.early for event in room.events)
+    assert any(event.pack_opened.reshuffle for event in room.events)

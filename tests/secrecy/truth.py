@@ -107,7 +107,7 @@ def _cause(event):
             return event.acted.move.entry
         case "pack_opened" if not event.pack_opened.reshuffle:
             return PACK
-        case "cards_shown" | "hand_ended":
+        case "cards_shown" | "cards_mucked" | "hand_ended" if not event.cards_shown.early:
             return END
     return None
 
