@@ -21,7 +21,8 @@ def reasons_in_source():
 
 def reasons_in(sources):
     nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
-    takers = {name for node in nodes if (name := _takes_a_reason(node))}
+    # What a service gives to `problems.set` is a finding of `poque status`.
+    takers = {name for node in nodes if (name := _takes_a_reason(node))} - {"set"}
     given = []
     for node in nodes:
         if isinstance(node, ast.Call):

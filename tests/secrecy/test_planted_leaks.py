@@ -23,7 +23,7 @@ class Sample:
     """A hand in which someone folds, and a copy of its first event of the wanted sort."""
 
     def __init__(self, name, is_wanted):
-        for seed in range(200):
+        for seed in range(2000):
             self.room = _played(name, seed)
             wanted = [event for event in self.room.events if is_wanted(event)]
             folds = any(event.acted.move.kind == ACTION_KIND_FOLD for event in self.room.events)

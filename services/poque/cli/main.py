@@ -46,7 +46,7 @@ PACKAGES = {"Run the platform": "operate", "Organise": "organise", "Play": "play
 
 def build(chosen: str | None) -> typer.Typer:
     app = typer.Typer(
-        help="Tournaments of nineteenth-century poker.",
+        help="Tournaments of poker, from twenty-card to hold'em.",
         add_completion=False,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
