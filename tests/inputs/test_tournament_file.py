@@ -90,7 +90,10 @@ def test_usual_spellings_of_a_length(read, length):
         ('[prizes]\npace = "fast"', "line 4: prizes.pace: .* It belongs at the top"),
         ("[rules]\njokr = true", "line 4: rules.jokr: .* Did you mean 'joker'"),
         ('[[levels]]\n[[levels]]\ngame = "bluf"', r"line 5: levels\[2\].game: .* Did you mean 'bluff'"),
-        ("[[levels]]\n[[levels]]\nbig_blind = 5", r"line 4: levels\[2\]: A game with an age has one blind"),
+        (
+            "[[levels]]\n[[levels]]\nbig_blind = 5",
+            r"line 4: levels\[2\]: With the opening .age. there is one blind",
+        ),
         ("[clock]\nturn_seconds = -1", "line 4: clock.turn_seconds: It must be from"),
         ('[clock]\nturn_seconds = "1:30"', "may be hours or minutes"),
         ('[schedule]\nstart = "03/07/2027 19:00"', "either number could be the month"),

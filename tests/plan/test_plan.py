@@ -1,5 +1,5 @@
-from dataclasses import astuple
-from itertools import pairwise
+from dataclasses import asdict, astuple, replace
+from itertools import combinations, pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +12,7 @@ from poque.plan.stakes import unit_of
 from poque.rules.games import GAMES
 from poque.rules.settings import LIMITS
 from poque.rules.stakes import Stakes
+from poque.rules.versions import FIRST_GAMES
 from poque.v1.settings_pb2 import TournamentSettings
 from poque.wire.plan import plan_from_proto, plan_to_proto
 
@@ -70,10 +71,49 @@ def test_any_level_of_any_mix_is_legal_and_an_edit_keeps_those_before(levels, st
         ("modern-draw", {"blind": 10, "big_blind": 25}, Stakes(blind=10, big_blind=25, min_bet=25)),
         ("modern-stud", {"ante": 5, "big_bet": 60}, Stakes(ante=5, min_bet=30, big_bet=60)),
         ("all-jacks", {"ante": 10}, Stakes(ante=10, min_bet=50, limit=200)),
+        ("modern-draw", {"blind": 100, "big_blind": 100}, Stakes(blind=100, big_blind=100, min_bet=100)),
+        ("holdem", {}, Stakes(ante=100, blind=50, big_blind=100, min_bet=100)),
+        ("holdem", {"big_blind": 50}, Stakes(blind=25, big_blind=50, min_bet=50)),
+        ("holdem", {"ante": 400}, Stakes(ante=400, blind=200, big_blind=400, min_bet=400)),
+        ("limit-holdem", {}, Stakes(blind=100, big_blind=200, min_bet=200, big_bet=400)),
+        ("omaha-8", {"ante": 5, "big_bet": 400}, Stakes(5, 100, 200, min_bet=200, big_bet=400)),
+        ("short-deck", {}, Stakes(ante=50, blind=100, min_bet=100)),
+        ("short-deck", {"blind": 30}, Stakes(ante=15, blind=30, min_bet=30)),
+        ("razz", {}, Stakes(ante=40, bring_in=50, min_bet=200, big_bet=400)),
+        ("razz", {"bring_in": 10}, Stakes(ante=8, bring_in=10, min_bet=40, big_bet=80)),
+        ("razz", {"ante": 25, "big_bet": 600}, Stakes(ante=25, bring_in=75, min_bet=300, big_bet=600)),
     ],
 )
 def test_stakes_left_out_follow_from_those_stated(game, stated, stakes):
     assert plan(game=game, levels=[stated]).level(1).stakes == stakes
+
+
+@pytest.mark.parametrize("game", [name for name in GAMES if name not in FIRST_GAMES])
+def test_any_part_of_legal_stakes_is_completed_and_stays_legal_to_the_ceilings(game):
+    for stack in (1, 700, 10**9):
+        whole = {
+            name: amount
+            for name, amount in asdict(plan(game=game, stack=stack).level(1).stakes).items()
+            if amount
+        }
+        for count in range(1, len(whole) + 1):
+            for stated in map(dict, combinations(whole.items(), count)):
+                made = plan(game=game, levels=[stated, {"game": "razz"}, {"game": "holdem"}])
+                assert made.level(1).stakes == replace(made.level(1).stakes, **stated)
+                for level in map(made.level, (*range(1, 130, 4), 3000, 3001, 3002)):
+                    level.stakes.check(level.game)
+
+
+def test_in_a_mix_fixed_limits_are_doubled_and_a_big_blind_ante_stays_in_its_own_games():
+    later = [{"game": game} for game in ("limit-holdem", "razz", "modern-draw")]
+    made = plan(game="holdem", levels=[{"big_blind": 100, "ante": 100}, *later], structure={"rise": 2})
+    assert [made.level(number).stakes for number in range(2, 6)] == [
+        Stakes(blind=200, big_blind=400, min_bet=400, big_bet=800),
+        Stakes(ante=160, bring_in=200, min_bet=800, big_bet=1600),
+        Stakes(blind=400, big_blind=800, min_bet=800),
+        Stakes(ante=1500, blind=750, big_blind=1500, min_bet=1500),
+    ]
+    assert made.seats == 6
 
 
 def test_listed_stakes_keep_their_proportions_as_they_rise():

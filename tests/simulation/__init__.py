@@ -1,3 +1,5 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.simulation.checkers", "tests.simulation.world")
+pytest.register_assert_rewrite(
+    "tests.simulation.blinds", "tests.simulation.checkers", "tests.simulation.world"
+)

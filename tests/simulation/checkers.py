@@ -97,11 +97,7 @@ class Seats(Checker):
 
 
 class Dealing(Checker):
-    """Rules 2.2, 2.5, 3.1, 3.3 and 5.2: when a table may deal, and when it must."""
-
-    def __init__(self):
-        super().__init__()
-        self.last_hand = {}
+    """Rules 2.5, 3.1, 3.3 and 5.2: when a table may deal, and when it must."""
 
     def check(self, t, applied, ended):
         clock = t.clock
@@ -113,7 +109,6 @@ class Dealing(Checker):
             assert order.level == clock.level
             assert order.stakes.min_bet == t.level.stakes.min_bet
             assert t.tables[number].level_hands <= (clock.level_hands or 10**9)
-            self._check_big_blind(number, order)
 
         dealing = len(self.in_play) + len(applied.hands)
         final_redraw = len(t.tables) > 1 and t.counts.seated <= t.plan.seats
@@ -126,19 +121,6 @@ class Dealing(Checker):
             has_played_share = table.level_hands >= (clock.level_hands or 10**9)
             can_deal = sum(entry.chips > 0 for entry in t.players_at(table)) > 1
             assert (has_played_share and dealing) or not can_deal, "a table waits for no reason"
-
-    def _check_big_blind(self, number, order):
-        players = [player.entry for player in order.players]
-        big_blind = players[len(players) > 2] if order.game.opening == "blinds" else None
-        before, big_blind_before = self.last_hand.get(number, ((), None))
-        if len(players) == 2 and big_blind and set(players) <= set(before):
-            assert big_blind != big_blind_before or any(self.elsewhere(players, number))
-        self.last_hand[number] = players, big_blind
-
-    def elsewhere(self, players, number):
-        """Whether either has played at another table, where he may have had the big blind since."""
-        for other, (before, _) in self.last_hand.items():
-            yield other != number and not set(players).isdisjoint(before)
 
 
 class Places(Checker):

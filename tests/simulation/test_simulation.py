@@ -5,6 +5,8 @@ from collections import Counter
 
 import pytest
 
+from poque.rules.games import GAMES
+from poque.rules.versions import FIRST
 from poque.tournament.machine import balancing, entries, places, prizes
 from poque.v1.director_pb2 import CancelTournamentRequest
 from tests.simulation.people import DIRECTOR
@@ -34,6 +36,7 @@ def test_random_tournaments_finish_with_chips_places_prizes_and_tables_in_order(
         *("register", "withdraw", "re_enter", "rebuy", "take_add_on", "come_back", "answer_final_deal"),
         *("pause_tournament", "add_time", "set_level", "update_levels", "add_player", "add_house_bots"),
         *("withdraw_player", "disqualify_player", "crash", "hand for hand"),
+        *("no small blind", "dead button", "waiting, with blinds", "waiting, with age", *GAMES),
         "The final table is redrawn.",
         "The seats are redrawn at intervals.",
         "The last players made a deal.",
@@ -61,6 +64,18 @@ def test_a_seed_gives_the_same_tournament_again():
     first.run()
     second.run()
     assert first.snapshot == second.snapshot
+
+
+def test_the_first_rules_let_players_skip_the_big_blind_and_post_twice_running():
+    faults = {"the big blind was skipped", "posted twice running"}
+    for seed in range(40):
+        try:
+            World(seed, 20, FIRST).run()
+        except AssertionError as error:
+            faults.discard(str(error).splitlines()[0])
+        if not faults:
+            break
+    assert not faults
 
 
 def _one_point_short(payout):

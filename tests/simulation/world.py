@@ -16,6 +16,7 @@ from poque.v1 import director_pb2
 from poque.wire.plan import plan_to_proto
 from tests.event_batches import events_in
 from tests.simulation import people
+from tests.simulation.blinds import Blinds
 from tests.simulation.checkers import CHECKERS
 from tests.simulation.plans import random_plan
 from tests.simulation.tables import SimulatedTable
@@ -34,7 +35,8 @@ class Applied(NamedTuple):
 
 
 class World:
-    def __init__(self, seed, entrants=None):
+    def __init__(self, seed, entrants=None, rules_version=LATEST):
+        self.rules_version = rules_version
         self.rng = rng = random.Random(seed)
         self.now_ms = 1_800_000_000_000
         self.entrants = entrants or round(2 * 250 ** (rng.random() ** 1.4))
@@ -46,7 +48,8 @@ class World:
         self.machine = TournamentMachine("t", b"")
         self.snapshot, self.journal = b"", []
         self.queue, self.serials = [], itertools.count()
-        self.checkers = [checker() for checker in CHECKERS]
+        self.blinds = Blinds()
+        self.checkers = [*(checker() for checker in CHECKERS), self.blinds]
         self.seen = Counter()
 
     def run(self):
@@ -72,7 +75,8 @@ class World:
         for checker in self.checkers:
             checker.at_end(self.machine.tournament)
         self.seen[t.phase.value] += 1
-        return self.seen
+        self.seen.update(game.name for game in self.plan.resolved.games)
+        return self.seen + self.blinds.seen
 
     def advance(self):
         deadline_ms = self.machine.deadline_ms
@@ -135,7 +139,7 @@ class World:
             assert self.machine.snapshot() == before, f"a refusal, a read or a repeat changed it: {command}"
 
     def apply(self, command):
-        command.rules_version = LATEST
+        command.rules_version = self.rules_version
         encoded = command.SerializeToString()
         step = self.machine.apply(encoded, self.now_ms)
         if not step.changed:

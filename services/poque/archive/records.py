@@ -114,6 +114,7 @@ def events_of(record: HandRecord, viewer: Viewer) -> list[Event]:
     entries = [player.entry for player in players]
     hand, buffer = hand_from_order(order), EventBuffer(record.table)
     views = HandViews(hand, order.number, entries, [player.seat for player in players], order.game)
+    views.public.dead_button = order.dead_button
     narrator = Narrator(views, buffer)
 
     sitters = [

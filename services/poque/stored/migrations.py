@@ -28,6 +28,10 @@ def _to_format_2(tournament: Json) -> None:
     for entry in tournament["entries"].values():
         entry["always_show"] = False
         entry["abilities"] = {"games": [], "any_game": False} if entry["account_id"] else None
+    for table in tournament["tables"].values():
+        table["posts"] = None
+        if table["hand"]:
+            table["hand"] |= {"no_small_blind": False, "dead_button": 0}
     tournament["plan"]["resolved"] = _resolved_levels(tournament["plan"])
 
 

@@ -195,7 +195,7 @@ class Entry(Shape):
     age_blind: int
     always_show: bool
     abilities: Abilities | None
-    big_blind_in: int
+    posted_in: int = field(name="big_blind_in")
     points_paid: int
     re_entries: int
     rebuys: int
@@ -209,6 +209,14 @@ class Hand(Shape):
     level: int
     players: list[int]
     not_before_ms: int
+    no_small_blind: bool
+    dead_button: int
+
+
+class Posts(Shape):
+    opening: str
+    seat: int
+    seat_before: int
 
 
 class Table(Shape):
@@ -217,6 +225,7 @@ class Table(Shape):
     size: int
     version: int
     deal_from: int | None
+    posts: Posts | None
     hands_dealt: int
     level_hands: int
     hand: Hand | None

@@ -35,6 +35,7 @@ class LiveHand:
         self.returns = [occupant.returns for occupant in occupants]
         seats = [occupant.seat for occupant in occupants]
         self.views = HandViews(self.hand, order.number, self.entries, seats, order.game)
+        self.views.public.dead_button = order.dead_button
         self.clocks = Clocks(order)
         self.not_before_ms = order.not_before_ms
         self.has_begun = False

@@ -208,6 +208,7 @@ class HandView(_message.Message):
     TO_ACT_FIELD_NUMBER: _builtins.int
     DEADLINE_FIELD_NUMBER: _builtins.int
     BOARD_FIELD_NUMBER: _builtins.int
+    DEAD_BUTTON_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """The hand's number at its table."""
     phase: Global___Phase.ValueType
@@ -224,6 +225,10 @@ class HandView(_message.Message):
     """Whether this deal is a jack pot that no one has opened yet."""
     to_act: _builtins.int
     """The entry whose turn it is, or 0."""
+    dead_button: _builtins.int
+    """The seat of a dead button: one that is empty, or whose player is not dealt in. The last of `players` still
+    speaks last. 0 if the button is theirs.
+    """
     @_builtins.property
     def game(self) -> _game_pb2.Game:
         """The game of this hand."""
@@ -265,10 +270,11 @@ class HandView(_message.Message):
         to_act: _builtins.int = ...,
         deadline: _timestamp_pb2.Timestamp | None = ...,
         board: _abc.Iterable[_builtins.str] | None = ...,
+        dead_button: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "game", b"game", "stakes", b"stakes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "deadline", b"deadline", "game", b"game", "moves", b"moves", "needs_openers", b"needs_openers", "number", b"number", "opener", b"opener", "phase", b"phase", "players", b"players", "pot", b"pot", "price", b"price", "round", b"round", "stakes", b"stakes", "to_act", b"to_act"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "dead_button", b"dead_button", "deadline", b"deadline", "game", b"game", "moves", b"moves", "needs_openers", b"needs_openers", "number", b"number", "opener", b"opener", "phase", b"phase", "players", b"players", "pot", b"pot", "price", b"price", "round", b"round", "stakes", b"stakes", "to_act", b"to_act"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

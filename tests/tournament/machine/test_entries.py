@@ -22,6 +22,8 @@ def test_rule_4_1_late_registration_runs_to_the_end_of_a_stated_level():
     assert (late.chips, late.table) == (100, 1)
     assert late not in room.players(1)
     room.play()
+    assert late not in room.players(1), "this seat would deal, and give the age to the same player again"
+    room.play()
     assert late in room.players(1)
     room.wait(1)
     with room.refuses("ENTRIES_CLOSED"):

@@ -93,7 +93,7 @@ def test_rule_2_2_two_handed_no_one_posts_the_big_blind_twice_running(out):
     assert big_blinds[0] is not big_blinds[1] is not big_blinds[2] is not big_blinds[3]
 
 
-@pytest.mark.parametrize(("game", "poster"), [("draw-1895", 0), ("modern-draw", 1), ("all-jacks", -1)])
+@pytest.mark.parametrize(("game", "poster"), [("draw-1895", 0), ("all-jacks", -1)])
 @pytest.mark.parametrize("seed", "abcde")
 def test_rule_2_3_the_player_next_due_to_post_moves_to_the_seat_that_posts_soonest(game, poster, seed):
     room = Room.started(12, game=game, seed=seed)

@@ -181,6 +181,7 @@ class HandOrder(_message.Message):
     SEATING_FIELD_NUMBER: _builtins.int
     PLAYERS_FIELD_NUMBER: _builtins.int
     NO_SMALL_BLIND_FIELD_NUMBER: _builtins.int
+    DEAD_BUTTON_FIELD_NUMBER: _builtins.int
     GAME_FIELD_NUMBER: _builtins.int
     STAKES_FIELD_NUMBER: _builtins.int
     LEVEL_FIELD_NUMBER: _builtins.int
@@ -191,6 +192,8 @@ class HandOrder(_message.Message):
     """Rises with every hand under this table's key. An order for a hand already played gets the same result again."""
     no_small_blind: _builtins.bool
     """The seat that owes the small blind is empty, so the first of the players posts the big blind."""
+    dead_button: _builtins.int
+    """The button's seat if no one there is dealt in, or else 0."""
     level: _builtins.int
     turn_ms: _builtins.int
     not_before_ms: _builtins.int
@@ -216,6 +219,7 @@ class HandOrder(_message.Message):
         seating: Global___Seating | None = ...,
         players: _abc.Iterable[Global___HandPlayer] | None = ...,
         no_small_blind: _builtins.bool = ...,
+        dead_button: _builtins.int = ...,
         game: _game_pb2.Game | None = ...,
         stakes: _game_pb2.Stakes | None = ...,
         level: _builtins.int = ...,
@@ -225,7 +229,7 @@ class HandOrder(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "seating", b"seating", "stakes", b"stakes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "level", b"level", "no_small_blind", b"no_small_blind", "not_before_ms", b"not_before_ms", "number", b"number", "players", b"players", "rules_version", b"rules_version", "seating", b"seating", "stakes", b"stakes", "turn_ms", b"turn_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dead_button", b"dead_button", "game", b"game", "level", b"level", "no_small_blind", b"no_small_blind", "not_before_ms", b"not_before_ms", "number", b"number", "players", b"players", "rules_version", b"rules_version", "seating", b"seating", "stakes", b"stakes", "turn_ms", b"turn_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -51,6 +51,7 @@ def _order(t: Tournament, table: Table) -> Order:
         t.plan.clock.turn_ms,
     )
     order.rules_version = t.rules_version
+    order.no_small_blind, order.dead_button = hand.no_small_blind, hand.dead_button
     _fill_seating(t, table, order.seating)
     add_player = order.players.add
     for number in hand.players:

@@ -1,6 +1,6 @@
 """Moving players and breaking tables (rules 2.3 to 2.5). Only a table between hands gives up a player."""
 
-from poque.tournament.machine import seating
+from poque.tournament.machine import button, seating
 from poque.tournament.machine.outbox import Why
 from poque.tournament.machine.state import Table, Tournament
 
@@ -29,25 +29,19 @@ def final_table_due(t: Tournament) -> bool:
 
 def _move_one(t: Tournament, fullest: Table, smallest: Table) -> None:
     # Players who are deciding on a rebuy post nothing, and move only if the table has no one else.
-    players = seating.next_players(t, fullest) or t.players_at(fullest)
-    entry = players[seating.poster(t, len(players))]
+    lineup = button.next_lineup(t, fullest)
+    entry = button.poster(t, lineup if lineup.players else button.Lineup(t.players_at(fullest)))
     reason = (
         f"Table {fullest.number} had {fullest.size} players and table {smallest.number} had {smallest.size}."
     )
     before = entry.table, entry.seat
-    index = min(seating.free_seats(smallest), key=lambda index: _hands_until_posting(t, smallest, index))
+    index = min(
+        seating.free_seats(smallest), key=lambda index: button.hands_until_posting(t, smallest, index + 1)
+    )
     seating.stand(t, entry)
     seating.sit(t, entry, smallest, index)
     smallest.rest_until_ms = max(smallest.rest_until_ms, fullest.rest_until_ms)
     seating.report_move(t, entry, before, reason)
-
-
-def _hands_until_posting(t: Tournament, table: Table, free_index: int) -> int:
-    start, seats = table.deal_from or 0, len(table.seats)
-    playing = [entry.seat - 1 for entry in t.players_at(table) if entry.chips]
-    from_dealer = sorted([*playing, free_index], key=lambda index: (index - start) % seats)
-    players = len(from_dealer)
-    return (from_dealer.index(free_index) - 1 - seating.poster(t, players)) % players
 
 
 def _break_table(t: Tournament, table: Table) -> None:

@@ -2,6 +2,7 @@
 
 from poque.errors import Code, Refusal
 from poque.plan import Member
+from poque.rules import versions
 from poque.tournament.machine import abilities, places, purchases, seating
 from poque.tournament.machine.outbox import Change, News, Why
 from poque.tournament.machine.refusals import not_now, require_not_over, require_not_started, require_playing
@@ -84,7 +85,9 @@ def join_play(t: Tournament, entry: Entry) -> None:
 def issue_stack(t: Tournament, entry: Entry) -> None:
     entry.chips = t.plan.stack
     entry.time_bank_ms = t.plan.clock.time_bank_ms
-    entry.timeouts = entry.big_blind_in = 0
+    entry.timeouts = 0
+    if t.rules_version == versions.FIRST:
+        entry.posted_in = 0
     t.counts.chips_issued += entry.chips
     t.all_absent, t.idle_hands = False, 0
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from poque.errors import Code, Refusal
-from poque.tournament.machine import places, purchases, seating
+from poque.tournament.machine import button, places, purchases, seating
 from poque.tournament.machine.outbox import Change
 from poque.tournament.machine.refusals import invalid, require_not_over
 from poque.tournament.machine.state import Entry, Finish, Hand, Table, Tournament
@@ -28,20 +28,17 @@ def deal_if_ready(t: Tournament, table: Table) -> bool:
     share = t.clock.level_hands
     if table.hand or (share is not None and table.level_hands >= share):
         return False
-    players = seating.next_players(t, table)
-    if len(players) < 2:
+    lineup = button.next_lineup(t, table)
+    if len(lineup.players) < 2:
         return False
     if seating.prepare_to_deal(t, table):
-        players = seating.next_players(t, table)
-    for entry in players:
-        entry.big_blind_in = 0
-    if t.level.game.opening == "blinds":
-        players[seating.poster(t, len(players))].big_blind_in = t.next_serial()
-    table.deal_from = players[-1].seat % len(table.seats)
+        lineup = button.next_lineup(t, table)
+    button.move_on(t, table, lineup)
     table.hands_dealt += 1
     table.level_hands += 1
     t.floor.hand_began(table)
-    table.hand = Hand(t.clock.level, [entry.number for entry in players], table.rest_until_ms)
+    players = [entry.number for entry in lineup.players]
+    table.hand = Hand(t.clock.level, players, table.rest_until_ms, lineup.no_small_blind, lineup.dead_button)
     return True
 
 

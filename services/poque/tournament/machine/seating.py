@@ -1,9 +1,10 @@
-"""Who sits where, and who deals (rules 2.1 and 2.2)."""
+"""Who sits where, and who deals first (rule 2.1)."""
 
 from collections.abc import Sequence
 
 from poque.rules import lots
 from poque.rules.cards import Card
+from poque.tournament.machine import button
 from poque.tournament.machine.outbox import Change, Why
 from poque.tournament.machine.state import Entry, Table, Tournament
 
@@ -20,6 +21,7 @@ def seat_field(t: Tournament, field: Sequence[Entry]) -> None:
 def draw_seats(t: Tournament, table: Table, players: Sequence[Entry]) -> None:
     """Seat players who are standing at an empty table."""
     table.newcomers.clear()
+    table.posts = None
     if t.plan.seating == "random":
         table.deal_from = None
         seats = t.random.shuffled(range(len(table.seats)))
@@ -72,32 +74,6 @@ def prepare_to_deal(t: Tournament, table: Table) -> bool:
         players = [entry for entry in t.players_at(table) if entry.chips]
         table.deal_from = players[lots.first_dealer(t.level.game, len(players), _pack(t)).winner].seat - 1
     return t.random.draws > draws_before
-
-
-def next_players(t: Tournament, table: Table) -> list[Entry]:
-    """Those who will play the table's next hand, from the dealer's left."""
-    start, entries = table.deal_from or 0, t.entries
-    round_table = table.seats[start:] + table.seats[:start]
-    players = [entry for number in round_table if number and (entry := entries[number]).chips]
-    # Two-handed the dealer's opponent has the big blind, and it may not fall to one player twice running.
-    if (
-        len(players) == 2
-        and t.level.game.opening == "blinds"
-        and players[1].big_blind_in > players[0].big_blind_in
-    ):
-        return players
-    return players[1:] + players[:1]
-
-
-def poster(t: Tournament, players: int) -> int:
-    """Who posts the age or the big blind, counted from the dealer's left. With antes only, the dealer."""
-    match t.level.game.opening:
-        case "age":
-            return 0
-        case "blinds":
-            return 0 if players <= 2 else 1
-        case _:
-            return players - 1
 
 
 def open_table(t: Tournament) -> Table:
@@ -165,11 +141,12 @@ def _seat_left_of_first_jack(t: Tournament, table: Table, newcomer: Entry) -> No
     if not others:
         return
     holder = others[lots.first_jack(t.level.game, len(others), _pack(t)).winner]
-    due_to_deal = [entry for entry in next_players(t, table) if entry is not newcomer][-1:]
+    due_to_deal = button.due_to_deal(t, table, newcomer)
     reason = f"A newcomer sits to the left of the first jack, which fell to {holder.name}."
     index = holder.seat % len(table.seats)
     mover, before = newcomer, (newcomer.table, newcomer.seat)
     stand(t, newcomer)
+    shifted = []
     while True:
         displaced = t.entries.get(table.seats[index])
         if displaced:
@@ -178,10 +155,12 @@ def _seat_left_of_first_jack(t: Tournament, table: Table, newcomer: Entry) -> No
         report_move(t, mover, before, reason)
         if not displaced:
             break
+        shifted.append(index + 1)
         mover, before = displaced, (table.number, index + 1)
         index = (index + 1) % len(table.seats)
+    button.shift_along(table, shifted)
     if due_to_deal and table.deal_from is not None:
-        table.deal_from = due_to_deal[0].seat - 1
+        table.deal_from = due_to_deal.seat - 1
 
 
 def _pack(t: Tournament) -> list[Card]:

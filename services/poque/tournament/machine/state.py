@@ -68,7 +68,7 @@ class Entry:
     age_blind: int = 0
     always_show: bool = False
     abilities: Abilities | None = None  # of the player's latest client, if any has registered or joined
-    big_blind_in: int = 0  # if he posted it in his latest hand, that hand's serial
+    posted_in: int = 0  # if they had the big blind or the age in their latest hand, that hand's serial
     points_paid: int = 0
     re_entries: int = 0
     rebuys: int = 0
@@ -89,6 +89,17 @@ class Hand:
     level: int
     players: list[int]  # from the dealer's left
     not_before_ms: int
+    no_small_blind: bool = False
+    dead_button: int = 0  # the button's seat, if no one there is dealt in
+
+
+@dataclass(slots=True)
+class Posts:
+    """Where a table's latest forced bets came from."""
+
+    opening: str
+    seat: int  # of the big blind, or the age
+    seat_before: int  # of the small blind, even an empty one, or of the age's dealer
 
 
 @dataclass(slots=True)
@@ -98,6 +109,7 @@ class Table:
     size: int = 0
     version: int = 0  # rises whenever the table is told who sits there
     deal_from: int | None = None  # the first player from this index of `seats` on deals next
+    posts: Posts | None = None  # none if it starts afresh
     hands_dealt: int = 0
     level_hands: int = 0  # dealt in this level
     hand: Hand | None = None
