@@ -16,6 +16,7 @@ from poque.arena.match import Result, play_deals
 from poque.arena.players import Player, load
 from poque.arena.pool import cores
 from poque.rules.games import GAMES
+from poque.strategies.percentiles import is_five_card_high
 
 SEED = 1895
 HANDS = {
@@ -27,6 +28,9 @@ HANDS = {
     ("sharp", "raiser"): 4_000,
     ("sharp", "rock"): 10_000,
 }
+SHARP_GAMES = [name for name, game in GAMES.items() if is_five_card_high(game)]
+# In every other game sharp plays as book, so book alone is measured.
+BOOK_HANDS = {("book", "caller"): 2_000, ("book", "random"): 4_000}
 # In tuning, sharp's lead over the two sound players was smallest for its noise in these games.
 CLOSE_GAMES, CLOSE_OPPONENTS, CLOSE_HANDS = ("all-jacks", "eight-handed"), ("book", "rock"), 20_000
 SHORT_RUNS, SHORT_RUN_HANDS, COVERING_ZERO = 1_000, 200, range(930, 971)
@@ -45,13 +49,14 @@ def seat(name: str) -> Player:
 
 def play_pair(pair: Pair) -> Result:
     is_close = pair.game in CLOSE_GAMES and pair.second in CLOSE_OPPONENTS
-    deals = range((CLOSE_HANDS if is_close else HANDS[pair.first, pair.second]) // 2)
+    hands = HANDS if pair.game in SHARP_GAMES else BOOK_HANDS
+    deals = range((CLOSE_HANDS if is_close else hands[pair.first, pair.second]) // 2)
     return play_deals(GAMES[pair.game], [seat(pair.first), seat(pair.second)], SEED, deals)
 
 
 def covers_zero(run: int) -> bool:
     """The games take turns."""
-    game = list(GAMES.values())[run % len(GAMES)]
+    game = GAMES[SHARP_GAMES[run % len(SHARP_GAMES)]]
     players = [seat("random"), seat("random")]
     return play_deals(game, players, SEED + run, range(SHORT_RUN_HANDS // 2)).winner is None
 
@@ -68,14 +73,21 @@ Mapper = Callable[..., Iterable]
 
 
 def win_rates(each: Mapper, games: list[str]) -> list[str]:
-    print("| game | " + " | ".join(f"`{first}` v `{second}`" for first, second in HANDS) + " |")
-    print("|---|" + "--:|" * len(HANDS))
-    print("| hands | " + " | ".join(f"{hands:,}" for hands in HANDS.values()) + " |")
-    results = iter(each(play_pair, [Pair(game, *pair) for game in games for pair in HANDS]))
+    misses = _table(each, [game for game in games if game in SHARP_GAMES], HANDS)
+    return misses + _table(each, [game for game in games if game not in SHARP_GAMES], BOOK_HANDS)
+
+
+def _table(each: Mapper, games: list[str], pairs: dict[tuple[str, str], int]) -> list[str]:
+    if not games:
+        return []
+    print("\n| game | " + " | ".join(f"`{first}` v `{second}`" for first, second in pairs) + " |")
+    print("|---|" + "--:|" * len(pairs))
+    print("| hands | " + " | ".join(f"{hands:,}" for hands in pairs.values()) + " |")
+    results = iter(each(play_pair, [Pair(game, *pair) for game in games for pair in pairs]))
     misses = []
     for game in games:
         cells = []
-        for first, second in HANDS:
+        for first, second in pairs:
             result = next(results)
             cell = f"{result.win_rate:.1f} ± {result.ci95:.1f}"
             if result.winner != 0:

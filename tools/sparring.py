@@ -20,7 +20,10 @@ def raiser(turn: Turn) -> Action:
 
 
 def rock(turn: Turn) -> Action:
-    """Comes in only with the best quarter of hands, and from there plays by the book."""
+    """Comes in only with the best quarter of hands, and from there plays by the book.
+
+    It places its hand by percentiles, and so is only for five-card high games.
+    """
     hand = turn.hand
     is_in = hand.round > 1 or any(move.entry == hand.to_act and move.amount for move in hand.moves)
     if is_in or turn.is_draw or turn.is_miscount:

@@ -8,11 +8,16 @@ import { promisify } from "node:util";
 import grpc from "@grpc/grpc-js";
 import protoLoader from "@grpc/proto-loader";
 
-// The strategy: keep pairs and better, bet them, and give up the rest.
-function decide({ cards, options }) {
-  const matched = (card) => card === "Xx" || cards.some((other) => other !== card && other[0] === card[0]);
-  const kept = cards.filter(matched);
-  if (options.draw) return { kind: "ACTION_KIND_DRAW", discards: cards.filter((card) => !matched(card)) };
+// It picks only among a turn's options, so it plays any game legally, even one that it has never heard of.
+const abilities = { anyGame: true };
+
+// The strategy: keep pairs and better, or small odd cards where low wins. Bet them, and give up the rest.
+function decide({ cards, hand, options }) {
+  const seen = [...cards, ...hand.board];
+  const matched = (card) => card === "Xx" || seen.some((other) => other !== card && other[0] === card[0]);
+  const [contest = "high"] = hand.game.contests;
+  const kept = cards.filter(contest === "high" ? matched : (card) => card[0] <= "8" && !matched(card));
+  if (options.draw) return { kind: "ACTION_KIND_DRAW", discards: cards.filter((card) => !kept.includes(card)) };
   if (options.miscount !== undefined) return { kind: "ACTION_KIND_DECLINE" };
   const raise = { kind: "ACTION_KIND_RAISE", raiseTo: options.leastRaiseTo };
   if (kept.length > 2 && options.leastRaiseTo > 0) return raise;
@@ -48,8 +53,8 @@ metadata.set("authorization", `Bearer ${token}`);
 const PASSING = [grpc.status.UNAVAILABLE, grpc.status.RESOURCE_EXHAUSTED, grpc.status.INTERNAL];
 const SILENCE_MS = 20_000; // four heartbeats
 const reasonOf = (error) => error.metadata?.get("poque-reason")[0];
-const ask = (method) =>
-  promisify(lobby[method]).call(lobby, { tournamentId }, metadata, { deadline: Date.now() + 30_000 });
+const ask = (method, fields) =>
+  promisify(lobby[method]).call(lobby, { tournamentId, ...fields }, metadata, { deadline: Date.now() + 30_000 });
 
 // All that must outlive a connection: where to resume, and the actions that have no receipt yet.
 let cursor = "";
@@ -60,7 +65,7 @@ async function playOneStream() {
   const stream = play.Play(metadata);
   const silence = setTimeout(() => stream.cancel(), SILENCE_MS);
   const repeat = (turnId) => unconfirmed.has(turnId) && stream.write({ actions: [unconfirmed.get(turnId)] });
-  stream.write({ join: { tournamentId, cursor }, actions: [...unconfirmed.values()] });
+  stream.write({ join: { tournamentId, cursor, abilities }, actions: [...unconfirmed.values()] });
   try {
     for await (const response of stream) {
       silence.refresh();
@@ -88,7 +93,7 @@ async function playOneStream() {
 async function main() {
   await ask("GetEntry").catch((error) => {
     if (reasonOf(error) !== "NOT_REGISTERED") throw error;
-    return ask("Register");
+    return ask("Register", { abilities });
   });
   for (;;) {
     try {

@@ -146,3 +146,52 @@ def test_a_bad_file_is_refused_with_the_line_at_fault(tmp_path, source, complain
     (file := tmp_path / "bad.py").write_text(source)
     with pytest.raises(BadInput, match=complaint):
         load_strategy(file)
+
+
+def turn_with(game, cards, board=""):
+    turn = make_turn(game=game, cards=cards)
+    turn.hand.board.extend(board.split())
+    return turn
+
+
+@pytest.mark.parametrize(
+    ("game", "cards", "board", "category"),
+    [
+        ("holdem", "9h 9d", "", "pair"),
+        ("holdem", "Ah 2c", "Kh Qh 7h 3h", "flush"),
+        ("omaha", "9h 9d 9c 9s", "", "pair"),
+        ("omaha", "Ah 2c 4d 9s", "Kh Qh 7h 3h", "nothing"),
+        ("seven-stud", "9h 9d 9c", "", "three-of-a-kind"),
+        ("razz", "Ah Ad 2c 3s 4d 5h", "", "nothing"),
+        ("triple-draw", "2c 3s 4d 5h 6h", "", "straight"),
+        ("badugi", "Ah 2c 3s 4s", "", "three-card"),
+    ],
+)
+def test_a_hand_is_the_best_so_far_with_the_board(game, cards, board, category):
+    turn = turn_with(game, cards, board)
+    assert (turn.board, turn.category) == (board.split(), category)
+
+
+def test_the_better_low_is_the_stronger():
+    assert turn_with("razz", "Ah 2c 3s").strength > turn_with("razz", "Ah 2c Ks").strength
+    best, worse = (turn_with("omaha-8", cards, "3h 7d 8s") for cards in ("Ah 2c Ks Kd", "Ah 4c Ks Kd"))
+    assert best.low > worse.low
+
+
+@pytest.mark.parametrize(
+    ("game", "cards", "board"),
+    [
+        ("omaha-8", "Ah 2c 3s 4d", ""),
+        ("omaha-8", "Ah 2c 3s 4d", "5h 6h Kc"),
+        ("stud-8", "Ah 2c 3s 4d 9c", ""),
+        ("draw-1895", "Ah 2c 3s 4d 7c", ""),
+    ],
+)
+def test_there_is_no_low_until_one_qualifies_for_half_the_pot(game, cards, board):
+    assert turn_with(game, cards, board).low is None
+
+
+def test_every_safe_action_answers_the_bring_in():
+    turn = make_turn(game="razz", bring_in=True, call=5, least_raise_to=20, most_raise_to=20)
+    assert turn.is_bring_in and not turn.allows(turn.fold())
+    assert [turn.default(), turn.stay(), turn.bet()] == [turn.call(), turn.call(), turn.raise_to(20)]

@@ -52,7 +52,7 @@ class Turn:
         In a game that splits the pot it is the high hand. With fewer than five cards only sets count.
         """
         # One who threw all five away holds none while answering a miscount.
-        return (self._judged(judges_of(self.game)[0]) or 0) if self.message.cards else 0
+        return self._judged(judges_of(self.game)[0]) or 0
 
     @property
     def category(self) -> str:
@@ -67,8 +67,7 @@ class Turn:
 
     def _judged(self, judge: Judge) -> int | None:
         own, board = ([BY_NAME[card] for card in cards] for cards in (self.message.cards, self.hand.board))
-        strength = judge.strength(own, board)
-        return judge.showing(own) if strength is None and not judge.contest.eight_or_better else strength
+        return judge.so_far(own, board)
 
     # What everyone knows.
 

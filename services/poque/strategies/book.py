@@ -2,7 +2,11 @@
 
 He asks one question, "how likely is it that mine is the best hand?", and counts every player still to
 speak against himself, so that he is tight in an early seat and free in a late one.
+
+In five-card high games percentiles answer it, and in all others the samples of `equity`.
 """
+
+from collections.abc import Callable
 
 from poque.client import Action, Turn
 from poque.rules.cards import BY_NAME, Card, names, rank_of
@@ -10,6 +14,7 @@ from poque.rules.games import Game, variant_of
 from poque.rules.ranking import ranking_of
 from poque.strategies import percentiles
 from poque.strategies.drawing import best_four, cards_to_keep
+from poque.strategies.equity import reading
 from poque.strategies.percentiles import share_beaten
 from poque.v1.table_pb2 import ACTION_KIND_CALL, ACTION_KIND_RAISE, HandView
 
@@ -21,6 +26,7 @@ DOUBT = 0.15  # the chance that his betting means nothing
 RAISE_WITH = 0.65  # the least chance of being best with which to bet or raise
 BET_OF_POT = 0.7
 CARDS_TO_COME = 0.8  # the pot odds that he needs are eased by this while he may yet improve
+FROM_BEHIND = 0.2  # how often the worse of two starts wins, allowing for those given up on the way
 GOOD_DRAW = 0.16  # a chance to fill, as with an open-ended straight
 GOOD_DRAW_STANDS = 0.6  # it is played like a small pair
 
@@ -29,22 +35,39 @@ def play(turn: Turn) -> Action:
     if turn.is_miscount:
         return turn.decline()
     game, cards = turn.game, [BY_NAME[card] for card in turn.message.cards]
-    if not percentiles.is_five_card_high(game):
-        return turn.stay()
+    by_percentile = percentiles.is_five_card_high(game)
     if turn.is_draw:
-        kept = cards_to_keep(ranking_of(game), cards)
+        kept = (
+            cards_to_keep(ranking_of(game), cards) if by_percentile else reading.best_keep(turn, game, cards)
+        )
         return turn.draw(names(card for card in cards if card not in kept))
 
-    hand, me = turn.hand, turn.me
-    chance = chance_of_being_best(turn, game, cards)
-    if chance >= RAISE_WITH:
+    hand = turn.hand
+    ease = CARDS_TO_COME if hand.round < len(variant_of(game).form.streets) else 1
+    if by_percentile:
+        chance = chance_of_being_best(turn, game, cards)
+        return _act(turn, raises=chance >= RAISE_WITH, calls=lambda odds: chance >= odds * ease)
+    others = len(turn.opponents)
+    if hand.round == 1:
+        chance = reading.chance_of_best_start(turn, game, cards)
+        # A start that is behind still wins now and then, which is enough to call a small bet.
+        worth = max(chance / ease, chance / 2 + FROM_BEHIND / others)
+        return _act(turn, raises=chance >= RAISE_WITH, calls=lambda odds: worth >= odds)
+    share = reading.share_of_pot(turn, game, cards)
+    # Against one opponent this is RAISE_WITH, and against more it stays clear of an even share.
+    enough = (1 + (2 * RAISE_WITH - 1) * others**0.5) / (others + 1)
+    return _act(turn, raises=share >= enough, calls=lambda odds: share >= odds)
+
+
+def _act(turn: Turn, *, raises: bool, calls: Callable[[float], bool]) -> Action:
+    if raises:
+        hand, me = turn.hand, turn.me
         price = hand.price + int(BET_OF_POT * (hand.pot + turn.to_call))
         all_in = me.bet + me.stack
         return turn.bet(all_in if 2 * price >= all_in else price)
     if turn.can_check:
         return turn.check()
-    needed = pot_odds(turn) * (CARDS_TO_COME if hand.round < len(variant_of(game).form.streets) else 1)
-    return turn.stay() if chance >= needed else turn.default()
+    return turn.stay() if calls(pot_odds(turn)) else turn.default()
 
 
 def pot_odds(turn: Turn) -> float:

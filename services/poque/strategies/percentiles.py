@@ -19,7 +19,7 @@ def is_five_card_high(game: Game) -> bool:
     return game.contests == ("high",) and form.cards_each == 5 and not form.board_cards
 
 
-def share_beaten(strength: int, others: Sequence[int]) -> float:
+def share_beaten(strength: float, others: Sequence[float]) -> float:
     """`others` are sorted. A tie counts as half."""
     return (bisect_left(others, strength) + bisect_right(others, strength)) / (2 * len(others))
 

@@ -1,0 +1,1 @@
+"""What a hand is worth, by a game's streets and contests. Every sample is fixed, so runs repeat."""
