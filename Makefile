@@ -5,7 +5,7 @@ READY := .venv/.ready
 unexport PYTHONDONTWRITEBYTECODE
 export GRPC_VERBOSITY ?= ERROR
 
-.PHONY: demo saloon test test-full lint protos promise bench ladder redis
+.PHONY: demo saloon test test-full lint protos promise bench ladder census redis
 
 demo: $(READY)
 	@$(BIN)/poque demo --install-redis
@@ -40,6 +40,9 @@ bench: redis
 
 ladder: $(READY)
 	$(BIN)/python tools/ladder.py
+
+census: $(READY)
+	$(BIN)/python tools/census.py
 
 redis: $(READY)
 	@$(BIN)/poque redis --install-redis >/dev/null

@@ -16,7 +16,7 @@ NEEDS_A_TOKEN = sorted(set(METHODS) - {"SignUp"})
 
 # What each RPC does with a stranger's token, when the request names what belongs to another player.
 PUBLIC = {
-    *("SignUp", "Watch", "RankHands", "CompareHands", "GetDrawOdds", "ListHands"),
+    *("SignUp", "Watch", "RankHands", "CompareHands", "GetDrawOdds", "GetEquity", "ListHands"),
     *("ListTournaments", "GetTournament", "ListEntries", "GetEntry", "ListTables", "ListRecordLines"),
     *("ListSeries", "GetSeries", "ListSeriesStandings", "ListRatings"),
     # It names no one, and enters the caller himself.

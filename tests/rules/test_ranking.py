@@ -12,8 +12,9 @@ from poque.errors import BadInput
 from poque.rules.batch import strengths
 from poque.rules.cards import JOKER, NAMES, parse_cards, spell
 from poque.rules.games import GAMES, named_game
+from poque.rules.given_cards import whole_hand
 from poque.rules.odds import draw_odds
-from poque.rules.ranking import check_hand, ranking_of
+from poque.rules.ranking import ranking_of
 from tests.rules.playing import random_mix
 
 CENSUS = json.loads((Path(__file__).parents[1] / "cases/census.json").read_text())
@@ -136,4 +137,4 @@ def test_cards_are_read_as_people_type_them():
 )
 def test_a_bad_hand_is_named(cards, said):
     with pytest.raises(BadInput, match=said):
-        check_hand(GAMES["bluff"], parse_cards(cards))
+        whole_hand(GAMES["bluff"], parse_cards(cards))

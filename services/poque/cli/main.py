@@ -37,6 +37,7 @@ COMMANDS = {
     "Study": {
         "games": "Explain the games.",
         "eval": "Rank hands.",
+        "odds": "Give each hand's equity.",
         "replay": "Replay hand histories under the rules.",
         "verify": "Check exported hands against the dealer's commitments.",
     },

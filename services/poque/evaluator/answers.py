@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from poque.errors import BadInput, Code
 from poque.internal.v1.showdown_pb2 import Showdown, Verdict
 from poque.rules.cards import ALL_CARDS, Card, names, parse_card
+from poque.rules.equity import Question
 from poque.rules.games import MOST_SEATS, Game, variant_of
-from poque.rules.judges import judges_of
+from poque.rules.given_cards import whole_hand
+from poque.rules.judges import Judge, judges_of
 from poque.rules.odds import Odds, draw_odds
-from poque.rules.ranking import check_hand, ranking_of
 from poque.v1 import evaluator_pb2 as pb
 from poque.v1.play_pb2 import Error
 from poque.wire.game import game_from_proto
@@ -31,16 +32,26 @@ def judge(showdown: Showdown) -> Verdict:
     return verdict_of(game, [tuple([judge.strength(hand, board) for judge in judges]) for hand in hands])
 
 
-def rank(game: Game, texts: Sequence[str]) -> pb.HandRank:
+def rank(game: Game, hand: pb.FiveCards, shared_board: Sequence[str] = ()) -> pb.HandRank:
     try:
-        cards = _cards(texts)
-        check_hand(game, cards)
+        own, board = whole_hand(game, _cards(hand.cards), _cards(hand.board or shared_board))
     except BadInput as error:
         return pb.HandRank(error=_error(error))
-    ranking = ranking_of(game)
-    strength = ranking.strength(cards)
+    first, *lows = [_rank(judge, own, board) for judge in judges_of(game)]
+    ranked = first or pb.HandRank()
+    for low in filter(None, lows):
+        ranked.low.CopyFrom(low)
+    return ranked
+
+
+def _rank(judge: Judge, own: Sequence[Card], board: Sequence[Card]) -> pb.HandRank | None:
+    if (strength := judge.strength(own, board)) is None:
+        return None
     return pb.HandRank(
-        category=ranking.category(strength), strength=strength, description=ranking.describe(strength)
+        category=judge.category(strength),
+        strength=strength,
+        description=judge.describe(strength),
+        cards_that_play=names(judge.cards_that_play(own, board)),
     )
 
 
@@ -48,13 +59,20 @@ def compare(game: Game, comparison: pb.Comparison) -> pb.ComparisonResult:
     if not 2 <= len(comparison.hands) <= MOST_SEATS:
         problem = BadInput(f"A comparison takes 2 to {MOST_SEATS} hands, not {len(comparison.hands)}.")
         return pb.ComparisonResult(error=_error(problem))
-    ranks = [rank(game, hand.cards) for hand in comparison.hands]
+    ranks = [rank(game, hand, comparison.board) for hand in comparison.hands]
     for place, each in enumerate(ranks):
         if each.HasField("error"):
             return pb.ComparisonResult(error=_error(BadInput(f"Hand {place}: {each.error.message}")))
-    best = max(each.strength for each in ranks)
-    winners = [place for place, each in enumerate(ranks) if each.strength == best]
-    return pb.ComparisonResult(winners=winners, ranks=ranks)
+    return pb.ComparisonResult(
+        winners=_winners([each.strength for each in ranks]),
+        low_winners=_winners([each.low.strength for each in ranks]),
+        ranks=ranks,
+    )
+
+
+def _winners(strengths: list[int]) -> list[int]:
+    best = max(strengths)
+    return [place for place, strength in enumerate(strengths) if strength == best > 0]
 
 
 def odds(game: Game, hand: pb.DrawingHand) -> pb.HandOdds:
@@ -62,17 +80,41 @@ def odds(game: Game, hand: pb.DrawingHand) -> pb.HandOdds:
         draws = draw_odds(game, _cards(hand.cards), _cards(hand.dead_cards))
     except BadInput as error:
         return pb.HandOdds(error=_error(error))
-    return pb.HandOdds(rank=rank(game, hand.cards), draws=map(_draw, draws))
+    return pb.HandOdds(rank=rank(game, pb.FiveCards(cards=hand.cards)), draws=map(_draw, draws))
 
 
 def _draw(draw: Odds) -> pb.DrawOdds:
-    categories = [
-        pb.CategoryOdds(category=category, outcomes=ways, chance=ways / draw.outcomes)
-        for category, ways in draw.categories.items()
-    ]
+    def chances(counts: dict[str, int]) -> list[pb.CategoryOdds]:
+        return [
+            pb.CategoryOdds(category=name, outcomes=ways, chance=ways / draw.outcomes)
+            for name, ways in counts.items()
+        ]
+
     return pb.DrawOdds(
-        discard=names(draw.discard), outcomes=draw.outcomes, categories=categories, improves=draw.improves
+        discard=names(draw.discard),
+        outcomes=draw.outcomes,
+        categories=chances(draw.categories),
+        improves=draw.improves,
+        lows=chances(draw.lows),
     )
+
+
+def question(game: Game, matchup: pb.Matchup, samples: int) -> Question | Error:
+    """Quick, and it tells what the answer will cost."""
+    try:
+        if len(matchup.hands) > MOST_SEATS:
+            raise BadInput(f"No game seats {len(matchup.hands)} players.")
+        hands = [_cards(hand.cards) for hand in matchup.hands]
+        return Question(game, hands, _cards(matchup.board), _cards(matchup.dead_cards), samples)
+    except BadInput as error:
+        return _error(error)
+
+
+def equity(asked: Question | Error, seed: int) -> pb.MatchupEquity:
+    if isinstance(asked, Error):
+        return pb.MatchupEquity(error=asked)
+    hands = [pb.HandEquity(**each._asdict()) for each in asked.answer(seed)]
+    return pb.MatchupEquity(hands=hands, exact=asked.is_exact, deals=asked.deals)
 
 
 def _cards(texts: Sequence[str]) -> list[Card]:

@@ -1,15 +1,18 @@
 """The evaluator service's process. It keeps no state, and showdowns come before everything else."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
 from poque.errors import BadInput, Code, Refusal
 from poque.evaluator import answers
 from poque.internal.v1 import showdown_pb2, showdown_pb2_grpc
+from poque.rules.equity import USUAL_SAMPLES, Question, check_samples
 from poque.rules.games import Game
+from poque.rules.odds import check_has_draw_odds
 from poque.runtime.process.service import Service
 from poque.runtime.process.settings import Settings
 from poque.v1 import evaluator_pb2 as pb
@@ -20,6 +23,8 @@ from poque.wire.game import game_from_choice
 MOST_HANDS = 10_000
 MOST_COMPARISONS = 1_000
 MOST_ODDS = 16
+MOST_MATCHUPS = 16
+MOST_WORK = 50_000_000  # of a call for equity; see Question.work
 MOST_WAITING_FOR_ODDS = 32
 _HANDS_BETWEEN_SHOWDOWNS = 128
 
@@ -43,8 +48,7 @@ class Evaluator(evaluator_pb2_grpc.EvaluatorServiceServicer):
 
     async def RankHands(self, request: pb.RankHandsRequest, context: object) -> pb.RankHandsResponse:
         game = _admit(request.game, len(request.hands), MOST_HANDS)
-        hands = [hand.cards for hand in request.hands]
-        ranks = await _in_slices(partial(answers.rank, game), hands, _HANDS_BETWEEN_SHOWDOWNS)
+        ranks = await _in_slices(partial(answers.rank, game), request.hands, _HANDS_BETWEEN_SHOWDOWNS)
         return pb.RankHandsResponse(ranks=ranks)
 
     async def CompareHands(self, request: pb.CompareHandsRequest, context: object) -> pb.CompareHandsResponse:
@@ -55,26 +59,51 @@ class Evaluator(evaluator_pb2_grpc.EvaluatorServiceServicer):
 
     async def GetDrawOdds(self, request: pb.GetDrawOddsRequest, context: object) -> pb.GetDrawOddsResponse:
         game = _admit(request.game, len(request.hands), MOST_ODDS)
+        with _refusing("BAD_GAME"):
+            check_has_draw_odds(game)
+        return pb.GetDrawOddsResponse(odds=await self._aside(partial(answers.odds, game), request.hands))
+
+    async def GetEquity(self, request: pb.GetEquityRequest, context: object) -> pb.GetEquityResponse:
+        game = _admit(request.game, len(request.matchups), MOST_MATCHUPS)
+        with _refusing("BAD_SAMPLES"):
+            check_samples(samples := request.samples or USUAL_SAMPLES)
+        questions = [answers.question(game, matchup, samples) for matchup in request.matchups]
+        if (work := sum(asked.work for asked in questions if isinstance(asked, Question))) > MOST_WORK:
+            message = (
+                f"This call would rank and shuffle {work:,} hands and cards, and the most is {MOST_WORK:,}. "
+                "Ask for fewer matchups or samples."
+            )
+            raise Refusal(Code.INVALID_ARGUMENT, "TOO_MUCH_WORK", message)
+        results = await self._aside(partial(answers.equity, seed=request.seed), questions)
+        return pb.GetEquityResponse(results=results)
+
+    async def _aside(self, answer: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
+        """One item at a time, so that calls take turns and a cancelled one stops."""
         if self._waiting_for_odds >= MOST_WAITING_FOR_ODDS:
             message = "Too many calls are waiting for odds. Try again shortly."
             raise Refusal(Code.RESOURCE_EXHAUSTED, "EVALUATOR_BUSY", message)
         run = asyncio.get_running_loop().run_in_executor
         self._waiting_for_odds += 1
         try:
-            odds = [await run(self._odds_thread, answers.odds, game, hand) for hand in request.hands]
+            return [await run(self._odds_thread, answer, item) for item in items]
         finally:
             self._waiting_for_odds -= 1
-        return pb.GetDrawOddsResponse(odds=odds)
 
 
 def _admit(choice: GameChoice, items: int, most: int) -> Game:
     if items > most:
         message = f"This call takes at most {most} items, not {items}. Send them in several calls."
         raise Refusal(Code.INVALID_ARGUMENT, "TOO_MANY_ITEMS", message)
-    try:
+    with _refusing("BAD_GAME"):
         return game_from_choice(choice)
+
+
+@contextmanager
+def _refusing(reason: str) -> Iterator[None]:
+    try:
+        yield
     except BadInput as error:
-        raise Refusal(Code.INVALID_ARGUMENT, "BAD_GAME", str(error)) from None
+        raise Refusal(Code.INVALID_ARGUMENT, reason, str(error)) from None
 
 
 async def _in_slices(answer: Callable[[Item], Answer], items: Sequence[Item], size: int) -> list[Answer]:

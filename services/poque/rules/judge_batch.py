@@ -64,11 +64,11 @@ def strengths(judge: Judge, own: Cards, board: Cards | None = None) -> Strengths
     board = np.empty((1, 0), np.uint8) if board is None else board
     result = np.empty(len(board) if len(own) == 1 else len(own), np.int32)
     for start in range(0, len(result), CHUNK):
-        result[start : start + CHUNK] = strengths_of_rows(judge, chunk(own, start), chunk(board, start))
+        result[start : start + CHUNK] = strengths_of_rows(judge, _chunk(own, start), _chunk(board, start))
     return result
 
 
-def chunk(cards: Cards, start: int) -> Rows:
+def _chunk(cards: Cards, start: int) -> Rows:
     return Rows(cards if len(cards) == 1 else cards[start : start + CHUNK])
 
 
@@ -176,10 +176,13 @@ def _of_exactly(tables: BestFive, count: int, own: Rows, board: Rows) -> Strengt
     """An array by the shapes of the board and of the cards held has their best hand, flushes aside."""
 
     def with_the_board(held: Rows, rows: Integers) -> Strengths:
-        held = held.only(rows)
-        return reduce(
-            np.maximum, [_of_any(tables, held, rest) for rest in board.only(rows).choose(5 - count)]
-        )
+        """Each row with each choice from its board, side by side, in one batch."""
+        choices = np.array(list(combinations(range(board.width), 5 - count)), np.intp)
+        cards = _side_by_side(held.only(rows), board.only(rows)).T
+        rests = cards[count + choices.T].reshape(5 - count, len(choices) * cards.shape[1])
+        ranked = _of_any(tables, Rows(np.tile(cards[:count], len(choices)).T), Rows(rests.T))
+        best: Strengths = ranked.reshape(len(choices), -1).max(axis=0)
+        return best
 
     boards, helds = _places(board.width), _places(count)
     array = _array(tables, "exactly", count, board.width, size=boards.count * helds.count)

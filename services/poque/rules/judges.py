@@ -56,6 +56,8 @@ class Judge:
         if (strength := self.strength(own, board)) is None:
             return []
         own, board = list(own), list(board)
+        if self.tables and self.contest.own_cards is None and len(own) + len(board) <= 5:
+            return own + board
         count = self.contest.own_cards
         # A badugi is the weaker for any card that it loses, but five cards may be as strong as four of them.
         in_all = 5 if self.tables and count is None else 0

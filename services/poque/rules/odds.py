@@ -1,52 +1,68 @@
 """The exact odds of each draw, found by ranking every set of cards that could be served."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
-from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
 from poque.errors import BadInput
-from poque.rules.batch import Integers, strengths_of_keys
 from poque.rules.cards import Card
-from poque.rules.games import Game
-from poque.rules.ranking import CATEGORY_SHIFT, KEYS, check_hand, check_in_pack, ranking_of
+from poque.rules.games import Game, variant_of
+from poque.rules.given_cards import in_words, whole_hand
+from poque.rules.judge_batch import Cards, Strengths, every_set, strengths
+from poque.rules.judges import Judge, judges_of
+from poque.rules.ranking import CATEGORY_SHIFT, Ranking, check_in_pack
+
+_TOP_CARD_SHIFT = CATEGORY_SHIFT - 4
 
 
 class Odds(NamedTuple):
     discard: tuple[Card, ...]
     outcomes: int
     categories: dict[str, int]  # outcomes by category, weakest first
-    improves: float  # the chance of a higher category than now
+    improves: float  # the chance of a higher category than now, or where low wins of any better hand
+    lows: dict[str, int]  # where low wins, the best category's outcomes by their top card, weakest first
+
+
+def check_has_draw_odds(game: Game) -> None:
+    form, (judge, *others) = variant_of(game).form, judges_of(game)
+    if others or form.board_cards or form.cards_each != judge.hand_size:
+        raise BadInput(
+            f"There are no odds of drawing in {game.name}, where a hand is not simply the cards that you "
+            "hold. Ask for its equity instead (`poque odds`, GetEquity)."
+        )
 
 
 def draw_odds(game: Game, cards: Sequence[Card], dead: Sequence[Card] = ()) -> list[Odds]:
-    """All 32 draws, from standing pat to taking five. Every card neither held nor dead is equally likely."""
-    check_hand(game, cards)
+    """Each discard for one draw, from none to all. Every card neither held nor dead is equally likely."""
+    check_has_draw_odds(game)
+    whole_hand(game, cards)
     for card in dead:
         check_in_pack(game, card)
-    unseen = sorted(game.cards.difference(cards, dead))
-    if len(unseen) < 5:
-        raise BadInput("With those cards dead, fewer than five are left to draw.")
-    ranking = ranking_of(game)
-    now = ranking.strength(cards) >> CATEGORY_SHIFT
+    unseen = np.array([sorted(game.cards.difference(cards, dead))], np.uint8)
+    if unseen.size < len(cards):
+        raise BadInput(f"With those cards dead, fewer than {in_words(len(cards))} are left to draw.")
+    [judge] = judges_of(game)
+    now = judge.strength(cards) or 0
     odds = []
-    for count, served in enumerate(_sums_of_keys(unseen)):
+    for count in range(len(cards) + 1):
+        served = every_set(unseen, count)
         for discard in combinations(cards, count):
-            kept = sum(KEYS[card] for card in cards if card not in discard)
-            tally = np.bincount(strengths_of_keys(ranking, served + kept) >> CATEGORY_SHIFT).tolist()
-            categories = {ranking.categories[place]: ways for place, ways in enumerate(tally) if ways}
-            odds.append(Odds(discard, len(served), categories, sum(tally[now + 1 :]) / len(served)))
+            kept: Cards = np.array([[card for card in cards if card not in discard]], np.uint8)
+            odds.append(_tally(judge, discard, now, strengths(judge, kept, served)))
     return odds
 
 
-def _sums_of_keys(cards: list[Card]) -> list[Integers]:
-    """For each count from 0 to 5, the sum of keys of every set of that many cards.
-
-    Sets are ordered by their last card, so those within the first n cards are the first comb(n, count).
-    """
-    sums = [np.zeros(1, np.int32)]
-    for count in range(5):
-        sums.append(np.concatenate([sums[-1][: comb(n, count)] + KEYS[card] for n, card in enumerate(cards)]))
-    return sums
+def _tally(judge: Judge, discard: tuple[Card, ...], now: int, ends: Strengths) -> Odds:
+    categories: Counter[str] = Counter()
+    lows, best = {}, len(judge.categories) - 1
+    for leading, ways in enumerate(np.bincount(ends >> _TOP_CARD_SHIFT).tolist()):
+        if ways:
+            strength = leading << _TOP_CARD_SHIFT
+            categories[judge.categories[strength >> CATEGORY_SHIFT]] += ways
+            if not isinstance(judge.order, Ranking) and strength >> CATEGORY_SHIFT == best:
+                lows[judge.order.top_card(strength)] = ways
+    to_beat = now | (1 << CATEGORY_SHIFT) - 1 if isinstance(judge.order, Ranking) else now
+    return Odds(discard, len(ends), dict(categories), int(np.count_nonzero(ends > to_beat)) / len(ends), lows)

@@ -178,17 +178,3 @@ def check_in_pack(game: Game, card: Card) -> None:
         raise BadInput(f"{card} is not a card.")
     ranks = " ".join(PACKS[game.pack])
     raise BadInput(f"{NAMES[card]} is not in the {game.pack} pack, whose ranks are {ranks}.")
-
-
-def check_hand(game: Game, cards: Sequence[Card]) -> None:
-    """Raise BadInput unless these are five different cards of the game's pack."""
-    if len(cards) == 5 == len(game.cards.intersection(cards)):
-        return
-    if len(cards) != 5:
-        raise BadInput(f"A hand is five cards, not {len(cards)}.")
-    for card in cards:
-        if card == UNKNOWN:
-            raise BadInput("A hand with an unknown card (??) cannot be ranked.")
-        check_in_pack(game, card)
-        if cards.count(card) > 1:
-            raise BadInput(f"{NAMES[card]} is there twice.")

@@ -26,7 +26,7 @@ from poque.v1 import game_pb2 as poque_dot_v1_dot_game__pb2
 from poque.v1 import play_pb2 as poque_dot_v1_dot_play__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18poque/v1/evaluator.proto\x12\x08poque.v1\x1a\x13poque/v1/game.proto\x1a\x13poque/v1/play.proto\"\x1a\n\tFiveCards\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\"c\n\x08HandRank\x12\x10\n\x08\x63\x61tegory\x18\x01 \x01(\t\x12\x10\n\x08strength\x18\x02 \x01(\x03\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x1e\n\x05\x65rror\x18\x04 \x01(\x0b\x32\x0f.poque.v1.Error\"Z\n\x10RankHandsRequest\x12\"\n\x04game\x18\x01 \x01(\x0b\x32\x14.poque.v1.GameChoice\x12\"\n\x05hands\x18\x02 \x03(\x0b\x32\x13.poque.v1.FiveCards\"6\n\x11RankHandsResponse\x12!\n\x05ranks\x18\x01 \x03(\x0b\x32\x12.poque.v1.HandRank\"0\n\nComparison\x12\"\n\x05hands\x18\x01 \x03(\x0b\x32\x13.poque.v1.FiveCards\"f\n\x10\x43omparisonResult\x12\x0f\n\x07winners\x18\x01 \x03(\x05\x12!\n\x05ranks\x18\x02 \x03(\x0b\x32\x12.poque.v1.HandRank\x12\x1e\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x0f.poque.v1.Error\"d\n\x13\x43ompareHandsRequest\x12\"\n\x04game\x18\x01 \x01(\x0b\x32\x14.poque.v1.GameChoice\x12)\n\x0b\x63omparisons\x18\x02 \x03(\x0b\x32\x14.poque.v1.Comparison\"C\n\x14\x43ompareHandsResponse\x12+\n\x07results\x18\x01 \x03(\x0b\x32\x1a.poque.v1.ComparisonResult\"0\n\x0b\x44rawingHand\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\x12\x12\n\ndead_cards\x18\x02 \x03(\t\"B\n\x0c\x43\x61tegoryOdds\x12\x10\n\x08\x63\x61tegory\x18\x01 \x01(\t\x12\x10\n\x08outcomes\x18\x02 \x01(\x03\x12\x0e\n\x06\x63hance\x18\x03 \x01(\x01\"k\n\x08\x44rawOdds\x12\x0f\n\x07\x64iscard\x18\x01 \x03(\t\x12\x10\n\x08outcomes\x18\x02 \x01(\x03\x12*\n\ncategories\x18\x03 \x03(\x0b\x32\x16.poque.v1.CategoryOdds\x12\x10\n\x08improves\x18\x04 \x01(\x01\"o\n\x08HandOdds\x12 \n\x04rank\x18\x01 \x01(\x0b\x32\x12.poque.v1.HandRank\x12!\n\x05\x64raws\x18\x02 \x03(\x0b\x32\x12.poque.v1.DrawOdds\x12\x1e\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x0f.poque.v1.Error\"^\n\x12GetDrawOddsRequest\x12\"\n\x04game\x18\x01 \x01(\x0b\x32\x14.poque.v1.GameChoice\x12$\n\x05hands\x18\x02 \x03(\x0b\x32\x15.poque.v1.DrawingHand\"7\n\x13GetDrawOddsResponse\x12 \n\x04odds\x18\x01 \x03(\x0b\x32\x12.poque.v1.HandOdds2\xf3\x01\n\x10\x45valuatorService\x12\x44\n\tRankHands\x12\x1a.poque.v1.RankHandsRequest\x1a\x1b.poque.v1.RankHandsResponse\x12M\n\x0c\x43ompareHands\x12\x1d.poque.v1.CompareHandsRequest\x1a\x1e.poque.v1.CompareHandsResponse\x12J\n\x0bGetDrawOdds\x12\x1c.poque.v1.GetDrawOddsRequest\x1a\x1d.poque.v1.GetDrawOddsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18poque/v1/evaluator.proto\x12\x08poque.v1\x1a\x13poque/v1/game.proto\x1a\x13poque/v1/play.proto\")\n\tFiveCards\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\x12\r\n\x05\x62oard\x18\x02 \x03(\t\"\x9d\x01\n\x08HandRank\x12\x10\n\x08\x63\x61tegory\x18\x01 \x01(\t\x12\x10\n\x08strength\x18\x02 \x01(\x03\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x1e\n\x05\x65rror\x18\x04 \x01(\x0b\x32\x0f.poque.v1.Error\x12\x17\n\x0f\x63\x61rds_that_play\x18\x05 \x03(\t\x12\x1f\n\x03low\x18\x06 \x01(\x0b\x32\x12.poque.v1.HandRank\"Z\n\x10RankHandsRequest\x12\"\n\x04game\x18\x01 \x01(\x0b\x32\x14.poque.v1.GameChoice\x12\"\n\x05hands\x18\x02 \x03(\x0b\x32\x13.poque.v1.FiveCards\"6\n\x11RankHandsResponse\x12!\n\x05ranks\x18\x01 \x03(\x0b\x32\x12.poque.v1.HandRank\"?\n\nComparison\x12\"\n\x05hands\x18\x01 \x03(\x0b\x32\x13.poque.v1.FiveCards\x12\r\n\x05\x62oard\x18\x02 \x03(\t\"{\n\x10\x43omparisonResult\x12\x0f\n\x07winners\x18\x01 \x03(\x05\x12!\n\x05ranks\x18\x02 \x03(\x0b\x32\x12.poque.v1.HandRank\x12\x1e\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x0f.poque.v1.Error\x12\x13\n\x0blow_winners\x18\x04 \x03(\x05\"d\n\x13\x43ompareHandsRequest\x12\"\n\x04game\x18\x01 \x01(\x0b\x32\x14.poque.v1.GameChoice\x12)\n\x0b\x63omparisons\x18\x02 \x03(\x0b\x32\x14.poque.v1.Comparison\"C\n\x14\x43ompareHandsResponse\x12+\n\x07results\x18\x01 \x03(\x0b\x32\x1a.poque.v1.ComparisonResult\"0\n\x0b\x44rawingHand\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\x12\x12\n\ndead_cards\x18\x02 \x03(\t\"B\n\x0c\x43\x61tegoryOdds\x12\x10\n\x08\x63\x61tegory\x18\x01 \x01(\t\x12\x10\n\x08outcomes\x18\x02 \x01(\x03\x12\x0e\n\x06\x63hance\x18\x03 \x01(\x01\"\x91\x01\n\x08\x44rawOdds\x12\x0f\n\x07\x64iscard\x18\x01 \x03(\t\x12\x10\n\x08outcomes\x18\x02 \x01(\x03\x12*\n\ncategories\x18\x03 \x03(\x0b\x32\x16.poque.v1.CategoryOdds\x12\x10\n\x08improves\x18\x04 \x01(\x01\x12$\n\x04lows\x18\x05 \x03(\x0b\x32\x16.poque.v1.CategoryOdds\"o\n\x08HandOdds\x12 \n\x04rank\x18\x01 \x01(\x0b\x32\x12.poque.v1.HandRank\x12!\n\x05\x64raws\x18\x02 \x03(\x0b\x32\x12.poque.v1.DrawOdds\x12\x1e\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x0f.poque.v1.Error\"^\n\x12GetDrawOddsRequest\x12\"\n\x04game\x18\x01 \x01(\x0b\x32\x14.poque.v1.GameChoice\x12$\n\x05hands\x18\x02 \x03(\x0b\x32\x15.poque.v1.DrawingHand\"7\n\x13GetDrawOddsResponse\x12 \n\x04odds\x18\x01 \x03(\x0b\x32\x12.poque.v1.HandOdds\"\x1b\n\nKnownCards\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\"Q\n\x07Matchup\x12#\n\x05hands\x18\x01 \x03(\x0b\x32\x14.poque.v1.KnownCards\x12\r\n\x05\x62oard\x18\x02 \x03(\t\x12\x12\n\ndead_cards\x18\x03 \x03(\t\"X\n\nHandEquity\x12\x0e\n\x06\x65quity\x18\x01 \x01(\x01\x12\x0c\n\x04\x63i95\x18\x02 \x01(\x01\x12\x0b\n\x03win\x18\x03 \x01(\x01\x12\x0b\n\x03tie\x18\x04 \x01(\x01\x12\x12\n\nlow_equity\x18\x05 \x01(\x01\"r\n\rMatchupEquity\x12#\n\x05hands\x18\x01 \x03(\x0b\x32\x14.poque.v1.HandEquity\x12\r\n\x05\x65xact\x18\x02 \x01(\x08\x12\r\n\x05\x64\x65\x61ls\x18\x03 \x01(\x03\x12\x1e\n\x05\x65rror\x18\x04 \x01(\x0b\x32\x0f.poque.v1.Error\"z\n\x10GetEquityRequest\x12\"\n\x04game\x18\x01 \x01(\x0b\x32\x14.poque.v1.GameChoice\x12#\n\x08matchups\x18\x02 \x03(\x0b\x32\x11.poque.v1.Matchup\x12\x0f\n\x07samples\x18\x03 \x01(\x05\x12\x0c\n\x04seed\x18\x04 \x01(\x04\"=\n\x11GetEquityResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.poque.v1.MatchupEquity2\xb9\x02\n\x10\x45valuatorService\x12\x44\n\tRankHands\x12\x1a.poque.v1.RankHandsRequest\x1a\x1b.poque.v1.RankHandsResponse\x12M\n\x0c\x43ompareHands\x12\x1d.poque.v1.CompareHandsRequest\x1a\x1e.poque.v1.CompareHandsResponse\x12J\n\x0bGetDrawOdds\x12\x1c.poque.v1.GetDrawOddsRequest\x1a\x1d.poque.v1.GetDrawOddsResponse\x12\x44\n\tGetEquity\x12\x1a.poque.v1.GetEquityRequest\x1a\x1b.poque.v1.GetEquityResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,33 +34,45 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'poque.v1.evaluator_pb2', _g
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_FIVECARDS']._serialized_start=80
-  _globals['_FIVECARDS']._serialized_end=106
-  _globals['_HANDRANK']._serialized_start=108
-  _globals['_HANDRANK']._serialized_end=207
-  _globals['_RANKHANDSREQUEST']._serialized_start=209
-  _globals['_RANKHANDSREQUEST']._serialized_end=299
-  _globals['_RANKHANDSRESPONSE']._serialized_start=301
-  _globals['_RANKHANDSRESPONSE']._serialized_end=355
-  _globals['_COMPARISON']._serialized_start=357
-  _globals['_COMPARISON']._serialized_end=405
-  _globals['_COMPARISONRESULT']._serialized_start=407
-  _globals['_COMPARISONRESULT']._serialized_end=509
-  _globals['_COMPAREHANDSREQUEST']._serialized_start=511
-  _globals['_COMPAREHANDSREQUEST']._serialized_end=611
-  _globals['_COMPAREHANDSRESPONSE']._serialized_start=613
-  _globals['_COMPAREHANDSRESPONSE']._serialized_end=680
-  _globals['_DRAWINGHAND']._serialized_start=682
-  _globals['_DRAWINGHAND']._serialized_end=730
-  _globals['_CATEGORYODDS']._serialized_start=732
-  _globals['_CATEGORYODDS']._serialized_end=798
-  _globals['_DRAWODDS']._serialized_start=800
-  _globals['_DRAWODDS']._serialized_end=907
-  _globals['_HANDODDS']._serialized_start=909
-  _globals['_HANDODDS']._serialized_end=1020
-  _globals['_GETDRAWODDSREQUEST']._serialized_start=1022
-  _globals['_GETDRAWODDSREQUEST']._serialized_end=1116
-  _globals['_GETDRAWODDSRESPONSE']._serialized_start=1118
-  _globals['_GETDRAWODDSRESPONSE']._serialized_end=1173
-  _globals['_EVALUATORSERVICE']._serialized_start=1176
-  _globals['_EVALUATORSERVICE']._serialized_end=1419
+  _globals['_FIVECARDS']._serialized_end=121
+  _globals['_HANDRANK']._serialized_start=124
+  _globals['_HANDRANK']._serialized_end=281
+  _globals['_RANKHANDSREQUEST']._serialized_start=283
+  _globals['_RANKHANDSREQUEST']._serialized_end=373
+  _globals['_RANKHANDSRESPONSE']._serialized_start=375
+  _globals['_RANKHANDSRESPONSE']._serialized_end=429
+  _globals['_COMPARISON']._serialized_start=431
+  _globals['_COMPARISON']._serialized_end=494
+  _globals['_COMPARISONRESULT']._serialized_start=496
+  _globals['_COMPARISONRESULT']._serialized_end=619
+  _globals['_COMPAREHANDSREQUEST']._serialized_start=621
+  _globals['_COMPAREHANDSREQUEST']._serialized_end=721
+  _globals['_COMPAREHANDSRESPONSE']._serialized_start=723
+  _globals['_COMPAREHANDSRESPONSE']._serialized_end=790
+  _globals['_DRAWINGHAND']._serialized_start=792
+  _globals['_DRAWINGHAND']._serialized_end=840
+  _globals['_CATEGORYODDS']._serialized_start=842
+  _globals['_CATEGORYODDS']._serialized_end=908
+  _globals['_DRAWODDS']._serialized_start=911
+  _globals['_DRAWODDS']._serialized_end=1056
+  _globals['_HANDODDS']._serialized_start=1058
+  _globals['_HANDODDS']._serialized_end=1169
+  _globals['_GETDRAWODDSREQUEST']._serialized_start=1171
+  _globals['_GETDRAWODDSREQUEST']._serialized_end=1265
+  _globals['_GETDRAWODDSRESPONSE']._serialized_start=1267
+  _globals['_GETDRAWODDSRESPONSE']._serialized_end=1322
+  _globals['_KNOWNCARDS']._serialized_start=1324
+  _globals['_KNOWNCARDS']._serialized_end=1351
+  _globals['_MATCHUP']._serialized_start=1353
+  _globals['_MATCHUP']._serialized_end=1434
+  _globals['_HANDEQUITY']._serialized_start=1436
+  _globals['_HANDEQUITY']._serialized_end=1524
+  _globals['_MATCHUPEQUITY']._serialized_start=1526
+  _globals['_MATCHUPEQUITY']._serialized_end=1640
+  _globals['_GETEQUITYREQUEST']._serialized_start=1642
+  _globals['_GETEQUITYREQUEST']._serialized_end=1764
+  _globals['_GETEQUITYRESPONSE']._serialized_start=1766
+  _globals['_GETEQUITYRESPONSE']._serialized_end=1827
+  _globals['_EVALUATORSERVICE']._serialized_start=1830
+  _globals['_EVALUATORSERVICE']._serialized_end=2143
 # @@protoc_insertion_point(module_scope)

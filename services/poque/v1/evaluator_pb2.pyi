@@ -27,18 +27,28 @@ class FiveCards(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CARDS_FIELD_NUMBER: _builtins.int
+    BOARD_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Five different cards of the game's pack, such as "As". Spellings such as "10h" and "joker" are read too."""
+        """The player's own cards, such as "As". Spellings such as "10h" and "joker" are read too. They are five,
+        but two in hold'em, four in Omaha and badugi, and five to seven in seven-card stud.
+        """
+
+    @_builtins.property
+    def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The board: three to five cards in hold'em and Omaha, or stud's one common card. In hold'em and Omaha it
+        may instead follow the player's own cards in `cards`.
+        """
 
     def __init__(
         self,
         *,
         cards: _abc.Iterable[_builtins.str] | None = ...,
+        board: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "cards", b"cards"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -54,15 +64,25 @@ class HandRank(_message.Message):
     STRENGTH_FIELD_NUMBER: _builtins.int
     DESCRIPTION_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
+    CARDS_THAT_PLAY_FIELD_NUMBER: _builtins.int
+    LOW_FIELD_NUMBER: _builtins.int
     category: _builtins.str
     """Its category in the game's ranking, such as "two-pair"."""
     strength: _builtins.int
-    """Higher wins and equal ties. Strengths compare only within one game."""
+    """Higher wins, in a low game too, and equal ties. Strengths compare only within one game."""
     description: _builtins.str
-    """Its name, such as "two pair, kings and nines"."""
+    """Its name, such as "two pair, kings and nines", "seven-five low" or "three-card 6-4-A"."""
     @_builtins.property
     def error(self) -> _play_pb2.Error:
         """Set, instead of the rest, if it is not a hand of this game."""
+
+    @_builtins.property
+    def cards_that_play(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The cards that make it, in the order given. Where two would do as well, the board's plays."""
+
+    @_builtins.property
+    def low(self) -> Global___HandRank:
+        """In a game that splits the pot, its low, if it has one. The other fields are then of its high hand."""
 
     def __init__(
         self,
@@ -71,10 +91,12 @@ class HandRank(_message.Message):
         strength: _builtins.int = ...,
         description: _builtins.str = ...,
         error: _play_pb2.Error | None = ...,
+        cards_that_play: _abc.Iterable[_builtins.str] | None = ...,
+        low: Global___HandRank | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["error", b"error"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "low", b"low"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["category", b"category", "description", b"description", "error", b"error", "strength", b"strength"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards_that_play", b"cards_that_play", "category", b"category", "description", b"description", "error", b"error", "low", b"low", "strength", b"strength"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -141,18 +163,24 @@ class Comparison(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     HANDS_FIELD_NUMBER: _builtins.int
+    BOARD_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___FiveCards]:
-        """From two to eight hands. Different hands may hold the same card."""
+        """From two to ten hands. Different hands may hold the same card."""
+
+    @_builtins.property
+    def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The board of every hand that gives none of its own."""
 
     def __init__(
         self,
         *,
         hands: _abc.Iterable[Global___FiveCards] | None = ...,
+        board: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["hands", b"hands"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "hands", b"hands"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -167,6 +195,7 @@ class ComparisonResult(_message.Message):
     WINNERS_FIELD_NUMBER: _builtins.int
     RANKS_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
+    LOW_WINNERS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The places in the comparison, from 0, of the best hand and of all that tie with it."""
@@ -179,16 +208,21 @@ class ComparisonResult(_message.Message):
     def error(self) -> _play_pb2.Error:
         """Set, instead of the rest, if a hand is bad or there are too few or too many."""
 
+    @_builtins.property
+    def low_winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In a game that splits the pot, the places of the best lows. With none, `winners` take the whole pot."""
+
     def __init__(
         self,
         *,
         winners: _abc.Iterable[_builtins.int] | None = ...,
         ranks: _abc.Iterable[Global___HandRank] | None = ...,
         error: _play_pb2.Error | None = ...,
+        low_winners: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["error", b"error"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "ranks", b"ranks", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "low_winners", b"low_winners", "ranks", b"ranks", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -258,7 +292,7 @@ class DrawingHand(_message.Message):
     DEAD_CARDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Five different cards of the game's pack."""
+        """Five different cards of the game's pack, or four in badugi."""
 
     @_builtins.property
     def dead_cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -318,10 +352,11 @@ class DrawOdds(_message.Message):
     OUTCOMES_FIELD_NUMBER: _builtins.int
     CATEGORIES_FIELD_NUMBER: _builtins.int
     IMPROVES_FIELD_NUMBER: _builtins.int
+    LOWS_FIELD_NUMBER: _builtins.int
     outcomes: _builtins.int
     """How many different sets of cards could be served."""
     improves: _builtins.float
-    """The chance of ending in a higher category than the hand has now."""
+    """The chance of ending in a higher category than the hand has now; where low wins, in any better hand."""
     @_builtins.property
     def discard(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The cards thrown away; none to stand pat."""
@@ -330,6 +365,12 @@ class DrawOdds(_message.Message):
     def categories(self) -> _containers.RepeatedCompositeFieldContainer[Global___CategoryOdds]:
         """The categories that it can end in, weakest first."""
 
+    @_builtins.property
+    def lows(self) -> _containers.RepeatedCompositeFieldContainer[Global___CategoryOdds]:
+        """Where low wins: the outcomes in the best category (no pair, straight or flush; or a badugi) by their top
+        card, weakest first. Here `category` is that card's rank, such as "eight".
+        """
+
     def __init__(
         self,
         *,
@@ -337,10 +378,11 @@ class DrawOdds(_message.Message):
         outcomes: _builtins.int = ...,
         categories: _abc.Iterable[Global___CategoryOdds] | None = ...,
         improves: _builtins.float = ...,
+        lows: _abc.Iterable[Global___CategoryOdds] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["categories", b"categories", "discard", b"discard", "improves", b"improves", "outcomes", b"outcomes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["categories", b"categories", "discard", b"discard", "improves", b"improves", "lows", b"lows", "outcomes", b"outcomes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -361,11 +403,11 @@ class HandOdds(_message.Message):
 
     @_builtins.property
     def draws(self) -> _containers.RepeatedCompositeFieldContainer[Global___DrawOdds]:
-        """All 32 draws, from standing pat to taking five."""
+        """All 32 draws (16 in badugi), from standing pat to replacing every card."""
 
     @_builtins.property
     def error(self) -> _play_pb2.Error:
-        """Set, instead of the rest, if a card is bad or fewer than five are left to draw."""
+        """Set, instead of the rest, if a card is bad or too few are left to draw."""
 
     def __init__(
         self,
@@ -435,3 +477,205 @@ class GetDrawOddsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetDrawOddsResponse: _TypeAlias = GetDrawOddsResponse  # noqa: Y015
+
+@_typing.final
+class KnownCards(_message.Message):
+    """What is known of one player's own cards."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """All, some or none of them. Any that are left out, or written "??", are dealt at random. In a draw game
+        these are the cards that the player keeps, and the rest are drawn once, however many draws it has.
+        """
+
+    def __init__(
+        self,
+        *,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___KnownCards: _TypeAlias = KnownCards  # noqa: Y015
+
+@_typing.final
+class Matchup(_message.Message):
+    """Hands that all stay in to the showdown."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HANDS_FIELD_NUMBER: _builtins.int
+    BOARD_FIELD_NUMBER: _builtins.int
+    DEAD_CARDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___KnownCards]:
+        """From two hands to as many as the game seats. No card may be in two places."""
+
+    @_builtins.property
+    def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The board so far. In seven-card stud a common card is dealt if the stock cannot serve everyone."""
+
+    @_builtins.property
+    def dead_cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Cards that cannot come, such as discards and folded up cards."""
+
+    def __init__(
+        self,
+        *,
+        hands: _abc.Iterable[Global___KnownCards] | None = ...,
+        board: _abc.Iterable[_builtins.str] | None = ...,
+        dead_cards: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "dead_cards", b"dead_cards", "hands", b"hands"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Matchup: _TypeAlias = Matchup  # noqa: Y015
+
+@_typing.final
+class HandEquity(_message.Message):
+    """What one hand can expect."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EQUITY_FIELD_NUMBER: _builtins.int
+    CI95_FIELD_NUMBER: _builtins.int
+    WIN_FIELD_NUMBER: _builtins.int
+    TIE_FIELD_NUMBER: _builtins.int
+    LOW_EQUITY_FIELD_NUMBER: _builtins.int
+    equity: _builtins.float
+    """Its share of the pot on average, from 0 to 1. A split pot counts by halves, and a tie by equal parts."""
+    ci95: _builtins.float
+    """Half the width of a 95% interval around `equity`; 0 if it is exact."""
+    win: _builtins.float
+    """The chance that it takes the whole pot."""
+    tie: _builtins.float
+    """The chance that it takes a part of the pot."""
+    low_equity: _builtins.float
+    """In a game that splits the pot, as much of `equity` as comes from the low half."""
+    def __init__(
+        self,
+        *,
+        equity: _builtins.float = ...,
+        ci95: _builtins.float = ...,
+        win: _builtins.float = ...,
+        tie: _builtins.float = ...,
+        low_equity: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ci95", b"ci95", "equity", b"equity", "low_equity", b"low_equity", "tie", b"tie", "win", b"win"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HandEquity: _TypeAlias = HandEquity  # noqa: Y015
+
+@_typing.final
+class MatchupEquity(_message.Message):
+    """How a matchup comes out."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HANDS_FIELD_NUMBER: _builtins.int
+    EXACT_FIELD_NUMBER: _builtins.int
+    DEALS_FIELD_NUMBER: _builtins.int
+    ERROR_FIELD_NUMBER: _builtins.int
+    exact: _builtins.bool
+    """Whether every possible deal was counted."""
+    deals: _builtins.int
+    """How many deals were counted or sampled."""
+    @_builtins.property
+    def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___HandEquity]:
+        """One for each hand, in order."""
+
+    @_builtins.property
+    def error(self) -> _play_pb2.Error:
+        """Set, instead of the rest, if a card is bad, or there are too few or too many hands or cards."""
+
+    def __init__(
+        self,
+        *,
+        hands: _abc.Iterable[Global___HandEquity] | None = ...,
+        exact: _builtins.bool = ...,
+        deals: _builtins.int = ...,
+        error: _play_pb2.Error | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["error", b"error"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deals", b"deals", "error", b"error", "exact", b"exact", "hands", b"hands"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MatchupEquity: _TypeAlias = MatchupEquity  # noqa: Y015
+
+@_typing.final
+class GetEquityRequest(_message.Message):
+    """Asks for equity."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    MATCHUPS_FIELD_NUMBER: _builtins.int
+    SAMPLES_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    samples: _builtins.int
+    """The deals to sample for a matchup that has too many to count: 100 to 1,000,000, or 0 for 100,000. Any
+    other number fails the call with INVALID_ARGUMENT (BAD_SAMPLES).
+    """
+    seed: _builtins.int
+    """Chooses those deals. One server gives the same answer to the same matchup, samples and seed."""
+    @_builtins.property
+    def game(self) -> _game_pb2.GameChoice:
+        """The game whose pack, streets and ranking apply."""
+
+    @_builtins.property
+    def matchups(self) -> _containers.RepeatedCompositeFieldContainer[Global___Matchup]:
+        """The matchups."""
+
+    def __init__(
+        self,
+        *,
+        game: _game_pb2.GameChoice | None = ...,
+        matchups: _abc.Iterable[Global___Matchup] | None = ...,
+        samples: _builtins.int = ...,
+        seed: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "matchups", b"matchups", "samples", b"samples", "seed", b"seed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetEquityRequest: _TypeAlias = GetEquityRequest  # noqa: Y015
+
+@_typing.final
+class GetEquityResponse(_message.Message):
+    """The equities."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESULTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___MatchupEquity]:
+        """One for each matchup, in order."""
+
+    def __init__(
+        self,
+        *,
+        results: _abc.Iterable[Global___MatchupEquity] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["results", b"results"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetEquityResponse: _TypeAlias = GetEquityResponse  # noqa: Y015

@@ -52,6 +52,11 @@ class EvaluatorServiceStub:
                 request_serializer=poque_dot_v1_dot_evaluator__pb2.GetDrawOddsRequest.SerializeToString,
                 response_deserializer=poque_dot_v1_dot_evaluator__pb2.GetDrawOddsResponse.FromString,
                 _registered_method=True)
+        self.GetEquity = channel.unary_unary(
+                '/poque.v1.EvaluatorService/GetEquity',
+                request_serializer=poque_dot_v1_dot_evaluator__pb2.GetEquityRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_evaluator__pb2.GetEquityResponse.FromString,
+                _registered_method=True)
 
 
 class EvaluatorServiceServicer:
@@ -75,8 +80,18 @@ class EvaluatorServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetDrawOdds(self, request, context):
-        """Gives the exact odds of all 32 draws to each of up to 16 hands. It is refused with RESOURCE_EXHAUSTED
-        (EVALUATOR_BUSY) while too many such calls are waiting; try again shortly.
+        """Gives the exact odds of every discard from each of up to 16 hands, for one draw. A game with a board or
+        with seven cards has none, and is refused (BAD_GAME). The call is refused with RESOURCE_EXHAUSTED
+        (EVALUATOR_BUSY) while too many for odds or equity are waiting; try again shortly.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetEquity(self, request, context):
+        """Gives each hand's equity in up to 16 matchups: exact where that is quick, otherwise sampled. A call may
+        rank and shuffle at most 50 million hands and cards in all, or it is refused with INVALID_ARGUMENT
+        (TOO_MUCH_WORK); any one matchup fits at the usual samples. It waits in the same queue as GetDrawOdds.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -99,6 +114,11 @@ def add_EvaluatorServiceServicer_to_server(servicer, server):
                     servicer.GetDrawOdds,
                     request_deserializer=poque_dot_v1_dot_evaluator__pb2.GetDrawOddsRequest.FromString,
                     response_serializer=poque_dot_v1_dot_evaluator__pb2.GetDrawOddsResponse.SerializeToString,
+            ),
+            'GetEquity': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetEquity,
+                    request_deserializer=poque_dot_v1_dot_evaluator__pb2.GetEquityRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_evaluator__pb2.GetEquityResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -185,6 +205,33 @@ class EvaluatorService:
             '/poque.v1.EvaluatorService/GetDrawOdds',
             poque_dot_v1_dot_evaluator__pb2.GetDrawOddsRequest.SerializeToString,
             poque_dot_v1_dot_evaluator__pb2.GetDrawOddsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetEquity(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.EvaluatorService/GetEquity',
+            poque_dot_v1_dot_evaluator__pb2.GetEquityRequest.SerializeToString,
+            poque_dot_v1_dot_evaluator__pb2.GetEquityResponse.FromString,
             options,
             channel_credentials,
             insecure,

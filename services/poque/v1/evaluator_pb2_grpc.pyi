@@ -41,8 +41,14 @@ class EvaluatorServiceStub:
     CompareHands: _grpc.UnaryUnaryMultiCallable[_evaluator_pb2.CompareHandsRequest, _evaluator_pb2.CompareHandsResponse]
     """Finds the winners of up to 1,000 comparisons."""
     GetDrawOdds: _grpc.UnaryUnaryMultiCallable[_evaluator_pb2.GetDrawOddsRequest, _evaluator_pb2.GetDrawOddsResponse]
-    """Gives the exact odds of all 32 draws to each of up to 16 hands. It is refused with RESOURCE_EXHAUSTED
-    (EVALUATOR_BUSY) while too many such calls are waiting; try again shortly.
+    """Gives the exact odds of every discard from each of up to 16 hands, for one draw. A game with a board or
+    with seven cards has none, and is refused (BAD_GAME). The call is refused with RESOURCE_EXHAUSTED
+    (EVALUATOR_BUSY) while too many for odds or equity are waiting; try again shortly.
+    """
+    GetEquity: _grpc.UnaryUnaryMultiCallable[_evaluator_pb2.GetEquityRequest, _evaluator_pb2.GetEquityResponse]
+    """Gives each hand's equity in up to 16 matchups: exact where that is quick, otherwise sampled. A call may
+    rank and shuffle at most 50 million hands and cards in all, or it is refused with INVALID_ARGUMENT
+    (TOO_MUCH_WORK); any one matchup fits at the usual samples. It waits in the same queue as GetDrawOdds.
     """
 
 @_typing.type_check_only
@@ -58,8 +64,14 @@ class EvaluatorServiceAsyncStub(EvaluatorServiceStub):
     CompareHands: _aio.UnaryUnaryMultiCallable[_evaluator_pb2.CompareHandsRequest, _evaluator_pb2.CompareHandsResponse]  # type: ignore[assignment]
     """Finds the winners of up to 1,000 comparisons."""
     GetDrawOdds: _aio.UnaryUnaryMultiCallable[_evaluator_pb2.GetDrawOddsRequest, _evaluator_pb2.GetDrawOddsResponse]  # type: ignore[assignment]
-    """Gives the exact odds of all 32 draws to each of up to 16 hands. It is refused with RESOURCE_EXHAUSTED
-    (EVALUATOR_BUSY) while too many such calls are waiting; try again shortly.
+    """Gives the exact odds of every discard from each of up to 16 hands, for one draw. A game with a board or
+    with seven cards has none, and is refused (BAD_GAME). The call is refused with RESOURCE_EXHAUSTED
+    (EVALUATOR_BUSY) while too many for odds or equity are waiting; try again shortly.
+    """
+    GetEquity: _aio.UnaryUnaryMultiCallable[_evaluator_pb2.GetEquityRequest, _evaluator_pb2.GetEquityResponse]  # type: ignore[assignment]
+    """Gives each hand's equity in up to 16 matchups: exact where that is quick, otherwise sampled. A call may
+    rank and shuffle at most 50 million hands and cards in all, or it is refused with INVALID_ARGUMENT
+    (TOO_MUCH_WORK); any one matchup fits at the usual samples. It waits in the same queue as GetDrawOdds.
     """
 
 class EvaluatorServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -90,8 +102,20 @@ class EvaluatorServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _evaluator_pb2.GetDrawOddsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_evaluator_pb2.GetDrawOddsResponse, _abc.Awaitable[_evaluator_pb2.GetDrawOddsResponse]]:
-        """Gives the exact odds of all 32 draws to each of up to 16 hands. It is refused with RESOURCE_EXHAUSTED
-        (EVALUATOR_BUSY) while too many such calls are waiting; try again shortly.
+        """Gives the exact odds of every discard from each of up to 16 hands, for one draw. A game with a board or
+        with seven cards has none, and is refused (BAD_GAME). The call is refused with RESOURCE_EXHAUSTED
+        (EVALUATOR_BUSY) while too many for odds or equity are waiting; try again shortly.
+        """
+
+    @_abc_1.abstractmethod
+    def GetEquity(
+        self,
+        request: _evaluator_pb2.GetEquityRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_evaluator_pb2.GetEquityResponse, _abc.Awaitable[_evaluator_pb2.GetEquityResponse]]:
+        """Gives each hand's equity in up to 16 matchups: exact where that is quick, otherwise sampled. A call may
+        rank and shuffle at most 50 million hands and cards in all, or it is refused with INVALID_ARGUMENT
+        (TOO_MUCH_WORK); any one matchup fits at the usual samples. It waits in the same queue as GetDrawOdds.
         """
 
 def add_EvaluatorServiceServicer_to_server(servicer: EvaluatorServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

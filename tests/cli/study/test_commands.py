@@ -1,12 +1,14 @@
-"""poque games, eval and replay, as a user runs them."""
+"""poque games, eval, odds and replay, as a user runs them."""
 
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 
 from poque.history.write import to_toml
+from poque.rules.explain import explain
 from poque.rules.games import GAMES
 from tests.history.test_replay import CASES, FOLDED, hand
 
@@ -36,6 +38,47 @@ def test_one_bad_hand_does_not_stop_eval():
 def test_eval_takes_a_hand_without_quotes_and_a_changed_setting():
     status, out, _ = poque("eval", "--game", "bluff", "--rule", "joker=true", "KS", "KD", "9h", "9c", "joker")
     assert (status, out) == (0, "Ks Kd 9h 9c Xx  full house, kings over nines\n")
+
+
+def test_eval_reads_own_cards_and_then_the_board_and_gives_the_low():
+    typed = b"As2dKhKc 3c4d8hKsQs\nAs9dKhKc 2c3d4h\nAs9dKhKc 2c\n"
+    status, out, _ = poque("eval", "--game", "omaha-8", "--json", stdin=typed)
+    both, high, bad = lines(out)
+    assert (status, both["category"], both["cards_that_play"]) == (2, "three-of-a-kind", "KhKc8hKsQs")
+    assert (both["low"] > 0, both["low_description"], high["low"]) == (True, "eight-four low", None)
+    assert "a board of three to five" in bad["error"]["reason"]
+
+
+def test_eval_takes_as_many_unquoted_cards_to_a_hand_as_the_game_deals():
+    _, out, _ = poque("eval", "--game", "badugi", "As", "4d", "6h", "Kh", "Ks", "Qd", "Jh", "10c")
+    assert out.splitlines() == [
+        "As 4d 6h Kh  three-card 6-4-A",
+        "Ks Qd Jh Tc  badugi K-Q-J-T",
+        "Best: Ks Qd Jh Tc",
+    ]
+
+
+def test_odds_gives_equity_against_given_and_unknown_hands():
+    out = poque("odds", "--game", "holdem", "As", "Ks", "Qd", "Qc", "--board", "2s7s9d3h", "--dead", "4s")[1]
+    assert out.splitlines()[1].split() == ["As", "Ks", "32.56%", "32.56%", "0.00%"]
+    answer = json.loads(poque("odds", "--game", "razz", "As2d3h", "--samples", 500, "--json")[1])
+    assert (answer["exact"], answer["deals"], answer["hands"][1]["cards"]) == (False, 500, "??" * 7)
+    assert answer["hands"][0]["equity"] - answer["hands"][0]["ci95"] > 0.6
+    status, out, err = poque("odds", "--game", "holdem", "AsKs", "--board", "2z")
+    assert (status, out, "--board: '2z' is not a card" in err) == (2, "", True)
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("razz", "The highest up card posts the bring-in.*lowest hand showing.*5-4-3-2-A is the best"),
+        ("omaha-8", "With no low, the high hand takes all.*exactly two of your own cards and three of"),
+        ("single-draw", "The big blind pays any ante.*The ace is always high"),
+        ("badugi", "More cards beat fewer"),
+    ],
+)
+def test_a_game_is_explained_with_its_lows(name, said):
+    assert re.search(said, " ".join(explain(GAMES[name]).values()))
 
 
 def test_a_broken_or_cut_off_hand_does_not_stop_replay(tmp_path):
@@ -82,7 +125,13 @@ def test_games_explains_every_game():
 
 
 @pytest.mark.parametrize(
-    "words", [("eval", "--game", "bluff", "2c3d4h5s7c"), ("replay", CASES / "random.phhs")]
+    "words",
+    [
+        ("eval", "--game", "bluff", "2c3d4h5s7c"),
+        ("eval", "--game", "omaha-8", "As2dKhKc3c4d8h"),
+        ("games",),
+        ("replay", CASES / "random.phhs"),
+    ],
 )
 def test_the_offline_commands_import_no_server_library(words):
     status, _, imports = poque(*words, flags=("-X", "importtime"))

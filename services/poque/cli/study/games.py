@@ -9,9 +9,8 @@ import typer
 
 from poque.cli.render.output import say
 from poque.errors import BadInput
-from poque.rules.explain import CATEGORIES, explain
+from poque.rules.explain import categories_in_words, explain
 from poque.rules.games import GAMES, Game, named_game
-from poque.rules.ranking import ranking_of
 
 Rules = Annotated[
     list[str] | None,
@@ -31,7 +30,11 @@ def command(
         raise BadInput("--rule changes one game: name it, as in `poque games draw-1858 --rule joker=true`.")
     games = list(GAMES.values()) if name is None else [chosen_game(name, rule)]
     if as_json:
-        data = [asdict(game) | {"max_seats": game.max_seats, "seats": game.default_seats} for game in games]
+        data = [
+            asdict(game)
+            | {"max_seats": game.max_seats, "seats": game.default_seats, "contests": game.contests}
+            for game in games
+        ]
         print(json.dumps(data if name is None else data[0]))
     elif name is None:
         _list(games)
@@ -59,19 +62,26 @@ def _list(games: list[Game]) -> None:
             f"2-{game.max_seats} players",
         ]
         say(f"{game.name:<14}{', '.join(facts)}")
-        say(*_wrapped(" " * 14, " > ".join(reversed(ranking_of(game).categories))))
+        say(*_wrapped(" " * 14, _what_wins(game)))
     say("", "`poque games NAME` explains one in full.")
 
 
-_FLAGS = ("joker", "check", "straddle", "age_leads", "age_chooses")
+_FLAGS = ("joker", "check", "straddle", "age_leads", "age_chooses", "big_blind_ante")
+
+
+def _what_wins(game: Game) -> str:
+    first, *lows = game.contests
+    low = "" if first == "high" else f"{first} low: "
+    halves = "".join(f"; half the pot to the best {other}" for other in lows)
+    return low + " > ".join(categories_in_words(game)) + halves
 
 
 def _explain(game: Game) -> None:
     say(game.name)
     for heading, text in explain(game).items():
         say(*_wrapped(f"  {heading:<9}", text))
-    for category in reversed(ranking_of(game).categories):
-        say(f"{'':<13}{category:<17}{CATEGORIES[category]}")
+    for category, words in categories_in_words(game).items():
+        say(f"{'':<13}{category:<17}{words}")
 
 
 def _wrapped(lead: str, text: str) -> list[str]:
