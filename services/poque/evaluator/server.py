@@ -11,7 +11,7 @@ from poque.errors import BadInput, Code, Refusal
 from poque.evaluator import answers
 from poque.internal.v1 import showdown_pb2, showdown_pb2_grpc
 from poque.rules.equity import USUAL_SAMPLES, Question, check_samples
-from poque.rules.games import Game
+from poque.rules.games import Game, variant_of
 from poque.rules.odds import check_has_draw_odds
 from poque.runtime.process.service import Service
 from poque.runtime.process.settings import Settings
@@ -26,7 +26,6 @@ MOST_ODDS = 16
 MOST_MATCHUPS = 16
 MOST_WORK = 50_000_000  # of a call for equity; see Question.work
 MOST_WAITING_FOR_ODDS = 32
-_HANDS_BETWEEN_SHOWDOWNS = 128
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -48,13 +47,13 @@ class Evaluator(evaluator_pb2_grpc.EvaluatorServiceServicer):
 
     async def RankHands(self, request: pb.RankHandsRequest, context: object) -> pb.RankHandsResponse:
         game = _admit(request.game, len(request.hands), MOST_HANDS)
-        ranks = await _in_slices(partial(answers.rank, game), request.hands, _HANDS_BETWEEN_SHOWDOWNS)
+        ranks = await _in_slices(partial(answers.rank, game), request.hands, _hands_between_showdowns(game))
         return pb.RankHandsResponse(ranks=ranks)
 
     async def CompareHands(self, request: pb.CompareHandsRequest, context: object) -> pb.CompareHandsResponse:
         game = _admit(request.game, len(request.comparisons), MOST_COMPARISONS)
         compare = partial(answers.compare, game)
-        results = await _in_slices(compare, request.comparisons, _HANDS_BETWEEN_SHOWDOWNS // 8)
+        results = await _in_slices(compare, request.comparisons, _hands_between_showdowns(game) // 8)
         return pb.CompareHandsResponse(results=results)
 
     async def GetDrawOdds(self, request: pb.GetDrawOddsRequest, context: object) -> pb.GetDrawOddsResponse:
@@ -104,6 +103,12 @@ def _refusing(reason: str) -> Iterator[None]:
         yield
     except BadInput as error:
         raise Refusal(Code.INVALID_ARGUMENT, reason, str(error)) from None
+
+
+def _hands_between_showdowns(game: Game) -> int:
+    """Fewer where there are cards to choose among, which takes longer."""
+    form = variant_of(game).form
+    return 128 if form.cards_each + form.board_cards <= 5 else 16
 
 
 async def _in_slices(answer: Callable[[Item], Answer], items: Sequence[Item], size: int) -> list[Answer]:

@@ -11,7 +11,7 @@ from poque.errors import BadInput
 from poque.rules.cards import Card
 from poque.rules.games import Game, variant_of
 from poque.rules.given_cards import in_words, whole_hand
-from poque.rules.judge_batch import Cards, Strengths, every_set, strengths
+from poque.rules.judge_batch import CHUNK, Rows, Strengths, every_set, strengths_of_rows
 from poque.rules.judges import Judge, judges_of
 from poque.rules.ranking import CATEGORY_SHIFT, Ranking, check_in_pack
 
@@ -48,10 +48,12 @@ def draw_odds(game: Game, cards: Sequence[Card], dead: Sequence[Card] = ()) -> l
     now = judge.strength(cards) or 0
     odds = []
     for count in range(len(cards) + 1):
-        served = every_set(unseen, count)
+        sets = every_set(unseen, count)
+        served = [Rows(sets[start : start + CHUNK]) for start in range(0, len(sets), CHUNK)]
         for discard in combinations(cards, count):
-            kept: Cards = np.array([[card for card in cards if card not in discard]], np.uint8)
-            odds.append(_tally(judge, discard, now, strengths(judge, kept, served)))
+            kept = Rows(np.array([[card for card in cards if card not in discard]], np.uint8))
+            ends = np.concatenate([strengths_of_rows(judge, kept, rows) for rows in served])
+            odds.append(_tally(judge, discard, now, ends))
     return odds
 
 
