@@ -35,6 +35,23 @@ def test_unicode_is_never_taken_for_anything_else(text, encoding):
     assert decode(text.encode(encoding)) == (text, encoding.removesuffix("-sig"))
 
 
+@settings(max_examples=300)
+@given(short_lists(WESTERN + OTHERS), st.sampled_from(["utf-16-le", "utf-16-be"]))
+def test_utf_16_needs_no_mark(text, encoding):
+    assert decode(f"name\r\n{text}".encode(encoding)) == (f"name\n{text}", encoding)
+
+
+@pytest.mark.parametrize("data", [b"Ann\nB\0b\n", b"Ann\nBob\0\nCyd\nDi\n", "Zoë\n\0Jo\n".encode()])
+def test_a_stray_zero_does_not_make_a_file_utf_16(data):
+    assert decode(data) == (data.decode(), "utf-8")
+
+
+@pytest.mark.parametrize("text", ["Иван Туз\nПётр Король\n!", "Иван Туз\nПётр Король\n"])
+def test_another_code_page_does_not_pass_for_utf_16(text):
+    with pytest.raises(BadInput, match="does not look like text"):
+        decode(text.encode("cp1251"))
+
+
 @pytest.mark.parametrize("text", [*WESTERN[:-1], "\n".join(WESTERN)])
 def test_a_short_western_list_is_read(text):
     assert decode(f"name\n{text}".encode("cp1252")) == (f"name\n{text}", "windows-1252")
@@ -73,7 +90,10 @@ def test_an_endless_stream_is_refused():
 
 @pytest.mark.parametrize(
     ("read", "most", "words"),
-    [(read_hands, MOST_HISTORY_BYTES, "2,048"), (read_seen, MOST_SEEN_BYTES, "1,024")],
+    [
+        (lambda file: next(read_hands(file)), MOST_HISTORY_BYTES, "2,048"),
+        (read_seen, MOST_SEEN_BYTES, "1,024"),
+    ],
 )
 def test_a_history_or_a_seen_file_past_its_limit_is_refused(tmp_path, read, most, words):
     (file := tmp_path / "sparse").touch()
@@ -84,7 +104,7 @@ def test_a_history_or_a_seen_file_past_its_limit_is_refused(tmp_path, read, most
 
 def test_a_history_may_be_larger_than_a_roster(tmp_path):
     (file := tmp_path / "long.phh").write_text(f"variant = 'bluff'\nnote = '{'a' * 33 * MEGABYTE}'\n")
-    assert read_hands(file)[0].table["variant"] == "bluff"
+    assert next(read_hands(file)).table["variant"] == "bluff"
 
 
 def test_a_line_is_given_before_the_next_is_read_and_a_bad_byte_spoils_only_its_own():

@@ -31,6 +31,8 @@ def read(tmp_path):
     [
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
+        CLEAN.encode("utf-16-le"),
+        CLEAN.encode("utf-16-be"),
         CLEAN.encode("cp1252"),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
@@ -42,7 +44,7 @@ def read(tmp_path):
         CLEAN.replace("[50, 30, 20]", "[0.5, 0.3, 0.2]"),
         CLEAN.replace("draw-1895", "Draw 1895"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_file_as_people_save_it_reads_as_a_clean_one(read, content):
     assert read(content).plan == read(CLEAN).plan

@@ -1,10 +1,10 @@
 """Checks a whole export: each hand by itself, against the others, and against what was seen live."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, MutableMapping
 from dataclasses import dataclass, field
 
-from poque.fairness.proof import Proof, Unproved
-from poque.fairness.seen import HandKey, Seen, hand_key
+from poque.fairness.proof import Unproved
+from poque.fairness.seen import HandKey, NewMap, Seen, hand_key
 from poque.fairness.verify import Verified, verify_hand
 from poque.history.read import Written
 
@@ -37,11 +37,17 @@ class Report:
         self.reshuffled_cards += verified.reshuffled_cards
 
 
-def check_export(hands: Sequence[Written], seen: Seen | None = None) -> Report:
-    report = Report(len(hands), witnessed=0 if seen else None)
-    used_by: dict[bytes, str] = {}
-    packs_of: dict[HandKey, list[Proof]] = {}
+def check_export(hands: Iterable[Written], seen: Seen | None = None, new_map: NewMap = dict) -> Report:
+    report = Report(witnessed=0 if seen else None)
+    used_by: MutableMapping[bytes, str] = new_map()
+    # Every hand that can be matched, with its last pack's commitment if it has verified.
+    last_packs: MutableMapping[HandKey, bytes | None] = new_map()
+    tournaments: MutableMapping[str, None] = new_map()
     for header, table, problem in hands:
+        report.hands += 1
+        if key := hand_key(table) if seen else None:
+            last_packs.setdefault(key, None)
+            tournaments[key.at.tournament] = None
         try:
             if problem:
                 raise Unproved(problem)
@@ -51,17 +57,17 @@ def check_export(hands: Sequence[Written], seen: Seen | None = None) -> Report:
                     raise Unproved(f"Pack {number} was dealt before, in hand {used_by[proof.commitment]}.")
                 used_by[proof.commitment] = header
             if seen:
-                if (key := hand_key(table)) is None:
+                if key is None:
                     raise Unproved("It lacks _tournament, table or hand, so it cannot be matched.")
-                packs_of[key] = verified.proofs
-                before = packs_of.get(key._replace(number=key.number - 1), ())
+                last_packs[key] = verified.proofs[-1].commitment
+                before = last_packs.get(key._replace(number=key.number - 1))
                 report.witnessed = (report.witnessed or 0) + seen.check(key, verified.proofs, before)
         except Unproved as error:
             report.failures.append((header, str(error)))
         else:
             report.count(verified)
     if seen:
-        keys = set(filter(None, (hand_key(hand.table) for hand in hands)))
-        tournaments = {key.at.tournament for key in keys}
-        report.left_out = sum(key.at.tournament in tournaments for key in seen.opened.keys() - keys)
+        report.left_out = sum(
+            key.at.tournament in tournaments and key not in last_packs for key in seen.opened
+        )
     return report

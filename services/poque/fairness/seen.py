@@ -1,8 +1,7 @@
 """What a client saw live, against which an export is checked. Its file holds a JSON object a line."""
 
 import json
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, MutableMapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -10,6 +9,9 @@ from poque.errors import BadInput
 from poque.fairness.pack import Cut
 from poque.fairness.proof import Proof, Unproved, read_cut, read_hex
 from poque.fairness.tree import HASH_BYTES
+
+# Makes a mapping, which may be on disk: a value that is changed must be set again.
+NewMap = Callable[[], MutableMapping[Any, Any]]
 
 
 class TableKey(NamedTuple):
@@ -23,38 +25,41 @@ class HandKey(NamedTuple):
 
 
 class Seen:
-    def __init__(self) -> None:
-        self.opened: dict[HandKey, list[bytes]] = {}
+    def __init__(self, new_map: NewMap = dict) -> None:
+        self.opened: MutableMapping[HandKey, list[bytes]] = new_map()
         # The commitments of each table, numbered in the order in which they were first seen.
-        self._committed: defaultdict[TableKey, dict[bytes, int]] = defaultdict(dict)
-        self._cuts: defaultdict[bytes, set[Cut]] = defaultdict(set)
-        self._opened_in: dict[bytes, HandKey] = {}
-        self._unpromised: set[bytes] = set()
+        self._committed: MutableMapping[tuple[TableKey, bytes], int] = new_map()
+        self._counts: MutableMapping[TableKey, int] = new_map()
+        self._cuts: MutableMapping[bytes, set[Cut]] = new_map()
+        self._opened_in: MutableMapping[bytes, HandKey] = new_map()
+        self._unpromised: MutableMapping[bytes, None] = new_map()
 
     def note(self, line: Mapping[str, Any]) -> None:
         """Raises Unproved if the line is malformed. One of an unknown kind is passed over."""
         if not isinstance(line.get("tournament"), str):
             raise Unproved('"tournament" must be a tournament\'s id.')
         at = TableKey(line["tournament"], _number(line, "table"))
-        committed = self._committed[at]
         if "committed" in line:
-            committed.setdefault(read_hex('"committed"', line["committed"], HASH_BYTES), len(committed))
+            commitment = read_hex('"committed"', line["committed"], HASH_BYTES)
+            if (at, commitment) not in self._committed:
+                self._committed[at, commitment] = self._counts[at] = self._counts.get(at, 0) + 1
         elif "cut" in line:
             commitment = read_hex('"commitment"', line.get("commitment"), HASH_BYTES)
-            self._cuts[commitment].add(read_cut(line.get("entry"), line["cut"]))
+            cut = read_cut(line.get("entry"), line["cut"])
+            self._cuts[commitment] = {*self._cuts.get(commitment, ()), cut}
         elif "opened" in line:
             commitment = read_hex('"opened"', line["opened"], HASH_BYTES)
             hand = HandKey(at, _number(line, "hand"))
-            if commitment not in self.opened.setdefault(hand, []):
-                self.opened[hand].append(commitment)
+            if commitment not in (packs := self.opened.get(hand, [])):
+                self.opened[hand] = [*packs, commitment]
                 self._opened_in[commitment] = hand
-                if commitment not in committed:
-                    self._unpromised.add(commitment)
+                if (at, commitment) not in self._committed:
+                    self._unpromised[commitment] = None
 
-    def check(self, hand: HandKey, proofs: Sequence[Proof], before: Sequence[Proof] = ()) -> bool:
+    def check(self, hand: HandKey, proofs: Sequence[Proof], before: bytes | None = None) -> bool:
         """Whether the client saw every pack of the hand promised and opened. Raises Unproved.
 
-        `before` are the packs of the table's previous hand, if the export has it.
+        `before` is the commitment of the last pack of the table's previous hand, if the export has it.
         """
         commitments = [proof.commitment for proof in proofs]
         live = self.opened.get(hand, [])
@@ -68,7 +73,7 @@ class Seen:
             )
         for number, proof in enumerate(proofs, 1):
             self._check_pack(hand, number, proof)
-        self._check_none_dropped(hand.at, [*(proof.commitment for proof in before[-1:]), *commitments])
+        self._check_none_dropped(hand.at, [before, *commitments] if before else commitments)
         return live == commitments
 
     def _check_pack(self, hand: HandKey, number: int, proof: Proof) -> None:
@@ -86,8 +91,7 @@ class Seen:
 
     def _check_none_dropped(self, at: TableKey, dealt: list[bytes]) -> None:
         """A dealer who dislikes a pack once it is cut may not put it aside and promise another."""
-        committed = self._committed[at]
-        for earlier, later in pairwise(map(committed.get, dealt)):
+        for earlier, later in pairwise(self._committed.get((at, commitment)) for commitment in dealt):
             if earlier is not None and later is not None and later != earlier + 1:
                 raise Unproved(
                     "A pack that the dealer had promised was passed over. Only a restore excuses that."
@@ -101,17 +105,16 @@ def hand_key(table: Mapping[str, Any]) -> HandKey | None:
     return None
 
 
-def parse_seen(text: str) -> Seen:
-    """Raises BadInput, whose message starts with the line at fault."""
-    seen = Seen()
-    lines = text.split("\n")
+def parse_seen(lines: Iterable[str], new_map: NewMap = dict) -> Seen:
+    """Lines come with their ends. Raises BadInput, whose message starts with the line at fault."""
+    seen = Seen(new_map)
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         try:
             fields = json.loads(line, parse_float=_whole_if_it_is)
         except (ValueError, RecursionError):
-            if 1 < number == len(lines) and line.lstrip().startswith("{"):
+            if number > 1 and not line.endswith("\n") and line.lstrip().startswith("{"):
                 break  # the client is still writing it, or was killed as it did
             fields = None
         try:

@@ -4,20 +4,36 @@ import codecs
 import math
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from poque.errors import BadInput
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 MEGABYTE = 2**20
 MOST_BYTES = 32 * MEGABYTE
 
-# In order of preference. UTF-16 and UTF-32 need their marks: almost any bytes pass for UTF-16 without one.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_UNMARKED = ["utf_16_le", "utf_16_be"]
+# In order of preference.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", *_UNMARKED]
+# UTF-32's first, since one begins with one of UTF-16's.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_BLOCK_BYTES = 64 * 1024
 # The library's usual bar. Most Cyrillic, read as Windows-1252, is over it.
 _MOST_CHAOS = 0.2
+_SAMPLE = 2048
+# At the end of a file. DOS ends one with Ctrl-Z.
+_PADDING = "\0\x1a"
 
 
 class LineError(BadInput):
@@ -36,7 +52,7 @@ class NotText(LineError):
 
     def __init__(self, line: int | None = None, advice: str = "Save it as UTF-8.") -> None:
         cause = "It has a zero byte, so it is not" if line else "It does not look like"
-        super().__init__(line, f"{cause} text in UTF-8, UTF-16 with a BOM, or Windows-1252. {advice}")
+        super().__init__(line, f"{cause} text in UTF-8, UTF-16 or Windows-1252. {advice}")
 
 
 class Decoded(NamedTuple):
@@ -57,14 +73,71 @@ def decode(data: bytes, *, encoding: str | None = None, most_bytes: int = MOST_B
         matches = charset_normalizer.from_bytes(
             data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
         )
-        match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
-        if match is None or (match.encoding == "cp1252" and match.chaos >= _MOST_CHAOS):
+        if (match := min(filter(_is_likely, matches), key=_preference, default=None)) is None:
             raise NotText
         text, encoding = str(match), encoding_name(match.encoding)
+    return Decoded(_tidied(text).rstrip(_PADDING), encoding)
+
+
+def _is_likely(match: "CharsetMatch") -> bool:
+    if match.encoding in _UNMARKED:
+        # Almost any bytes pass for UTF-16. Real text shows in its line ends, commas and Latin letters.
+        start = str(match)[:_SAMPLE]
+        return not _has_zero(match) and _latin(match) >= max(2, len(start) // 10)
+    return match.encoding != "cp1252" or match.chaos < _MOST_CHAOS
+
+
+def _preference(match: "CharsetMatch") -> tuple[bool, int, int]:
+    """A text with a zero in it comes last, and is taken only so that the zero's line can be named."""
+    if match.encoding in _UNMARKED:
+        return False, len(_ENCODINGS), -_latin(match)
+    return _has_zero(match), _ENCODINGS.index(match.encoding), 0
+
+
+def _has_zero(match: "CharsetMatch") -> bool:
+    return "\0" in str(match).rstrip(_PADDING)
+
+
+def _latin(match: "CharsetMatch") -> int:
+    return sum("\0" < char <= "\xff" for char in str(match)[:_SAMPLE])
+
+
+def _tidied(text: str) -> str:
     for line_end in ("\r\r\n", "\r\n", "\r"):
         text = text.replace(line_end, "\n")
-    # Files that were joined keep their marks, and DOS ends a file with Ctrl-Z.
-    return Decoded(text.replace("\ufeff", "").rstrip("\0\x1a"), encoding)
+    # Files that were joined keep their marks.
+    return text.replace("\ufeff", "")
+
+
+def text_blocks(stream: BinaryIO, most_bytes: int) -> Iterator[str]:
+    """The text of a file that a program wrote, a little at a time. Raises LineError.
+
+    It is UTF-8 unless it begins with another's mark. A bad byte becomes U+FFFD, and spoils nothing else.
+    """
+    _check_size(os.fstat(stream.fileno()).st_size, most_bytes)
+    data = stream.read(_BLOCK_BYTES)
+    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), "utf-8")
+    decoder, size, held = codecs.getincrementaldecoder(encoding)(errors="replace"), 0, ""
+    while data:
+        _check_size(size := size + len(data), most_bytes)
+        text = held + decoder.decode(data)
+        # What these mean depends on what follows them.
+        end = max(len(text.rstrip(f"\r{_PADDING}")), len(text) - MEGABYTE)
+        yield _tidied(text[:end])
+        held, data = text[end:], stream.read(_BLOCK_BYTES)
+    yield _tidied(held + decoder.decode(b"", final=True)).rstrip(_PADDING)
+
+
+def lines_of(blocks: Iterable[str], most_chars: int) -> Iterator[str]:
+    """Each with its line end, which only the last may lack. Raises LineError."""
+    rest, count = "", 0
+    for block in blocks:
+        *lines, rest = (rest + block).split("\n")
+        if max(len(rest), len(lines[0]) if lines else 0) > most_chars:
+            raise LineError(count + 1, f"It is longer than {most_chars // MEGABYTE:,} MB.")
+        count += len(lines)
+        yield from (f"{line}\n" for line in lines)
+    yield rest
 
 
 def encoding_name(typed: str) -> str:
@@ -87,10 +160,17 @@ def read_text(file: Path, most_bytes: int = MOST_BYTES) -> str:
 
 def read_bytes(file: Path, most_bytes: int = MOST_BYTES) -> bytes:
     """Raises LineError."""
+    with opened(file) as stream:
+        return read_stream(stream, most_bytes)
+
+
+@contextmanager
+def opened(file: Path) -> Iterator[BinaryIO]:
+    """A failure to open it or to read it is a LineError."""
     try:
-        with file.open("rb") as opened:
-            return read_stream(opened, most_bytes)
-    except LineError:
+        with file.open("rb") as stream:
+            yield stream
+    except BadInput:
         raise
     except OSError as error:
         raise LineError(None, f"{error.strerror}.") from None

@@ -264,7 +264,7 @@ def test_a_tournament_is_watched_to_its_end_and_exported(poque):
     assert sum(int(row["prize"]) for row in rows) == 80
 
     poque.until(f"tournament export {id} all.phhs", lambda saved: saved["hands"] == last["counts"]["hands"])
-    assert len(read_hands(Path("all.phhs"))) == last["counts"]["hands"]
+    assert len(list(read_hands(Path("all.phhs")))) == last["counts"]["hands"]
     poque.text(f"tournament export {id} public.phhs --cards public")
     assert "??" in Path("public.phhs").read_text() and "??" not in Path("all.phhs").read_text()
     assert ".phhs for the hands" in poque.refusal(f"tournament export {id} results.xls")

@@ -104,7 +104,7 @@ def test_each_layout_reads_as_a_clean_list(read, layout):
     assert names(read(LAYOUTS[layout])) == NAMES
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_each_encoding_and_line_end_reads_the_same(read, encoding, line_end):
     for layout in ("plain list", "two columns turned", "french"):
@@ -206,7 +206,7 @@ def test_a_column_marks_the_bots(read):
         ("name,bot\nAnn,perhaps\n", "line 2: The bot column takes yes or no"),
         ("Ann\n" + "x" * 65, "line 2: A name may have 64 characters"),
         ("Ann\nИван Туз\n".encode("cp1251"), "It does not look like text in UTF-8.*--encoding"),
-        ("Ann\nBob\n".encode("utf-16-le"), "line 1: It has a zero byte.*--encoding"),
+        ("Ann\nBob\n".encode("utf-32-le"), "line 1: It has a zero byte.*--encoding"),
         ("Ann\nRen\ufffde\n", "line 2: A letter .* was lost"),
         (workbook(S=[["name", "id"], [None, "A1234"]]), "sheet 'S', row 2: There is no name"),
         (workbook(S=[["name"], ["Ann"]])[:-40], "is not an xlsx workbook"),

@@ -1,8 +1,9 @@
 """poque replay: hand histories under the rules."""
 
+import difflib
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -18,6 +19,9 @@ from poque.history.replay import BadHand, replay
 from poque.inputs.histories import read_hands
 from poque.rules.hand import Hand
 
+# For a hint at the header that was meant.
+_MOST_HEADERS_KEPT = 10_000
+
 
 def command(
     file: Annotated[Path, typer.Argument(help="A .phh or .phhs file, or - for standard input.")],
@@ -25,14 +29,9 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each hand.")] = False,
 ) -> None:
     """Replay hand histories under the rules. Exits 1 if any hand is bad."""
-    hands = read_hands(file)
-    if only is not None:
-        headers = [written.header for written in hands]
-        if only not in headers:
-            raise BadInput(f"{file}: There is no hand {only!r}.{nearest(only, headers)}")
-        hands = [written for written in hands if written.header == only]
-    bad = 0
-    for written in hands:
+    count = bad = 0
+    for written in read_hands(file) if only is None else _only(only, read_hands(file), file):
+        count += 1
         result = _replayed(written)
         bad += isinstance(result, BadHand)
         if as_json:
@@ -41,8 +40,22 @@ def command(
             say(*_story(file, written, result), "")
     if bad:
         sys.stdout.flush()
-        print(f"{bad} of {len(hands)} hands could not be replayed.", file=sys.stderr)
+        print(f"{bad} of {count} hands could not be replayed.", file=sys.stderr)
         raise typer.Exit(1)
+
+
+def _only(header: str, hands: Iterable[Written], file: Path) -> Iterator[Written]:
+    is_found, others = False, list[str]()
+    for written in hands:
+        if written.header == header:
+            is_found = True
+            yield written
+        elif not is_found:
+            others.append(written.header)
+            if len(others) > _MOST_HEADERS_KEPT:
+                others = difflib.get_close_matches(header, others, n=_MOST_HEADERS_KEPT // 100, cutoff=0)
+    if not is_found:
+        raise BadInput(f"{file}: There is no hand {header!r}.{nearest(header, others)}")
 
 
 def _replayed(written: Written) -> Hand | BadHand:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ import typer
 
 from poque.cli.render.output import Json, print_json, say
 from poque.fairness.report import Report, check_export
+from poque.inputs.disk_dict import DiskDict
 from poque.inputs.histories import read_hands, read_seen
 from poque.words import counted
 
@@ -23,7 +25,10 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Check exported hands against the dealer's commitments. Exits 1 if any fails."""
-    report = check_export(read_hands(file), read_seen(seen) if seen else None)
+    hands = read_hands(file)
+    # An export that cannot be read is named ahead of a seen file that cannot.
+    first = next(hands)
+    report = check_export(chain([first], hands), read_seen(seen) if seen else None, DiskDict)
     if as_json:
         failures = [{"hand": header, "reason": reason} for header, reason in report.failures]
         print_json({"verified": report.is_sound, **asdict(report), "failures": failures})
