@@ -4,7 +4,7 @@ import os
 import platform
 import sys
 
-from bench import engines, latency, tournaments
+from bench import engines, growth, latency, tournaments
 
 ROWS = {
     "engine": engines.rules_engine,
@@ -15,6 +15,7 @@ ROWS = {
     "crowd": latency.crowd,
     "large": tournaments.large_field,
     "twenty": tournaments.twenty_in_a_row,
+    "growth": growth.years_of_tournaments,
     "start": engines.offline_start,
 }
 

@@ -13,8 +13,9 @@ import grpc
 from poque.archive.database import Database, copy_database
 from poque.archive.drain import Drain
 from poque.archive.handlers import Histories
+from poque.archive.past_service import PastHandlers
 from poque.internal.v1 import archive_pb2 as pb
-from poque.internal.v1 import archive_pb2_grpc
+from poque.internal.v1 import archive_pb2_grpc, past_pb2_grpc
 from poque.runtime.process.credentials import OPERATOR
 from poque.runtime.process.service import Service
 from poque.runtime.process.settings import Settings
@@ -51,11 +52,13 @@ async def serve(settings: Settings) -> None:
         closing(Database(settings.archive)) as read,
         closing(Drain(service.redis, written)) as drain,
         closing(Histories(service.peers, drain, read)) as histories,
+        closing(PastHandlers(service)) as past,
     ):
         written.stamp()
         for left_by_a_crash in settings.archive.parent.glob(f"{_COPY_PREFIX}*"):
             shutil.rmtree(left_by_a_crash, ignore_errors=True)
         history_pb2_grpc.add_HistoryServiceServicer_to_server(histories, service.server)
         archive_pb2_grpc.add_ArchiveServiceServicer_to_server(Copies(service, drain), service.server)
+        past_pb2_grpc.add_PastServiceServicer_to_server(past, service.server)
         service.spawn(drain.run())
         await service.run()

@@ -16,6 +16,7 @@ Named = TypeVar("Named", api.Tournament, Series, Account)
 Likely = Callable[[list[api.Tournament]], list[api.Tournament]]
 
 OVER = (api.TOURNAMENT_STATE_FINISHED, api.TOURNAMENT_STATE_CANCELLED)
+_STATES = api.TournamentState.values()[1:]
 
 
 def in_play(namesakes: list[api.Tournament]) -> list[api.Tournament]:
@@ -52,10 +53,22 @@ def tournament(client: Client, wanted: str, *likely: Likely) -> api.Tournament:
     except Refusal as refusal:
         if refusal.code is not Code.NOT_FOUND:
             raise
-    chosen = _chosen(
-        "tournament", wanted, list(tournaments(client)), likely or (in_play, coming, last_played)
-    )
+    chosen = _named(client, wanted, likely or (in_play, coming, last_played))
     return client.lobby.GetTournament(lobby.GetTournamentRequest(tournament_id=chosen.id)).tournament
+
+
+def _named(client: Client, wanted: str, likely: Sequence[Likely]) -> api.Tournament:
+    try:
+        return _chosen("tournament", wanted, list(tournaments(client)), likely)
+    except Refusal as refusal:
+        if refusal.reason != "ARCHIVE_UNAVAILABLE":
+            raise
+        # Play goes on without the archive, so a tournament that is not over can still be named.
+        live = list(tournaments(client, [state for state in _STATES if state not in OVER]))
+        named = [each for each in live if folded(_name(each)) == folded(wanted.strip())]
+        if last_played in likely[:1] or not any(narrow(named) for narrow in likely):
+            raise
+        return _chosen("tournament", wanted, named, likely)
 
 
 def series(client: Client, wanted: str) -> Series:

@@ -1,5 +1,6 @@
 """The dealer's answers, as a function of his secrets."""
 
+import time
 from collections import OrderedDict
 from collections.abc import Mapping
 
@@ -10,13 +11,15 @@ from poque.wire.errors import error_to_proto
 
 # Promised packs take 12 kB each. One that is forgotten, or was promised by another replica, is derived again.
 _MOST_PROMISED = 2048
+# Every table ends with a pack that it never asks for, and a table this slow does not need the saving.
+_PROMISED_S = 10
 
 
 class Dealer:
     def __init__(self, secrets: Mapping[int, bytes]) -> None:
         self._secrets = secrets
         self._epoch = max(secrets)
-        self._promised: OrderedDict[tuple[str, int, int], SealedPack] = OrderedDict()
+        self._promised: OrderedDict[tuple[str, int, int], tuple[float, SealedPack]] = OrderedDict()
 
     def shuffle(self, wanted: pb.PackWanted) -> pb.Shuffled:
         tournament_id, table, number = wanted.tournament_id, wanted.table, wanted.number
@@ -27,7 +30,7 @@ class Dealer:
             commitment = self._promise(tournament_id, table, number)
             return pb.Shuffled(number=number, epoch=self._epoch, commitment=commitment)
         key = tournament_id, table, number
-        pack = self._promised.pop(key, None) or self._seal(*key)
+        pack = self._promised.pop(key)[1] if key in self._promised else self._seal(*key)
         order, luck = pack.cut([Cut(cut.entry, cut.text) for cut in wanted.cuts])
         commitment = self._promise(tournament_id, table, number + 1)
         return pb.Shuffled(number=number, epoch=self._epoch, commitment=commitment, order=order, luck=luck)
@@ -46,9 +49,10 @@ class Dealer:
         return _no_proof(Code.NOT_FOUND, "SECRET_LOST", "The dealer does not hold the secret of this pack.")
 
     def _promise(self, tournament_id: str, table: int, number: int) -> bytes:
-        pack = self._promised[tournament_id, table, number] = self._seal(tournament_id, table, number)
-        if len(self._promised) > _MOST_PROMISED:
-            self._promised.popitem(last=False)
+        promised, now, pack = self._promised, time.monotonic(), self._seal(tournament_id, table, number)
+        promised[tournament_id, table, number] = now, pack
+        while len(promised) > _MOST_PROMISED or now - next(iter(promised.values()))[0] > _PROMISED_S:
+            promised.popitem(last=False)
         return pack.commitment
 
     def _seal(self, tournament_id: str, table: int, number: int) -> SealedPack:

@@ -47,9 +47,7 @@ class Audience:
 
     def hear(self, number: int, batches: list[EventBatch]) -> None:
         if number != self.position:
-            for listener in self.members:
-                message = "The gateway fell behind. Open the stream again with your last cursor."
-                listener.end(Refusal(Code.UNAVAILABLE, "UNAVAILABLE", message))
+            self.fall_behind()
         for held in self.held.values():
             held += batches
         for batch in batches:
@@ -57,6 +55,11 @@ class Audience:
                 listener.hear(batch)
         self.position = number + 1
         self._moved.set()
+
+    def fall_behind(self) -> None:
+        for listener in self.members:
+            message = "The gateway fell behind. Open the stream again with your last cursor."
+            listener.end(Refusal(Code.UNAVAILABLE, "UNAVAILABLE", message))
 
     def _at_table(self, batch: EventBatch) -> Iterable[Listener]:
         takers = self._turn_takers.get(batch.turn_of, _NO_ONE)

@@ -11,6 +11,7 @@ from poque.gateway.audience import Audience
 from poque.gateway.feeds import Feeds
 from poque.gateway.listener import Listener
 from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
+from poque.internal.v1.past_pb2 import Ending
 from poque.internal.v1.table_pb2 import Describe, Description, TableCommand
 from poque.internal.v1.writer_pb2 import EncodedResponse
 from poque.runtime.journal.router import Router
@@ -18,6 +19,7 @@ from poque.runtime.rpc.guard import caller
 from poque.runtime.rpc.peers import Peers
 from poque.v1.event_pb2 import GAP_EXPIRED, GAP_REWOUND, GAP_UNSPECIFIED, Event, Gap
 from poque.v1.play_pb2 import Join
+from poque.wire.event_batch import decode_batches
 
 _CURSOR = re.compile(r"(.+)\.([0-9]{1,15})\.([0-9]{1,15})")
 
@@ -38,6 +40,8 @@ class Session:
         self._tournament_id = tournament_id
         self._listener = listener
         self._send = send
+        # Where the feed ended, if it has moved to the archive.
+        self._moved_end = 0
 
     async def run(self, cursor: str, join: Join | None) -> None:
         """Returns when the tournament is over. `join` is None for a spectator."""
@@ -50,7 +54,7 @@ class Session:
             audience.go_live(listener)
             while True:
                 is_last = listener.is_last
-                await self._flush(audience.position)
+                await self._flush(max(audience.position, self._moved_end))
                 if is_last:
                     return
                 await listener.has_news.wait()
@@ -92,7 +96,9 @@ class Session:
         """Sends what was missed. Returns why not, if that cannot be done."""
         if epoch != self._feeds.epoch:
             return GAP_REWOUND
-        attended = await self._attend(join)
+        attended = await self._attend(join, position)
+        if attended.HasField("ending"):
+            return self._resume_from_archive(attended.ending, position)
         end = await self._feeds.end_of(self._tournament_id)
         if position > end:
             return GAP_EXPIRED
@@ -109,7 +115,16 @@ class Session:
         self._listener.is_last = self._listener.is_last or attended.over
         return None
 
-    async def _attend(self, join: Join | None) -> AttendResponse:
+    def _resume_from_archive(self, ending: Ending, position: int) -> Gap.ValueType | None:
+        if position + len(ending.entries) != ending.end:
+            return GAP_EXPIRED
+        for entry in ending.entries:
+            for batch in decode_batches(entry):
+                self._listener.hear(batch)
+        self._listener.is_last = True
+        return None
+
+    async def _attend(self, join: Join | None, resume_at: int | None = None) -> AttendResponse:
         listener = self._listener
         request = AttendRequest(
             tournament_id=self._tournament_id,
@@ -117,6 +132,7 @@ class Session:
             stream_id=listener.id,
             spectator=join is None,
             abilities=join.abilities if join else None,
+            resume_at=resume_at,
         )
         method = "/poque.internal.v1.AttendanceService/Attend"
         attended = AttendResponse.FromString(
@@ -124,6 +140,7 @@ class Session:
         )
         listener.entries = frozenset(entry.number for entry in attended.welcome.entries)
         listener.since_version = attended.version
+        self._moved_end = attended.ending.end
         return attended
 
     async def _describe(self, table: int, viewers: list[int]) -> tuple[int, Sequence[Event]]:

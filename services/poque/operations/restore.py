@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 from redis.exceptions import ResponseError
 
 from poque.archive.database import Database
+from poque.archive.past import Past
 from poque.errors import BadInput
 from poque.internal.v1.table_pb2 import HandRecord, TableSnapshot
 from poque.internal.v1.writer_pb2 import Journal
@@ -23,7 +24,7 @@ from poque.runtime.journal.journaled_machine import snapshot_of
 from poque.runtime.journal.store import journal_key
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.credentials import OPERATOR, SERVICES
-from poque.runtime.redis.keys import EPOCH_KEY, FORMAT_KEY
+from poque.runtime.redis.keys import EPOCH_KEY, FORMAT_KEY, MOVED_LINES_KEY, MOVED_TOURNAMENTS_KEY
 from poque.runtime.redis.writes import Write
 from poque.stored.formats import is_readable, too_new
 
@@ -75,6 +76,7 @@ def unpacked(source: BinaryIO, name: str, folder: Path) -> Iterator[Unpacked]:
         except BadInput as error:
             raise BadInput(str(error).replace(str(archive), name)) from None
         _drop_later_hands(archive, strings, int(taken))
+        _drop_later_tournaments(archive, stored)
         yield Unpacked(int(taken), writes, archive)
 
 
@@ -120,6 +122,19 @@ def _drop_later_hands(archive: Path, strings: dict[bytes, bytes], taken_ms: int)
         with contextlib.closing(database.execute("SELECT id, record FROM hands ORDER BY id DESC")) as rows:
             last = next((row for row, record in rows if not is_later(HandRecord.FromString(record))), 0)
         database.execute("DELETE FROM hands WHERE id > ?", [last])
+
+
+def _drop_later_tournaments(archive: Path, stored: list[backup_file.Record]) -> None:
+    """Those that moved after Redis was read are still whole in the backup's keys."""
+
+    def fields(key: str) -> dict[str, bytes]:
+        items = next((record[3:] for record in stored if record[:2] == [b"hash", key.encode()]), [])
+        return {name.decode(): value for name, value in zip(items[::2], items[1::2], strict=True)}
+
+    with contextlib.closing(Past(archive)) as past:
+        past.rewind(
+            fields(MOVED_TOURNAMENTS_KEY), {key: int(n) for key, n in fields(MOVED_LINES_KEY).items()}
+        )
 
 
 async def _check_stopped_and_empty(redis: Any, archive: Path) -> None:

@@ -1,8 +1,8 @@
 """What is written beside a tournament's journal, in the same commit, to be read without its machine."""
 
-# A hash from id to poque.v1.Tournament, as of its latest event.
+# A hash from id to poque.v1.Tournament, as of its latest event, until it moves to the archive.
 SUMMARIES = "tournament:summaries"
-# A sorted set of ids by the time of creation.
+# A sorted set of all ids by the time of creation.
 CREATED = "tournament:created"
 # A stream with one Outcome, in the field "outcome", for each start, finish and cancellation.
 OUTCOMES = "tournament:outcomes"
@@ -11,10 +11,10 @@ BALANCES = "tournament:balances"
 
 
 def ledger(account_id: str) -> str:
-    """A list of poque.v1.LedgerLine, oldest first."""
+    """A list of poque.v1.LedgerLine, oldest first. Read it through `Lists`."""
     return f"tournament:ledger:{account_id}"
 
 
 def record(tournament_id: str) -> str:
-    """A list of poque.v1.RecordLine, oldest first."""
+    """A list of poque.v1.RecordLine, oldest first. Read it through `Lists`."""
     return f"tournament:record:{tournament_id}"

@@ -5,6 +5,10 @@ from poque.runtime.journal.router import Router
 from poque.runtime.process.service import Service
 from poque.runtime.process.settings import Settings
 from poque.tournament.api.services import add_services
+from poque.tournament.past.archive import Archive
+from poque.tournament.past.lists import Lists
+from poque.tournament.past.mover import Mover
+from poque.tournament.past.reader import PastTournaments
 from poque.tournament.season.outcomes import Outcomes
 from poque.tournament.season.writer import SeasonWriter
 from poque.tournament.writer import WATCHED
@@ -13,7 +17,10 @@ from poque.tournament.writer import WATCHED
 async def serve(settings: Settings) -> None:
     service = Service("tournament", settings, watched=WATCHED)
     router = Router(service, "tournament")
-    serve_writer(service, SeasonWriter(service, router))
+    archive = Archive(service.peers)
+    past, lists = PastTournaments(archive), Lists(service.redis, archive)
+    serve_writer(service, SeasonWriter(service, router, past))
+    service.spawn(Mover(service, router, archive, lists).run())
     service.spawn(Outcomes(service.redis, router).follow())
-    add_services(service.server, router, service.redis)
+    add_services(service.server, router, service.redis, archive, past, lists)
     await service.run()

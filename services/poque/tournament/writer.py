@@ -21,7 +21,7 @@ from poque.tournament.commands.dispatch import TournamentMachine
 from poque.tournament.commands.orders import Kind, Order, standing_orders
 from poque.tournament.machine.state import Tournament
 
-WATCHED = ("table", "gateway", "bots", RUNNER)
+WATCHED = ("table", "gateway", "archive", "bots", RUNNER)
 # With no replica of one of these no one can play, so the tournaments' clocks stop (rule 3.5).
 _NEEDED = ("gateway", "table")
 _TIME_UP = TournamentCommand(time_up=True).SerializeToString()

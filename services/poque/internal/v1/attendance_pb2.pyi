@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from poque.internal.v1 import past_pb2 as _past_pb2
 from poque.v1 import event_pb2 as _event_pb2
 from poque.v1 import game_pb2 as _game_pb2
 import builtins as _builtins
@@ -31,9 +32,12 @@ class AttendRequest(_message.Message):
     STREAM_ID_FIELD_NUMBER: _builtins.int
     SPECTATOR_FIELD_NUMBER: _builtins.int
     ABILITIES_FIELD_NUMBER: _builtins.int
+    RESUME_AT_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     stream_id: _builtins.str
     spectator: _builtins.bool
+    resume_at: _builtins.int
+    """The number of the feed's entry at which the stream resumes, if it does."""
     @_builtins.property
     def entries(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Empty means the caller's own."""
@@ -48,12 +52,15 @@ class AttendRequest(_message.Message):
         stream_id: _builtins.str = ...,
         spectator: _builtins.bool = ...,
         abilities: _game_pb2.Abilities | None = ...,
+        resume_at: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_resume_at", b"_resume_at", "abilities", b"abilities", "resume_at", b"resume_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "entries", b"entries", "spectator", b"spectator", "stream_id", b"stream_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_resume_at", b"_resume_at", "abilities", b"abilities", "entries", b"entries", "resume_at", b"resume_at", "spectator", b"spectator", "stream_id", b"stream_id", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__resume_at: _TypeAlias = _typing.Literal["resume_at"]  # noqa: Y015
+    _WhichOneofArgType__resume_at: _TypeAlias = _typing.Literal["_resume_at", b"_resume_at"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__resume_at) -> _WhichOneofReturnType__resume_at | None: ...
 
 Global___AttendRequest: _TypeAlias = AttendRequest  # noqa: Y015
 
@@ -87,6 +94,7 @@ class AttendResponse(_message.Message):
     VERSION_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
     OVER_FIELD_NUMBER: _builtins.int
+    ENDING_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """The version of the tournament's machine that the welcome reflects."""
     over: _builtins.bool
@@ -97,6 +105,10 @@ class AttendResponse(_message.Message):
     def tables(self) -> _containers.ScalarMap[_builtins.int, _builtins.int]:
         """The table of each of the stream's entries that has a seat."""
 
+    @_builtins.property
+    def ending(self) -> _past_pb2.Ending:
+        """Set if the feed has moved to the archive: its entries from `resume_at`, as far as they are kept."""
+
     def __init__(
         self,
         *,
@@ -104,10 +116,11 @@ class AttendResponse(_message.Message):
         version: _builtins.int = ...,
         tables: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
         over: _builtins.bool = ...,
+        ending: _past_pb2.Ending | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["welcome", b"welcome"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "welcome", b"welcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["over", b"over", "tables", b"tables", "version", b"version", "welcome", b"welcome"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "over", b"over", "tables", b"tables", "version", b"version", "welcome", b"welcome"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -40,6 +40,7 @@ class TournamentCommand(_message.Message):
     TABLE_CLOSED_FIELD_NUMBER: _builtins.int
     TIME_UP_FIELD_NUMBER: _builtins.int
     DOWN_SINCE_MS_FIELD_NUMBER: _builtins.int
+    MOVED_FIELD_NUMBER: _builtins.int
     ATTEND_FIELD_NUMBER: _builtins.int
     GET_TOURNAMENT_FIELD_NUMBER: _builtins.int
     LIST_ENTRIES_FIELD_NUMBER: _builtins.int
@@ -80,6 +81,8 @@ class TournamentCommand(_message.Message):
     """From the tournament service itself: the deadline has come."""
     down_since_ms: _builtins.int
     """From the tournament service itself: no one could play since this time. All orders are given again."""
+    moved: _builtins.bool
+    """From the tournament service itself: the archive has this tournament, which is over."""
     @_builtins.property
     def caller(self) -> _account_pb2.Account: ...
     @_builtins.property
@@ -157,6 +160,7 @@ class TournamentCommand(_message.Message):
         table_closed: _builtins.int = ...,
         time_up: _builtins.bool = ...,
         down_since_ms: _builtins.int = ...,
+        moved: _builtins.bool = ...,
         attend: _attendance_pb2.AttendRequest | None = ...,
         get_tournament: _lobby_pb2.GetTournamentRequest | None = ...,
         list_entries: _lobby_pb2.ListEntriesRequest | None = ...,
@@ -186,11 +190,11 @@ class TournamentCommand(_message.Message):
         announce: _director_pb2.AnnounceRequest | None = ...,
         add_house_bots: _director_pb2.AddHouseBotsRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_tables", b"list_tables", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_tables", b"list_tables", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seed", b"seed", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seed", b"seed", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand_played", "table_closed", "time_up", "down_since_ms", "attend", "get_tournament", "list_entries", "get_entry", "list_tables", "register", "withdraw", "re_enter", "rebuy", "take_add_on", "set_standing_choices", "come_back", "propose_final_deal", "answer_final_deal", "create_tournament", "update_tournament", "update_levels", "start_tournament", "pause_tournament", "resume_tournament", "cancel_tournament", "add_time", "set_level", "add_player", "withdraw_player", "disqualify_player", "announce", "add_house_bots"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand_played", "table_closed", "time_up", "down_since_ms", "moved", "attend", "get_tournament", "list_entries", "get_entry", "list_tables", "register", "withdraw", "re_enter", "rebuy", "take_add_on", "set_standing_choices", "come_back", "propose_final_deal", "answer_final_deal", "create_tournament", "update_tournament", "update_levels", "start_tournament", "pause_tournament", "resume_tournament", "cancel_tournament", "add_time", "set_level", "add_player", "withdraw_player", "disqualify_player", "announce", "add_house_bots"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -253,8 +257,11 @@ class TournamentSnapshot(_message.Message):
 
     STATE_FIELD_NUMBER: _builtins.int
     RECEIPTS_FIELD_NUMBER: _builtins.int
+    MOVED_FIELD_NUMBER: _builtins.int
     state: _builtins.bytes
     """The pure machine's state, as JSON of the shape in poque/stored."""
+    moved: _builtins.bool
+    """It has moved to the archive. This is all that stays, so that its id is never used again."""
     @_builtins.property
     def receipts(self) -> _containers.RepeatedCompositeFieldContainer[Global___RequestReceipt]:
         """Oldest first."""
@@ -264,10 +271,11 @@ class TournamentSnapshot(_message.Message):
         *,
         state: _builtins.bytes = ...,
         receipts: _abc.Iterable[Global___RequestReceipt] | None = ...,
+        moved: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["receipts", b"receipts", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["moved", b"moved", "receipts", b"receipts", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

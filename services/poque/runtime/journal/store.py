@@ -87,8 +87,9 @@ class Store:
             if oldest := window.add(entry_id, len(entry), now_ms()):
                 self._trims.append(("XTRIM", feed_key(tournament_id), "MINID", oldest))
 
-    def forget_idle_feeds(self, now_ms: int) -> None:
-        self._windows = {name: window for name, window in self._windows.items() if not window.idle(now_ms)}
+    def forget_feeds_except(self, tournament_ids: Collection[str]) -> None:
+        """What was added to the others goes with their next trim, or with their end."""
+        self._windows = {name: window for name, window in self._windows.items() if name in tournament_ids}
 
     def _journal_writes(self, machines: Collection[JournaledMachine[Any]]) -> list[Write]:
         writes: list[Write] = []

@@ -236,7 +236,7 @@ class Writer(ABC, Generic[M, E]):
         if wanted := share - self._leases.held.keys():
             await self._claim(wanted)
 
-        self._store.forget_idle_feeds(now)
+        self._store.forget_feeds_except({journaled.tournament_id for journaled in self.machines.values()})
         for journaled in [journaled for journaled in self.machines.values() if not journaled.listed]:
             if (
                 now - journaled.used_ms > _IDLE_MS

@@ -26,7 +26,7 @@ _CALLERS = {
     "table": ("gateway", "tournament"),
     "dealer": ("table", "archive"),
     "evaluator": ("gateway", "table"),
-    "archive": ("gateway", OPERATOR),
+    "archive": ("gateway", "tournament", OPERATOR),
 }
 _KEYS = {
     "gateway": "~gateway:* %R~feed:*",

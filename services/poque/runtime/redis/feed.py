@@ -3,7 +3,6 @@
 Entries are numbered EPOCH-0, EPOCH-1 and so on, so that a reader can tell when it has missed one.
 """
 
-from collections import deque
 from dataclasses import dataclass, field
 
 from poque.runtime.redis.writes import Write
@@ -15,10 +14,16 @@ WINDOW_MS = 10 * 60_000
 WINDOW_BYTES = 16 * 1024 * 1024
 # What stays for the length of the window once the tournament is over.
 _LAST_ENTRIES = 128
+# A tournament and those entries move to the archive no sooner than this after its end.
+MOVED_AFTER_MS = 10_000
 
 
 def feed_key(tournament_id: str) -> str:
     return f"feed:{tournament_id}"
+
+
+def entry_number(entry_id: bytes) -> int:
+    return int(entry_id.partition(b"-")[2])
 
 
 def closing_writes(tournament_id: str) -> list[Write]:
@@ -37,7 +42,7 @@ class _Mark:
 class Window:
     """What one replica has added to a feed, in spans of a second, so that it knows what to trim."""
 
-    marks: deque[_Mark] = field(default_factory=deque)
+    marks: list[_Mark] = field(default_factory=list)
     size: int = 0
 
     def add(self, entry_id: bytes, size: int, now_ms: int) -> bytes | None:
@@ -49,8 +54,5 @@ class Window:
         self.size += size
         oldest = marks[0]
         while len(marks) > 1 and (self.size > WINDOW_BYTES or now_ms - marks[1].time_ms > WINDOW_MS):
-            self.size -= marks.popleft().size
+            self.size -= marks.pop(0).size
         return None if marks[0] is oldest else marks[0].first_id
-
-    def idle(self, now_ms: int) -> bool:
-        return now_ms - self.marks[-1].time_ms > WINDOW_MS

@@ -5,5 +5,9 @@ FORMAT_KEY = "poque:format"
 EPOCH_KEY = "poque:epoch"
 # Finished hands on their way from the tables to the archive: a list of HandRecords.
 HANDS_KEY = "hands"
+# What has left Redis for the archive: a hash from id to a poque.v1.Tournament with only its state and its
+# count of hands, and a hash from a list's key to how many of its lines.
+MOVED_TOURNAMENTS_KEY = "tournament:moved"
+MOVED_LINES_KEY = "tournament:moved-lines"
 # The crews of house bots for which a runner has been asked, each with when: for `poque status`.
 UNRUN_CREWS_KEY = "tournament:unrun-crews"

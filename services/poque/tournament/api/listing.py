@@ -1,12 +1,16 @@
 """The lobby's list of tournaments, newest first."""
 
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from typing import Any
 
 from redis.asyncio import Redis
 
+from poque.runtime.redis.keys import MOVED_TOURNAMENTS_KEY
 from poque.runtime.rpc.pages import Page, page_of
 from poque.tournament import keys
-from poque.tournament.api.stored import listed_series, values_of
+from poque.tournament.api.stored import listed_series
+from poque.tournament.past.archive import Archive
 from poque.v1 import lobby_pb2
 from poque.v1.tournament_pb2 import Tournament
 
@@ -14,26 +18,47 @@ _SCAN = 200
 
 
 class ListingHandlers:
-    def __init__(self, redis: Redis) -> None:
+    """Redis knows the order and the state of every tournament, so a list of live ones needs no archive."""
+
+    def __init__(self, redis: Redis, archive: Archive) -> None:
         self._redis: Any = redis
+        self._archive = archive
 
     async def ListTournaments(
         self, request: lobby_pb2.ListTournamentsRequest, context: Any
     ) -> lobby_pb2.ListTournamentsResponse:
         page, response = page_of(request), lobby_pb2.ListTournamentsResponse()
         prefix = f"{(await listed_series(self._redis, request.series_id)).id}-" if request.series_id else ""
-        position = page.start
-        while ids := await self._redis.zrevrange(keys.CREATED, position, position + _SCAN - 1):
-            wanted = {at: id for at, id in enumerate(ids, position) if id.decode().startswith(prefix)}
-            for at, summary in zip(
-                wanted, await values_of(self._redis, keys.SUMMARIES, [*wanted.values()]), strict=True
-            ):
-                tournament = Tournament.FromString(summary)
-                if request.states and tournament.state not in request.states:
+        listed: dict[str, Tournament | None] = {}
+        async with aclosing(self._from(page.start, prefix)) as found:
+            async for at, tournament_id, state, tournament in found:
+                if request.states and state not in request.states:
                     continue
-                if len(response.tournaments) == page.stop - page.start:
+                if len(listed) == page.stop - page.start:
                     response.next_page_token = Page(page.start, at).next_token(at + 1)
-                    return response
+                    break
+                listed[tournament_id] = tournament
+        moved = await self._archive.summaries([name for name, each in listed.items() if each is None])
+        for tournament_id, tournament in listed.items():
+            if tournament is not None:
                 response.tournaments.append(tournament)
-            position += len(ids)
+            elif tournament_id in moved:
+                response.tournaments.add().ParseFromString(moved[tournament_id])
         return response
+
+    async def _from(
+        self, position: int, prefix: str
+    ) -> AsyncGenerator[tuple[int, str, int, Tournament | None], None]:
+        """Each one's position, id and state, and its summary unless it has moved."""
+        while ids := await self._redis.zrevrange(keys.CREATED, position, position + _SCAN - 1):
+            wanted = {
+                at: id.decode() for at, id in enumerate(ids, position) if id.decode().startswith(prefix)
+            }
+            position += len(ids)
+            if not wanted:
+                continue
+            names, pipeline = [*wanted.values()], self._redis.pipeline(transaction=True)
+            pipeline.hmget(keys.SUMMARIES, names).hmget(MOVED_TOURNAMENTS_KEY, names)
+            for at, summary, mark in zip(wanted, *await pipeline.execute(), strict=True):
+                tournament = Tournament.FromString(summary or mark)
+                yield at, wanted[at], tournament.state, tournament if summary else None

@@ -1,4 +1,4 @@
-"""Takes a request to the replica that holds its tournament."""
+"""Takes a request to the replica that holds its tournament, or else to the archive."""
 
 import secrets
 from base64 import b32encode
@@ -7,10 +7,13 @@ from typing import Any, TypeVar
 
 from google.protobuf.message import Message
 
+from poque.errors import Refusal
 from poque.internal.v1.tournament_pb2 import Occurrence, TournamentCommand
 from poque.runtime.journal.answers import Answer
 from poque.runtime.journal.router import Router
 from poque.runtime.rpc.ids import checked_tournament_id, with_request_id
+from poque.tournament.commands.dispatch import MOVED
+from poque.tournament.past.reader import PastTournaments
 from poque.v1.account_pb2 import Account
 from poque.v1.director_pb2 import CreateTournamentRequest, CreateTournamentResponse
 
@@ -31,8 +34,8 @@ def derived_id(caller: Account, request_id: str) -> str:
 
 
 class Tournaments:
-    def __init__(self, router: Router) -> None:
-        self._router = router
+    def __init__(self, router: Router, past: PastTournaments) -> None:
+        self._router, self._past = router, past
 
     async def create(
         self,
@@ -44,7 +47,7 @@ class Tournaments:
         """If the tournament exists, this changes nothing and returns it."""
         command = _command(request, caller, occurrence)
         command.seed = secrets.token_hex(32)
-        answer = await self._router.call(checked_tournament_id(tournament_id), command.SerializeToString())
+        answer = await self._call(tournament_id, command)
         return CreateTournamentResponse.FromString(answer.reply)
 
     async def ask(
@@ -53,10 +56,16 @@ class Tournaments:
         return response.FromString((await self.answer(request, caller, occurrence)).reply)
 
     async def answer(self, request: Any, caller: Account, occurrence: Occurrence | None = None) -> Answer:
-        command = _command(request, caller, occurrence)
-        return await self._router.call(
-            checked_tournament_id(request.tournament_id), command.SerializeToString()
-        )
+        return await self._call(request.tournament_id, _command(request, caller, occurrence))
+
+    async def _call(self, tournament_id: str, command: TournamentCommand) -> Answer:
+        encoded = command.SerializeToString()
+        try:
+            return await self._router.call(checked_tournament_id(tournament_id), encoded)
+        except Refusal as refusal:
+            if refusal.reason != MOVED:
+                raise
+        return await self._past.answer(tournament_id, encoded)
 
 
 def _command(request: Any, caller: Account, occurrence: Occurrence | None) -> TournamentCommand:

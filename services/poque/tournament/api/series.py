@@ -15,6 +15,7 @@ from poque.runtime.rpc.pages import page_of
 from poque.runtime.rpc.rights import director
 from poque.tournament.api.routing import Tournaments, derived_id
 from poque.tournament.api.stored import listed_series, ranked_page
+from poque.tournament.past.lists import Lists
 from poque.tournament.season import keys
 from poque.tournament.season.routing import ask_series
 from poque.tournament.season.series import occurrence_id
@@ -28,9 +29,10 @@ _STANDINGS_KEPT = 16
 
 
 class SeriesHandlers:
-    def __init__(self, router: Router, redis: Redis) -> None:
+    def __init__(self, router: Router, tournaments: Tournaments, redis: Redis, lists: Lists) -> None:
         self._router = router
-        self._tournaments = Tournaments(router)
+        self._tournaments = tournaments
+        self._lists = lists
         self._redis: Any = redis
         # By series, count of results and scoring, so that a long table is counted once for all its pages.
         self._standings: dict[tuple[str, int, Scoring], list[SeriesStanding]] = {}
@@ -41,7 +43,7 @@ class SeriesHandlers:
         page = page_of(request)
         stored, total = await ranked_page(self._redis, keys.SERIES_CREATED, keys.SERIES, page)
         return lobby_pb2.ListSeriesResponse(
-            series=await _counted(self._redis, [Series.FromString(series) for series in stored]),
+            series=await _counted(self._lists, [Series.FromString(series) for series in stored]),
             next_page_token=page.next_token(total),
         )
 
@@ -52,16 +54,16 @@ class SeriesHandlers:
         if caller().role == ROLE_DIRECTOR:
             whole = await ask_series(self._router, series.id, SeriesCommand(get=True))
             series.settings.entries.CopyFrom(whole.settings.entries)
-        return lobby_pb2.GetSeriesResponse(series=(await _counted(self._redis, [series]))[0])
+        return lobby_pb2.GetSeriesResponse(series=(await _counted(self._lists, [series]))[0])
 
     async def ListSeriesStandings(
         self, request: lobby_pb2.ListSeriesStandingsRequest, context: Any
     ) -> lobby_pb2.ListSeriesStandingsResponse:
         page, series = page_of(request), await listed_series(self._redis, request.series_id)
         scoring = Scoring(points=tuple(series.settings.series.points), best=series.settings.series.best)
-        count = await self._redis.llen(keys.results(series.id))
+        (count,) = await self._lists.lengths([keys.results(series.id)])
         if (table := self._standings.get((series.id, count, scoring))) is None:
-            stored = await self._redis.lrange(keys.results(series.id), 0, count - 1) if count else []
+            stored = (await self._lists.read(keys.results(series.id), 0, count)).lines
             table = await asyncio.to_thread(standings, [*map(SeriesResult.FromString, stored)], scoring)
             self._standings[series.id, count, scoring] = table
             if len(self._standings) > _STANDINGS_KEPT:
@@ -100,7 +102,7 @@ class SeriesHandlers:
 
     async def _direct(self, series_id: str, command: SeriesCommand) -> Series:
         await self._catch_up(series_id)
-        return (await _counted(self._redis, [await ask_series(self._router, series_id, command)]))[0]
+        return (await _counted(self._lists, [await ask_series(self._router, series_id, command)]))[0]
 
     async def _catch_up(self, series_id: str) -> None:
         """A director who has just started or cancelled an occurrence means the one after it."""
@@ -118,10 +120,8 @@ class SeriesHandlers:
         return (await self._tournaments.ask(request, lobby_pb2.GetTournamentResponse, director())).tournament
 
 
-async def _counted(redis: Redis, many: list[Series]) -> list[Series]:
-    pipeline = redis.pipeline(transaction=False)
-    for series in many:
-        pipeline.llen(keys.results(series.id))
-    for series, count in zip(many, await pipeline.execute(), strict=True):
+async def _counted(lists: Lists, many: list[Series]) -> list[Series]:
+    counts = await lists.lengths([keys.results(series.id) for series in many])
+    for series, count in zip(many, counts, strict=True):
         series.finished_tournaments = count
     return many

@@ -17,25 +17,36 @@ from poque.tournament.api.ratings import RatingHandlers
 from poque.tournament.api.routing import Tournaments
 from poque.tournament.api.series import SeriesHandlers
 from poque.tournament.api.tournament import TournamentHandlers
+from poque.tournament.past.archive import Archive
+from poque.tournament.past.lists import Lists
+from poque.tournament.past.reader import PastTournaments
 from poque.v1 import director_pb2, lobby_pb2
 from poque.v1.director_pb2_grpc import add_DirectorServiceServicer_to_server
 from poque.v1.lobby_pb2_grpc import add_LobbyServiceServicer_to_server
 
 
-def add_services(server: grpc.aio.Server, router: Router, redis: Redis) -> None:
-    tournaments, series = Tournaments(router), SeriesHandlers(router, redis)
+def add_services(
+    server: grpc.aio.Server,
+    router: Router,
+    redis: Redis,
+    archive: Archive,
+    past: PastTournaments,
+    lists: Lists,
+) -> None:
+    tournaments = Tournaments(router, past)
+    series = SeriesHandlers(router, tournaments, redis, lists)
     parts = (
-        TournamentHandlers(tournaments, series, redis),
-        ListingHandlers(redis),
+        TournamentHandlers(tournaments, series, lists),
+        ListingHandlers(redis, archive),
         series,
         RatingHandlers(redis),
-        LedgerHandlers(redis),
+        LedgerHandlers(lists),
     )
     lobby = lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]
     director = director_pb2.DESCRIPTOR.services_by_name["DirectorService"]
     add_LobbyServiceServicer_to_server(_servicer(lobby, parts), server)
     add_DirectorServiceServicer_to_server(_servicer(director, parts), server)
-    add_AttendanceServiceServicer_to_server(Attendance(tournaments), server)
+    add_AttendanceServiceServicer_to_server(Attendance(tournaments, archive), server)
 
 
 def _servicer(service: ServiceDescriptor, parts: Sequence[object]) -> Any:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 from google.protobuf.message import Message
-from redis.asyncio import Redis
 
 from poque.runtime.rpc.guard import caller
 from poque.runtime.rpc.ids import checked_tournament_id, tournament_not_found
@@ -13,6 +12,7 @@ from poque.runtime.rpc.rights import director
 from poque.tournament import keys
 from poque.tournament.api.routing import Tournaments, derived_id
 from poque.tournament.api.series import SeriesHandlers
+from poque.tournament.past.lists import Lists
 from poque.v1 import director_pb2, lobby_pb2
 from poque.v1.account_pb2 import Account
 from poque.v1.tournament_pb2 import RecordLine
@@ -30,10 +30,10 @@ def _routed(response: type[R], who: Callable[[], Account]) -> Callable[..., Coro
 
 
 class TournamentHandlers:
-    def __init__(self, tournaments: Tournaments, series: SeriesHandlers, redis: Redis) -> None:
+    def __init__(self, tournaments: Tournaments, series: SeriesHandlers, lists: Lists) -> None:
         self.tournaments = tournaments
         self._series = series
-        self._redis = redis
+        self._lists = lists
 
     GetTournament = _routed(lobby_pb2.GetTournamentResponse, caller)
     ListEntries = _routed(lobby_pb2.ListEntriesResponse, caller)
@@ -53,10 +53,7 @@ class TournamentHandlers:
         self, request: lobby_pb2.ListRecordLinesRequest, context: Any
     ) -> lobby_pb2.ListRecordLinesResponse:
         key, page = keys.record(checked_tournament_id(request.tournament_id)), page_of(request)
-        pipeline = self._redis.pipeline(transaction=False)
-        pipeline.lrange(key, page.start, page.stop - 1)
-        pipeline.llen(key)
-        lines, total = await pipeline.execute()
+        lines, total, _ = await self._lists.read(key, *page)
         # Every record begins with the tournament's creation.
         if not total:
             raise tournament_not_found(request.tournament_id)

@@ -6,6 +6,8 @@ from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand, Tour
 from poque.rules.versions import known_version
 from poque.runtime.journal.machine import Step, UnknownCommand
 from poque.runtime.process.credentials import HOUSE
+from poque.runtime.redis.feed import feed_key
+from poque.runtime.redis.keys import MOVED_TOURNAMENTS_KEY
 from poque.runtime.rpc.ids import tournament_not_found
 from poque.tournament import keys
 from poque.tournament.commands import orders, views
@@ -20,10 +22,16 @@ from poque.tournament.machine.refusals import entry_numbered, entry_of
 from poque.tournament.machine.state import Abilities, Entry, Phase, Tournament
 from poque.v1.account_pb2 import Account
 from poque.v1.event_pb2 import Welcome
+from poque.v1.tournament_pb2 import Tournament as Summary
+from poque.v1.tournament_pb2 import TournamentCounts
 from poque.wire.event_batch import EventBatch, Takeover
 
 # However large the field, a replica that takes over has no more than this many hands to replay.
 _HANDS_A_SNAPSHOT = 5000
+# For a stream that was opening just as its tournament moved.
+_FEED_LINGERS_MS = 2000
+# The reason with which a tournament that has moved refuses everything. Its caller asks the archive.
+MOVED = "TOURNAMENT_MOVED"
 
 
 class TournamentMachine:
@@ -32,10 +40,12 @@ class TournamentMachine:
         kept = TournamentSnapshot.FromString(stored)
         self.tournament = snapshot.load(kept.state) if kept.state else None
         self._receipts = Receipts(kept.receipts)
+        self._has_moved = kept.moved
 
     def snapshot(self) -> bytes:
         state = snapshot.dump(self.tournament) if self.tournament else b""
-        return TournamentSnapshot(state=state, receipts=self._receipts.stored()).SerializeToString()
+        kept = TournamentSnapshot(state=state, receipts=self._receipts.stored(), moved=self._has_moved)
+        return kept.SerializeToString()
 
     @property
     def deadline_ms(self) -> int | None:
@@ -49,6 +59,10 @@ class TournamentMachine:
     def apply(self, command: bytes, now_ms: int) -> Step[Order]:
         message = TournamentCommand.FromString(command)
         kind = message.WhichOneof("kind") or ""
+        if self._has_moved:
+            if kind == "moved":
+                return Step(changed=False)
+            raise Refusal(Code.FAILED_PRECONDITION, MOVED, "The tournament is over, and in the archive.")
         rules = known_version(message.rules_version)
         if self.tournament:
             self.tournament.command_rules = rules
@@ -74,6 +88,8 @@ class TournamentMachine:
                 step = self._step(t)
                 step.effects = orders.standing_orders(t)
                 return step
+            case "moved":
+                return self._forget(t)
             case "attend":
                 return self._attend(t, message.attend, message.caller, now_ms)
             case _ if kind in READS:
@@ -117,6 +133,18 @@ class TournamentMachine:
                 ("ZADD", keys.CREATED, now_ms, t.id),
             ]
         return step
+
+    def _forget(self, t: Tournament) -> Step[Order]:
+        assert t.over and self.dormant, "only a tournament that can change no more may move"
+        self.tournament, self._receipts, self._has_moved = None, Receipts(), True
+        mark = Summary(state=views.tournament(t).state, counts=TournamentCounts(hands=t.counts.hands))
+        return Step(
+            writes=[
+                ("HSET", MOVED_TOURNAMENTS_KEY, t.id, mark.SerializeToString()),
+                ("HDEL", keys.SUMMARIES, t.id),
+                ("PEXPIRE", feed_key(t.id), _FEED_LINGERS_MS),
+            ]
+        )
 
     def _attend(self, t: Tournament, request: AttendRequest, caller: Account, now_ms: int) -> Step[Order]:
         played = [] if request.spectator else _entries_played(t, request, caller)

@@ -17,5 +17,5 @@ def machine(series_id: str) -> str:
 
 
 def results(series_id: str) -> str:
-    """A list of SeriesResult, one for each finished occurrence."""
+    """A list of SeriesResult, one for each finished occurrence. Read it through `Lists`."""
     return f"tournament:series-results:{series_id}"

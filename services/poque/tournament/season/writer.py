@@ -5,26 +5,30 @@ import secrets
 from functools import partial
 from typing import Any
 
-from poque.errors import Code
+from poque.errors import Code, Refusal
 from poque.internal.v1.season_pb2 import Duty, DutyDone, SeriesCommand
 from poque.runtime.journal.answers import Answer
 from poque.runtime.journal.machine import Machine
 from poque.runtime.journal.router import Router
 from poque.runtime.process.service import Service
 from poque.runtime.process.telemetry import log
+from poque.tournament.commands.dispatch import MOVED
 from poque.tournament.commands.orders import Order
+from poque.tournament.past.reader import PastTournaments
 from poque.tournament.season.keys import MACHINE_PREFIX
 from poque.tournament.season.series import SeriesMachine
 from poque.tournament.writer import TournamentWriter
+from poque.wire.errors import error_to_proto
 
 _RESUMED = SeriesCommand(resumed=True).SerializeToString()
 _RETRY_S = 5
+_FAULTS = (Code.INTERNAL, Code.UNAVAILABLE)
 
 
 class SeasonWriter(TournamentWriter):
-    def __init__(self, service: Service, tournaments: Router) -> None:
+    def __init__(self, service: Service, tournaments: Router, past: PastTournaments) -> None:
         super().__init__(service)
-        self._occurrences = tournaments
+        self._occurrences, self._past, self._spawn = tournaments, past, service.spawn
 
     def restore(self, key: str, snapshot: bytes) -> Machine[Any]:
         if key.startswith(MACHINE_PREFIX):
@@ -46,10 +50,19 @@ class SeasonWriter(TournamentWriter):
         command = effect.command.SerializeToString()
         self._occurrences.send(effect.tournament_id, command, partial(self._duty_answered, key, effect))
 
+    async def _ask_archive(self, key: str, duty: Duty) -> None:
+        try:
+            answer = await self._past.answer(duty.tournament_id, duty.command.SerializeToString())
+        except Refusal as refusal:
+            answer = Answer(0, error=error_to_proto(refusal))
+        self._duty_answered(key, duty, answer)
+
     def _duty_answered(self, key: str, duty: Duty, answer: Answer) -> None:
         error = answer.error
+        if error and error.reason == MOVED:
+            self._spawn(self._ask_archive(key, duty))
         # A series cannot go on without its next occurrence, and a fault is no answer.
-        if error and (duty.command.HasField("create_tournament") or error.code == Code.INTERNAL):
+        elif error and (duty.command.HasField("create_tournament") or error.code in _FAULTS):
             log.error("a series' duty failed", tournament=duty.tournament_id, reason=error.reason)
             asyncio.get_running_loop().call_later(_RETRY_S, self.submit, key, _RESUMED)
         else:

@@ -8,6 +8,7 @@ import { counted, figure, gameName, isComing, isLive, stateWords } from "../lib/
 import { callToSeat, enteringButtons } from "./entering.js";
 
 const PAGE_SIZE = 12;
+const PATIENCE_MS = 1000;
 const SECTIONS = [
   ["Now playing", ["RUNNING", "ON_BREAK", "PAUSED"], "No cards are in the air."],
   ["Coming", ["REGISTERING"], "Nothing is arranged. It is for a director to add an event."],
@@ -22,8 +23,26 @@ export async function lobbyPage({ show, signal, account }) {
   // The viewer's entry in each tournament, asked for again only when that one's figures change.
   const known = new Map();
 
+  let loading = null;
+  let trouble = "";
+
+  /** Finished events are in the archive, and the lobby goes on without it. */
+  function loadFinished() {
+    loading ??= lists[2]
+      .load()
+      .then(
+        () => "",
+        () => "These cannot be read just now.",
+      )
+      .then((said) => {
+        [loading, trouble] = [null, said];
+      });
+    return loading;
+  }
+
   async function refresh() {
-    await Promise.all(lists.map((list) => list.load()));
+    const patience = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+    await Promise.all([lists[0].load(), lists[1].load(), Promise.race([loadFinished(), patience])]);
     for (const { id, state, counts } of [...lists[0].items, ...lists[1].items]) {
       const figures = [state, counts.entrants, counts.playersLeft].join();
       if (known.get(id)?.figures === figures) continue;
@@ -44,7 +63,8 @@ export async function lobbyPage({ show, signal, account }) {
     };
     const section = ([heading, , whenEmpty], index) => {
       const items = [...lists[index].items].sort(soonestFirst);
-      const bills = items.length ? h("ul.bills", items.map(event)) : h("p.quiet", whenEmpty);
+      const empty = index === 2 ? trouble || (loading && "Loading…") || whenEmpty : whenEmpty;
+      const bills = items.length ? h("ul.bills", items.map(event)) : h("p.quiet", empty);
       return h("section", h("h2.ruled", heading), bills, lists[index].buttons(paint));
     };
     show("Lobby", h("div.sheet.wide", h("h1.centred", "Order of Play"), SECTIONS.map(section)));

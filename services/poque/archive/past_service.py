@@ -1,0 +1,73 @@
+"""PastService. It has a thread of its own, so that the lobby does not wait behind an export."""
+
+import asyncio
+import os
+import sqlite3
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from poque.archive.past import Past
+from poque.errors import Code, Refusal
+from poque.internal.v1 import past_pb2 as pb
+from poque.internal.v1.past_pb2_grpc import PastServiceServicer
+from poque.runtime.process.clock import now_ms
+from poque.runtime.process.service import Service
+from poque.runtime.rpc.guard import require_service
+
+Result = TypeVar("Result")
+
+
+class PastHandlers(PastServiceServicer):
+    def __init__(self, service: Service) -> None:
+        self._credentials = service.credentials
+        self._file = service.settings.archive
+        self._past = Past(self._file)
+        self._opened = self._file.stat()
+        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="past")
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+        self._past.close()
+
+    async def PutTournament(self, request: pb.PutTournamentRequest, context: Any) -> pb.PutTournamentResponse:
+        await self._write(context, lambda: self._past.put_tournament(request, now_ms()))
+        return pb.PutTournamentResponse()
+
+    async def PutLines(self, request: pb.PutLinesRequest, context: Any) -> pb.PutLinesResponse:
+        await self._write(context, lambda: self._past.put_lines(request.lists))
+        return pb.PutLinesResponse()
+
+    async def GetSnapshot(self, request: pb.GetSnapshotRequest, context: Any) -> pb.GetSnapshotResponse:
+        journal = await self._work(context, lambda: self._past.journal(request.tournament_id))
+        return pb.GetSnapshotResponse(journal=journal)
+
+    async def GetSummaries(self, request: pb.GetSummariesRequest, context: Any) -> pb.GetSummariesResponse:
+        summaries = await self._work(context, lambda: self._past.summaries(request.tournament_ids))
+        return pb.GetSummariesResponse(summaries=summaries)
+
+    async def GetLines(self, request: pb.GetLinesRequest, context: Any) -> pb.GetLinesResponse:
+        return await self._work(context, lambda: self._past.lines(request.list, request.start, request.stop))
+
+    async def GetEnding(self, request: pb.GetEndingRequest, context: Any) -> pb.GetEndingResponse:
+        ending = await self._work(context, lambda: self._past.ending(request.tournament_id, now_ms()))
+        wanted = max(0, ending.end - request.first) if request.HasField("first") else 0
+        del ending.entries[: max(0, len(ending.entries) - wanted)]
+        return pb.GetEndingResponse(ending=ending)
+
+    async def _write(self, context: Any, put: Callable[[], None]) -> None:
+        """The answer lets Redis forget, so it is given only for a file that is still the archive."""
+        await self._work(context, put)
+        if not (self._file.exists() and os.path.samestat(self._opened, self._file.stat())):
+            raise _unwell("its file was deleted or replaced")
+
+    async def _work(self, context: Any, job: Callable[[], Result]) -> Result:
+        require_service("tournament", self._credentials, context)
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._thread, job)
+        except sqlite3.Error as error:
+            raise _unwell(str(error)) from None
+
+
+def _unwell(cause: str) -> Refusal:
+    return Refusal(Code.UNAVAILABLE, "UNAVAILABLE", f"The archive cannot be used: {cause}.")
