@@ -32,9 +32,9 @@ def judge(showdown: Showdown) -> Verdict:
     return verdict_of(game, [tuple([judge.strength(hand, board) for judge in judges]) for hand in hands])
 
 
-def rank(game: Game, hand: pb.FiveCards, shared_board: Sequence[str] = ()) -> pb.HandRank:
+def rank(game: Game, texts: Sequence[str], board_texts: Sequence[str] = ()) -> pb.HandRank:
     try:
-        own, board = whole_hand(game, _cards(hand.cards), _cards(hand.board or shared_board))
+        own, board = whole_hand(game, _cards(texts), _cards(board_texts))
     except BadInput as error:
         return pb.HandRank(error=_error(error))
     first, *lows = [_rank(judge, own, board) for judge in judges_of(game)]
@@ -59,7 +59,7 @@ def compare(game: Game, comparison: pb.Comparison) -> pb.ComparisonResult:
     if not 2 <= len(comparison.hands) <= MOST_SEATS:
         problem = BadInput(f"A comparison takes 2 to {MOST_SEATS} hands, not {len(comparison.hands)}.")
         return pb.ComparisonResult(error=_error(problem))
-    ranks = [rank(game, hand, comparison.board) for hand in comparison.hands]
+    ranks = [rank(game, hand.cards, hand.board or comparison.board) for hand in comparison.hands]
     for place, each in enumerate(ranks):
         if each.HasField("error"):
             return pb.ComparisonResult(error=_error(BadInput(f"Hand {place}: {each.error.message}")))
@@ -80,7 +80,7 @@ def odds(game: Game, hand: pb.DrawingHand) -> pb.HandOdds:
         draws = draw_odds(game, _cards(hand.cards), _cards(hand.dead_cards))
     except BadInput as error:
         return pb.HandOdds(error=_error(error))
-    return pb.HandOdds(rank=rank(game, pb.FiveCards(cards=hand.cards)), draws=map(_draw, draws))
+    return pb.HandOdds(rank=rank(game, hand.cards), draws=map(_draw, draws))
 
 
 def _draw(draw: Odds) -> pb.DrawOdds:

@@ -47,7 +47,11 @@ class Evaluator(evaluator_pb2_grpc.EvaluatorServiceServicer):
 
     async def RankHands(self, request: pb.RankHandsRequest, context: object) -> pb.RankHandsResponse:
         game = _admit(request.game, len(request.hands), MOST_HANDS)
-        ranks = await _in_slices(partial(answers.rank, game), request.hands, _hands_between_showdowns(game))
+        ranks = await _in_slices(
+            lambda hand: answers.rank(game, hand.cards, hand.board),
+            request.hands,
+            _hands_between_showdowns(game),
+        )
         return pb.RankHandsResponse(ranks=ranks)
 
     async def CompareHands(self, request: pb.CompareHandsRequest, context: object) -> pb.CompareHandsResponse:
