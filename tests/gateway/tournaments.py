@@ -11,7 +11,7 @@ def create(platform, **settings):
     plan = make_plan(
         {"name": "Test", "game": "draw-1895", "pace": "fast", "clock": PATIENT_CLOCK, **settings}
     )
-    request = director_pb2.CreateTournamentRequest(settings=plan_to_proto(plan))
+    request = director_pb2.CreateTournamentRequest(settings=plan_to_proto(plan, members=True))
     return platform.client().director.CreateTournament(request).tournament.id
 
 

@@ -135,10 +135,20 @@ def test_players_are_named_in_place_or_by_a_roster_beside_the_file(read, tmp_pat
     assert entries.invitation_only
 
 
-@pytest.mark.parametrize("example", ["club-night", "bot-contest", "through-the-ages"])
-def test_the_examples_are_sound(example):
+@pytest.mark.parametrize(
+    ("example", "games"),
+    [
+        ("club-night", 1),
+        ("bot-contest", 1),
+        ("through-the-ages", 12),
+        ("holdem-night", 1),
+        ("horse", 5),
+        ("eight-game", 8),
+    ],
+)
+def test_the_examples_are_sound(example, games):
     file = Path(__file__).parents[2] / "examples" / f"{example}.toml"
-    assert example.replace("-", " ") in read_tournament_file(file, NOW_MS).plan.name.lower()
+    assert len({game.name for game in read_tournament_file(file, NOW_MS).plan.resolved.games}) == games
 
 
 KEYS = """description pace seats stack reseat_minutes rules rules.ranking rules.mishaps schedule.start

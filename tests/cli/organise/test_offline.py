@@ -11,7 +11,9 @@ import pytest
 from rich.console import Console
 
 from poque.cli.organise.tournament.watch import frame
+from poque.cli.render.amounts import stakes_words
 from poque.cli.render.output import csv_text, saving, table
+from poque.plan import make_plan
 from poque.v1 import tournament_pb2 as api
 
 SUNDAY = """
@@ -144,3 +146,16 @@ def test_an_export_that_fails_leaves_the_older_file(tmp_path):
         out.write("half")
         raise KeyboardInterrupt
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("results.csv", "older")]
+
+
+@pytest.mark.parametrize(
+    ("game", "words"),
+    [
+        ("holdem", "big-blind ante 100, blinds 50/100, bets from 100"),
+        ("short-deck", "ante 50, blind 100, bets from 100"),
+        ("razz", "ante 40, bring-in 50, bets 200 and 400"),
+    ],
+)
+def test_stakes_are_named_as_their_game_has_them(game, words):
+    level = make_plan({"name": "x", "game": game}).level(1)
+    assert stakes_words(level.game, level.stakes) == words

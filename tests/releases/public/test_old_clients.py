@@ -6,6 +6,8 @@ import subprocess
 
 import pytest
 
+from poque.client import take_seat
+from tests.gateway.tournaments import create
 from tests.platform import wait_for
 from tests.releases.install import installed, pinned_commits
 from tests.releases.public import promises
@@ -95,3 +97,32 @@ def test_its_bots_play_all_of_its_games_and_verify_their_hands(release, platform
             poque("tournament", "export", id, "mine.phhs", token=token)
             report = poque("verify", "mine.phhs", "--seen", f"{way}.jsonl")
             assert report["verified"] and report["witnessed"] and report["cuts"]
+
+
+OLD_BOT = """
+import sys
+from poque.client import Refusal, connect, take_seat
+try:
+    take_seat(connect(), sys.argv[1], lambda turn: turn.stay())
+except Refusal as refusal:
+    print(refusal.reason, refusal)
+"""
+
+
+@pytest.mark.parametrize("on_the_roster", [False, True])
+def test_the_first_sdk_is_refused_in_holdem_with_the_reason(platform, tmp_path, on_the_roster):
+    """At Register or, already entered, at Join. Today's SDK then plays."""
+    release, (account, token) = installed("666dad7"), platform.player("Old bot", bot=True)
+    roster = [{"account_id": account.id, "name": account.name}] * on_the_roster
+    id = create(
+        platform,
+        game="holdem",
+        entries={"roster": roster, "most": 2},
+        schedule={"when_full": True},
+        house_bots={"counts": {"caller": 1}},
+    )
+    env = {**release.env, "POQUE_ADDRESS": platform.address, "POQUE_TOKEN": token}
+    command = [release.bin / "python", "-c", OLD_BOT, id]
+    said = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=300)
+    assert said.stdout.startswith("CLIENT_CANNOT_PLAY This tournament plays holdem"), said
+    assert take_seat(platform.client(token), id, lambda turn: turn.stay()).place
