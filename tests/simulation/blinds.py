@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from tests.simulation.checkers import Checker
 
-REDRAWN = ("The final table is redrawn.", "The seats are redrawn at intervals.")
-
 
 class Dealt(NamedTuple):
     opening: str
@@ -29,25 +27,17 @@ class Blinds(Checker):
         self.seen = Counter()
 
     def check(self, t, applied, ended):
-        for event in applied.events:
-            entry = event.tournament.entry_changed.entry
-            if event.tournament.entry_changed.reason in REDRAWN:
-                self.last.pop(entry.table, None)
-        for number, table in t.tables.items():
-            # A redraw may leave everyone in place, and then no one is told of it.
-            drawn = (
-                table.redraws_seen,
-                any(line.kind == "table" and "final" in line.text for line in t.out.record),
-            )
-            if drawn[1] or self.redraws.setdefault(number, drawn[0]) != drawn[0]:
-                self.last.pop(number, None)
-            self.redraws[number] = drawn[0]
+        if any(line.why.reason == "One table can seat everyone." for line in t.out.record):
+            self.last.clear()
         for line in t.out.record:
             if line.kind in ("enter", "re-entry") or (
                 line.kind == "move" and "first jack" not in line.why.reason
             ):
                 self.arrived.add(line.entry)
         for number, order in applied.hands.items():
+            if self.redraws.get(number) != t.tables[number].redraws_seen:
+                self.redraws[number] = t.tables[number].redraws_seen
+                self.last.pop(number, None)
             self._dealt(number, order)
 
     def _dealt(self, number, order):
