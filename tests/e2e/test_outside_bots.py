@@ -189,3 +189,22 @@ def test_outside_bots_are_moved_and_cut_off_and_miss_nothing(platform, node_bot)
     assert [trouble.kind for trouble in troubles] == ["disconnected"] * 4
     for account in (node, python):
         check_nothing_lost_or_repeated(told[account.id], entries[account.id].number, watched)
+
+
+def test_the_node_bot_declares_its_games_and_plays_them_legally(platform, node_bot):
+    director, (_, token) = platform.client(), platform.player("Node", bot=True)
+    games = ("razz", "badugi", "omaha-8", "triple-draw", "seven-stud", "limit-holdem")
+    levels = [{"game": game, "min_bet": 20, "hands": 3} for game in games]
+    structure = {"level_hands": 1, "rise": 3.0}
+    id = tournaments.create(
+        director, {"caller": 1}, game="razz", stack=5000, levels=levels, structure=structure
+    )
+    environment = {**os.environ, "POQUE_ADDRESS": platform.address, "POQUE_TOKEN": token}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(["node", node_bot, id, "--events"], env=environment, text=True, **pipes) as process:
+        assert process.stdout.readline(), process.stderr.read()  # its welcome
+        tournaments.start(director, id)
+        turns = [event["turn"] for event in map(json.loads, process.stdout) if event["kind"] == "turn"]
+        said = process.stderr.read()
+    assert said.startswith("Place "), said  # after any refusals
+    assert {turn["hand"]["game"]["name"] for turn in turns} == set(games)

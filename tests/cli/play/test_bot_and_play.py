@@ -19,9 +19,9 @@ def poque(*words):
     return [sys.executable, "-m", "poque", *map(str, words)]
 
 
-def run_in_tournament(platform, command, typed=""):
+def run_in_tournament(platform, command, typed="", settings=SHORT):
     director, (_, token) = platform.client(), platform.player("Ada")
-    id = tournaments.create(director, **SHORT)
+    id = tournaments.create(director, **settings)
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     environment = {**platform.env, "POQUE_TOKEN": token}
     with subprocess.Popen(poque(*command, id), env=environment, text=True, **pipes) as process:
@@ -70,6 +70,14 @@ def test_a_person_plays_a_tournament_at_the_prompt(platform):
     for words in ("Your turn: ", "give up the hand", "Did you mean 'fold'?", "That is not allowed now."):
         assert words in out
     assert "(out of time)" not in out and "Ada takes place " in out.splitlines()[-1]
+
+
+def test_a_person_plays_for_low_asks_what_beats_what_and_chooses_to_show(platform):
+    razz = {"game": "razz", "stack": 100, "levels": [{"ante": 5, "bring_in": 5, "min_bet": 20}]}
+    _, out, _ = run_in_tournament(platform, ["play"], "hands\nshow\n" + "stay\n" * 2000, razz)
+    for words in ("5-4-3-2-A", "you show a beaten hand", " brings it in for ", "Ada takes place "):
+        assert words in out
+    assert "(out of time)" not in out and "Ada mucks" not in out.partition("\nHand 2\n")[2]
 
 
 def test_a_person_proposes_a_deal_at_the_prompt_and_accepts_its_shares(platform):

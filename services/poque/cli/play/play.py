@@ -9,6 +9,7 @@ import typer
 
 from poque.cli.play import find_tournament, prompt
 from poque.cli.render.output import say
+from poque.cli.render.rankings import ranking_lines
 from poque.cli.render.stream import Narrator
 from poque.cli.render.tournaments import deal_lines, overview, start_words
 from poque.client import Seat, Trouble, Turn
@@ -19,10 +20,13 @@ from poque.v1 import lobby_pb2 as lobby
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import Account
 from poque.v1.event_pb2 import Event
+from poque.wire.game import game_from_proto
 
 _PRACTICE_TURN_MS = 10 * 60_000
 _HELP = (
     *prompt.HELP,
+    "hands              what beats what in this game",
+    "show, muck         from the next hand, show your beaten hands at a showdown, or muck them",
     "clock              the level, the leaders and the prizes",
     "back               play again after running out of time",
     "rebuy, add-on      buy chips",
@@ -193,6 +197,14 @@ class _Sitting:
         match word:
             case "help" | "h" | "?":
                 say(*_HELP)
+            case "hands" | "what beats what":
+                game = self._narrator.game or self._tournament().clock.level.game
+                say(*ranking_lines(game_from_proto(game)))
+            case "show" | "muck":
+                choices = service.GetEntry(lobby.GetEntryRequest(tournament_id=id)).entry.choices
+                choices.always_show = word == "show"
+                service.SetStandingChoices(lobby.SetStandingChoicesRequest(tournament_id=id, choices=choices))
+                say(f"From the next hand, you {word} a beaten hand in the games that allow a muck.")
             case "clock":
                 say(*overview(self._tournament()))
             case "back":

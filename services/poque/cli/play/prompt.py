@@ -8,11 +8,13 @@ from poque.client import Action, Turn
 from poque.client.action import choices
 from poque.errors import BadInput, nearest
 from poque.rules.cards import names, parse_cards
-from poque.rules.ranking import ranking_of
+from poque.rules.games import variant_of
+from poque.rules.judges import describe
 
 HELP = (
     "f, fold            give up the hand",
     "c, call, check     match the price, or stay in if there is none",
+    "bring-in, complete post the bring-in, or make it a whole bet",
     "r N, raise, bet    make your whole bet in this round N; the least if no N; `all-in` for the most",
     "d CARDS, draw      throw cards away, by name (d 7h 2c) or by position (d 1 4)",
     "p, pat             keep your cards",
@@ -21,9 +23,9 @@ HELP = (
 )
 _VERBS = {
     **dict.fromkeys(("f", "fold"), "fold"),
-    **dict.fromkeys(("c", "call"), "call"),
+    **dict.fromkeys(("c", "call", "bring", "bring-in"), "call"),
     **dict.fromkeys(("k", "x", "check", "pass"), "check"),
-    **dict.fromkeys(("r", "b", "raise", "bet", "open"), "raise"),
+    **dict.fromkeys(("r", "b", "raise", "bet", "open", "complete"), "raise"),
     **dict.fromkeys(("all-in", "allin", "all", "max"), "most"),
     **dict.fromkeys(("d", "draw", "discard"), "draw"),
     **dict.fromkeys(("p", "pat", "stand"), "pat"),
@@ -35,7 +37,8 @@ _VERBS = {
 
 def turn_lines(turn: Turn, narrator: Narrator) -> list[str]:
     cards = "  ".join(f"{place}:{card}" if turn.is_draw else card for place, card in enumerate(turn.cards, 1))
-    held = f" ({ranking_of(turn.game).describe(turn.strength)})" if len(turn.cards) == 5 else ""
+    board = f", with the board {' '.join(turn.board)}" if turn.board else ""
+    showing = f", showing {' '.join(turn.me.showing)}" if turn.me.showing else ""
     others = ", ".join(
         " ".join([narrator.name(player.entry), f"{player.stack:,}", *player.showing])
         for player in turn.opponents
@@ -45,10 +48,19 @@ def turn_lines(turn: Turn, narrator: Narrator) -> list[str]:
     )
     miscount = f"You were served {turn.options.miscount} cards. " if turn.is_miscount else ""
     return [
-        f"Your turn: {cards}{held}",
-        f"Pot {turn.pot:,}, your chips {turn.me.stack:,}. Still in: {others}.",
+        f"Your turn: {cards}{showing}{board}{_held_words(turn)}",
+        f"Pot {turn.pot:,}, your chips {turn.me.stack:,}. Still in: {others or 'no one else'}.",
         f"{miscount}You may {choices(turn.options)}.{clock}",
     ]
+
+
+def _held_words(turn: Turn) -> str:
+    """The name of the hand, once there are cards enough to make one."""
+    form = variant_of(turn.game).form
+    if len(turn.cards) + len(turn.board) < min(5, form.cards_each + form.board_cards):
+        return ""
+    name, *lows = describe(turn.game, [turn.strength, turn.low][: len(turn.game.contests)])
+    return f" ({'; '.join([name, *(f'for low {low}' if low else 'no low' for low in lows)])})"
 
 
 def read_action(line: str, turn: Turn) -> Action:

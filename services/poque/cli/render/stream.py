@@ -2,9 +2,11 @@
 
 from poque.cli.render.amounts import stakes_words
 from poque.cli.render.tournaments import deal_lines, headline, level_words
-from poque.v1 import table_pb2
+from poque.rules.games import variant_of
+from poque.v1 import game_pb2, table_pb2
 from poque.v1 import tournament_pb2 as api
-from poque.v1.event_pb2 import Event, HandEnded
+from poque.v1.event_pb2 import CardsShown, Event, HandEnded, Pot
+from poque.wire.game import game_from_proto
 
 _PLAIN_MOVES = {
     table_pb2.ACTION_KIND_FOLD: "folds",
@@ -25,6 +27,12 @@ class Narrator:
         self._hand = table_pb2.HandView()
         # The highest bet of each round of this deal, which tells a bet from a raise.
         self._prices: dict[int, int] = {}
+        self._board: list[str] = []
+
+    @property
+    def game(self) -> game_pb2.Game | None:
+        """That of the latest hand."""
+        return self._hand.game if self._hand.HasField("game") else None
 
     def name(self, entry: int) -> str:
         return self._names.get(entry, f"Entry {entry}")
@@ -43,21 +51,30 @@ class Narrator:
                 self._names.update({sitter.entry: sitter.name for sitter in view.sitters})
                 self._see(view.hand)
                 company = ", ".join(f"{each.name} {each.stack:,}" for each in view.sitters)
-                return [f"Table {event.table}: {company}."]
+                return [f"Table {event.table}: {company}.", *self._board_lines()]
             case "seating_changed":
                 self._names.update({sitter.entry: sitter.name for sitter in event.seating_changed.sitters})
             case "hand_began":
+                self._board = []
                 return ["", f"Hand {event.hand_began.number}"]
             case "hand_state":
                 before = self._hand
                 self._see(hand := event.hand_state)
                 if (hand.game.name, hand.stakes) != (before.game.name, before.stakes):
                     return [f"  The game is {hand.game.name}: {stakes_words(hand.game, hand.stakes)}."]
+                if hand.phase == table_pb2.PHASE_DRAW and (hand.phase, hand.round) != (
+                    before.phase,
+                    before.round,
+                ):
+                    return _which_draw(hand)
             case "posted" if event.posted.stake != "ante":
                 posted, stake = event.posted, event.posted.stake.replace("-", " ")
                 return [f"  {self.name(posted.entry)} posts the {stake}, {posted.amount:,}."]
             case "cards_dealt" if faced := [card for card in event.cards_dealt.cards if card != "??"]:
                 return [f"  {self.name(event.cards_dealt.entry)} is dealt {' '.join(faced)} face up."]
+            case "board_dealt":
+                self._board += event.board_dealt.cards
+                return self._board_lines()
             case "cards_received":
                 return [f"  You hold {' '.join(event.cards_received.cards)}."]
             case "acted":
@@ -74,23 +91,31 @@ class Narrator:
             case "mishap":
                 return [f"  {event.mishap.description} {' '.join(event.mishap.cards)}".rstrip()]
             case "cards_shown":
-                shown = event.cards_shown
-                what = "his openers" if shown.openers else shown.description
-                return [f"  {self.name(shown.entry)} shows {' '.join(shown.cards)}: {what}."]
+                return [f"  {self.name(event.cards_shown.entry)} {_shown_words(event.cards_shown)}."]
+            case "cards_mucked":
+                return [f"  {self.name(event.cards_mucked.entry)} mucks."]
             case "hand_ended":
                 return self._winnings(event.hand_ended)
         return []
 
     def _see(self, hand: table_pb2.HandView) -> None:
-        self._hand, self._prices = hand, {hand.round: hand.price}
+        self._hand, self._prices, self._board = hand, {hand.round: hand.price}, list(hand.board)
+
+    def _board_lines(self) -> list[str]:
+        return [f"  The board is {' '.join(self._board)}."] if self._board else []
 
     def _move_words(self, move: table_pb2.Move) -> str:
         if move.kind == table_pb2.ACTION_KIND_DRAW:
             return f"draws {move.amount}" if move.amount else "stands pat"
+        if move.bring_in:
+            return f"brings it in for {move.amount:,}"
         if move.kind == table_pb2.ACTION_KIND_CALL:
             return f"calls {move.amount:,}"
         if move.kind == table_pb2.ACTION_KIND_RAISE:
-            verb = "raises to" if self._prices.get(move.round) else "bets"
+            price, stakes = self._prices.get(move.round, 0), self._hand.stakes
+            verb = "raises to" if price else "bets"
+            if stakes.bring_in and move.round == 1:
+                verb = "completes to" if move.amount == stakes.min_bet else "raises to"
             self._prices[move.round] = move.amount
             return f"{verb} {move.amount:,}"
         return _PLAIN_MOVES.get(move.kind, "acts")
@@ -99,8 +124,8 @@ class Narrator:
         if not any(pot.amount for pot in ended.pots):
             return ["  No one comes in, and the blind goes back."]
         return [
-            f"  {self.name(share.entry)} wins {share.amount:,}{' from a side pot' if index else ''}."
-            for index, pot in enumerate(ended.pots)
+            f"  {self.name(share.entry)} wins {share.amount:,}{_source_words(pot)}."
+            for pot in ended.pots
             for share in pot.shares
         ]
 
@@ -122,3 +147,23 @@ class Narrator:
         if news.entry_changed.change == api.ENTRY_CHANGE_MOVED and entry.number == self._entry:
             return [f"You are moved to table {entry.table}, seat {entry.seat}."]
         return []
+
+
+def _which_draw(hand: table_pb2.HandView) -> list[str]:
+    form = variant_of(game_from_proto(hand.game)).form
+    number = sum(street.draw for street in form.streets[: hand.round + 1])
+    return [f"  Draw {number} of {form.draws}."] if form.draws > 1 else []
+
+
+def _shown_words(shown: CardsShown) -> str:
+    cards = " ".join(shown.cards)
+    if shown.early:
+        return f"turns up {cards}, with cards to come"
+    low = f", and for low {shown.low_description}" if shown.low_description else ""
+    return f"shows {cards}: {'the openers' if shown.openers else shown.description}{low}"
+
+
+def _source_words(pot: Pot) -> str:
+    if pot.half:
+        return f" from the {pot.half} half of {'a side' if pot.number else 'the'} pot"
+    return " from a side pot" if pot.number else ""

@@ -1,13 +1,13 @@
 """poque games: each game, explained from its settings."""
 
 import json
-import textwrap
 from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from poque.cli.render.output import say
+from poque.cli.render.rankings import RANKING_HEADINGS, ranking_lines, wrapped
 from poque.errors import BadInput
 from poque.rules.explain import categories_in_words, explain
 from poque.rules.games import GAMES, Game, named_game
@@ -62,7 +62,7 @@ def _list(games: list[Game]) -> None:
             f"2-{game.max_seats} players",
         ]
         say(f"{game.name:<14}{', '.join(facts)}")
-        say(*_wrapped(" " * 14, _what_wins(game)))
+        say(*wrapped(" " * 14, _what_wins(game)))
     say("", "`poque games NAME` explains one in full.")
 
 
@@ -79,12 +79,6 @@ def _what_wins(game: Game) -> str:
 def _explain(game: Game) -> None:
     say(game.name)
     for heading, text in explain(game).items():
-        say(*_wrapped(f"  {heading:<9}", text))
-    for category, words in categories_in_words(game).items():
-        say(f"{'':<13}{category:<17}{words}")
-
-
-def _wrapped(lead: str, text: str) -> list[str]:
-    return textwrap.wrap(
-        text, 100, initial_indent=lead, subsequent_indent=" " * len(lead), break_on_hyphens=False
-    )
+        if heading not in RANKING_HEADINGS:
+            say(*wrapped(f"  {heading:<9}", text))
+    say(*ranking_lines(game))
