@@ -31,6 +31,7 @@ HANDS = {
 SHARP_GAMES = [name for name, game in GAMES.items() if is_five_card_high(game)]
 # In every other game sharp plays as book, so book alone is measured.
 BOOK_HANDS = {("book", "caller"): 2_000, ("book", "random"): 4_000}
+FIXED_LIMIT_SHARE = 4  # such games need only one in so many of those hands
 # In tuning, sharp's lead over the two sound players was smallest for its noise in these games.
 CLOSE_GAMES, CLOSE_OPPONENTS, CLOSE_HANDS = ("all-jacks", "eight-handed"), ("book", "rock"), 20_000
 SHORT_RUNS, SHORT_RUN_HANDS, COVERING_ZERO = 1_000, 200, range(930, 971)
@@ -47,10 +48,16 @@ def seat(name: str) -> Player:
     return Player(name, {"raiser": raiser, "rock": rock}.get(name) or load(name))
 
 
-def play_pair(pair: Pair) -> Result:
+def hands_for(pair: Pair) -> int:
+    if pair.game not in SHARP_GAMES:
+        hands = BOOK_HANDS[pair.first, pair.second]
+        return hands // FIXED_LIMIT_SHARE if GAMES[pair.game].limit == "fixed" else hands
     is_close = pair.game in CLOSE_GAMES and pair.second in CLOSE_OPPONENTS
-    hands = HANDS if pair.game in SHARP_GAMES else BOOK_HANDS
-    deals = range((CLOSE_HANDS if is_close else hands[pair.first, pair.second]) // 2)
+    return CLOSE_HANDS if is_close else HANDS[pair.first, pair.second]
+
+
+def play_pair(pair: Pair) -> Result:
+    deals = range(hands_for(pair) // 2)
     return play_deals(GAMES[pair.game], [seat(pair.first), seat(pair.second)], SEED, deals)
 
 
