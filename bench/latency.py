@@ -26,6 +26,8 @@ from poque.wire.plan import plan_to_proto
 _SEATS = 6
 _CROWD, _WARM_UP_S, _CROWD_S = 2000, 10, 30
 
+_NO_PROXY = ("grpc.enable_http_proxy", 0)
+
 
 class Room:
     """A tournament whose stakes stay so low that no one is ever out."""
@@ -64,7 +66,7 @@ class Room:
         await asyncio.gather(*seats, return_exceptions=True)
 
     async def _sit(self, token: str, joined: asyncio.Event, hear: Callable[[Event], None]) -> None:
-        options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_retries", 0)]
+        options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_retries", 0), _NO_PROXY]
         async with grpc.aio.insecure_channel(self._platform.address, options) as channel:
             stream = PlayServiceStub(channel).Play(metadata=(("authorization", f"Bearer {token}"),))
             await stream.write(play_pb2.PlayRequest(join={"tournament_id": self._id}))
@@ -91,7 +93,9 @@ class Room:
 async def _echo_ms() -> float:
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-m", echo.__name__], **pipes) as server:
-        async with grpc.aio.insecure_channel(f"127.0.0.1:{int(server.stdout.readline())}") as channel:
+        async with grpc.aio.insecure_channel(
+            f"127.0.0.1:{int(server.stdout.readline())}", [_NO_PROXY]
+        ) as channel:
             call, waits = channel.unary_unary(echo.METHOD), []
             for _ in range(3000):
                 began = time.perf_counter()

@@ -19,6 +19,7 @@ RUN python requirements.py pyproject.toml > requirements.txt \
 
 COPY deploy/credentials.sh deploy/ready.sh /opt/poque/
 COPY LICENSE README.md ./
+COPY deploy/watchdog.sh /opt/poque/
 COPY services services
 RUN pip install --no-build-isolation --no-deps .
 

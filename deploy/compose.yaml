@@ -25,6 +25,7 @@ x-settings: &settings
 
 x-service: &service
   <<: *poque
+  entrypoint: [bash, /opt/poque/watchdog.sh, poque]
   environment: *settings
   restart: unless-stopped
   depends_on:
@@ -62,6 +63,7 @@ services:
     <<: *locked-down
     image: ${REDIS_IMAGE:-redis:7.4.6-bookworm}
     user: redis
+    entrypoint: [bash, /run/poque/watchdog.sh, --redis, "6379"]
     command:
       - redis-server
       - --dir

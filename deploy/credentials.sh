@@ -13,6 +13,8 @@ for role in gateway tournament table dealer evaluator archive bots; do
   hand 600 "/handed/$role/credentials.json" <"/credentials/$role.json"
 done
 
+hand 644 /handed/redis/watchdog.sh </opt/poque/watchdog.sh
+
 # Redis runs as another user. It gets only hashes of passwords, and one password that can do nothing but PING.
 ping=/handed/redis/ping.password
 [[ -s $ping ]] || od -An -tx1 -N24 /dev/urandom | tr -d ' \n' | hand 644 "$ping"

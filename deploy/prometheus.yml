@@ -2,6 +2,8 @@
 global:
   scrape_interval: 15s
 
+rule_files: [alerts.yml]
+
 scrape_configs:
   - job_name: poque
     dns_sd_configs:

@@ -45,6 +45,8 @@ const security = certificate
   ? grpc.credentials.createSsl(readFileSync(certificate))
   : grpc.credentials.createInsecure();
 const settings = { "grpc.initial_reconnect_backoff_ms": 100, "grpc.max_reconnect_backoff_ms": 1000 };
+// gRPC would send even a call to this machine through https_proxy.
+if (/^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/i.test(address)) settings["grpc.enable_http_proxy"] = 0;
 const lobby = new LobbyService(address, security, settings);
 const play = new PlayService(address, security, settings);
 const metadata = new grpc.Metadata();

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import socket
 import subprocess
@@ -17,6 +18,7 @@ from poque.v1.history_pb2 import ListHandsRequest
 from tests.chaos.checker import findings, turns_asked_again
 from tests.chaos.field import STACK, Field, patiently
 from tests.chaos.storm import told_of
+from tests.platform import wait_for
 
 pytestmark = [pytest.mark.compose, pytest.mark.timeout(1200)]
 
@@ -90,12 +92,28 @@ def test_containers_are_locked_down_and_only_the_gateway_is_published(stack):
 
         script = "id -u; find /run/poque /credentials /handed -type f 2>/dev/null; true"
         user, *files = run("docker", "exec", container["Id"], "sh", "-c", script).split()
-        own = ["ping.password", "redis.acl"] if role == "redis" else ["credentials.json"]
+        own = ["ping.password", "redis.acl", "watchdog.sh"] if role == "redis" else ["credentials.json"]
         assert (user != "0", sorted(Path(file).name for file in files)) == (True, own)
 
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with direct.open(f"http://127.0.0.1:{os.environ['POQUE_WEB_PORT']}/") as page:
         assert page.headers.get_content_type() == "text/html"
+
+
+def test_a_service_and_a_redis_that_hang_are_started_again(stack):
+    def problems():
+        command = [*stack.docker_compose_command(), "run", "--rm", "--no-TTY", "operator", "status", "--json"]
+        ran = subprocess.run(command, cwd=ROOT, capture_output=True, stdin=subprocess.DEVNULL)
+        return {problem["reason"] for problem in json.loads(ran.stdout)["problems"]}
+
+    wait_for(lambda: not problems(), "all to be well")
+    [redis] = re.findall(r"process_id:(\d+)", stack.redis("info", "server"))
+    dealer = stack.compose("exec", "-T", "dealer", "cat", "/proc/1/task/1/children").split()[-1]
+    for service, pid in (("dealer", dealer), ("redis", redis)):
+        stack.compose("exec", "-T", service, "bash", "-c", f"kill -STOP {pid}")
+    assert problems() == {"REDIS_DOWN"}
+    wait_for(lambda: not problems(), "all to be well again", timeout_s=300)
+    assert all("hangs" in stack.compose("logs", service) for service in ("dealer", "redis"))
 
 
 def test_a_tournament_outlives_a_killed_table_container_and_a_down_and_up(stack):

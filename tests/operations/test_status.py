@@ -3,7 +3,7 @@ import signal
 import urllib.request
 
 from poque.operations.launcher import Platform
-from poque.operations.status import BACKLOG_HANDS
+from poque.operations.status.work import BACKLOG_HANDS
 from poque.runtime.process.credentials import SERVICES
 from poque.runtime.redis.keys import FORMAT_KEY, HANDS_KEY
 from tests.chaos.checker import findings
@@ -45,7 +45,7 @@ def test_each_kind_of_trouble_is_named(operator, tmp_path):
 
         redis.rpush(HANDS_KEY, *[b"hand"] * (BACKLOG_HANDS + 1))
         redis.config_set("appendfsync", "no")
-        redis.hset("presence:table", "table-1", f"table-1 0 {10**15} 127.0.0.1:1")
+        redis.hset("presence:table", "table-1", f"table-1 0 {redis.time()[0] * 1000 + 1900} 127.0.0.1:1")
         problems = operator.problems()
         assert "appendfsync always" in problems["REDIS_UNSAFE"]
         assert "10,001" in problems["ARCHIVE_BEHIND"]

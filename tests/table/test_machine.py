@@ -154,6 +154,15 @@ def test_a_hand_waits_for_its_time(room):
     assert room.turn.to_entry == 2
 
 
+def test_a_hand_does_not_wait_for_a_clock_that_was_set_back(room):
+    room.now_ms = 3_600_000
+    room.play(not_before_ms=3_604_000)
+    assert not room.send(resume=True).changed
+    room.now_ms = 0
+    room.send(resume=True)
+    assert room.turn.to_entry == 2
+
+
 def test_a_record_of_a_six_handed_draw_fits_in_a_kilobyte(room):
     room.play(players=6)
     while not room.results:

@@ -35,7 +35,7 @@ async def _serve(settings: Settings) -> None:
     service.on_leaving.append(crews.leave)
     service.spawn(crews.hold_leases())
     service.spawn(crews.share_out())
-    consumer = _Consumer(celery_app(settings.redis_url, service.credentials), crews)
+    consumer = _Consumer(celery_app(settings.redis_location(), service.credentials), crews)
     # A worker that beats is taken for one that can be given crews.
     service.on_starting.append(consumer.start)
     service.spawn(consumer.watch())

@@ -8,7 +8,8 @@ from pathlib import Path
 import grpc
 
 from poque.errors import BadInput
-from poque.wire.channels import channel_options
+from poque.wire.channels import Options, channel_options, direct_options
+from poque.wire.hosts import is_loopback
 
 DEFAULT_PORT = 7895
 _ADDRESS = re.compile(r"(?:(https?)://)?([\w.-]+|\[[0-9A-Fa-f:.]+\])(?::([0-9]{1,5}))?/?", re.ASCII)
@@ -26,13 +27,16 @@ class Endpoint:
 
     def channel(self) -> grpc.Channel:
         if self.tls is None:
-            return grpc.insecure_channel(self.address, channel_options())
-        return grpc.secure_channel(self.address, self.tls, channel_options())
+            return grpc.insecure_channel(self.address, self._options())
+        return grpc.secure_channel(self.address, self.tls, self._options())
 
     def asyncio_channel(self) -> grpc.aio.Channel:
         if self.tls is None:
-            return grpc.aio.insecure_channel(self.address, channel_options())
-        return grpc.aio.secure_channel(self.address, self.tls, channel_options())
+            return grpc.aio.insecure_channel(self.address, self._options())
+        return grpc.aio.secure_channel(self.address, self.tls, self._options())
+
+    def _options(self) -> Options:
+        return direct_options() if is_loopback(self.address.rpartition(":")[0]) else channel_options()
 
 
 def read_endpoint(address: str, token: str, *, tls: bool, ca_certificate: Path | str | None) -> Endpoint:

@@ -7,11 +7,15 @@ from grpc_reflection.v1alpha import reflection
 from poque.gateway.account_service import AccountService
 from poque.gateway.accounts import Accounts
 from poque.gateway.admission import Admission
+from poque.gateway.certificate import watch_certificate
 from poque.gateway.feeds import Feeds
 from poque.gateway.forwarding import FORWARDED, add_forwarded_services
 from poque.gateway.play_service import PlayService
+from poque.gateway.probes import Probes
 from poque.gateway.session import Backends
+from poque.runtime.cluster.roll import Listeners
 from poque.runtime.journal.router import Router
+from poque.runtime.process.credentials import SERVICES
 from poque.runtime.process.service import Service, listen
 from poque.runtime.process.settings import Settings
 from poque.v1.account_pb2_grpc import add_AccountServiceServicer_to_server
@@ -23,13 +27,15 @@ PUBLIC_SERVICES = ("poque.v1.AccountService", "poque.v1.PlayService", *(each.ful
 
 
 async def serve(settings: Settings) -> None:
-    service = Service("gateway", settings, watched=["table", *FORWARDED.values()])
+    service = Service("gateway", settings, watched=SERVICES)
+    tables = Router(service, "table")
+    service.health = Probes(service, tables)
     accounts, feeds = Accounts(service.redis), Feeds(service.redis)
     admission = Admission(accounts, service.credentials)
     # Its internal port serves the public API too, without TLS, to the house bots and the web app.
     service.server = server = service.new_server(admission.admit, MESSAGE_BYTES)
 
-    play = PlayService(Backends(feeds, service.peers, Router(service, "table")), accounts, admission.requests)
+    play = PlayService(Backends(feeds, service.peers, tables), accounts, admission.requests)
     add_PlayServiceServicer_to_server(play, server)
     account_service = AccountService(accounts, sign_up_is_open=settings.sign_up == "open")
     add_AccountServiceServicer_to_server(account_service, server)
@@ -37,7 +43,7 @@ async def serve(settings: Settings) -> None:
     reflection.enable_server_reflection(
         (*PUBLIC_SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME), server
     )
-    listen(server, settings.host, settings.port, _tls(settings))
+    port = listen(server, settings.host, settings.port, _tls(settings))
 
     async def prepare() -> None:
         await accounts.admit_first_director(service.credentials.director)
@@ -52,7 +58,12 @@ async def serve(settings: Settings) -> None:
     service.on_leaving.append(play.end_streams)
     service.spawn(feeds.run())
     service.spawn(play.tend_streams())
-    service.ready_when.append(service.spawn(serve_web()).done)
+    service.on_listening.append(serve_web)
+    service.roll.listeners = Listeners(
+        settings.public_host(), port, settings.web_port, tls=bool(settings.tls_key)
+    )
+    if settings.tls_certificate and settings.tls_key:
+        service.spawn(watch_certificate(settings.tls_certificate, settings.tls_key, service.problems))
     await service.run()
 
 

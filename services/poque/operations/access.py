@@ -33,7 +33,7 @@ class Access:
         """From POQUE_CREDENTIALS and POQUE_REDIS_URL, or else a local `poque up`."""
         if os.environ.get("POQUE_CREDENTIALS"):
             settings = read_settings()
-            return cls.read(settings.redis_url, settings.credentials)
+            return cls.read(settings.redis_location(), settings.credentials)
         if os.environ.get("POQUE_REDIS_URL"):
             raise BadInput(
                 "POQUE_REDIS_URL is set, so set POQUE_CREDENTIALS to that platform's operator.json."

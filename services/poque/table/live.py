@@ -38,6 +38,7 @@ class LiveHand:
         self.views.public.dead_button = order.dead_button
         self.clocks = Clocks(order)
         self.not_before_ms = order.not_before_ms
+        self.ordered_ms = 0
         self.has_begun = False
         # The table's count of turns, and the id of the open one.
         self.turns = turns

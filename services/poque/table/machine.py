@@ -126,7 +126,7 @@ class Table:
         live = LiveHand(self.tournament_id, order, self._buffer, self._turns)
         if not self._reseat(order.seating):
             live.hear_returns(self._seating.occupants)
-        self.live = live
+        self.live, live.ordered_ms = live, now_ms
         if now_ms >= order.not_before_ms:
             live.begin(now_ms)
         return Step(None, effects=self._effects())
@@ -186,6 +186,10 @@ class Table:
         return self._carry_on(live, now_ms)
 
     def _resume(self, now_ms: int) -> Step[Effect]:
+        if self.live and not self.live.has_begun and now_ms < self.live.ordered_ms:
+            # The clock has been set back, and the rest between hands must not grow with it.
+            self.live.begin(now_ms)
+            return self._carry_on(self.live, now_ms)
         if self.live and self.live.hand.turn is not None:
             self.live.start_clock(self.live.hand.turn, now_ms)
             return Step()

@@ -19,6 +19,7 @@ from poque.runtime.rpc.batcher import Batcher
 from poque.table.effects import Effect, ShowdownWanted
 from poque.table.machine import Table
 from poque.table.outages import Ruling, ruling
+from poque.table.stalls import watch_for_stalls
 
 ACTIONS = Counter("poque_actions", "Players' actions, counted when their hand ends")
 TIMEOUTS = Counter("poque_timeouts", "Turns that the clock answered, counted when their hand ends")
@@ -52,6 +53,7 @@ class Tables(Writer[Table, Effect]):
         )
         service.spawn(self._dealer.run())
         service.spawn(self._evaluator.run())
+        service.spawn(watch_for_stalls(self.machines, service.problems))
         TABLES.set_function(lambda: sum(journaled.listed for journaled in list(self.machines.values())))
 
     def restore(self, key: str, snapshot: bytes) -> Table:

@@ -19,11 +19,11 @@ from poque.runtime.process.service import Service
 from poque.runtime.process.telemetry import log
 from poque.tournament.commands.dispatch import TournamentMachine
 from poque.tournament.commands.orders import Kind, Order, standing_orders
+from poque.tournament.failing_orders import FailingOrders
 from poque.tournament.machine.state import Tournament
+from poque.tournament.outages import NEEDED_TO_PLAY, Outages
 
-WATCHED = ("table", "gateway", "archive", "bots", RUNNER)
-# With no replica of one of these no one can play, so the tournaments' clocks stop (rule 3.5).
-_NEEDED = ("gateway", "table")
+WATCHED = (*NEEDED_TO_PLAY, "archive", "bots", RUNNER)
 _TIME_UP = TournamentCommand(time_up=True).SerializeToString()
 _LATEST_RULES = TournamentCommand(rules_version=versions.LATEST).SerializeToString()
 _RETRY_S = 1
@@ -38,7 +38,11 @@ class TournamentWriter(Writer[Machine[Any], Any]):
         self._crews = CrewQueue(service)
         # The call that waits for each table's hand, by tournament and table.
         self._hands: dict[tuple[str, int], int] = {}
-        self._down_since_ms: int | None = None
+        self._outages = Outages(service.directory)
+        # Since when each tournament has been unable to play.
+        self._halted_ms: dict[str, int] = {}
+        self._failures = FailingOrders(service.problems)
+        service.spawn(self._failures.watch())
         # Ahead of the writer's own listener, which may take over a tournament whose deadline has passed.
         service.directory.listeners.insert(0, self._watch_for_outage)
         service.spawn(self._tend_crews())
@@ -51,10 +55,15 @@ class TournamentWriter(Writer[Machine[Any], Any]):
         return command + _LATEST_RULES if isinstance(machine, TournamentMachine) else command
 
     def resume(self, key: str, machine: Machine[Any], down_since_ms: int) -> None:
+        t, now = _tournament_of(machine), now_ms()
+        # It may be taken over in an outage that began before its last holder stopped.
+        if t and down_since_ms <= now:
+            down_since_ms = min(down_since_ms, self._outages.down_since_ms(t) or now)
+        self._halted_ms.pop(key, None)
         self.submit(key, TournamentCommand(down_since_ms=down_since_ms).SerializeToString())
 
     def deadline_came(self, key: str, machine: Machine[Any]) -> None:
-        if self._down_since_ms is None:
+        if not self._outages.holds_up(_tournament_of(machine)):
             self.submit(key, _TIME_UP)
 
     def run_effect(self, key: str, effect: Order) -> None:
@@ -85,6 +94,7 @@ class TournamentWriter(Writer[Machine[Any], Any]):
 
     def _failed(self, key: str, table: int, reason: str) -> None:
         log.error("an order failed", tournament=key, table=table, reason=reason)
+        self._failures.add(f"{key}/{table} ({reason})")
         asyncio.get_running_loop().call_later(_RETRY_S, self._order_again, key, table)
 
     def _order_again(self, key: str, table: int) -> None:
@@ -94,23 +104,21 @@ class TournamentWriter(Writer[Machine[Any], Any]):
                     self.run_effect(key, order)
 
     def _tournaments(self) -> dict[str, Tournament]:
-        machines = {key: journaled.machine for key, journaled in self.machines.items()}
         return {
-            key: machine.tournament
-            for key, machine in machines.items()
-            if isinstance(machine, TournamentMachine) and machine.tournament
+            key: t for key, journaled in self.machines.items() if (t := _tournament_of(journaled.machine))
         }
 
     def _watch_for_outage(self) -> None:
-        directory = self._directory
-        if missing := [role for role in _NEEDED if not directory.alive(role)]:
-            beats = [member.beat_ms for member in directory.members[missing[0]].values()]
-            self._down_since_ms = self._down_since_ms or max(beats, default=now_ms())
-        elif self._down_since_ms is not None:
-            since_ms, self._down_since_ms = self._down_since_ms, None
-            for key, t in self._tournaments().items():
-                if t.tables:
-                    self.resume(key, self.machines[key].machine, since_ms)
+        self._outages.read(now_ms())
+        tournaments, before = self._tournaments(), self._halted_ms
+        self._directory.runs_clocks = any(t.tables and not t.paused for t in tournaments.values())
+        self._halted_ms = {
+            key: before.get(key, since_ms)
+            for key, t in tournaments.items()
+            if (since_ms := self._outages.down_since_ms(t)) is not None
+        }
+        for key in (before.keys() - self._halted_ms.keys()) & tournaments.keys():
+            self.resume(key, self.machines[key].machine, min(before[key], now_ms()))
 
     async def _tend_crews(self) -> None:
         while True:
@@ -118,6 +126,10 @@ class TournamentWriter(Writer[Machine[Any], Any]):
             for t in self._tournaments().values():
                 for number in list(t.crews):
                     await self._crews.ensure_runner(t.id, number, partial(_crew, t, number))
+
+
+def _tournament_of(machine: Machine[Any]) -> Tournament | None:
+    return machine.tournament if isinstance(machine, TournamentMachine) else None
 
 
 def _crew(t: Tournament, number: int) -> Crew:

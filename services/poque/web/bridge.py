@@ -19,7 +19,7 @@ import poque.v1
 from poque.errors import Code, Refusal, nearest
 from poque.runtime.rpc.guard import as_refusal
 from poque.web import connect
-from poque.wire.channels import channel_options
+from poque.wire.channels import direct_options
 from poque.wire.status import REASON_KEY, refusal_of
 
 # JSON is parsed on the gateway's one thread before the token is checked, so this is far under gRPC's limit.
@@ -45,8 +45,7 @@ def public_methods() -> dict[str, MethodDescriptor]:
 class Bridge:
     def __init__(self, grpc_address: str) -> None:
         self._methods = public_methods()
-        options = [*channel_options(), ("grpc.enable_http_proxy", 0)]
-        self._channel = grpc.aio.insecure_channel(grpc_address, options)
+        self._channel = grpc.aio.insecure_channel(grpc_address, direct_options())
 
     async def close(self) -> None:
         """Ends the open calls too."""

@@ -37,3 +37,8 @@ def channel_options() -> Options:
         # We repeat calls ourselves, and gRPC's retries would copy every message.
         ("grpc.enable_retries", 0),
     ]
+
+
+def direct_options() -> Options:
+    """Left to itself, gRPC sends even a call to loopback through `https_proxy`."""
+    return [*channel_options(), ("grpc.enable_http_proxy", 0)]

@@ -243,3 +243,18 @@ def test_the_clock_tells_the_time_to_the_next_break():
     reading = views.tournament(room.t).clock
     assert (reading.next_break_level, reading.time_to_break.ToMilliseconds()) == (3, 26 * MINUTE)
     assert (reading.running, reading.next_level.number) == (True, 2)
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_a_clock_that_is_set_back_lengthens_neither_the_level_nor_the_rest(paused):
+    room = Room.started(2)
+    room.wait(4 * MINUTE)
+    room.play()
+    if paused:
+        room.direct(director.pause)
+    room.now -= 60 * MINUTE
+    room.do(clock.skip_outage, room.now + 60 * MINUTE)
+    if paused:
+        room.direct(director.resume)
+    assert time_left(room) == 6 * MINUTE
+    assert [table.hand.not_before_ms for table in room.t.tables.values()] == [room.now]

@@ -32,14 +32,22 @@ def command(
     ] = WEB_PORT,
     install_redis: InstallRedis = False,
 ) -> None:
-    """Run the whole platform until Ctrl-C or SIGTERM. Whatever dies is started again."""
+    """Run the whole platform until Ctrl-C or SIGTERM. Whatever dies or hangs is started again."""
 
     def report(name: str, status: int) -> None:
         how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
         print(f"The {name} process ended ({how}).", flush=True)
 
+    def report_hang(name: str) -> None:
+        print(f"The {name} process hangs, so it is killed.", flush=True)
+
     platform = Platform(
-        data or default_data(), install_redis=install_redis, port=port, web_port=web_port, on_death=report
+        data or default_data(),
+        install_redis=install_redis,
+        port=port,
+        web_port=web_port,
+        on_death=report,
+        on_hang=report_hang,
     )
     with contextlib.suppress(KeyboardInterrupt), platform, _findable(platform):
         print(

@@ -5,7 +5,6 @@ import contextlib
 import fcntl
 import os
 import signal
-import socket
 import sys
 import tempfile
 import threading
@@ -17,10 +16,13 @@ from typing import Self
 
 from poque.errors import BadInput, Code, Refusal
 from poque.inputs.folders import DataFolder
+from poque.operations.launcher.hangs import HANG_S, RedisPulse, Silence
+from poque.operations.launcher.ports import reserve_ports
 from poque.operations.launcher.redis_server import find_redis, redis_command
 from poque.operations.launcher.supervisor import Child, Supervisor
 from poque.runtime.cluster.leases import SHARDS, holder_of
 from poque.runtime.cluster.presence import WRITERS, Directory
+from poque.runtime.cluster.roll import PLACE_VARIABLE
 from poque.runtime.process import credentials
 from poque.runtime.process.settings import address
 from poque.runtime.redis.connection import STORAGE_ERRORS, connect
@@ -47,6 +49,8 @@ class Platform:
         replicas: Mapping[str, int] | None = None,
         environment: Mapping[str, str] | None = None,
         on_death: Callable[[str, int], None] = lambda name, status: None,
+        on_hang: Callable[[str], None] = lambda name: None,
+        hang_s: float = HANG_S,
     ) -> None:
         self._redis_server = find_redis(install=install_redis)
         self._kept = data
@@ -55,8 +59,9 @@ class Platform:
         unwanted = _CLIENT_VARIABLES if data else ("POQUE_",)
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(unwanted)}
         self._environment = {**inherited, **(environment or {})}
-        self._on_death = on_death
-        self._redis_port, self._port, self._web_port = _free_ports(0, port, web_port)
+        self._on_death, self._on_hang, self._hang_s = on_death, on_hang, hang_s
+        self._ports = contextlib.ExitStack()
+        self._redis_port, self._port, self._web_port = reserve_ports(self._ports, 0, port, web_port)
 
         host = self._environment.get("POQUE_HOST") or "127.0.0.1"
         self._host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
@@ -67,6 +72,7 @@ class Platform:
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as stack:
+            stack.push(self._ports)
             stack.enter_context(_stopped_by_signals())
             temporary = (
                 None if self._kept else stack.enter_context(tempfile.TemporaryDirectory(prefix="poque-"))
@@ -80,7 +86,7 @@ class Platform:
             self.director_token = self.director_token_file.read_text().strip()
             self.operator_file = credentials.credentials_file(self.secrets, credentials.OPERATOR)
 
-            self._supervisor = Supervisor(self._on_death)
+            self._supervisor = Supervisor(self._on_death, self._on_hang)
             stack.callback(self._supervisor.stop, last=REDIS)
             self._start()
             self._wait_until_ready()
@@ -105,7 +111,9 @@ class Platform:
         max_memory = self._environment.get("POQUE_REDIS_MAX_MEMORY") or "2gb"
         users = self.secrets / credentials.REDIS_USERS_FILE
         command = redis_command(self._redis_server, self._folder.redis, self._redis_port, users, max_memory)
-        self._supervisor.add(REDIS, Child(command, self._environment, self.logs / "redis.log"))
+        pulse = RedisPulse(self._redis_port)
+        self._ports.callback(pulse.close)
+        self._add(REDIS, command, self._environment, pulse)
         for role, count in self._replicas.items():
             environment = {
                 # NumPy would start a thread for each core in each process.
@@ -113,6 +121,7 @@ class Platform:
                 **self._environment,
                 "POQUE_CREDENTIALS": str(credentials.credentials_file(self.secrets, role)),
                 "POQUE_REDIS_URL": self.redis_url,
+                "POQUE_REDIS_CA_CERTIFICATE": "",
                 "POQUE_ARCHIVE": str(self._folder.archive),
                 "POQUE_PORT": str(self._port),
                 "POQUE_WEB_PORT": str(self._web_port),
@@ -122,7 +131,13 @@ class Platform:
                 if first_port := int(self._environment.get("POQUE_METRICS_PORT") or 0):
                     environment = {**environment, "POQUE_METRICS_PORT": str(first_port + len(self.names) - 1)}
                 command = [sys.executable, "-P", "-m", "poque", "serve", role]
-                self._supervisor.add(name, Child(command, environment, self.logs / f"{name}.log"))
+                self._add(name, command, {**environment, PLACE_VARIABLE: name})
+
+    def _add(
+        self, name: str, command: list[str], environment: Mapping[str, str], pulse: RedisPulse | None = None
+    ) -> None:
+        log = self.logs / f"{name}.log"
+        self._supervisor.add(name, Child(command, environment, log, pulse, Silence(self._hang_s)))
 
     def _wait_until_ready(self) -> None:
         began_ms, deadline = time.time() * 1000, time.monotonic() + _START_S
@@ -156,8 +171,6 @@ class Platform:
                 len(holders[role]) < SHARDS or set(holders[role]) != ours[role] for role in writers
             ):
                 return False
-            if self._replicas["gateway"]:
-                socket.create_connection((self._host, self._web_port), timeout=1).close()
         except STORAGE_ERRORS:
             return False
         return True
@@ -193,10 +206,3 @@ def _stopped_by_signals() -> Iterator[None]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
-
-
-def _free_ports(*wanted: int) -> list[int]:
-    """The ports wanted, with a free one for each 0."""
-    with contextlib.ExitStack() as stack:
-        probes = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in wanted]
-        return [port or probe.getsockname()[1] for port, probe in zip(wanted, probes, strict=True)]

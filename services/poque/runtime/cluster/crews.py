@@ -14,7 +14,7 @@ from poque.runtime.process.clock import now_ms
 from poque.runtime.process.credentials import Credentials
 from poque.runtime.process.service import Service
 from poque.runtime.process.telemetry import log
-from poque.runtime.redis.connection import STORAGE_ERRORS
+from poque.runtime.redis.connection import STORAGE_ERRORS, tls_options
 from poque.runtime.redis.keys import UNRUN_CREWS_KEY
 from poque.stored import shapes
 
@@ -42,8 +42,12 @@ class Crew:
 
 
 def celery_app(redis_url: str, credentials: Credentials) -> Celery:
-    app = Celery("poque", broker=redis_url, set_as_current=False)
+    # Given a rediss:// URL, kombu checks no certificate, and drops any settings for TLS but the URL's own.
+    tls = tls_options(redis_url)
+    broker = redis_url.replace("rediss://", "redis://", 1).partition("?")[0] if tls else redis_url
+    app = Celery("poque", broker=broker, set_as_current=False)
     app.conf.update(
+        broker_use_ssl=tls,
         broker_user=credentials.name,
         broker_password=credentials.redis_password,
         broker_transport_options={
@@ -72,7 +76,7 @@ class CrewQueue:
 
     def __init__(self, service: Service) -> None:
         self._directory, self._redis = service.directory, service.redis
-        self._app = celery_app(service.settings.redis_url, service.credentials)
+        self._app = celery_app(service.settings.redis_location(), service.credentials)
         self._asked_ms: dict[str, int] = {}
 
     async def ensure_runner(self, tournament_id: str, number: int, crew: Callable[[], Crew]) -> None:
@@ -82,7 +86,7 @@ class CrewQueue:
         if runner and runner.alive:
             return
         self._asked_ms = {
-            asked: at_ms for asked, at_ms in self._asked_ms.items() if now - at_ms < _ASK_AGAIN_MS
+            asked: at_ms for asked, at_ms in self._asked_ms.items() if 0 <= now - at_ms < _ASK_AGAIN_MS
         }
         if name in self._asked_ms:
             return

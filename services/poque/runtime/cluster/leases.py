@@ -10,32 +10,29 @@ from functools import lru_cache
 from redis.asyncio import Redis
 
 from poque.runtime.cluster.presence import LAPSE_MS, Directory, lease_key, presence_key
+from poque.runtime.redis.scripts import NOW
 
 # Part of the stored format: each shard has a set of its live keys.
 SHARDS = 64
 
 # A lease reads "HOLDER FENCE", or "- FENCE TIME" once it is released.
-_CLAIM = """
+_CLAIM = f"""{NOW}
 local leases, presence, me, lapse = ARGV[1], ARGV[2], ARGV[3], tonumber(ARGV[4])
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
-local claimed = {}
+local claimed = {{}}
 for i = 5, #ARGV do
   local lease = redis.call('HGET', leases, ARGV[i]) or '- 0'
   local holder, fence, released = string.match(lease, '(%S+) (%d+) ?(%d*)')
   local beat = tonumber(string.match(redis.call('HGET', presence, holder) or '', '%S+ %d+ (%d+)'))
-  if holder == me or not beat or now - beat >= lapse then
+  if holder == me or not beat or math.abs(now - beat) >= lapse then
     lease = string.format('%s %d', me, fence + 1)
     redis.call('HSET', leases, ARGV[i], lease)
-    claimed[#claimed + 1] = {tonumber(ARGV[i]), lease, now - (tonumber(released) or beat or now)}
+    claimed[#claimed + 1] = {{tonumber(ARGV[i]), lease, now - (tonumber(released) or beat or now)}}
   end
 end
 return claimed
 """
 
-_RELEASE = """
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+_RELEASE = f"""{NOW}
 for i = 2, #ARGV, 2 do
   if redis.call('HGET', ARGV[1], ARGV[i]) == ARGV[i + 1] then
     redis.call('HSET', ARGV[1], ARGV[i], string.format('- %s %d', string.match(ARGV[i + 1], ' (%d+)'), now))
@@ -98,7 +95,10 @@ class Leases:
         }
 
     async def claim(self, shards: Collection[int]) -> dict[int, tuple[bytes, int]]:
-        """Those of the shards that were free: the new lease, and for how many ms no one had tended it."""
+        """Those of the shards that were free: the new lease, and for how many ms no one had tended it.
+
+        That is negative if the clock has been set back since.
+        """
         role, me = self._directory.role, self._directory.replica
         claimed = await self._claim([], [lease_key(role), presence_key(role), me, LAPSE_MS, *shards])
         return {shard: (lease, untended_ms) for shard, lease, untended_ms in claimed}

@@ -10,6 +10,8 @@ from redis.asyncio import Redis
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.telemetry import log
 from poque.runtime.redis.connection import STORAGE_ERRORS
+from poque.runtime.redis.keys import CLOCKS_RUN_KEY
+from poque.runtime.redis.scripts import EVEN_WHEN_FULL, NOW, UNLOGGED
 
 BEAT_MS = 250
 # A member silent for this long is taken for dead. Being wrong costs time only: fencing keeps the data safe.
@@ -19,28 +21,37 @@ RUNNER = "runner"
 # The roles whose replicas hold leases.
 WRITERS = ("table", "tournament")
 
-_BEAT = """
-local key, holder, address, lapse = KEYS[1], ARGV[1], ARGV[2], tonumber(ARGV[3])
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
--- A script that has begun with a deletion may go on writing when Redis is full.
-redis.call('HDEL', key, '')
-local held, settled = {}, false
-for i = 4, #ARGV do
+# Syncing every heartbeat would write gigabytes a day. The first of a run is logged, and one a second while a
+# tournament's clock runs: after a crash, those tell how much time to give back.
+_BEAT = f"""{NOW}
+local key, holder, address, lapse, runs_clocks = KEYS[1], ARGV[1], ARGV[2], tonumber(ARGV[3]), ARGV[4] == '1'
+{EVEN_WHEN_FULL}
+if runs_clocks then
+  {UNLOGGED}
+  redis.pcall('SET', '{CLOCKS_RUN_KEY}', 1, 'PX', 2 * lapse)
+end
+local clocks_run = runs_clocks or redis.call('EXISTS', '{CLOCKS_RUN_KEY}') == 1
+local held, run = {{}}, 0
+for i = 5, #ARGV do
   local owner, since, beat = string.match(redis.call('HGET', key, ARGV[i]) or '', '(%S+) (%d+) (%d+)')
-  local alive = owner and now - beat < lapse
+  local alive = owner and math.abs(now - beat) < lapse
   if owner == holder or not alive then
     since = alive and tonumber(since) or now
-    settled = settled or now - since > 60000
+    run = math.max(run, now - since)
+    local logged = not alive or clocks_run and math.floor(now / 1000) ~= math.floor(beat / 1000)
+    redis.set_repl(logged and redis.REPL_ALL or redis.REPL_NONE)
     redis.call('HSET', key, ARGV[i], string.format('%s %d %d %s', holder, since, now, address))
     held[#held + 1] = ARGV[i]
   end
 end
--- The dead are kept until their successors have read when they were last alive.
-if settled then
+-- The dead are kept until their successors have read when they were last alive. One from the future goes
+-- sooner, before the clock comes round to it.
+if run > lapse then
+  redis.set_repl(redis.REPL_ALL)
   local all = redis.call('HGETALL', key)
   for i = 1, #all, 2 do
-    if now - string.match(all[i + 1], '%S+ %d+ (%d+)') > 60000 then redis.call('HDEL', key, all[i]) end
+    local silence = now - string.match(all[i + 1], '%S+ %d+ (%d+)')
+    if silence <= -lapse or math.min(silence, run) > 60000 then redis.call('HDEL', key, all[i]) end
   end
 end
 return held
@@ -80,6 +91,10 @@ class Directory:
         self.members: dict[str, dict[str, Member]] = {name: {} for name in (role, *watched)}
         # By role and shard: the holder, a space, and its fencing number.
         self.leases: dict[str, dict[bytes, bytes]] = {name: {} for name in WRITERS if name in self.members}
+        # Redis's time at the last reading.
+        self.redis_ms = 0
+        # Whether a tournament's clock runs in this replica.
+        self.runs_clocks = False
         # Called after each reading.
         self.listeners: list[Callable[[], None]] = []
         self._redis = redis
@@ -93,7 +108,9 @@ class Directory:
 
     async def hold(self, role: str, names: Collection[str]) -> set[str]:
         """Beats for each name that no one else alive holds, and returns those."""
-        held = await self._beat([presence_key(role)], [self.replica, self.address, LAPSE_MS, *names])
+        held = await self._beat(
+            [presence_key(role)], [self.replica, self.address, LAPSE_MS, int(self.runs_clocks), *names]
+        )
         return {name.decode() for name in held}
 
     async def let_go(self, role: str, name: str) -> None:
@@ -114,10 +131,12 @@ class Directory:
         # Taken first, so that a stall of ours makes heartbeats look older and never newer.
         asked_ms = now_ms()
         *hashes, (seconds, microseconds) = await pipeline.time().execute()  # type: ignore[attr-defined]
-        redis_ms = seconds * 1000 + microseconds // 1000
+        self.redis_ms = redis_ms = seconds * 1000 + microseconds // 1000
         for role, fields in zip(self.members, hashes, strict=False):
+            members = {name.decode(): _member(value, redis_ms, asked_ms) for name, value in fields.items()}
+            # A heartbeat from the future says nothing: the clock has been set back since.
             self.members[role] = {
-                name.decode(): _member(value, redis_ms, asked_ms) for name, value in fields.items()
+                name: member for name, member in members.items() if member.beat_ms - asked_ms < LAPSE_MS
             }
         self.leases = dict(zip(self.leases, hashes[len(self.members) :], strict=True))
         for listener in self.listeners:

@@ -7,7 +7,7 @@ from redis.asyncio import Redis
 
 from poque.runtime.cluster.presence import lease_key
 from poque.runtime.journal.journaled_machine import JournaledMachine
-from poque.runtime.process.clock import now_ms
+from poque.runtime.process.clock import steady_ms
 from poque.runtime.redis.connection import DedicatedConnection
 from poque.runtime.redis.feed import BATCHES_FIELD, Window, feed_key
 from poque.runtime.redis.keys import EPOCH_KEY
@@ -84,7 +84,7 @@ class Store:
             raise Fenced
         for tournament_id, entry, entry_id in zip(feeds, entries, ids, strict=True):
             window = self._windows.setdefault(tournament_id, Window())
-            if oldest := window.add(entry_id, len(entry), now_ms()):
+            if oldest := window.add(entry_id, len(entry), steady_ms()):
                 self._trims.append(("XTRIM", feed_key(tournament_id), "MINID", oldest))
 
     def forget_feeds_except(self, tournament_ids: Collection[str]) -> None:

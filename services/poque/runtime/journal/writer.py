@@ -18,6 +18,7 @@ from poque.runtime.journal.journaled_machine import JournaledMachine, M
 from poque.runtime.journal.machine import Step
 from poque.runtime.journal.store import Fenced, Store
 from poque.runtime.process.clock import now_ms
+from poque.runtime.process.problems import some_of
 from poque.runtime.process.service import Service
 from poque.runtime.process.telemetry import log
 from poque.runtime.redis.connection import STORAGE_ERRORS
@@ -59,7 +60,10 @@ class Writer(ABC, Generic[M, E]):
 
     @abstractmethod
     def resume(self, key: str, machine: M, down_since_ms: int) -> None:
-        """A live machine was taken over, or has sat through an outage. Tell it so."""
+        """A live machine was taken over, or has sat through an outage. Tell it so.
+
+        A time in the future is what the clock read before it was set back.
+        """
 
     @abstractmethod
     def deadline_came(self, key: str, machine: M) -> None:
@@ -87,6 +91,10 @@ class Writer(ABC, Generic[M, E]):
         self._beat_ms = now_ms()
         # When this replica lost its leases to an outage, until it has them back.
         self._lost_ms: int | None = None
+        self._has_claimed = False
+        self._problems = service.problems
+        # Live keys whose machines cannot be rebuilt.
+        self._unreadable: set[str] = set()
         self._directory.listeners.append(self._directory_read)
         self._running = service.spawn(self._run())
         service.on_leaving.append(self._hand_over)
@@ -112,6 +120,8 @@ class Writer(ABC, Generic[M, E]):
         self, journaled: JournaledMachine[M], command: bytes, call_id: int, deliver: Deliver | None
     ) -> None:
         journaled.used_ms = now = now_ms()
+        if now <= self._beat_ms - LAPSE_MS:
+            self._mind_the_clock(now)
         command = self.stamp(journaled.machine, command)
         try:
             step = journaled.machine.apply(command, now)
@@ -226,9 +236,7 @@ class Writer(ABC, Generic[M, E]):
         if self._leases.taken():
             raise Fenced
         now = now_ms()
-        last_ms, self._beat_ms = self._beat_ms, now
-        if now - last_ms >= LAPSE_MS:
-            self._resume_all(list(self.machines.values()), last_ms)
+        self._mind_the_clock(now)
 
         share = frozenset() if self._leaving else self._leases.share()
         if surplus := self._leases.held.keys() - share:
@@ -245,6 +253,17 @@ class Writer(ABC, Generic[M, E]):
             ):
                 del self.machines[journaled.key]
 
+    def _mind_the_clock(self, now: int) -> None:
+        """A leap forward is an outage, whether we stalled or the clock was stepped."""
+        last_ms, self._beat_ms = self._beat_ms, now
+        if abs(now - last_ms) >= LAPSE_MS:
+            self._resume_all(list(self.machines.values()), last_ms)
+
+    def _note_unreadable(self, keys: set[str]) -> None:
+        self._unreadable = keys
+        message = f"These cannot be loaded, so they stand still: {some_of(sorted(keys))}. The log says why."
+        self._problems.set("UNREADABLE_DATA", message if keys else None)
+
     async def _claim(self, shards: Collection[int]) -> None:
         claimed = await self._leases.claim(shards)
         if not claimed:
@@ -254,11 +273,15 @@ class Writer(ABC, Generic[M, E]):
         keys = await self._store.live_keys(claimed)
         for journaled in await self._read_machines(keys):
             self.machines[journaled.key] = journaled
-            self._resume_all(
-                [journaled], min(claimed_ms - claimed[journaled.shard][1], lost_ms or claimed_ms)
-            )
+            tended_ms = claimed_ms - claimed[journaled.shard][1]
+            # Only a replica that is starting takes a time in the future for a clock that was set back. One
+            # that was running has seen for itself whether its own was.
+            if self._has_claimed or tended_ms < claimed_ms + LAPSE_MS:
+                tended_ms = min(tended_ms, lost_ms or claimed_ms, claimed_ms)
+            self._resume_all([journaled], tended_ms)
             self._unpark(journaled)
-        self._lost_ms = None
+        self._lost_ms, self._has_claimed = None, True
+        self._note_unreadable(self._unreadable | (set(keys) - self.machines.keys()))
         LEASE_CHANGES.labels("gained").inc(len(claimed))
         log.info("leases gained", shards=len(claimed), machines=len(keys))
 
@@ -277,6 +300,7 @@ class Writer(ABC, Generic[M, E]):
     def _drop(self, shards: set[int]) -> None:
         for shard in shards:
             del self._leases.held[shard]
+        self._note_unreadable({key for key in self._unreadable if shard_of(key) not in shards})
         for journaled in [journaled for journaled in self.machines.values() if journaled.shard in shards]:
             del self.machines[journaled.key]
             journaled.stop_timer()
@@ -314,6 +338,7 @@ class Writer(ABC, Generic[M, E]):
         for journaled in machines:
             if not journaled.machine.dormant:
                 self.resume(journaled.key, journaled.machine, down_since_ms)
+                journaled.stop_timer()
                 self._set_timer(journaled, now_ms(), 0)
 
     async def _hand_over(self) -> None:

@@ -1,6 +1,11 @@
-"""The wall clock, in the unit that machines use."""
+"""The clocks, in the unit that machines use."""
 
 import time
+
+
+def steady_ms() -> int:
+    """For spans of time. It is never stepped."""
+    return time.monotonic_ns() // 1_000_000
 
 
 def now_ms() -> int:

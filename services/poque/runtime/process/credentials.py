@@ -30,7 +30,7 @@ _CALLERS = {
 }
 _KEYS = {
     "gateway": "~gateway:* %R~feed:*",
-    "tournament": "~tournament:* ~lease:tournament ~feed:* ~bots:*",
+    "tournament": "~tournament:* ~lease:tournament ~presence:clocks-run ~feed:* ~bots:*",
     "table": "~table:* ~lease:table ~feed:* ~hands",
     "dealer": "~dealer:*",
     "evaluator": "",
@@ -48,6 +48,10 @@ class Credentials(BaseModel):
     callers: dict[str, str] = {}
     # For the gateway: the hash of the token in director.token.
     director: str = ""
+
+
+def callees_of(role: str) -> list[str]:
+    return [callee for callee, callers in _CALLERS.items() if role in callers]
 
 
 def new_token() -> str:
@@ -115,5 +119,6 @@ def _redis_user(own: Credentials) -> str:
         rights = "~* &* +@all"
     else:
         presence = f"~presence:{own.name} ~presence:problems:{own.name}-*"
+        presence += f" ~presence:roll:{own.name} ~presence:roll:redis"
         rights = f"{_SHARED_KEYS} {presence} {_KEYS[own.name]} +@all -@dangerous -scan +info"
     return " ".join(f"user {own.name} on #{token_hash(own.redis_password)} {rights}".split())

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections.abc import Sequence
 
 import msgspec
 from prometheus_client import Gauge
@@ -9,12 +10,15 @@ from redis.asyncio import Redis
 
 from poque.runtime.process.telemetry import log
 from poque.runtime.redis.connection import STORAGE_ERRORS
+from poque.runtime.redis.scripts import UNLOGGED
 
 PROBLEM = Gauge("poque_problem", "1 while this replica has the problem that `poque status` names", ["reason"])
 
 _RENEW_S = 2
 # A replica that dies takes its problems with it.
 _KEEP_S = 30
+# It begins with a deletion, so that it may write when Redis is full.
+_TELL = f"{UNLOGGED}\nredis.call('DEL', KEYS[1])\nredis.call('SET', KEYS[1], ARGV[1], 'EX', {_KEEP_S})"
 
 
 def problems_key(replica: str) -> str:
@@ -22,11 +26,16 @@ def problems_key(replica: str) -> str:
     return f"presence:problems:{replica}"
 
 
+def some_of(names: Sequence[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
+
+
 class Problems:
     """A replica with no problem writes nothing."""
 
     def __init__(self, redis: Redis, replica: str) -> None:
         self._redis, self._key = redis, problems_key(replica)
+        self._tell = redis.register_script(_TELL)
         self._messages: dict[str, str] = {}
         self._changed = asyncio.Event()
 
@@ -53,7 +62,7 @@ class Problems:
             with contextlib.suppress(*STORAGE_ERRORS):
                 if self._messages:
                     is_stored = True
-                    await self._redis.set(self._key, msgspec.json.encode(self._messages), ex=_KEEP_S)
+                    await self._tell([self._key], [msgspec.json.encode(self._messages)])
                 elif is_stored:
                     await self._redis.delete(self._key)
                     is_stored = False

@@ -12,18 +12,22 @@ from grpc_health.v1 import health, health_pb2_grpc
 
 from poque.errors import BadInput
 from poque.runtime.cluster.presence import LAPSE_MS, Directory
+from poque.runtime.cluster.roll import Roll, own_place
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.credentials import read_credentials
 from poque.runtime.process.metrics import READY, watch_redis_memory
 from poque.runtime.process.problems import Problems
+from poque.runtime.process.pulse import start_pulse
 from poque.runtime.process.settings import Settings, address
 from poque.runtime.process.telemetry import log, start_telemetry
 from poque.runtime.redis.connection import STORAGE_ERRORS, check_format, connect
 from poque.runtime.rpc.guard import Admit, Guard, services_only
+from poque.runtime.rpc.links import watch_links
 from poque.runtime.rpc.peers import Peers
 from poque.wire.channels import INTERNAL_MESSAGE_BYTES, server_options
 
 _LEAVING_S = 5
+_SIGN_EVERY_S = 1
 
 
 class Service:
@@ -39,15 +43,18 @@ class Service:
         self.credentials = read_credentials(settings.credentials)
         if self.credentials.name != role:
             raise BadInput(f"{settings.credentials} is for the {self.credentials.name}, not for the {role}.")
-        self.redis = connect(settings.redis_url, self.credentials)
+        self.redis = connect(settings.redis_location(), self.credentials)
         self.directory = Directory(self.redis, role, watched)
         self.problems = Problems(self.redis, self.directory.replica)
+        self.roll = Roll(self.redis, role, own_place(settings.internal_port), self.directory.replica)
         self.peers = Peers(self.directory, self.credentials.token)
         self.health = health.aio.HealthServicer()
         self.server = self.new_server(services_only(self.credentials), INTERNAL_MESSAGE_BYTES)
         # Awaited in order once Redis is known to be ours, and in order on SIGTERM.
         self.on_starting: list[Callable[[], Awaitable[None]]] = []
         self.on_leaving: list[Callable[[], Awaitable[None]]] = []
+        # Awaited once its address is known, and before its first heartbeat.
+        self.on_listening: list[Callable[[], Awaitable[None]]] = []
         # Beside a recent heartbeat, what it takes to be ready. The metrics' thread calls these.
         self.ready_when: list[Callable[[], bool]] = []
         self._started = asyncio.Event()
@@ -77,12 +84,17 @@ class Service:
             self._stopped.set_result(None)
 
     async def run(self, *, handle_signals: bool = True) -> None:
+        start_pulse()
         await check_format(self.redis)
+        with contextlib.suppress(*STORAGE_ERRORS):
+            await self.roll.sign()
         for step in self.on_starting:
             await step()
         port = listen(self.server, self.settings.internal_host, self.settings.internal_port)
         await self.server.start()
         self.directory.address = address(self.settings.reachable_host(), port)
+        for step in self.on_listening:
+            await step()
         if handle_signals:
             for number in (signal.SIGTERM, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, self.stop)
@@ -92,6 +104,8 @@ class Service:
         gc.set_threshold(20_000, 20, 20)
         self.spawn(self.directory.run())
         self.spawn(self.problems.run())
+        self.spawn(self._stay_on_the_roll())
+        self.spawn(watch_links(self.directory, self.peers, self.problems))
         if self.settings.metrics_port is not None:
             READY.set_function(self._is_ready)
             self.spawn(watch_redis_memory(self.redis))
@@ -99,6 +113,12 @@ class Service:
         log.info("started", replica=self.directory.replica, address=self.directory.address)
         await self._stopped
         await self._leave()
+
+    async def _stay_on_the_roll(self) -> None:
+        while True:
+            await asyncio.sleep(_SIGN_EVERY_S)
+            with contextlib.suppress(*STORAGE_ERRORS):
+                await self.roll.sign()
 
     def _is_ready(self) -> bool:
         own = self.directory.members[self.role].get(self.directory.replica)
@@ -111,6 +131,7 @@ class Service:
             async with asyncio.timeout(_LEAVING_S):
                 for step in self.on_leaving:
                     await step()
+                await self.roll.strike()
                 await self.directory.leave()
         await self.server.stop(grace=0.1)
         # On Python 3.11 a Redis command can swallow a cancellation, so it may take more than one.

@@ -3,13 +3,16 @@
 import socket
 from pathlib import Path
 from typing import Annotated, Literal, Self
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from pydantic import Field, FilePath, ValidationError, model_validator
+from pydantic import Field, FilePath, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from poque.errors import BadInput
 
 PORT, WEB_PORT = 7895, 8895
+# The options of a URL that could switch off a check of Redis's certificate, and the values that leave it on.
+_CHECKS = {"ssl_cert_reqs": ["required"], "ssl_check_hostname": ["true", "yes", "1"]}
 
 Port = Annotated[int, Field(ge=0, le=65535)]
 
@@ -20,6 +23,8 @@ class Settings(BaseSettings):
     # The service's own file, from `poque credentials`. There is no default secret.
     credentials: FilePath
     redis_url: str = "redis://127.0.0.1:6379"
+    # The authority that signed the certificate of a Redis at rediss://, if the system does not know it.
+    redis_ca_certificate: FilePath | None = None
     # Where the service listens for other services, and the host that they should call it by.
     internal_host: str = "127.0.0.1"
     internal_port: Port = 0
@@ -44,12 +49,42 @@ class Settings(BaseSettings):
             raise ValueError("set both POQUE_TLS_CERTIFICATE and POQUE_TLS_KEY, or neither")
         return self
 
+    @field_validator("redis_url")
+    @classmethod
+    def _checks_are_on(cls, url: str) -> str:
+        for name, value in parse_qsl(urlsplit(url).query):
+            if value.lower() not in _CHECKS.get(name, [value.lower()]):
+                raise ValueError(
+                    f"{name}={value} would trust any server. Name its authority in POQUE_REDIS_CA_CERTIFICATE"
+                )
+        return url
+
+    @model_validator(mode="after")
+    def _authority_is_used(self) -> Self:
+        if self.redis_ca_certificate and not self.redis_url.startswith("rediss://"):
+            raise ValueError("POQUE_REDIS_CA_CERTIFICATE is set, so POQUE_REDIS_URL must begin rediss://")
+        return self
+
+    def redis_location(self) -> str:
+        """The URL, with the authority in it as Redis's clients read it."""
+        if not self.redis_ca_certificate:
+            return self.redis_url
+        authority = urlencode({"ssl_ca_certs": self.redis_ca_certificate})
+        return f"{self.redis_url}{'&' if '?' in self.redis_url else '?'}{authority}"
+
     def reachable_host(self) -> str:
         if self.advertised_host:
             return self.advertised_host
         if self.internal_host in ("0.0.0.0", "::"):
             return socket.gethostbyname(socket.gethostname())
         return self.internal_host
+
+    def public_host(self) -> str:
+        """One at which the gateway's public ports answer."""
+        if self.host == "::":
+            # The web app's listener there takes no IPv4.
+            return self.reachable_host() if ":" in self.reachable_host() else "::1"
+        return self.reachable_host() if self.host == "0.0.0.0" else self.host
 
 
 def read_settings(**given: object) -> Settings:

@@ -1,7 +1,9 @@
 """Connecting to Redis, and refusing data that this release does not understand."""
 
 import asyncio
+import ssl
 from typing import Any, cast
+from urllib.parse import parse_qsl, urlsplit
 
 import hiredis
 from redis import exceptions
@@ -21,6 +23,14 @@ _STAMP = "if (redis.call('GET', KEYS[1]) or '') == ARGV[1] then redis.call('SET'
 STORAGE_ERRORS = (exceptions.RedisError, OSError)
 
 
+def tls_options(url: str) -> dict[str, Any]:
+    """For redis-py, whose defaults have differed from one version to the next. Empty without TLS."""
+    if not url.startswith("rediss://"):
+        return {}
+    given = {name: value for name, value in parse_qsl(urlsplit(url).query) if name.startswith("ssl_")}
+    return {**given, "ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
+
+
 def connect(url: str, credentials: Credentials, *, timeout_s: float = 5) -> Redis:
     pool = BlockingConnectionPool.from_url(
         url,
@@ -32,6 +42,7 @@ def connect(url: str, credentials: Credentials, *, timeout_s: float = 5) -> Redi
         socket_connect_timeout=2,
         # A write that timed out may have been applied, so only its author can decide to repeat it.
         retry=Retry(NoBackoff(), 0),
+        **tls_options(url),
     )
     return Redis.from_pool(pool)
 

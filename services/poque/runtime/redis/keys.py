@@ -11,3 +11,10 @@ MOVED_TOURNAMENTS_KEY = "tournament:moved"
 MOVED_LINES_KEY = "tournament:moved-lines"
 # The crews of house bots for which a runner has been asked, each with when: for `poque status`.
 UNRUN_CREWS_KEY = "tournament:unrun-crews"
+# There while a tournament's clock runs. Only then must heartbeats outlast a restart of Redis.
+CLOCKS_RUN_KEY = "presence:clocks-run"
+
+
+def probe_key(given: str) -> str:
+    """There while `poque status` calls the gateways with this pass."""
+    return f"presence:probe:{given}"

@@ -10,7 +10,7 @@ from poque.errors import Code, Refusal
 from poque.runtime.cluster.presence import BEAT_MS, Directory
 from poque.runtime.rpc.guard import CALLER_KEY
 from poque.v1.account_pb2 import Account
-from poque.wire.channels import channel_options
+from poque.wire.channels import direct_options
 from poque.wire.status import refusal_of
 
 # How long a caller is kept waiting while a service comes back. It outlasts a takeover.
@@ -29,8 +29,7 @@ class Peers:
 
     def channel(self, address: str) -> grpc.aio.Channel:
         if address not in self._channels:
-            options = [*channel_options(), ("grpc.enable_http_proxy", 0)]
-            self._channels[address] = grpc.aio.insecure_channel(address, options)
+            self._channels[address] = grpc.aio.insecure_channel(address, direct_options())
         return self._channels[address]
 
     def any_address(self, role: str) -> str | None:

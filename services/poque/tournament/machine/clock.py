@@ -86,7 +86,10 @@ def to_wall_ms(t: Tournament, time: int) -> int:
 
 
 def skip_outage(t: Tournament, last_alive_ms: int) -> None:
-    """Give back the time in which no one could play."""
+    """Give back the time in which no one could play. A time in the future is from before a step back."""
+    if last_alive_ms > t.now_ms:
+        _follow_step_back(t, last_alive_ms - t.now_ms)
+        return
     lost_ms = t.now_ms - max(last_alive_ms, t.clock.running_since_ms)
     if t.phase is not Phase.PLAYING or t.paused or lost_ms <= 0:
         return
@@ -99,6 +102,23 @@ def skip_outage(t: Tournament, last_alive_ms: int) -> None:
             t.tell(t.entries[number], Change.REBUY_OFFERED)
         t.record("outage", f"The clock is given back {spell_ms(lost_ms)}.", Why("Play was interrupted."))
         t.announce(News.LEVEL)
+
+
+def _follow_step_back(t: Tournament, by_ms: int) -> None:
+    """The wall clock has been set back. The tournament's own time stays where it was."""
+    if t.phase is not Phase.PLAYING:
+        return
+    t.clock.lost_ms -= by_ms
+    t.clock.running_since_ms = t.now_ms
+    if t.clock.paused_at_ms is not None:
+        t.clock.paused_at_ms -= by_ms
+    for table in t.tables.values():
+        table.rest_until_ms = min(table.rest_until_ms, t.now_ms)
+        if table.hand:
+            table.hand.not_before_ms = min(table.hand.not_before_ms, t.now_ms)
+    if t.progress_due_ms is not None:
+        t.progress_due_ms = t.now_ms
+    t.announce(News.LEVEL)
 
 
 def _end_level(t: Tournament, ended: int) -> None:
