@@ -1,11 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+ESLINT := tools/eslint/node_modules/.bin/eslint
 # Every test starts real processes, which start several times faster with their bytecode cached.
 unexport PYTHONDONTWRITEBYTECODE
 export GRPC_VERBOSITY ?= ERROR
 
-.PHONY: demo saloon test test-full lint protos promise bench ladder census redis
+.PHONY: demo saloon test test-full lint lint-js protos promise bench ladder census redis
 
 demo: $(READY)
 	@$(BIN)/poque demo --install-redis
@@ -17,7 +18,7 @@ test: redis
 	$(BIN)/pytest
 
 # Two files at a time, since most of these tests leave a core idle.
-test-full: redis
+test-full: redis lint-js
 	$(BIN)/pytest --full --numprocesses 2 --dist loadfile
 
 lint: $(READY)
@@ -28,6 +29,10 @@ lint: $(READY)
 	$(BIN)/buf lint
 	$(BIN)/buf breaking --against protos/promised.binpb
 	$(BIN)/python tools/protos.py --check
+
+# Apart from `lint`, since it needs Node.
+lint-js: $(ESLINT)
+	$(ESLINT) --config tools/eslint/eslint.config.js --max-warnings 0 .
 
 protos: $(READY)
 	$(BIN)/python tools/protos.py
@@ -51,6 +56,10 @@ $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -c 'import sys; sys.exit("poque needs Python 3.11 or later: set PYTHON." if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	@touch $@
+
+$(ESLINT): tools/eslint/package-lock.json
+	npm ci --prefix tools/eslint --ignore-scripts --no-audit --no-fund
 	@touch $@
 
 include deploy/deploy.mk

@@ -4,10 +4,11 @@ import threading
 
 from poque.errors import Refusal
 from poque.plan import make_plan
-from poque.v1 import director_pb2, lobby_pb2, play_pb2, table_pb2
+from poque.v1 import director_pb2, game_pb2, lobby_pb2, play_pb2, table_pb2
 from poque.wire.plan import plan_to_proto
 
 HOUR_MS = 3_600_000
+ANY_GAME = game_pb2.Abilities(any_game=True)
 
 
 def stay(turn):
@@ -54,7 +55,7 @@ class Evening:
 
     def enter(self, name):
         self.people.append(person := Person(self, name))
-        person.ask("Register")
+        person.ask("Register", abilities=ANY_GAME)
         return person
 
     def link(self, token):
@@ -86,7 +87,7 @@ class Person:
 
     def play(self, strategy):
         """Answers each turn from a thread. A strategy that returns None leaves the turn open."""
-        join = play_pb2.Join(tournament_id=self._tournament_id)
+        join = play_pb2.Join(tournament_id=self._tournament_id, abilities=ANY_GAME)
         self._stream = self.client.play.Follow(play_pb2.FollowRequest(join=join))
         threading.Thread(target=self._answer, args=(self._stream, strategy), daemon=True).start()
         return self

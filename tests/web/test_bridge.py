@@ -13,6 +13,7 @@ import pytest
 from google.protobuf.descriptor import FieldDescriptor
 
 from poque.errors import BadInput
+from poque.rules.game_table import VARIANTS
 from poque.runtime.process.settings import Settings
 from poque.web.bridge import REQUEST_BYTES, public_methods
 from poque.web.server import STATIC, start_web
@@ -181,6 +182,14 @@ async def test_a_bad_certificate_is_named(tmp_path):
     (path := tmp_path / "club.pem").write_text("not a certificate")
     with pytest.raises(BadInput, match=r"club\.pem"):
         await start_web(settings_with(tls_certificate=path, tls_key=path), "unused")
+
+
+def test_the_app_names_no_game_and_no_form():
+    names = {*VARIANTS, *(variant.form.name for variant in VARIANTS.values())}
+    quoted = {word for text in SCRIPTS.values() for word in re.findall(r'"([\w-]+)"', text)}
+    # A street may have a draw, whatever its form is called.
+    assert quoted & names == {"draw"}
+    assert not any(re.search(r"(\.form|game\.name) *[!=]== *\"", text) for text in SCRIPTS.values())
 
 
 def test_the_app_calls_only_methods_that_exist():

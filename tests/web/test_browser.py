@@ -17,12 +17,12 @@ from poque.cli.play.saloon import invite, saloon_plan
 from poque.v1 import director_pb2, history_pb2
 from tests.platform import wait_for
 from tests.web.company import fold, shove, stay
+from tests.web.pages import TURN, button, my_cards, play_until, seated, take_turn
 from tests.web.relay import Relay
 
 pytestmark = pytest.mark.full
 
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
-TURN = "form.controls:has(.deeds button:enabled)"
 # Of the full pack. A proof also opens the 11s and 12s, to show that they were left out.
 CARD = "[2-9TJQKA][cdhs]"
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
@@ -37,42 +37,6 @@ EAVESDROP = """
         return new Response(response.body.pipeThrough(new TransformStream({ transform })), response);
     };
 """
-
-
-def button(page, name):
-    return page.get_by_role("button", name=re.compile(name))
-
-
-def my_cards(page):
-    return [card.get_attribute("data-card") for card in page.locator(".me [data-card]").all()]
-
-
-def take_turn(page, *preferred):
-    """Presses the first of the `preferred` buttons that is offered, having thrown two cards in the draw."""
-    turn = page.wait_for_selector(TURN)
-    if page.locator("button.held").count():
-        for card in page.locator("button.held").all()[3:]:
-            card.click()
-        preferred = ["Draw 2 cards"]
-    next(each for name in preferred if (each := button(page.locator(TURN), f"^{name}")).count()).click()
-    turn.wait_for_element_state("hidden")
-
-
-def play_until(page, done, *preferred):
-    while True:
-        page.locator(TURN).or_(done).first.wait_for()
-        if done.count():
-            return
-        take_turn(page, *preferred or ("Call", "Open", "Check", "Pass", "Bet"))
-
-
-def seated(visit, evening, *strategies, **options):
-    """The browser's player and his page, once play has started against one opponent for each strategy."""
-    me = evening.enter("Ada")
-    for number, strategy in enumerate(strategies):
-        evening.enter(f"Opponent {number}").play(strategy)
-    evening.direct("StartTournament")
-    return me, visit(evening.link(me.token), **options)
 
 
 @pytest.mark.parametrize("game", ["draw-1895", "stud-1864", "all-jacks"])

@@ -173,3 +173,14 @@ VARIANTS = {
     "triple-draw": modern("F2L3D", TRIPLE_DRAW, _DEUCE_TO_SEVEN, "blinds", "fixed", (6, 6)),
     "badugi": modern("FB", BADUGI, (Contest("badugi"),), "blinds", "fixed", (6, 8)),
 }
+# What players call a game, where its name does not say it.
+TITLES = {
+    "holdem": "Hold'em",
+    "limit-holdem": "Limit hold'em",
+    "short-deck": "Short-deck hold'em",
+    "omaha-8": "Omaha high-low",
+    "seven-stud": "Seven-card stud",
+    "stud-8": "Stud high-low",
+    "single-draw": "2-7 single draw",
+    "triple-draw": "2-7 triple draw",
+}

@@ -9,6 +9,7 @@ from aiohttp import web
 from poque.errors import BadInput
 from poque.runtime.process.settings import Settings, address
 from poque.web.bridge import REQUEST_BYTES, Bridge
+from poque.web.game_table import game_table_module
 
 STATIC = Path(__file__).with_name("static")
 
@@ -43,6 +44,7 @@ async def start_web(settings: Settings, grpc_address: str) -> web.AppRunner:
     bridge = Bridge(grpc_address)
     app = web.Application(client_max_size=REQUEST_BYTES)
     app.router.add_get("/", _index)
+    app.router.add_get("/game-table.js", _game_table)
     app.router.add_static("/static", STATIC)
     app.router.add_post("/{service}/{method}", bridge.handle)
     app.on_response_prepare.append(_add_headers)
@@ -69,6 +71,10 @@ async def start_web(settings: Settings, grpc_address: str) -> web.AppRunner:
 
 async def _index(_: web.Request) -> web.FileResponse:
     return web.FileResponse(STATIC / "index.html")
+
+
+async def _game_table(_: web.Request) -> web.Response:
+    return web.Response(text=game_table_module(), content_type="text/javascript")
 
 
 async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:

@@ -1,6 +1,6 @@
 // Signs the viewer in and shows the page that the address names.
 
-import { call, command, Refusal } from "./lib/api.js";
+import { abilities, call, command, Refusal } from "./lib/api.js";
 import { attempt } from "./lib/dialogs.js";
 import { h, render } from "./lib/dom.js";
 import { to } from "./lib/links.js";
@@ -76,7 +76,7 @@ async function answer(invitation) {
   const tournamentId = invitation.get("tournament");
   let { tournament, entry } = await call("LobbyService/GetTournament", { tournamentId });
   if (invitation.has("register") && !entry) {
-    entry = (await attempt(command("LobbyService/Register", { tournamentId })))?.entry;
+    entry = (await attempt(command("LobbyService/Register", { tournamentId, abilities })))?.entry;
   }
   if (isIn(entry) && !isOver(tournament)) history.replaceState(null, "", to.seat(tournamentId));
 }

@@ -4,10 +4,12 @@ import { token } from "./session.js";
 
 // JSON carries 64-bit integers as strings. A test holds this list to the protos.
 const INT64_FIELDS = new Set(
-  `actions ageBlind amount ante balance bet bigBet bigBlind blind buyIn call chips chipsInPlay cost
-   finishingStack hands leastRaiseTo limit minBet mostRaiseTo number outcomes points pot price prize
+  `actions ageBlind amount ante balance bet bigBet bigBlind blind bringIn buyIn call chips chipsInPlay cost
+   deals finishingStack hands leastRaiseTo limit minBet mostRaiseTo number outcomes points pot price prize
    prizePool prizes putIn stack startingStack strength`.split(/\s+/),
 );
+// The app shows a person each turn's options, whatever the game.
+export const abilities = { anyGame: true };
 const HEAD_BYTES = 5;
 const END_OF_STREAM = 2;
 // A stream says something every five seconds, so a longer silence is a dead connection.

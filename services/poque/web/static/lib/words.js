@@ -1,5 +1,6 @@
 // Figures, games and states in words.
 
+import { TITLES } from "../../game-table.js";
 import { clockFace, dayAndTime, readClock } from "./time.js";
 
 export const figure = (amount) => amount.toLocaleString();
@@ -14,20 +15,30 @@ export function ordinal(place) {
 }
 
 export function gameName(game) {
-  return capital(game.name.replace(/-(\d{4})$/, ", $1").replace(/(?<!twenty|eight)-/g, " "));
+  const spelled = game.name.replace(/-(\d{4})$/, ", $1").replace(/(?<!twenty|eight)-/g, " ");
+  return TITLES[game.name] ?? capital(spelled);
 }
 
-export function stakesWords(stakes) {
+export function stakesWords({ game, stakes }) {
   const [ante, blind, bigBlind, least, bigBet, limit] = [
     ...[stakes.ante, stakes.blind, stakes.bigBlind],
     ...[stakes.minBet, stakes.bigBet, stakes.limit],
   ].map((amount) => amount && figure(amount));
   const parts = [
-    ante && `ante ${ante}`,
-    bigBlind ? `blinds ${blind}/${bigBlind}` : blind && `blind ${blind}`,
+    ante && !game.bigBlindAnte && `ante ${ante}`,
+    bigBlind ? `blinds ${blind}/${bigBlind}` : blind && `${blindName(game)} ${blind}`,
+    ante && game.bigBlindAnte && `big-blind ante ${ante}`,
+    stakes.bringIn && `bring-in ${figure(stakes.bringIn)}`,
     bigBet ? `bets ${least} and ${bigBet}` : limit ? `bets ${least} to ${limit}` : `bets from ${least}`,
   ];
-  return capital(parts.filter(Boolean).join(", "));
+  return capital(parts.filter(Boolean).join(", ")) + (game.limit === "pot" ? " to the pot" : "");
+}
+
+const blindName = (game) => (game.opening === "button" ? "button blind" : "blind");
+
+/** A hand that is shown or held, in each half of the pot that it plays for. */
+export function handWords({ description, lowDescription }) {
+  return [description, lowDescription].filter(Boolean).join("; ");
 }
 
 export const isComing = (tournament) => tournament.state === "TOURNAMENT_STATE_REGISTERING";

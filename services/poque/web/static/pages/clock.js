@@ -85,8 +85,8 @@ function dial(tournament) {
   return [
     faces[state]?.() ?? face(words.stateWords(tournament), left),
     h("p.game", words.gameName(level.game)),
-    h("p.stakes", words.stakesWords(level.stakes)),
-    h("p.next", "Next: ", nextGame, words.stakesWords(nextLevel.stakes)),
+    h("p.stakes", words.stakesWords(level)),
+    h("p.next", "Next: ", nextGame, words.stakesWords(nextLevel)),
   ];
 }
 

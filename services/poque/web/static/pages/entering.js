@@ -1,6 +1,6 @@
 // The buttons by which a viewer enters or leaves a tournament, in the lobby and on its own page.
 
-import { command } from "../lib/api.js";
+import { abilities, command } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
@@ -15,9 +15,10 @@ export function callToSeat(account, before, entry) {
 
 export function enteringButtons(tournament, entry, refresh) {
   if (isOver(tournament)) return null;
-  const button = (selector, text, method) => {
+  const button = (selector, text, method, fields) => {
     const onclick = async () => {
-      const answer = await attempt(command(`LobbyService/${method}`, { tournamentId: tournament.id }));
+      const request = { tournamentId: tournament.id, ...fields };
+      const answer = await attempt(command(`LobbyService/${method}`, request));
       // He is dealt in at once, and his clock will not wait for him to find his seat.
       if (answer?.entry.state === "ENTRY_STATE_PLAYING") location.hash = to.seat(tournament.id);
       else await attempt(refresh());
@@ -34,5 +35,5 @@ export function enteringButtons(tournament, entry, refresh) {
   const takesLateEntries =
     tournament.entriesOpen && tournament.clock.level.number <= tournament.settings.entries.lateLevels;
   const mayRegister = isComing(tournament) || (takesLateEntries && !entry?.place);
-  return mayRegister && button("button.brass", "Register", "Register");
+  return mayRegister && button("button.brass", "Register", "Register", { abilities });
 }

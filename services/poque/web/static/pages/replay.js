@@ -8,6 +8,7 @@ import { isOver, stakesWords } from "../lib/words.js";
 import { felt } from "../table/felt.js";
 import { rankingButton } from "../table/ranking.js";
 import { listenForKeys } from "../table/room.js";
+import { RunOut } from "../table/run-out.js";
 import { linesOf, storyBox } from "../table/story.js";
 import { after, emptyView } from "../table/view.js";
 import { isDirector } from "./directing.js";
@@ -37,7 +38,7 @@ export async function replayPage({ show, signal, account }, tournamentId, table,
       value: at,
       oninput: (event) => go(event.target.valueAsNumber),
     };
-    const facts = [title, dayAndTime(history.hand.beginTime), stakesWords(history.hand.stakes)];
+    const facts = [title, dayAndTime(history.hand.beginTime), stakesWords(view.hand)];
     show(
       title,
       h(
@@ -83,8 +84,10 @@ export async function replayPage({ show, signal, account }, tournamentId, table,
 function stepsOf(events, me) {
   const steps = [];
   let [view, lines, known] = [emptyView(0), [], {}];
+  const runOut = new RunOut();
   events.forEach((event, index) => {
     const before = view.hand;
+    if (runOut.pauseBefore(event)) steps.push({ view, lines, known });
     lines = [...lines, ...linesOf(event, view)];
     if (event.cardsReceived) known = { ...known, [event.toEntry]: event.cardsReceived.cards };
     if (!event.cardsReceived || event.toEntry === me) view = after(view, event);

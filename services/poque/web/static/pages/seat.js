@@ -1,16 +1,18 @@
 // A player's own seat. One stream follows him from table to table until the tournament ends.
 
-import { call, command, follow, insist, randomText, Refusal } from "../lib/api.js";
+import { abilities, call, command, follow, insist, randomText, Refusal } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { prefers } from "../lib/session.js";
+import { handSize } from "../lib/streets.js";
 import { every } from "../lib/time.js";
-import { capital, isIn, isOver } from "../lib/words.js";
+import { capital, handWords, isIn, isOver } from "../lib/words.js";
 import { Answer } from "../table/controls.js";
 import { pressingOffer, standingOffers } from "../table/offers.js";
 import { rankHands } from "../table/ranking.js";
 import { listenForKeys, Room } from "../table/room.js";
+import { Pacer } from "../table/run-out.js";
 
 const TICK_MS = 250;
 // A move comes on the heels of a hand, whose end the player would otherwise never see.
@@ -25,11 +27,13 @@ export async function seatPage({ show, signal }, tournamentId) {
   if (isOver(room.tournament)) return;
   every(TICK_MS, signal, () => seat.paint());
   listenForKeys(signal, (key, event) => !event.repeat && seat.answer?.press(key));
-  await follow("PlayService/Follow", (cursor) => ({ join: { tournamentId, cursor } }), {
+  const pacer = new Pacer((events) => seat.hear(events), signal);
+  await follow("PlayService/Follow", (cursor) => ({ join: { tournamentId, cursor, abilities } }), {
     signal,
-    onEvents: (events) => seat.hear(events),
+    onEvents: (events) => pacer.push(events),
     onConnection: (isConnected) => (room.isConnected = isConnected),
   });
+  await pacer.drained();
   if (!signal.aborted) await seat.refresh();
 }
 
@@ -159,10 +163,13 @@ class Seat {
 
   async #nameHolding() {
     const { cards, hand } = this.room.view;
-    if (cards.join() === this.#holding.cards) return;
-    const holding = (this.#holding = { cards: cards.join(), name: "" });
-    if (cards.length !== 5 || !hand) return;
-    holding.name = (await rankHands(hand.game, [cards]).catch(unheeded))?.[0].description;
+    const board = hand?.board ?? [];
+    const seen = [cards, board].join();
+    if (seen === this.#holding.cards) return;
+    const holding = (this.#holding = { cards: seen, name: "" });
+    if (!hand || cards.length === 0 || cards.length + board.length < handSize(hand.game)) return;
+    const [rank] = (await rankHands(hand.game, [{ cards, board }]).catch(unheeded)) ?? [];
+    holding.name = rank && handWords({ ...rank, lowDescription: rank.low?.description });
     this.paint();
   }
 

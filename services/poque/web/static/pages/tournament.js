@@ -79,7 +79,7 @@ function terms({ settings, clock, counts, prizes, prizePool }) {
   const more = prizes.length > SHOWN_PRIZES ? " …" : "";
   const rows = [
     ["Game", words.gameName(clock.level.game)],
-    ["Stakes", words.stakesWords(clock.level.stakes)],
+    ["Stakes", words.stakesWords(clock.level)],
     ["Starting stack", figure(settings.stack)],
     ["Each turn", clockFace(msOf(settings.clock.turn))],
     ["Entrants", figure(counts.entrants)],

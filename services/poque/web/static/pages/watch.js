@@ -6,6 +6,7 @@ import { to } from "../lib/links.js";
 import { every } from "../lib/time.js";
 import { isIn, isLive, isOver, stateWords } from "../lib/words.js";
 import { listenForKeys, Room } from "../table/room.js";
+import { Pacer } from "../table/run-out.js";
 
 const TICK_MS = 250;
 
@@ -33,12 +34,13 @@ export async function watchPage({ show, signal }, tournamentId, table) {
   if (isOver(room.tournament)) return;
   every(TICK_MS, signal, paint);
   listenForKeys(signal);
+  const pacer = new Pacer((events) => {
+    for (const event of events) room.hear(event);
+    paint();
+  }, signal);
   await follow("PlayService/Watch", (cursor) => ({ tournamentId, tables: [Number(table)], cursor }), {
     signal,
-    onEvents: (events) => {
-      for (const event of events) room.hear(event);
-      paint();
-    },
+    onEvents: (events) => pacer.push(events),
     onConnection: (isConnected) => (room.isConnected = isConnected),
   });
 }

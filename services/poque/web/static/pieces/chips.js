@@ -7,7 +7,7 @@ const WORTH = { yellow: 100, blue: 25, red: 5, white: 1 };
 const TALLEST = 7;
 
 export function chipValues(stakes) {
-  const white = Math.min(...[stakes.ante, stakes.blind, stakes.minBet].filter(Boolean));
+  const white = Math.min(...[stakes.ante, stakes.blind, stakes.bringIn, stakes.minBet].filter(Boolean));
   return Object.entries(WORTH).map(([colour, whites]) => [colour, whites * white]);
 }
 

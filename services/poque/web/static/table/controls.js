@@ -1,6 +1,7 @@
 // The answer to a turn. It offers what the turn's options allow and nothing else.
 
 import { h } from "../lib/dom.js";
+import { drawName } from "../lib/streets.js";
 import { counted, figure } from "../lib/words.js";
 import { arranged } from "../pieces/cards.js";
 import { raiseVerb } from "./story.js";
@@ -55,7 +56,7 @@ export class Answer {
     const discards = [...this.discards];
     const label = discards.length ? `Draw ${counted(discards.length, "card")}` : "Stand pat";
     return [
-      h("p.hint", "Choose the cards to throw away."),
+      h("p.hint", `${drawName(this.turn.hand)}. Choose the cards to throw away.`),
       h("div.deeds", this.#button(label, "D", { kind: "ACTION_KIND_DRAW", discards }, { class: "brass" })),
     ];
   }
@@ -78,9 +79,9 @@ export class Answer {
     const allIn = (added) => (added === me.stack ? ", all-in" : "");
     const range = `${figure(options.leastRaiseTo)} to ${figure(options.mostRaiseTo)}`;
     const raise = raiseTo
-      ? `${raiseVerb(hand)} ${figure(raiseTo)}${allIn(raiseTo - me.bet)}`
+      ? `${raiseVerb(hand, raiseTo)} ${figure(raiseTo)}${allIn(raiseTo - me.bet)}`
       : `From ${range}`;
-    const call = `Call ${figure(options.call)}${allIn(options.call)}`;
+    const call = `${options.bringIn ? "Bring it in for" : "Call"} ${figure(options.call)}${allIn(options.call)}`;
     // Enter in the amount's field presses the form's one submit button.
     const submits = { type: "submit", class: "brass", disabled: !raiseTo };
     return h(

@@ -2,13 +2,19 @@
 
 import { classes, h } from "../lib/dom.js";
 import { named } from "../lib/lists.js";
+import { boardCards, cardsEach, drawName, holeCards, upCards } from "../lib/streets.js";
 import { clockFace, msUntil } from "../lib/time.js";
 import { capital, figure, gameName } from "../lib/words.js";
 import { arranged, card, cardName, UNSEEN } from "../pieces/cards.js";
 import { chips } from "../pieces/chips.js";
-import { potName } from "./story.js";
+import { completes, potName } from "./story.js";
 
 const HURRY_MS = 8000;
+// The oval has room for so many seats of five cards. A fuller table takes the ten set places of crowded.css.
+const OVAL_SEATS = 6;
+const SET_PLACES = 10;
+// Past so many, the felt gives totals and the story has each pot.
+const LISTED_POTS = 4;
 const SAID = {
   ACTION_KIND_CHECK: "Checks",
   ACTION_KIND_CALL: "Calls",
@@ -18,18 +24,21 @@ const SAID = {
 /**
  * `me` is the viewer's entry, if he has one here. `discards` is a Set while he may choose them, with
  * `onDiscard(card)`. `turnMs` is the length of a turn, and `message` takes the middle between hands.
- * In an organiser's replay, `known` has everyone's cards by entry.
+ * With no hand, the table is laid for `game`. In an organiser's replay, `known` has everyone's cards by entry.
  */
 export function felt(view, options) {
   const people = peopleAt(view);
   const count = Math.max(view.seatCount, ...people.map((each) => each.seat));
   const nearest = people.find((each) => each.entry === options.me)?.seat ?? 1;
+  const game = view.hand?.game ?? options.game;
+  const isCrowded = count > OVAL_SEATS || boardCards(game) > 0 || cardsEach(game) > 5;
   const places = Array.from({ length: count }, (_, index) => {
     const person = people.find((each) => each.seat === index + 1);
-    const spot = spotOf((index + 1 - nearest + count) % count, count);
+    const spot = (isCrowded ? setPlaceOf : spotOf)((index + 1 - nearest + count) % count, count);
     return person ? place(view, person, spot, options) : h("div.chair", spot);
   });
-  return h("div.felt", { class: `seats-${count}` }, h("div.baize"), middle(view, options), places);
+  const layout = classes({ crowded: isCrowded, [`cards-${cardsEach(game)}`]: true });
+  return h("div.felt", { class: layout }, h("div.baize"), middle(view, options), places);
 }
 
 /** Those in the hand keep their seats on the screen until the next one, even if they have left. */
@@ -50,13 +59,21 @@ function spotOf(steps, count) {
   return { "--x": full(-Math.sin(angle), 0.5), "--y": full(Math.cos(angle), 0.9) };
 }
 
+/** Places count from 0 at the bottom to 5 at the top, the same up either side. */
+function setPlaceOf(steps, count) {
+  const height = Math.ceil((Math.min(steps, count - steps) * SET_PLACES) / count - 0.5);
+  return { "data-place": height, "--side": steps && Math.sign(2 * steps - count) };
+}
+
 function place(view, person, spot, options) {
   const { hand, result } = view;
   const isMe = person.entry === options.me;
-  const won = (result?.pots ?? []).flatMap((pot) => pot.shares).filter(({ entry }) => entry === person.entry);
-  const winnings = won.reduce((sum, { amount }) => sum + amount, 0);
+  const sharesOf = (pot) => pot.shares.map((share) => ({ ...share, half: pot.half }));
+  const won = (result?.pots ?? []).flatMap(sharesOf).filter(({ entry }) => entry === person.entry);
+  const winnings = sum(won);
+  const isOut = person.folded || view.mucked.includes(person.entry);
   const isToAct = hand?.toAct === person.entry;
-  const state = classes({ me: isMe, folded: person.folded, acting: isToAct, winner: winnings > 0 });
+  const state = classes({ me: isMe, folded: isOut, acting: isToAct, winner: winnings > 0 });
   const who = view.names[person.entry] ?? { name: `Entry ${person.entry}` };
   const before = result ? winnings : person.bet;
   const remark = remarkOn(view, person, isToAct);
@@ -79,20 +96,34 @@ function place(view, person, spot, options) {
         "div.wager",
         { ...spot, key: `${before}${!result}`, class: state },
         chips(before, hand.stakes),
-        h("span", result && "Wins ", figure(before)),
+        result
+          ? byHalf(won).map(({ half, amount }) =>
+              h("span", h("small", capital(half) || "Wins"), " ", figure(amount)),
+            )
+          : h("span", figure(before)),
       ),
   ];
 }
 
+const sum = (parts) => parts.reduce((total, { amount }) => total + amount, 0);
+
+/** The totals of what went whole, to high hands and to low ones. */
+function byHalf(parts) {
+  return ["", "high", "low"]
+    .map((half) => ({ half, amount: sum(parts.filter((part) => part.half === half)) }))
+    .filter(({ amount }) => amount > 0);
+}
+
 function holding(view, person, { me, discards, onDiscard, known }) {
   const shown = view.shown[person.entry];
-  const isStud = view.hand.game.form === "stud";
-  const inOrder = (cards) => (isStud ? cards : arranged(cards));
+  const { game } = view.hand;
+  const dealsUp = upCards(game) > 0;
+  const inOrder = (cards) => (dealsUp ? cards : arranged(cards));
   if (person.entry === me && view.cards.length > 0) {
     return inOrder(view.cards).map((code, index) => {
       if (!discards) {
-        const isDown = isStud && !shown && !person.showing.includes(code);
-        return h("span.held", { key: code }, card(code), isDown && h("small", "Face down"));
+        const isDown = dealsUp && !shown && !person.showing.includes(code);
+        return h("span.held", { key: code }, card(code), isDown && h("small", "Down"));
       }
       const isThrown = discards.has(code);
       const label = { "aria-label": `Discard ${cardName(code)}`, "aria-keyshortcuts": index + 1 };
@@ -103,13 +134,21 @@ function holding(view, person, { me, discards, onDiscard, known }) {
   if (shown) return inOrder(shown.cards).map(card);
   if (person.folded) return null;
   if (known?.[person.entry]) return inOrder(known[person.entry]).map(card);
-  return [...Array(person.hidden).fill(UNSEEN), ...person.showing].map(card);
+  if (view.mucked.includes(person.entry)) return null;
+  const cards = Array(person.hidden).fill(UNSEEN);
+  cards.splice(holeCards(game), 0, ...person.showing);
+  return cards.map(card);
 }
 
-function remarkOn({ hand, shown, said, result, turnClock }, person, isToAct) {
+function remarkOn({ hand, shown, mucked, said, result, turnClock }, person, isToAct) {
   const { entry, drew } = person;
   if (!person.isDealtIn) return hand && !result ? "Next hand" : "";
-  if (shown[entry]) return shown[entry].openers ? "Openers" : capital(shown[entry].description);
+  if (shown[entry]?.openers) return "Openers";
+  if (shown[entry]?.description) {
+    const { description, lowDescription } = shown[entry];
+    return [capital(description), lowDescription && h("span.low", capital(lowDescription))];
+  }
+  if (mucked.includes(entry)) return "Mucked";
   if (person.folded) return "Folded";
   if (result) return "";
   if (isToAct) return turnClock ? timeLeft(turnClock) : "To act";
@@ -120,6 +159,8 @@ function remarkOn({ hand, shown, said, result, turnClock }, person, isToAct) {
 function saying(move, hand) {
   if (move?.kind === "ACTION_KIND_CHECK" && (hand.needsOpeners || (hand.opener && hand.round === 1)))
     return "Passes";
+  if (move?.bringIn) return "Brings it in";
+  if (move?.kind === "ACTION_KIND_RAISE" && completes(hand, move.amount)) return "Completes";
   const first = hand.moves.find((each) => each.round === hand.round && each.kind === "ACTION_KIND_RAISE");
   const isFirstBet = move && move.entry === first?.entry && move.amount === first.amount;
   if (isFirstBet && (hand.round > 1 || !hand.stakes.blind)) return "Bets";
@@ -158,14 +199,26 @@ function fuse(turnClock, turnMs) {
 
 function middle({ hand, result }, { message }) {
   if (message || !hand) return h("div.middle", h("p.message", message));
-  const pots = result?.pots ?? [{ amount: hand.pot }];
+  const pots = namedPots(result?.pots ?? [{ amount: hand.pot, number: 0, half: "" }]);
   const gathered = hand.pot - hand.players.reduce((sum, player) => sum + player.bet, 0);
-  const pot = ({ amount }, index) => h("p.pot", h("small", potName(index, pots.length)), " ", figure(amount));
-  const stage = hand.needsOpeners ? "Jacks or better to open" : hand.phase === "PHASE_DRAW" && "The draw";
+  const pot = ({ name, amount }) => h("p.pot", h("small", name), " ", figure(amount));
+  const stage = hand.needsOpeners ? "Jacks or better to open" : hand.phase === "PHASE_DRAW" && drawName(hand);
   return h(
     "div.middle",
     h("div.gathered", !result && gathered > 0 && chips(gathered, hand.stakes)),
     h("div.pots", pots.map(pot)),
+    hand.board.length > 0 &&
+      h("div.board", { role: "group", "aria-label": "The board" }, hand.board.map(card)),
     h("p.lettering", (!result && stage) || gameName(hand.game)),
   );
+}
+
+function namedPots(pots) {
+  if (pots.length > LISTED_POTS)
+    return byHalf(pots).map(({ half, amount }) => ({
+      name: half ? `${capital(half)} halves` : "Pots",
+      amount,
+    }));
+  const name = (pot) => [potName(pot, pots), pot.half].filter(Boolean).join(", ");
+  return pots.map((pot) => ({ name: name(pot), amount: pot.amount }));
 }

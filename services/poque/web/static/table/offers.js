@@ -75,8 +75,8 @@ const terms = ({ chips, cost }) => `${figure(chips)} chips for ${counted(cost, "
 /** What is always within reach, beside the table. */
 export function standingOffers({ tournament, entry, view }, request) {
   if (!isIn(entry) || isOver(tournament)) return null;
-  const { game } = tournament.clock.level;
-  const { choices = { straddle: false, ageBlind: 0 }, mayBuy } = entry;
+  const offered = tournament.clock.level.offeredChoices;
+  const { choices = { straddle: false, ageBlind: 0, alwaysShow: false }, mayBuy } = entry;
   const choose = (change) => request("SetStandingChoices", { choices: { ...choices, ...change } });
   const tick = (text, checked, onTick) =>
     h(
@@ -94,15 +94,14 @@ export function standingOffers({ tournament, entry, view }, request) {
     onchange: (event) =>
       event.target.reportValidity() && choose({ ageBlind: event.target.valueAsNumber || 0 }),
   };
-  const hasAge = game.opening === "age";
   const isCut = view.cuts.some((cut) => cut.entry === entry.number);
   const mayDeal = isLive(tournament) && !tournament.entriesOpen && tournament.counts.tables === 1;
   return h(
     "div.choices",
-    hasAge &&
-      game.straddle &&
-      tick("Straddle when I may", choices.straddle, (straddle) => choose({ straddle })),
-    hasAge && game.ageChooses && game.limit === "spread" && h("label", "My blind as the age", h("input", blind)),
+    offered.straddle && tick("Straddle when I may", choices.straddle, (straddle) => choose({ straddle })),
+    offered.ageBlind && h("label", "My blind as the age", h("input", blind)),
+    offered.alwaysShow &&
+      tick("Show my hand even when it is beaten", choices.alwaysShow, (alwaysShow) => choose({ alwaysShow })),
     tick(["Cut every pack", isCut && h("small.quiet", " (the next is cut)")], prefers("cut", true), (isOn) =>
       prefer("cut", isOn),
     ),

@@ -6,14 +6,24 @@ import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { named } from "../lib/lists.js";
 import { msOf, setClock } from "../lib/time.js";
-import { figure, isComing, isLive, levelLeftWords, ordinal, stakesWords, stateWords } from "../lib/words.js";
+import {
+  figure,
+  gameName,
+  isComing,
+  isLive,
+  levelLeftWords,
+  ordinal,
+  stakesWords,
+  stateWords,
+} from "../lib/words.js";
 import { felt } from "./felt.js";
 import { rankingButton } from "./ranking.js";
 import { linesOf, storyBox, withLines } from "./story.js";
 import { after, betweenHands, emptyView, kindOf } from "./view.js";
 
 const NEWS = {
-  TOURNAMENT_CHANGE_LEVEL: ({ clock }) => `Level ${clock.level.number}. ${stakesWords(clock.level.stakes)}.`,
+  TOURNAMENT_CHANGE_LEVEL: ({ clock }) =>
+    `Level ${clock.level.number}. ${gameName(clock.level.game)}. ${stakesWords(clock.level)}.`,
   TOURNAMENT_CHANGE_BREAK: () => "A break begins after this hand.",
   TOURNAMENT_CHANGE_PAUSED: () => "The director pauses play.",
   TOURNAMENT_CHANGE_RESUMED: () => "Play resumes.",
@@ -95,7 +105,7 @@ export class Room {
     return h(
       "div.room",
       this.#bar(view),
-      h("div.floor", felt(view, { ...options, turnMs, message })),
+      h("div.floor", felt(view, { ...options, turnMs, message, game: tournament.clock.level.game })),
       h(
         "div.rail",
         this.isConnected ? below : h("p.hint", { role: "alert" }, "The connection is lost. Trying again…"),
@@ -111,7 +121,7 @@ export class Room {
     const facts = [
       view.number > 0 && `Table ${view.number}`,
       isLive(tournament) && `Level ${clock.level.number}, ${levelLeftWords(tournament)} left`,
-      stakesWords(level.stakes),
+      stakesWords(level),
       isLive(tournament) && `${figure(counts.playersLeft)} of ${figure(counts.entrants)} in`,
       isComing(tournament) && `${figure(counts.entrants)} registered`,
       tournament.handForHand && "Hand for hand",

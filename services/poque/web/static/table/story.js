@@ -1,7 +1,8 @@
 // A table's events as sentences, for the eye and for a screen reader.
 
 import { h } from "../lib/dom.js";
-import { counted, figure } from "../lib/words.js";
+import { drawName, draws, nextBoardName } from "../lib/streets.js";
+import { counted, figure, handWords } from "../lib/words.js";
 import { arranged, cardsInBrief, UNSEEN } from "../pieces/cards.js";
 import { kindOf } from "./view.js";
 
@@ -21,6 +22,11 @@ const SENTENCES = {
   handBegan: ({ number }) => `Hand ${figure(number)}`,
   posted: ({ entry, stake, amount }, who) =>
     stake !== "ante" && `${who(entry)} posts the ${stake.replace("-", " ")}, ${figure(amount)}.`,
+  handState: (state, _, { hand }) => {
+    const isNew = hand?.phase !== state.phase || hand.round !== state.round;
+    return isNew && state.phase === "PHASE_DRAW" && draws(state.game) > 1 && `${drawName(state)}.`;
+  },
+  boardDealt: ({ cards }, _, { hand }) => hand && `The ${nextBoardName(hand)}: ${cardsInBrief(cards)}.`,
   packOpened: ({ reshuffle }) => reshuffle && "The discards are shuffled to serve the draw.",
   cardsDealt: ({ entry, cards }, who) => {
     const faced = cards.filter((card) => card !== UNSEEN);
@@ -34,29 +40,34 @@ const SENTENCES = {
   dealPassed: () => "No one opens. All ante again, and the cards are dealt afresh.",
   mishap: ({ entry, description, cards }, who) =>
     `${entry ? `${who(entry)}: ` : ""}${description} ${cardsInBrief(cards)}`,
-  cardsShown: ({ entry, cards, openers, description }, who) =>
-    `${who(entry)} shows ${openers ? "openers" : description}: ${cardsInBrief(arranged(cards))}.`,
+  cardsShown: (shown, who) => {
+    const cards = cardsInBrief(arranged(shown.cards));
+    if (shown.early) return `${who(shown.entry)} turns up ${cards}.`;
+    return `${who(shown.entry)} shows ${shown.openers ? "openers" : handWords(shown)}: ${cards}.`;
+  },
+  cardsMucked: ({ entry }, who) => `${who(entry)} mucks.`,
   handEnded: ({ pots }, who) => {
     if (!pots.some((pot) => pot.amount)) return "No one comes in, and the blind goes back.";
-    return pots.flatMap(({ shares }, place) =>
-      shares.map(({ entry, amount }) => {
-        const from = pots.length > 1 ? ` from the ${potName(place, pots.length).toLowerCase()}` : "";
+    return pots.flatMap((pot) =>
+      pot.shares.map(({ entry, amount }) => {
+        const half = pot.half && `${pot.half} half of the `;
+        const from = pots.length > 1 ? ` from the ${half}${potName(pot, pots).toLowerCase()}` : "";
         return `${who(entry)} wins ${figure(amount)}${from}.`;
       }),
     );
   },
 };
 
-function deed({ kind, amount }, hand) {
+function deed({ kind, amount, bringIn }, hand) {
   switch (kind) {
     case "ACTION_KIND_FOLD":
       return "folds";
     case "ACTION_KIND_CHECK":
       return hand.needsOpeners ? "passes" : "checks";
     case "ACTION_KIND_CALL":
-      return `calls ${figure(amount)}`;
+      return `${bringIn ? "brings it in for" : "calls"} ${figure(amount)}`;
     case "ACTION_KIND_RAISE":
-      return `${raiseVerb(hand).toLowerCase().replace(/^\w+/, "$&s")} ${figure(amount)}`;
+      return `${raiseVerb(hand, amount).toLowerCase().replace(/^\w+/, "$&s")} ${figure(amount)}`;
     case "ACTION_KIND_DRAW":
       return amount ? `draws ${counted(amount, "card")}` : "stands pat";
     case "ACTION_KIND_DECLINE":
@@ -66,14 +77,21 @@ function deed({ kind, amount }, hand) {
   }
 }
 
-export function raiseVerb(hand) {
+/** Whether a raise to this amount makes the bring-in up to a full bet. */
+export function completes({ stakes, round }, amount) {
+  return stakes.bringIn > 0 && round === 1 && amount === stakes.minBet;
+}
+
+export function raiseVerb(hand, amount) {
+  if (completes(hand, amount)) return "Complete to";
   if (hand.players.some((player) => player.bet > 0)) return "Raise to";
   return hand.needsOpeners ? "Open for" : "Bet";
 }
 
-export function potName(place, pots) {
-  if (place === 0) return pots > 1 ? "Main pot" : "Pot";
-  return pots > 2 ? `Side pot ${place}` : "Side pot";
+export function potName({ number }, pots) {
+  const sidePots = pots.at(-1).number;
+  if (number === 0) return sidePots > 0 ? "Main pot" : "Pot";
+  return sidePots > 1 ? `Side pot ${number}` : "Side pot";
 }
 
 /** Old lines go in batches, since dropping one rewrites all that a screen reader is following. */

@@ -6,7 +6,16 @@ export function emptyView(number) {
 }
 
 export function betweenHands() {
-  return { hand: null, cards: [], turn: null, turnClock: null, shown: {}, said: {}, result: null };
+  return {
+    hand: null,
+    cards: [],
+    turn: null,
+    turnClock: null,
+    shown: {},
+    mucked: [],
+    said: {},
+    result: null,
+  };
 }
 
 /** The name and the content of the `kind` of an Event or a TournamentEvent. */
@@ -16,7 +25,7 @@ export function kindOf(event) {
 
 export function after(view, event) {
   const [kind, content] = kindOf(event);
-  return { ...view, ...CHANGES[kind]?.(view, content) };
+  return { ...view, ...CHANGES[kind]?.(view, content, event) };
 }
 
 const CHANGES = {
@@ -35,11 +44,18 @@ const CHANGES = {
   handState: (_, hand) => ({ hand, said: lastMoves(hand) }),
   dealPassed: () => ({ cards: [], said: {} }),
   cardsDealt: (view, { entry, cards }) => {
+    const tabled = view.shown[entry];
+    if (tabled)
+      return { shown: { ...view.shown, [entry]: { ...tabled, cards: [...tabled.cards, ...cards] } } };
     // Cards served in the draw only replace others. Any other deal is followed by the hand's state.
     const faced = cards.filter((card) => card !== "??");
     return faced.length > 0 && withPlayer(view, entry, ({ showing }) => ({ showing: union(showing, faced) }));
   },
-  cardsReceived: (_, { cards }) => ({ cards }),
+  boardDealt: ({ hand }, { cards }) => hand && { hand: { ...hand, board: [...hand.board, ...cards] } },
+  // In a run-out these are all the cards that will come, and each must wait for its street.
+  cardsReceived: ({ shown }, { cards }, { toEntry }) => ({
+    cards: cards.slice(0, shown[toEntry]?.cards.length),
+  }),
   turnBegan: (view, { entry, deadline, bankTime }) => ({
     hand: view.hand && { ...view.hand, toAct: entry },
     turnClock: { deadline, bankTime },
@@ -55,6 +71,7 @@ const CHANGES = {
     const isSecond = shown.openers && shown.entry in view.shown;
     return !isSecond && { shown: { ...view.shown, [shown.entry]: shown } };
   },
+  cardsMucked: ({ mucked }, { entry }) => ({ mucked: [...mucked, entry] }),
   handEnded: (view, result) => {
     const stacks = new Map(result.stacks.map(({ entry, amount }) => [entry, amount]));
     const paid = (each) => ({ ...each, stack: stacks.get(each.entry) ?? each.stack });
