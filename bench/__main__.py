@@ -4,7 +4,7 @@ import os
 import platform
 import sys
 
-from bench import engines, growth, latency, tournaments
+from bench import engines, flood, growth, latency, tournaments
 
 ROWS = {
     "engine": engines.rules_engine,
@@ -13,6 +13,7 @@ ROWS = {
     "one-replica": tournaments.one_replica,
     "one-table": latency.one_table,
     "crowd": latency.crowd,
+    "flood": flood.flood,
     "large": tournaments.large_field,
     "twenty": tournaments.twenty_in_a_row,
     "growth": growth.years_of_tournaments,

@@ -18,6 +18,7 @@ from bench.report import report
 from poque.client import Client
 from poque.operations.launcher import Platform
 from poque.plan import make_plan
+from poque.runtime.process import open_files
 from poque.v1 import account_pb2, director_pb2, play_pb2, table_pb2
 from poque.v1.event_pb2 import Event
 from poque.v1.play_pb2_grpc import PlayServiceStub
@@ -25,6 +26,8 @@ from poque.wire.plan import plan_to_proto
 
 _SEATS = 6
 _CROWD, _WARM_UP_S, _CROWD_S = 2000, 10, 30
+# The soft limit on open files that the platform starts under.
+_SHELLS_FILES = 256
 
 _NO_PROXY = ("grpc.enable_http_proxy", 0)
 
@@ -53,7 +56,7 @@ class Room:
             joined = asyncio.Event()
             seats.append(asyncio.create_task(self._sit(each.token, joined, hear)))
             if len(seats) % 20 == 0 or len(seats) == len(self._issued):
-                await joined.wait()
+                await asyncio.wait_for(joined.wait(), 60)
         gc.freeze()
         with Client(self._platform.address, self._platform.director_token) as director:
             request = director_pb2.StartTournamentRequest(tournament_id=self._id)
@@ -90,6 +93,29 @@ class Room:
         await stream.write(play_pb2.PlayRequest(actions=[action]))
 
 
+class Stopwatch:
+    """From an action's sending until all at its table have been told."""
+
+    def __init__(self, room: Room, after_s: float = 0) -> None:
+        self.waits: list[float] = []
+        self._room, self._after_s = room, after_s
+        self._told: Counter[str] = Counter()
+        self._players_at: dict[int, int] = {}
+
+    def playing_s(self) -> float:
+        sent_at = self._room.sent_at
+        return time.perf_counter() - next(iter(sent_at.values())) if sent_at else 0
+
+    def hear(self, event: Event) -> None:
+        if event.HasField("acted"):
+            assert not event.acted.move.timed_out
+            self._told[turn_id := event.acted.turn_id] += 1
+            if self._told[turn_id] == self._players_at[event.table] and self.playing_s() > self._after_s:
+                self.waits.append(time.perf_counter() - self._room.sent_at[turn_id])
+        elif event.HasField("hand_state"):
+            self._players_at[event.table] = len(event.hand_state.players)
+
+
 async def _echo_ms() -> float:
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-m", echo.__name__], **pipes) as server:
@@ -119,30 +145,23 @@ def one_table() -> None:
     report("One table, action to next turn", figures, "at most 8x", met=ours <= 8 * bare)
 
 
-def crowd() -> None:
+def crowd(players: int = _CROWD) -> None:
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
-    waits: list[float] = []
-    told: Counter[str] = Counter()
-    players_at: dict[int, int] = {}
+    resource.setrlimit(resource.RLIMIT_NOFILE, (_SHELLS_FILES, most_files))
     with Platform() as platform:
-        room = Room(platform, _CROWD, think_s=lambda: random.uniform(0.5, 1.5))
-
-        def playing_s() -> float:
-            return time.perf_counter() - next(iter(room.sent_at.values())) if room.sent_at else 0
-
-        def hear(event: Event) -> None:
-            if event.HasField("acted"):
-                assert not event.acted.move.timed_out
-                told[turn_id := event.acted.turn_id] += 1
-                if told[turn_id] == players_at[event.table] and playing_s() > _WARM_UP_S:
-                    waits.append(time.perf_counter() - room.sent_at[turn_id])
-            elif event.HasField("hand_state"):
-                players_at[event.table] = len(event.hand_state.players)
-
-        asyncio.run(room.play(hear, until=lambda: playing_s() > _WARM_UP_S + _CROWD_S))
+        # For the players' ends of the connections. The platform's processes have started without it.
+        open_files.raise_limit()
+        room = Room(platform, players, think_s=lambda: random.uniform(0.5, 1.5))
+        watch = Stopwatch(room, after_s=_WARM_UP_S)
+        asyncio.run(room.play(watch.hear, until=lambda: watch.playing_s() > _WARM_UP_S + _CROWD_S))
+    waits = watch.waits
     cuts = statistics.quantiles(waits, n=100)
     p50, p99 = cuts[49] * 1000, cuts[98] * 1000
     figures = f"{len(waits):,} actions, median {p50:.1f} ms, p99 {p99:.1f} ms, {room.dropped} dropped"
     target = "p99 at most 100 ms, no one dropped"
-    report(f"{_CROWD:,} players, action to all told", figures, target, met=p99 <= 100 and not room.dropped)
+    report(
+        f"{players:,} players from a soft limit of {_SHELLS_FILES} files, action to all told",
+        figures,
+        target,
+        met=p99 <= 100 and not room.dropped,
+    )

@@ -5,6 +5,8 @@ x-locked-down: &locked-down
   read_only: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
+  ulimits:
+    nofile: ${POQUE_OPEN_FILES:-65536}
   logging:
     driver: json-file
     options: { max-size: 16m, max-file: "4" }
@@ -79,6 +81,8 @@ services:
       - always
       - --save
       - ""
+      - --maxclients
+      - "10000"
       - --maxmemory
       - ${POQUE_REDIS_MAX_MEMORY:-2gb}
       - --maxmemory-policy

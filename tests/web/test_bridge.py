@@ -13,6 +13,7 @@ import pytest
 from google.protobuf.descriptor import FieldDescriptor
 
 from poque.errors import BadInput
+from poque.gateway.workload import Workload
 from poque.rules.game_table import VARIANTS
 from poque.runtime.process.settings import Settings
 from poque.web.bridge import REQUEST_BYTES, public_methods
@@ -152,13 +153,18 @@ def test_a_token_in_a_broken_request_is_not_logged(platform):
     assert logs and not any(token in log for log in logs)
 
 
+class OpenDoor:
+    def enter_by_web(self, method, token, peer):
+        return Workload().turn(method, token, by_web=True)
+
+
 def settings_with(**given):
     return Settings.model_construct(**{"host": "127.0.0.1", "web_port": 0, **given})
 
 
 async def test_leaving_does_not_wait_for_an_open_stream(platform):
     evening = Evening(platform, game="bluff")
-    runner = await start_web(settings_with(), platform.address)
+    runner = await start_web(settings_with(), platform.address, OpenDoor())
     url = f"http://127.0.0.1:{runner.addresses[0][1]}/poque.v1.PlayService/Watch"
     headers = {"Content-Type": ENVELOPED, "Authorization": f"Bearer {platform.director_token}"}
     async with aiohttp.ClientSession() as session:
@@ -175,13 +181,13 @@ async def test_a_busy_port_is_named():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         with pytest.raises(BadInput, match=f"127.0.0.1:{port}.*--web-port"):
-            await start_web(settings_with(web_port=port), f"127.0.0.1:{port}")
+            await start_web(settings_with(web_port=port), f"127.0.0.1:{port}", OpenDoor())
 
 
 async def test_a_bad_certificate_is_named(tmp_path):
     (path := tmp_path / "club.pem").write_text("not a certificate")
     with pytest.raises(BadInput, match=r"club\.pem"):
-        await start_web(settings_with(tls_certificate=path, tls_key=path), "unused")
+        await start_web(settings_with(tls_certificate=path, tls_key=path), "unused", OpenDoor())
 
 
 def test_the_app_names_no_game_and_no_form():

@@ -25,9 +25,9 @@ _SHARE_OUT_S = 3
 class Crews:
     """For a service that watches the roles "gateway" and RUNNER."""
 
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: Service, host: StrategyHost) -> None:
         self._service, self._directory = service, service.directory
-        self._host = StrategyHost()
+        self._host = host
         self._running: dict[str, asyncio.Task[None]] = {}
         # A heartbeat that crossed a letting-go would take the lease again.
         self._leases = asyncio.Lock()

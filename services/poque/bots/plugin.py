@@ -7,8 +7,9 @@ import os
 import signal
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
 
 from poque.bots.plugin_host import HEADER, LOADING_S
@@ -28,6 +29,9 @@ _INHERITED = (
     *("PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONHOME", "HOME", "TMPDIR"),
     *("LANG", "LC_ALL", "LC_CTYPE", "TZ", "OMP_NUM_THREADS"),
 )
+
+# Told a plug-in's name, and why it could not load: "" if it did.
+OnLoad: TypeAlias = Callable[[str, str], None]
 
 
 @dataclass(slots=True)
@@ -53,8 +57,8 @@ class _Question:
 
 
 class Plugin:
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, on_load: OnLoad) -> None:
+        self._name, self._on_load = name, on_load
         self._loop = asyncio.get_running_loop()
         self._questions: asyncio.Queue[_Question] = asyncio.Queue()
         self._records: WeakKeyDictionary[Seats, dict[int, _Record]] = WeakKeyDictionary()
@@ -97,15 +101,7 @@ class Plugin:
     async def _host(self) -> None:
         """The life of one process: until it hangs, crashes or has had nothing to do for long."""
         try:
-            process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", "poque.bots.plugin_host", self._name),
-                env={name: os.environ[name] for name in _INHERITED if name in os.environ},
-                stdin=PIPE,
-                stdout=PIPE,
-                # What it prints may name its cards, so it stays out of the logs.
-                stderr=DEVNULL,
-                process_group=0,
-            )
+            process = await _start(self._name)
         except OSError as error:
             self._cannot_load(str(error))
             return
@@ -115,9 +111,7 @@ class Plugin:
                     while await self._decides(process, await self._next_question()):
                         pass
         finally:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-            await process.wait()
+            await _end(process)
 
     async def _next_question(self) -> _Question:
         async with asyncio.timeout(_IDLE_S):
@@ -126,16 +120,15 @@ class Plugin:
         return question
 
     async def _loads(self, process: Process) -> bool:
-        try:
-            reply = await _reply(process, LOADING_S)
-        except (TimeoutError, ValueError):
-            reply = {"fault": "crashed", "detail": "Its process ended or hung as it started."}
-        if "fault" in reply:
-            self._cannot_load(str(reply.get("detail")))
-        return "fault" not in reply
+        if fault := await _first_reply(process):
+            self._cannot_load(fault)
+        else:
+            self._on_load(self._name, "")
+        return not fault
 
     def _cannot_load(self, detail: str) -> None:
         report_fault(self._name, "unloadable", detail)
+        self._on_load(self._name, detail)
         self._broken_until = self._loop.time() + _RELOAD_S
         while not self._questions.empty():
             self._forfeit(self._questions.get_nowait(), "unloadable")
@@ -177,6 +170,45 @@ class Plugin:
     def _is_slow(self, process: Process) -> None:
         self._slow.add(process)
         self._keep_one_free()
+
+
+async def loading_fault(name: str) -> str:
+    """Why the plug-in cannot load, or "". It is tried in a process of its own."""
+    try:
+        process = await _start(name)
+    except OSError as error:
+        return str(error)
+    try:
+        return await _first_reply(process)
+    finally:
+        await _end(process)
+
+
+async def _start(name: str) -> Process:
+    return await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", "poque.bots.plugin_host", name),
+        env={variable: os.environ[variable] for variable in _INHERITED if variable in os.environ},
+        stdin=PIPE,
+        stdout=PIPE,
+        # What it prints may name its cards, so it stays out of the logs.
+        stderr=DEVNULL,
+        process_group=0,
+    )
+
+
+async def _end(process: Process) -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
+    await process.wait()
+
+
+async def _first_reply(process: Process) -> str:
+    """Why it could not load, or ""."""
+    try:
+        reply = await _reply(process, LOADING_S)
+    except (TimeoutError, ValueError):
+        return "Its process ended or hung as it started."
+    return str(reply.get("detail")) if "fault" in reply else ""
 
 
 async def _reply(process: Process, within_s: float) -> dict[str, Any]:

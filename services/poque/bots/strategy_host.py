@@ -7,7 +7,7 @@ from functools import partial
 from time import monotonic
 from typing import TypeAlias
 
-from poque.bots.plugin import Plugin
+from poque.bots.plugin import OnLoad, Plugin
 from poque.bots.reports import report_fault, report_trouble
 from poque.bots.seats import Seats
 from poque.client import Strategy, Turn
@@ -23,7 +23,8 @@ _SLICE_S = 0.01
 
 
 class StrategyHost:
-    def __init__(self) -> None:
+    def __init__(self, on_load: OnLoad = lambda name, fault: None) -> None:
+        self._on_load = on_load
         self._deciders: dict[str, Decider] = {}
         self._plugins: list[Plugin] = []
         self._waiting: deque[tuple[Strategy, Report, Seats, int, Turn]] = deque()
@@ -38,7 +39,7 @@ class StrategyHost:
             except ImportError as error:
                 return _missing(name, place_of(error))
         elif name in registry.plugins():
-            self._plugins.append(plugin := Plugin(name))
+            self._plugins.append(plugin := Plugin(name, self._on_load))
             self._deciders[name] = plugin.ask
         else:
             # Not remembered: the operator may yet install it.

@@ -15,6 +15,8 @@ from typing import Any
 from celery import Celery
 
 from poque.bots.crews import Crews
+from poque.bots.repertoire import Survey
+from poque.bots.strategy_host import StrategyHost
 from poque.runtime.cluster.crews import RUN_CREW, Crew, celery_app
 from poque.runtime.cluster.presence import RUNNER
 from poque.runtime.process.service import Service
@@ -31,7 +33,11 @@ def serve(settings: Settings) -> None:
 
 async def _serve(settings: Settings) -> None:
     service = Service("bots", settings, watched=["gateway", RUNNER])
-    crews = Crews(service)
+    survey = Survey(service)
+    service.on_starting.append(survey.publish)
+    service.spawn(survey.keep_looking())
+    service.spawn(survey.keep_publishing())
+    crews = Crews(service, StrategyHost(survey.note))
     service.on_leaving.append(crews.leave)
     service.spawn(crews.hold_leases())
     service.spawn(crews.share_out())

@@ -1,5 +1,8 @@
 """A blocking client of the whole public API."""
 
+import math
+import random
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -18,6 +21,10 @@ from poque.v1.lobby_pb2_grpc import LobbyServiceStub
 from poque.v1.play_pb2_grpc import PlayServiceStub
 from poque.wire.status import refusal_of
 
+# A call that was refused for one of these changed nothing, and may well succeed a moment later.
+_BUSY = ("TOO_MANY_IN_FLIGHT", "GATEWAY_BUSY", "EVALUATOR_BUSY", "ARCHIVE_BUSY")
+_FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.1, 5.0
+
 
 class _Paged(Protocol):
     @property
@@ -29,7 +36,8 @@ Page = TypeVar("Page", bound=_Paged)
 
 
 class Client:
-    """Every call carries the token, and raises `Refusal` if it fails. A unary call has a deadline.
+    """Every call carries the token, and raises `Refusal` if it fails. A unary call has a deadline,
+    until which it is repeated if the platform is busy.
 
     TLS is used if `tls` is true, if there is a `ca_certificate` to trust, or if the address starts with https://.
     """
@@ -92,9 +100,17 @@ class _Calls(
         self._endpoint, self._timeout_s = endpoint, timeout_s
 
     def intercept_unary_unary(self, continuation: Any, client_call_details: Any, request: Any) -> Any:
-        outcome = continuation(self._details(client_call_details, self._timeout_s), request)
-        if isinstance(error := outcome.exception(), grpc.RpcError):
-            raise _refusal(error, self._endpoint)
+        details = self._details(client_call_details, self._timeout_s)
+        deadline = time.monotonic() + (math.inf if details.timeout is None else details.timeout)
+        pause_s = _FIRST_PAUSE_S
+        while isinstance(error := (outcome := continuation(details, request)).exception(), grpc.RpcError):
+            refusal = _refusal(error, self._endpoint)
+            if refusal.reason not in _BUSY or time.monotonic() + 2 * pause_s > deadline:
+                raise refusal
+            time.sleep(random.uniform(pause_s / 2, pause_s))
+            pause_s = min(2 * pause_s, _LONGEST_PAUSE_S)
+            if details.timeout is not None:
+                details = details._replace(timeout=deadline - time.monotonic())
         return outcome
 
     def intercept_unary_stream(self, continuation: Any, client_call_details: Any, request: Any) -> Any:

@@ -4,7 +4,7 @@ from poque.errors import Code, Refusal
 from poque.gateway.accounts import Accounts
 from poque.gateway.limits import REQUESTS_A_SECOND, SIGN_UPS_A_SECOND, RateLimit
 from poque.runtime.process.credentials import HOUSE, Credentials, token_hash
-from poque.runtime.rpc.guard import Metadata, bearer_token
+from poque.runtime.rpc.guard import OPEN_TO_ALL, Metadata, bearer_token
 from poque.runtime.rpc.rights import require_director
 from poque.v1.account_pb2 import ROLE_PLAYER, Account
 
@@ -27,6 +27,8 @@ class Admission:
     async def admit(self, method: str, metadata: Metadata) -> Account:
         if method == _SIGN_UP:
             self._sign_ups.charge("")
+            return Account()
+        if method.startswith(OPEN_TO_ALL):
             return Account()
         if not (token := bearer_token(metadata)):
             message = "Send your token as the metadata `authorization: Bearer TOKEN`."

@@ -20,6 +20,29 @@ ACTION_BYTES = 256
 HEARTBEAT_S = 5
 # How long a two-way stream may stay open without joining.
 JOIN_S = 30
+# How long a connection that has never shown a good token may be idle.
+STRANGER_S = 10
+
+# One account's lists, histories and odds in flight, and its calls of each other lane. The rest wait.
+STUDIES_AT_ONCE = 2
+CALLS_AT_ONCE = 8
+# Of all accounts, to one service.
+STUDIES_A_SERVICE = 8
+# The calls that may wait in a lane: of one account, of all, and for how long.
+WAITING_CALLS = 1_000
+ALL_WAITING = 3_000
+WAIT_S = 20
+# How much of a request may arrive before its turn. One that is no larger is never refused for its bytes.
+UNREAD_BYTES = 16 * 1024
+# The larger requests in flight in a lane: of one account, and of all.
+BYTES_A_CALLER = 8 * 1024 * 1024
+ALL_BYTES = 32 * 1024 * 1024
+# While others play, the part of the time for which the platform works on one account's calls of a lane.
+PLAYERS_SHARE = 0.1
+DIRECTORS_SHARE = 0.5
+# An account may save up its share of so many seconds.
+SAVED_S = 10
+LONGEST_PAUSE_S = 15
 
 
 @dataclass(slots=True)

@@ -16,6 +16,7 @@ from poque.gateway.accounts import Accounts
 from poque.gateway.admission import bad_token
 from poque.gateway.listener import Listener
 from poque.gateway.session import Backends, Send, Session
+from poque.gateway.workload import Workload
 from poque.internal.v1.table_pb2 import PlayerCut, TableCommand
 from poque.runtime.journal.answers import Answer
 from poque.runtime.process.credentials import HOUSE, token_hash
@@ -38,11 +39,14 @@ ACTION_SECONDS = Histogram(
 
 
 class PlayService(PlayServiceServicer):
-    def __init__(self, backends: Backends, accounts: Accounts, requests: limits.RateLimit) -> None:
+    def __init__(
+        self, backends: Backends, accounts: Accounts, requests: limits.RateLimit, workload: Workload
+    ) -> None:
         self._backends = backends
         self._tables = backends.tables
         self._accounts = accounts
         self._requests = requests
+        self._workload = workload
         self._listeners: set[Listener] = set()
         self._streams_of: Counter[str] = Counter()
         STREAMS.set_function(lambda: len(self._listeners))
@@ -94,6 +98,7 @@ class PlayService(PlayServiceServicer):
                 if listener.told_at < quiet_since:
                     listener.has_news.set()
             players = [listener for listener in self._listeners if listener.account_id != HOUSE]
+            self._workload.playing = {player.account_id for player in players if player.entries}
             try:
                 revoked = await self._accounts.revoked_among([player.hashed_token for player in players])
             except STORAGE_ERRORS:

@@ -8,20 +8,25 @@ from poque.gateway.account_service import AccountService
 from poque.gateway.accounts import Accounts
 from poque.gateway.admission import Admission
 from poque.gateway.certificate import watch_certificate
+from poque.gateway.connections import Connections
+from poque.gateway.entrance import Entrance
 from poque.gateway.feeds import Feeds
 from poque.gateway.forwarding import FORWARDED, add_forwarded_services
+from poque.gateway.limits import UNREAD_BYTES
 from poque.gateway.play_service import PlayService
 from poque.gateway.probes import Probes
 from poque.gateway.session import Backends
+from poque.gateway.workload import Workload
 from poque.runtime.cluster.roll import Listeners
 from poque.runtime.journal.router import Router
 from poque.runtime.process.credentials import SERVICES
 from poque.runtime.process.service import Service, listen
 from poque.runtime.process.settings import Settings
+from poque.runtime.rpc.guard import Guard
 from poque.v1.account_pb2_grpc import add_AccountServiceServicer_to_server
 from poque.v1.play_pb2_grpc import add_PlayServiceServicer_to_server
 from poque.web.server import start_web
-from poque.wire.channels import MESSAGE_BYTES
+from poque.wire.channels import MESSAGE_BYTES, Options, server_options
 
 PUBLIC_SERVICES = ("poque.v1.AccountService", "poque.v1.PlayService", *(each.full_name for each in FORWARDED))
 
@@ -32,10 +37,12 @@ async def serve(settings: Settings) -> None:
     service.health = Probes(service, tables)
     accounts, feeds = Accounts(service.redis), Feeds(service.redis)
     admission = Admission(accounts, service.credentials)
+    connections, workload = Connections(service.problems), Workload()
+    entrance = Entrance(accounts, connections, workload)
     # Its internal port serves the public API too, without TLS, to the house bots and the web app.
-    service.server = server = service.new_server(admission.admit, MESSAGE_BYTES)
+    service.server = server = service.new_server(Guard(admission.admit, entrance), _options(connections))
 
-    play = PlayService(Backends(feeds, service.peers, tables), accounts, admission.requests)
+    play = PlayService(Backends(feeds, service.peers, tables), accounts, admission.requests, workload)
     add_PlayServiceServicer_to_server(play, server)
     account_service = AccountService(accounts, sign_up_is_open=settings.sign_up == "open")
     add_AccountServiceServicer_to_server(account_service, server)
@@ -44,6 +51,7 @@ async def serve(settings: Settings) -> None:
         (*PUBLIC_SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME), server
     )
     port = listen(server, settings.host, settings.port, _tls(settings))
+    connections.public_ports.add(port)
 
     async def prepare() -> None:
         await accounts.admit_first_director(service.credentials.director)
@@ -52,11 +60,15 @@ async def serve(settings: Settings) -> None:
             await service.health.set(name, "SERVING")
 
     async def serve_web() -> None:
-        service.on_leaving.append((await start_web(settings, service.directory.address)).cleanup)
+        web = await start_web(settings, service.directory.address, entrance)
+        connections.public_ports.update(port for _, port, *_ in web.addresses)
+        service.on_leaving.append(web.cleanup)
 
     service.on_starting.append(prepare)
     service.on_leaving.append(play.end_streams)
     service.spawn(feeds.run())
+    service.spawn(connections.tend())
+    service.spawn(workload.forget_the_idle())
     service.spawn(play.tend_streams())
     service.on_listening.append(serve_web)
     service.roll.listeners = Listeners(
@@ -65,6 +77,16 @@ async def serve(settings: Settings) -> None:
     if settings.tls_certificate and settings.tls_key:
         service.spawn(watch_certificate(settings.tls_certificate, settings.tls_key, service.problems))
     await service.run()
+
+
+def _options(connections: Connections) -> Options:
+    return [
+        *server_options(MESSAGE_BYTES),
+        # Left to itself, gRPC widens each call's window until whole requests arrive unasked.
+        ("grpc.http2.bdp_probe", 0),
+        ("grpc.http2.lookahead_bytes", UNREAD_BYTES),
+        ("grpc.max_allowed_incoming_connections", connections.most),
+    ]
 
 
 def _tls(settings: Settings) -> grpc.ServerCredentials | None:

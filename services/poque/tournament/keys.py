@@ -8,6 +8,9 @@ CREATED = "tournament:created"
 OUTCOMES = "tournament:outcomes"
 # A hash from account to the sum of its ledger.
 BALANCES = "tournament:balances"
+# A set of "ID STRATEGY" for house bots added to tournaments that are not over. It serves only for warnings,
+# and is written after the commit.
+ADDED_STRATEGIES = "tournament:added-strategies"
 
 
 def ledger(account_id: str) -> str:

@@ -5,6 +5,7 @@ from poque.runtime.journal.router import Router
 from poque.runtime.process.service import Service
 from poque.runtime.process.settings import Settings
 from poque.tournament.api.services import add_services
+from poque.tournament.api.strategy_warnings import StrategyWarnings
 from poque.tournament.past.archive import Archive
 from poque.tournament.past.lists import Lists
 from poque.tournament.past.mover import Mover
@@ -20,7 +21,9 @@ async def serve(settings: Settings) -> None:
     archive = Archive(service.peers)
     past, lists = PastTournaments(archive), Lists(service.redis, archive)
     serve_writer(service, SeasonWriter(service, router, past))
+    warnings = StrategyWarnings(service)
+    service.spawn(warnings.watch())
     service.spawn(Mover(service, router, archive, lists).run())
     service.spawn(Outcomes(service.redis, router).follow())
-    add_services(service.server, router, service.redis, archive, past, lists)
+    add_services(service.server, router, service.redis, archive, past, lists, warnings)
     await service.run()

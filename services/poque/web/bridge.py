@@ -6,26 +6,34 @@ It knows no method by name and has no authority of its own, so a browser sees wh
 import asyncio
 import importlib
 import pkgutil
-from collections.abc import AsyncGenerator
+import time
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
+from functools import partial
+from typing import TypeVar
 
 import grpc
 from aiohttp import web
 from google.protobuf.descriptor import MethodDescriptor
-from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 import poque.v1
 from poque.errors import Code, Refusal, nearest
-from poque.runtime.rpc.guard import as_refusal
+from poque.runtime.rpc.door import Ticket, WebDoor
+from poque.runtime.rpc.guard import as_refusal, bearer_token
 from poque.web import connect
 from poque.wire.channels import direct_options
 from poque.wire.status import REASON_KEY, refusal_of
 
-# JSON is parsed on the gateway's one thread before the token is checked, so this is far under gRPC's limit.
+# JSON is slow to parse, and a token is not needed to send it, so this is far under gRPC's limit.
 REQUEST_BYTES = 64 * 1024
 _REQUEST_SECONDS = 10
-_UNARY_SECONDS = 30
+# A call may wait for its turn before it is served.
+_UNARY_SECONDS = 50
+# A message that is larger takes milliseconds to convert, and the gateway's loop has turns to deliver.
+_QUICK_BYTES = 16 * 1024
+
+Converted = TypeVar("Converted")
 
 
 def public_methods() -> dict[str, MethodDescriptor]:
@@ -43,7 +51,8 @@ def public_methods() -> dict[str, MethodDescriptor]:
 
 
 class Bridge:
-    def __init__(self, grpc_address: str) -> None:
+    def __init__(self, grpc_address: str, door: WebDoor) -> None:
+        self._door = door
         self._methods = public_methods()
         self._channel = grpc.aio.insecure_channel(grpc_address, direct_options())
 
@@ -64,11 +73,17 @@ class Bridge:
         raise web.HTTPUnsupportedMediaType(text=f"Send this call as {wanted}.")
 
     async def _answer_plainly(self, request: web.Request, method: MethodDescriptor) -> web.Response:
+        response = web.Response(content_type=connect.PLAIN)
         try:
-            [answer] = [each async for each in self._call(request, method, await _body(request))]
+            async with aclosing(self._call(request, method, await _body(request))) as answers:
+                response.body = await anext(answers)
+                # Sent from here, so that an answer which is not being read keeps its place.
+                with suppress(ConnectionError):
+                    await response.prepare(request)
+                    await response.write_eof()
         except Exception as error:
             return _refused(as_refusal(error, request.path))
-        return web.Response(body=connect.write_message(answer), content_type=connect.PLAIN)
+        return response
 
     async def _answer_in_envelopes(
         self, request: web.Request, method: MethodDescriptor
@@ -94,24 +109,36 @@ class Bridge:
 
     async def _call(
         self, request: web.Request, method: MethodDescriptor, body: bytes
-    ) -> AsyncGenerator[Message, None]:
+    ) -> AsyncGenerator[bytes, None]:
+        """Each answer in JSON."""
         kind = GetMessageClass(method.input_type)
-        asked = connect.read_message(body, kind)
         write, read = kind.SerializeToString, GetMessageClass(method.output_type).FromString
-        metadata = _metadata(request)
-        try:
-            if not method.server_streaming:
-                unary = self._channel.unary_unary(request.path, write, read)
-                yield await unary(asked, metadata=metadata, timeout=_UNARY_SECONDS)
-                return
-            call = self._channel.unary_stream(request.path, write, read)(asked, metadata=metadata)
+        metadata, peer = _metadata(request), request.get_extra_info("peername", ("", 0))
+        async with self._door.enter_by_web(request.path, bearer_token(dict(metadata)), peer) as ticket:
+            asked = await _converted(partial(connect.read_message, body, kind), len(body), ticket)
             try:
-                async for answer in call:
-                    yield answer
-            finally:
-                call.cancel()
-        except grpc.aio.AioRpcError as error:
-            raise refusal_of(error) from None
+                if not method.server_streaming:
+                    unary = self._channel.unary_unary(request.path, write, read)
+                    answer = await unary(asked, metadata=metadata, timeout=_UNARY_SECONDS)
+                    yield await _converted(partial(connect.write_message, answer), answer.ByteSize(), ticket)
+                    return
+                ticket.step_aside()
+                call = self._channel.unary_stream(request.path, write, read)(asked, metadata=metadata)
+                try:
+                    async for answer in call:
+                        yield connect.write_message(answer)
+                finally:
+                    call.cancel()
+            except grpc.aio.AioRpcError as error:
+                raise refusal_of(error) from None
+
+
+async def _converted(convert: Callable[[], Converted], size: int, ticket: Ticket) -> Converted:
+    began = time.monotonic()
+    try:
+        return convert() if size <= _QUICK_BYTES else await asyncio.to_thread(convert)
+    finally:
+        ticket.charge(time.monotonic() - began)
 
 
 async def _body(request: web.Request) -> bytes:

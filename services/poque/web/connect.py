@@ -58,8 +58,8 @@ def open_envelope(body: bytes) -> bytes:
     return content
 
 
-def envelope(message: Message) -> bytes:
-    return _wrap(_MESSAGE, write_message(message))
+def envelope(message: bytes) -> bytes:
+    return _wrap(_MESSAGE, message)
 
 
 def last_envelope(refusal: Refusal | None) -> bytes:

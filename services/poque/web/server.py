@@ -8,6 +8,7 @@ from aiohttp import web
 
 from poque.errors import BadInput
 from poque.runtime.process.settings import Settings, address
+from poque.runtime.rpc.door import WebDoor
 from poque.web.bridge import REQUEST_BYTES, Bridge
 from poque.web.game_table import game_table_module
 
@@ -38,10 +39,10 @@ _HEADERS = {
 _LEAVING_SECONDS = 0.25
 
 
-async def start_web(settings: Settings, grpc_address: str) -> web.AppRunner:
+async def start_web(settings: Settings, grpc_address: str, door: WebDoor) -> web.AppRunner:
     """Serves until the runner's `cleanup`. Calls go to the gateway's plain listener at `grpc_address`."""
     tls = _tls(settings)
-    bridge = Bridge(grpc_address)
+    bridge = Bridge(grpc_address, door)
     app = web.Application(client_max_size=REQUEST_BYTES)
     app.router.add_get("/", _index)
     app.router.add_get("/game-table.js", _game_table)

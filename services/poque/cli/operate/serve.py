@@ -10,6 +10,7 @@ import typer
 import uvloop
 
 from poque.errors import BadInput, nearest
+from poque.runtime.process import open_files
 from poque.runtime.process.credentials import SERVICES
 from poque.runtime.process.settings import read_settings
 
@@ -19,6 +20,7 @@ def command(service: Annotated[str, typer.Argument(help=f"One of {', '.join(SERV
     if service not in SERVICES:
         raise BadInput(f"There is no service {service!r}.{nearest(service, SERVICES)}")
     settings = read_settings()
+    open_files.raise_limit()
     _forget_celery_variables()
     _finish_batches_undisturbed()
     if service == "bots":

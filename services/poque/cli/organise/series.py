@@ -10,7 +10,7 @@ from poque.cli.organise.files import File, read_file
 from poque.cli.organise.tournament.edit import plan_with_accounts
 from poque.cli.render.amounts import time_words
 from poque.cli.render.data import as_data
-from poque.cli.render.output import Csv, Json, print_csv, print_json, say, table
+from poque.cli.render.output import Csv, Json, print_csv, print_json, say, table, warn
 from poque.cli.render.tournaments import Reason, player_name
 from poque.cli.request import PAGE_SIZE, request
 from poque.client import connect
@@ -75,7 +75,9 @@ def edit(
         settings=settings,
         reason=reason,
     )
-    _report(client.director.UpdateSeries(asked).series, json=json)
+    updated = client.director.UpdateSeries(asked)
+    warn(updated.warnings)
+    _report(updated.series, json=json)
 
 
 @app.command()

@@ -45,6 +45,11 @@ def note(line: str) -> None:
     print(plain(line), file=sys.stderr)
 
 
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        note(f"Note: {warning}")
+
+
 def print_json(data: object) -> None:
     print(json.dumps(data), flush=True)
 

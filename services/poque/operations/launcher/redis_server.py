@@ -42,6 +42,8 @@ def redis_command(server: str, folder: Path, port: int, users_file: Path, max_me
         "appendonly": "yes",
         "appendfsync": "always",
         "save": "",
+        # Redis raises its own limit on open files to hold them, or as far as it may.
+        "maxclients": 10_000,
         "maxmemory": max_memory,
         "maxmemory-policy": "noeviction",
     }

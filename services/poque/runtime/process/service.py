@@ -16,15 +16,16 @@ from poque.runtime.cluster.roll import Roll, own_place
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.credentials import read_credentials
 from poque.runtime.process.metrics import READY, watch_redis_memory
+from poque.runtime.process.open_files import watch_open_files
 from poque.runtime.process.problems import Problems
 from poque.runtime.process.pulse import start_pulse
 from poque.runtime.process.settings import Settings, address
 from poque.runtime.process.telemetry import log, start_telemetry
 from poque.runtime.redis.connection import STORAGE_ERRORS, check_format, connect
-from poque.runtime.rpc.guard import Admit, Guard, services_only
+from poque.runtime.rpc.guard import Guard, services_only
 from poque.runtime.rpc.links import watch_links
 from poque.runtime.rpc.peers import Peers
-from poque.wire.channels import INTERNAL_MESSAGE_BYTES, server_options
+from poque.wire.channels import INTERNAL_MESSAGE_BYTES, Options, server_options
 
 _LEAVING_S = 5
 _SIGN_EVERY_S = 1
@@ -49,7 +50,9 @@ class Service:
         self.roll = Roll(self.redis, role, own_place(settings.internal_port), self.directory.replica)
         self.peers = Peers(self.directory, self.credentials.token)
         self.health = health.aio.HealthServicer()
-        self.server = self.new_server(services_only(self.credentials), INTERNAL_MESSAGE_BYTES)
+        self.server = self.new_server(
+            Guard(services_only(self.credentials)), server_options(INTERNAL_MESSAGE_BYTES)
+        )
         # Awaited in order once Redis is known to be ours, and in order on SIGTERM.
         self.on_starting: list[Callable[[], Awaitable[None]]] = []
         self.on_leaving: list[Callable[[], Awaitable[None]]] = []
@@ -61,8 +64,8 @@ class Service:
         self._stopped: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def new_server(self, admit: Admit, message_bytes: int) -> grpc.aio.Server:
-        server = grpc.aio.server(interceptors=[Guard(admit)], options=server_options(message_bytes))
+    def new_server(self, guard: Guard, options: Options) -> grpc.aio.Server:
+        server = grpc.aio.server(interceptors=[guard], options=options)
         health_pb2_grpc.add_HealthServicer_to_server(self.health, server)
         return server
 
@@ -106,6 +109,7 @@ class Service:
         self.spawn(self.problems.run())
         self.spawn(self._stay_on_the_roll())
         self.spawn(watch_links(self.directory, self.peers, self.problems))
+        self.spawn(watch_open_files(self.role, self.problems))
         if self.settings.metrics_port is not None:
             READY.set_function(self._is_ready)
             self.spawn(watch_redis_memory(self.redis))

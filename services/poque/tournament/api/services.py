@@ -16,6 +16,7 @@ from poque.tournament.api.listing import ListingHandlers
 from poque.tournament.api.ratings import RatingHandlers
 from poque.tournament.api.routing import Tournaments
 from poque.tournament.api.series import SeriesHandlers
+from poque.tournament.api.strategy_warnings import StrategyWarnings
 from poque.tournament.api.tournament import TournamentHandlers
 from poque.tournament.past.archive import Archive
 from poque.tournament.past.lists import Lists
@@ -32,6 +33,7 @@ def add_services(
     archive: Archive,
     past: PastTournaments,
     lists: Lists,
+    warnings: StrategyWarnings,
 ) -> None:
     tournaments = Tournaments(router, past)
     series = SeriesHandlers(router, tournaments, redis, lists)
@@ -44,17 +46,18 @@ def add_services(
     )
     lobby = lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]
     director = director_pb2.DESCRIPTOR.services_by_name["DirectorService"]
-    add_LobbyServiceServicer_to_server(_servicer(lobby, parts), server)
-    add_DirectorServiceServicer_to_server(_servicer(director, parts), server)
+    add_LobbyServiceServicer_to_server(_servicer(lobby, parts, warnings), server)
+    add_DirectorServiceServicer_to_server(_servicer(director, parts, warnings), server)
     add_AttendanceServiceServicer_to_server(Attendance(tournaments, archive), server)
 
 
-def _servicer(service: ServiceDescriptor, parts: Sequence[object]) -> Any:
+def _servicer(service: ServiceDescriptor, parts: Sequence[object], warnings: StrategyWarnings) -> Any:
     """Each RPC goes to the one part that has a method of its name. Otherwise the service does not start."""
     handlers = {}
     for name in service.methods_by_name:
         found = [getattr(part, name) for part in parts if hasattr(part, name)]
         if len(found) != 1:
             raise TypeError(f"{service.name}.{name} needs one handler, and has {len(found)}.")
-        handlers[name] = found[0]
+        warns = "warnings" in service.methods_by_name[name].output_type.fields_by_name
+        handlers[name] = warnings.added_to(found[0]) if warns else found[0]
     return SimpleNamespace(**handlers)

@@ -10,10 +10,9 @@ from poque.cli import find
 from poque.cli.find import Likely, coming, not_over, open_late
 from poque.cli.options import Encoding
 from poque.cli.organise.files import File, read_file
-from poque.cli.organise.tournament.check import strategy_warnings
 from poque.cli.organise.tournament.edit import edit_levels, edit_settings, plan_with_accounts
 from poque.cli.render.data import as_data
-from poque.cli.render.output import Json, note, print_json, say
+from poque.cli.render.output import Json, print_json, say, warn
 from poque.cli.render.tournaments import (
     Reason,
     Which,
@@ -44,10 +43,9 @@ def create(file: File, reason: Reason = "", encoding: Encoding = None, json: Jso
     """Create a tournament from a file, or a series if the file has a cron line."""
     read, client = read_file(file, encoding), connect()
     settings = plan_to_proto(plan_with_accounts(client, read), members=True)
-    for warning in strategy_warnings(read.plan):
-        note(f"Note: {warning}")
     asked = request(director_pb2.CreateTournamentRequest, settings=settings, reason=reason)
     created = client.director.CreateTournament(asked)
+    warn(created.warnings)
     tournament = created.tournament
     if json:
         print_json(as_data(tournament))
@@ -168,7 +166,9 @@ def add_bots(
     asked = request(
         director_pb2.AddHouseBotsRequest, tournament_id=id, strategy=strategy, count=count, reason=reason
     )
-    tournament = client.director.AddHouseBots(asked).tournament
+    added = client.director.AddHouseBots(asked)
+    warn(added.warnings)
+    tournament = added.tournament
     _report(tournament, f"Entrants: {tournament.counts.entrants:,}", json=json)
 
 

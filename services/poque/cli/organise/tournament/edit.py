@@ -1,7 +1,7 @@
 """`poque tournament edit`, before the start and after it. What a file cannot change is named."""
 
 from poque.cli import find
-from poque.cli.render.output import note
+from poque.cli.render.output import note, warn
 from poque.cli.render.tournaments import level_words, start_words
 from poque.cli.request import request
 from poque.client import Client
@@ -32,7 +32,9 @@ def edit_settings(
     asked = request(
         director_pb2.UpdateTournamentRequest, tournament_id=tournament.id, settings=settings, reason=reason
     )
-    edited = client.director.UpdateTournament(asked).tournament
+    updated = client.director.UpdateTournament(asked)
+    warn(updated.warnings)
+    edited = updated.tournament
     if tournament.series_id:
         note("Note: Only this occurrence is changed, and no cron line moves it. See `poque series edit`.")
     lines = [f"Start: {start_words(edited)}"]

@@ -14,7 +14,7 @@ from poque.cli.find import OVER, coming, last_played
 from poque.cli.organise.tournament import watch
 from poque.cli.render.amounts import time_words
 from poque.cli.render.data import as_data, enum_word
-from poque.cli.render.output import Csv, Json, csv_text, note, print_csv, print_json, saving, say, table
+from poque.cli.render.output import Csv, Json, csv_text, note, print_csv, print_json, saving, say, table, warn
 from poque.cli.render.tournaments import (
     Which,
     entry_table,
@@ -109,7 +109,9 @@ def list_tournaments(
 @_command()
 def show(which: Which, json: Json = False) -> None:
     """Show how a tournament stands."""
-    tournament = find.tournament(connect(), which)
+    client = connect()
+    tournament = find.tournament(client, which)
+    warn(client.lobby.GetTournament(lobby_pb2.GetTournamentRequest(tournament_id=tournament.id)).warnings)
     if json:
         print_json(as_data(tournament))
     else:
