@@ -6,9 +6,9 @@ ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=igno
 
 # A new volume takes its owner from the folder that it is mounted on.
 RUN useradd --uid 10001 --user-group --no-create-home poque \
-    && install -d -o poque -g poque -m 700 /archive /credentials \
+    && install -d -o poque -g poque -m 700 /archive /backups /credentials \
     && install -d -o poque -g poque -m 755 /handed/redis \
-    && for role in gateway tournament table dealer evaluator archive bots; do \
+    && for role in gateway tournament table dealer evaluator archive bots operator; do \
          install -d -o poque -g poque -m 700 "/handed/$role"; \
        done
 
@@ -17,7 +17,7 @@ COPY pyproject.toml constraints.txt deploy/requirements.py ./
 RUN python requirements.py pyproject.toml > requirements.txt \
     && pip install --constraint constraints.txt --requirement requirements.txt
 
-COPY deploy/credentials.sh deploy/ready.sh /opt/poque/
+COPY deploy/credentials.sh deploy/ready.sh services/poque/operations/launcher/redis-log.sh /opt/poque/
 COPY LICENSE README.md ./
 COPY deploy/watchdog.sh /opt/poque/
 COPY services services

@@ -60,12 +60,15 @@ services:
       - evaluator-credentials:/handed/evaluator
       - archive-credentials:/handed/archive
       - bots-credentials:/handed/bots
+      - operator-credentials:/handed/operator
 
   redis:
     <<: *locked-down
     image: ${REDIS_IMAGE:-redis:7.4.6-bookworm}
     user: redis
-    entrypoint: [bash, /run/poque/watchdog.sh, --redis, "6379"]
+    # The second script checks the log first, and notes its length after a clean stop.
+    entrypoint:
+      [bash, /run/poque/watchdog.sh, --redis, "6379", sh, /run/poque/redis-log.sh, run, /data, /data/redis-lengths]
     command:
       - redis-server
       - --dir
@@ -144,7 +147,9 @@ services:
     environment:
       <<: *settings
       POQUE_ARCHIVE: /archive/archive.sqlite
-    volumes: ["archive-credentials:/run/poque:ro", "archive:/archive"]
+      POQUE_REDIS_FOLDER: /redis
+    # Redis's volume is here only for its disk to be measured: no user but Redis's can open it.
+    volumes: ["archive-credentials:/run/poque:ro", "archive:/archive", "redis:/redis:ro,nocopy"]
 
   bots:
     <<: *service
@@ -152,7 +157,22 @@ services:
     mem_limit: 1g
     volumes: ["bots-credentials:/run/poque:ro"]
 
-  # Not a service: `docker compose run --rm operator status`, and likewise `backup` and `restore`.
+  backups:
+    <<: *poque
+    command: [backup, --schedule, /backups]
+    environment:
+      POQUE_CREDENTIALS: /run/poque/credentials.json
+      POQUE_REDIS_URL: redis://redis:6379
+      POQUE_BACKUP_HOURS: ${POQUE_BACKUP_HOURS:-}
+      POQUE_BACKUP_KEEP: ${POQUE_BACKUP_KEEP:-}
+    mem_limit: ${POQUE_REDIS_MEMORY_LIMIT:-4g}
+    restart: unless-stopped
+    depends_on:
+      credentials: { condition: service_completed_successfully }
+      redis: { condition: service_healthy }
+    volumes: ["operator-credentials:/run/poque:ro", "${POQUE_BACKUP_FOLDER:-backups}:/backups"]
+
+  # Not a service: `docker compose run --rm operator status`, and likewise `backup`, `restore` and `salvage`.
   operator:
     <<: *poque
     profiles: [operator]
@@ -168,6 +188,7 @@ services:
 volumes:
   redis:
   archive:
+  backups:
   credentials:
   redis-users:
   gateway-credentials:
@@ -177,3 +198,4 @@ volumes:
   evaluator-credentials:
   archive-credentials:
   bots-credentials:
+  operator-credentials:

@@ -9,11 +9,12 @@ hand() { # MODE FILE, from standard input. A container that is starting never re
   mv "$2.new" "$2"
 }
 
-for role in gateway tournament table dealer evaluator archive bots; do
+for role in gateway tournament table dealer evaluator archive bots operator; do
   hand 600 "/handed/$role/credentials.json" <"/credentials/$role.json"
 done
 
 hand 644 /handed/redis/watchdog.sh </opt/poque/watchdog.sh
+hand 644 /handed/redis/redis-log.sh </opt/poque/redis-log.sh
 
 # Redis runs as another user. It gets only hashes of passwords, and one password that can do nothing but PING.
 ping=/handed/redis/ping.password

@@ -1,14 +1,17 @@
 # Running the platform under Docker Compose, and testing it against faults. See docs/operations.md.
 COMPOSE ?= docker compose --file deploy/compose.yaml $(if $(POQUE_TLS_KEY),--file deploy/compose.tls.yaml)
 OPERATOR = $(COMPOSE) run --rm --no-TTY
+# What the check of Redis's log found, among Redis's own lines.
+REDIS_SAID = $(COMPOSE) logs --since 10m --no-log-prefix redis 2>&1 | grep '^poque: ' | tail -n 1
 # Such as SCALE="table=4 bots=2".
 SCALE ?=
 
-.PHONY: up down token status backup restore test-compose chaos recovery
+.PHONY: up down token status backup restore salvage test-compose chaos recovery
 
 up:
 	$(COMPOSE) build
-	$(COMPOSE) up --detach --wait $(addprefix --scale ,$(SCALE))
+	$(COMPOSE) up --detach --wait $(addprefix --scale ,$(SCALE)) || { $(REDIS_SAID); exit 1; }
+	@$(REDIS_SAID); $(OPERATOR) operator status || true
 	@echo "poque is up. 'make token' prints the director's token, and 'make down' stops it."
 
 down:
@@ -30,6 +33,14 @@ restore:
 	$(COMPOSE) build
 	$(COMPOSE) up --detach --wait --no-recreate redis
 	@$(OPERATOR) operator restore - <"$(FILE)"
+
+# With FILE=poque.backup, hands that are lost are taken from that backup.
+salvage:
+	$(COMPOSE) build
+	$(COMPOSE) down
+	@$(OPERATOR) --entrypoint sh redis /run/poque/redis-log.sh salvage /data /data/redis-lengths redis-server
+	$(COMPOSE) up --detach --wait redis
+	@$(OPERATOR) operator salvage $(if $(FILE),--backup - <"$(FILE)")
 
 test-compose: $(READY)
 	$(BIN)/pytest --compose tests/compose

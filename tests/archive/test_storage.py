@@ -6,7 +6,9 @@ import pytest
 from poque.archive import drain as draining
 from poque.archive.database import Choice, Database, copy_database
 from poque.archive.drain import Drain
+from poque.archive.keeper import Keeper
 from poque.archive.pages import Listing, Page
+from poque.archive.pairing import PAIRING_KEY, pair
 from poque.errors import BadInput, Refusal
 from poque.internal.v1.table_pb2 import HandRecord
 from poque.runtime.redis.keys import HANDS_KEY
@@ -38,7 +40,11 @@ def database(tmp_path):
 @pytest.fixture
 async def drain(storage, database):
     async with storage.connect("archive") as redis:
-        with closing(Drain(redis, database)) as opened:
+        database.stamp()
+        await pair(redis, database)
+        keeper = Keeper(redis, database.file, lambda reason, message: None)
+        keeper.hold()
+        with closing(keeper), closing(Drain(redis, database, keeper)) as opened:
             yield opened
 
 
@@ -48,7 +54,7 @@ async def test_hands_leave_redis_even_when_it_is_full_and_nothing_of_them_stays(
     storage.fill()
     await drain.catch_up()
     assert held(database) == records
-    assert storage.operator.dbsize() == 0
+    assert storage.operator.keys() == [PAIRING_KEY.encode()]
 
 
 async def test_a_crash_before_the_trim_loses_and_doubles_nothing(storage, drain, database):
@@ -66,9 +72,20 @@ async def test_hands_stay_in_redis_while_the_disk_refuses_them(storage, drain, d
     with pytest.raises(sqlite3.OperationalError, match="full"):
         await drain.catch_up()
     assert storage.operator.llen(HANDS_KEY) == len(records)
+    assert "disk is full" in drain.stall()
     database._connection.execute("PRAGMA max_page_count = 1000")
     await drain.catch_up()
-    assert held(database) == records
+    assert (held(database), drain.stall()) == (records, None)
+
+
+async def test_hands_stay_in_redis_if_the_file_goes_while_they_are_written(
+    storage, drain, database, monkeypatch
+):
+    storage.operator.rpush(HANDS_KEY, record(1))
+    monkeypatch.setattr(database, "add", lambda records: database.file.unlink())
+    with pytest.raises(Refusal) as refusal:
+        await drain.catch_up()
+    assert (refusal.value.reason, storage.operator.llen(HANDS_KEY)) == ("ARCHIVE_MISSING", 1)
 
 
 async def test_a_trim_that_arrives_twice_drops_no_other_hand(storage, drain, database, monkeypatch):

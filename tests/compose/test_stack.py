@@ -80,10 +80,10 @@ def stack():
 def test_containers_are_locked_down_and_only_the_gateway_is_published(stack):
     containers = stack.inspect()
     roles = [each["Config"]["Labels"]["com.docker.compose.service"] for each in containers]
-    assert sorted(roles) == sorted([*SERVICES, "table", "redis"])
+    assert sorted(roles) == sorted([*SERVICES, "table", "redis", "backups"])
     for role, container in zip(roles, containers, strict=True):
         host = container["HostConfig"]
-        assert container["State"]["Health"]["Status"] == "healthy"
+        assert role == "backups" or container["State"]["Health"]["Status"] == "healthy"
         assert host["ReadonlyRootfs"] and host["Memory"] and host["RestartPolicy"]["Name"] == "unless-stopped"
         published = [
             each["HostIp"] for bindings in (host["PortBindings"] or {}).values() for each in bindings
@@ -92,7 +92,11 @@ def test_containers_are_locked_down_and_only_the_gateway_is_published(stack):
 
         script = "id -u; find /run/poque /credentials /handed -type f 2>/dev/null; true"
         user, *files = run("docker", "exec", container["Id"], "sh", "-c", script).split()
-        own = ["ping.password", "redis.acl", "watchdog.sh"] if role == "redis" else ["credentials.json"]
+        own = (
+            ["ping.password", "redis-log.sh", "redis.acl", "watchdog.sh"]
+            if role == "redis"
+            else ["credentials.json"]
+        )
         assert (user != "0", sorted(Path(file).name for file in files)) == (True, own)
 
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -175,3 +179,30 @@ def test_a_backup_is_restored_into_new_volumes(stack, tmp_path):
         field.wait_for(field.was_rewound, "word of the rewinding")
         field.finish()
     assert field.standings[0].chips == 12 * STACK
+
+
+def test_a_torn_log_is_cut_a_short_one_is_salvaged_and_backups_take_themselves(stack, monkeypatch):
+    def in_redis(script):
+        return stack.compose("run", "--rm", "-T", "--no-deps", "--entrypoint", "sh", "redis", "-c", script)
+
+    def backups():
+        return stack.compose("exec", "-T", "backups", "ls", "/backups").split()
+
+    last = "$(ls /data/appendonlydir/*.incr.aof | tail -n 1)"
+    peek = "ls /redis 2>&1; stat -f /redis >/dev/null"
+    assert "Permission denied" in stack.compose("exec", "-T", "archive", "sh", "-c", peek)
+    make("down")
+    in_redis(f"head -c 4096 /dev/zero >>{last}")
+    stack.compose("up", "--detach", "--wait", "redis")
+    assert "last 4096 bytes were cut" in stack.compose("logs", "redis")
+
+    make("down")
+    in_redis(f"truncate -s -10 {last}")
+    with pytest.raises(AssertionError, match="at the last clean stop"):
+        make("up")
+    assert "can be started" in make("salvage")
+    monkeypatch.setenv("POQUE_BACKUP_HOURS", "0.001")
+    make("up")
+    saved = wait_for(backups, "a scheduled backup")[-1]
+    checked = stack.compose("exec", "-T", "backups", "poque", "backup", "--check", f"/backups/{saved}")
+    assert "A whole backup" in checked

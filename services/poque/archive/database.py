@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from poque.errors import BadInput
 from poque.internal.v1.table_pb2 import HandRecord
 from poque.stored.formats import FORMAT, is_readable, too_new
 
-_APPLICATION_ID = int.from_bytes(b"poqu")
+APPLICATION_ID = int.from_bytes(b"poqu")
 
 # `entries` reads ",3,17,5,". Searching it in an index costs readers a little, where a row for each player
 # would cost every hand six more writes.
@@ -29,10 +29,15 @@ CREATE TABLE hands (
 );
 CREATE INDEX hands_in_order ON hands (tournament, id, entries);
 CREATE TABLE unreadable (record BLOB PRIMARY KEY);
-PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+# What format 1 lacks.
+_ADDED = (
+    "CREATE TABLE IF NOT EXISTS identity (identity TEXT NOT NULL)",
+    "CREATE TABLE IF NOT EXISTS lost (kind TEXT NOT NULL, name TEXT NOT NULL, count INTEGER NOT NULL)",
+)
 _INSERT = "INSERT INTO hands (tournament, table_number, number, entries, record) VALUES (?, ?, ?, ?, ?)"
 _AT_TABLE = "FROM hands WHERE tournament = ? AND table_number = ?"
 
@@ -90,17 +95,37 @@ class Database:
         application, version, tables = run(marks).fetchone()
         if not (application or version or tables):
             self._connection.executescript(_SCHEMA)
-        elif application != _APPLICATION_ID:
+        elif application != APPLICATION_ID:
             raise BadInput("This database is not an archive of poque's.")
         elif not is_readable(version):
             raise BadInput(too_new("The archive is of", version))
         run("PRAGMA journal_mode = WAL")
         run("PRAGMA synchronous = FULL")
+        # A salvage reads every page, and must not find there what was deleted.
+        run("PRAGMA secure_delete = ON")
 
     def stamp(self) -> None:
         """Before adding hands, which an earlier release would replay under the wrong rules."""
         if self._connection.execute("PRAGMA user_version").fetchone() != (FORMAT,):
             self._connection.execute(f"PRAGMA user_version = {FORMAT}")
+        for table in _ADDED:
+            self._connection.execute(table)
+
+    def name(self, identity: str) -> None:
+        with self._connection:
+            self._connection.execute("DELETE FROM identity")
+            self._connection.execute("INSERT INTO identity VALUES (?)", [identity])
+
+    def last_id(self) -> int:
+        return int(self._connection.execute("SELECT ifnull(max(id), 0) FROM hands").fetchone()[0])
+
+    def skip_ids(self, used: int) -> None:
+        """The ids of lost hands stay free, for a backup to fill."""
+        with self._connection:
+            self._connection.execute("DELETE FROM sqlite_sequence WHERE name = 'hands'")
+            self._connection.execute(
+                "INSERT INTO sqlite_sequence VALUES ('hands', ?)", [max(used, self.last_id())]
+            )
 
     def close(self) -> None:
         self._connection.close()
@@ -122,8 +147,8 @@ class Database:
         return unreadable
 
     def _add(self, record: HandRecord, encoded: bytes) -> None:
-        run, key = self._connection.execute, (record.tournament_id, record.table, record.order.number)
-        row = (*key, f",{','.join([str(player.entry) for player in record.order.players])},", encoded)
+        run, row = self._connection.execute, row_of(record, encoded)
+        key = row[:3]
         try:
             run(_INSERT, row)
         except sqlite3.IntegrityError:
@@ -148,7 +173,21 @@ class Database:
         return [(row_id, HandRecord.FromString(record)) for row_id, record in rows]
 
 
+def row_of(record: HandRecord, encoded: bytes) -> tuple[str, int, int, str, bytes]:
+    entries = ",".join([str(player.entry) for player in record.order.players])
+    return record.tournament_id, record.table, record.order.number, f",{entries},", encoded
+
+
+def reading(file: Path) -> AbstractContextManager[sqlite3.Connection]:
+    """A connection that neither makes the file nor changes it."""
+    return closing(sqlite3.connect(f"{file.absolute().as_uri()}?mode=ro", uri=True))
+
+
+def tables_of(database: sqlite3.Connection) -> set[str]:
+    return {name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+
+
 def copy_database(file: Path, target: Path) -> None:
     """A consistent copy in one file. Hands may be added meanwhile."""
-    with closing(sqlite3.connect(file)) as connection:
+    with reading(file) as connection:
         connection.execute("VACUUM INTO ?", [str(target)])

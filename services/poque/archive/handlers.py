@@ -96,7 +96,8 @@ class Histories(history_pb2_grpc.HistoryServiceServicer):
             reader = grant(viewpoint, caller(), GetTournamentResponse.FromString(answer))
             # After the question, so that a tournament that is over has all its hands here.
             await self._drain.catch_up()
-            yield reader
+            with self._drain.keeper.using():
+                yield reader
         except sqlite3.OperationalError as error:
             message = f"The archive cannot use its disk ({error}). Tell its operator."
             raise Refusal(Code.UNAVAILABLE, "UNAVAILABLE", message) from None

@@ -1,64 +1,93 @@
 """The archive service's process. Run one replica: a second would take some of the hands to its own disk."""
 
 import asyncio
-import shutil
-import tempfile
-from collections.abc import AsyncIterator
-from contextlib import closing
-from pathlib import Path
-from typing import Any
+import sqlite3
+from contextlib import ExitStack, closing, suppress
 
 import grpc
 
-from poque.archive.database import Database, copy_database
+from poque.archive.copies import Copies
+from poque.archive.database import Database
 from poque.archive.drain import Drain
+from poque.archive.faults import READ_ERRORS
 from poque.archive.handlers import Histories
+from poque.archive.keeper import Keeper, Unsound
+from poque.archive.pairing import NotAnArchive, extent_of, pair
 from poque.archive.past_service import PastHandlers
-from poque.internal.v1 import archive_pb2 as pb
+from poque.archive.watch import watch
+from poque.errors import BadInput
 from poque.internal.v1 import archive_pb2_grpc, past_pb2_grpc
-from poque.runtime.process.credentials import OPERATOR
+from poque.runtime.process.pulse import start_pulse
 from poque.runtime.process.service import Service
 from poque.runtime.process.settings import Settings
-from poque.runtime.rpc.guard import require_service
+from poque.runtime.redis.connection import STORAGE_ERRORS, check_format
+from poque.runtime.rpc.guard import Metadata, services_only
 from poque.v1 import history_pb2_grpc
-
-_PART_BYTES = 1 << 20
-_COPY_PREFIX = ".poque-archive-copy-"
-
-
-class Copies(archive_pb2_grpc.ArchiveServiceServicer):
-    def __init__(self, service: Service, drain: Drain) -> None:
-        self._service, self._drain = service, drain
-
-    async def Copy(
-        self, request: pb.CopyRequest, context: grpc.aio.ServicerContext[Any, Any]
-    ) -> AsyncIterator[pb.CopyResponse]:
-        require_service(OPERATOR, self._service.credentials, context)
-        await self._drain.catch_up()
-        file = self._service.settings.archive
-        # Beside the database, which may be the only place that a container can write.
-        with tempfile.TemporaryDirectory(dir=file.parent, prefix=_COPY_PREFIX) as folder:
-            copy = Path(folder, file.name)
-            await asyncio.to_thread(copy_database, file, copy)
-            with copy.open("rb") as source:
-                while data := await asyncio.to_thread(source.read, _PART_BYTES):
-                    yield pb.CopyResponse(data=data)
+from poque.v1.account_pb2 import Account
+from poque.wire.channels import INTERNAL_MESSAGE_BYTES
 
 
 async def serve(settings: Settings) -> None:
+    """With a fault in the file it stays up to say so, and ends to be started afresh once that is mended."""
     service = Service("archive", settings, watched=["tournament", "dealer"])
-    with (
-        closing(Database(settings.archive)) as written,
-        closing(Database(settings.archive)) as read,
-        closing(Drain(service.redis, written)) as drain,
-        closing(Histories(service.peers, drain, read)) as histories,
-        closing(PastHandlers(service)) as past,
-    ):
-        written.stamp()
-        for left_by_a_crash in settings.archive.parent.glob(f"{_COPY_PREFIX}*"):
-            shutil.rmtree(left_by_a_crash, ignore_errors=True)
-        history_pb2_grpc.add_HistoryServiceServicer_to_server(histories, service.server)
-        archive_pb2_grpc.add_ArchiveServiceServicer_to_server(Copies(service, drain), service.server)
-        past_pb2_grpc.add_PastServiceServicer_to_server(past, service.server)
-        service.spawn(drain.run())
+    keeper = Keeper(service.redis, settings.archive, service.problems.set)
+    admit = services_only(service.credentials)
+
+    async def admit_while_sound(method: str, metadata: Metadata) -> Account:
+        account = await admit(method, metadata)
+        keeper.require_sound()
+        return account
+
+    async def keep() -> None:
+        await keeper.run()
+        service.stop()
+
+    service.server = service.new_server(admit_while_sound, INTERNAL_MESSAGE_BYTES)
+    # An archive of a later release is refused before Redis is stamped.
+    with suppress(NotAnArchive, *READ_ERRORS):
+        extent_of(settings.archive)
+    start_pulse()
+    await check_format(service.redis)
+    with ExitStack() as stack:
+        stack.callback(keeper.close)
+        try:
+            drain = _open(service, keeper, await _paired(service, keeper, stack), stack)
+        except Unsound:
+            drain = None
+            service.server.add_generic_rpc_handlers([_AnyMethod()])
+        except sqlite3.Error as error:
+            raise BadInput(f"{settings.archive}: The archive cannot be opened: {error}.") from None
+        service.spawn(keep())
+        service.spawn(watch(service, drain))
         await service.run()
+
+
+async def _paired(service: Service, keeper: Keeper, stack: ExitStack) -> Database:
+    while True:
+        with suppress(*STORAGE_ERRORS), keeper.using():
+            await keeper.require_paired()
+            database = stack.enter_context(closing(Database(service.settings.archive)))
+            database.stamp()
+            await pair(service.redis, database)
+            keeper.hold()
+            return database
+        await asyncio.sleep(0.1)
+
+
+def _open(service: Service, keeper: Keeper, written: Database, stack: ExitStack) -> Drain:
+    read = stack.enter_context(closing(Database(written.file)))
+    drain = stack.enter_context(closing(Drain(service.redis, written, keeper)))
+    histories = stack.enter_context(closing(Histories(service.peers, drain, read)))
+    past = stack.enter_context(closing(PastHandlers(service)))
+    past_pb2_grpc.add_PastServiceServicer_to_server(past, service.server)
+    history_pb2_grpc.add_HistoryServiceServicer_to_server(histories, service.server)
+    archive_pb2_grpc.add_ArchiveServiceServicer_to_server(Copies(service, drain), service.server)
+    service.spawn(drain.run())
+    return drain
+
+
+class _AnyMethod(grpc.GenericRpcHandler):
+    """Takes every call as far as its admission, which refuses it with the fault."""
+
+    def service(self, handler_call_details: grpc.HandlerCallDetails) -> "grpc.RpcMethodHandler[bytes, bytes]":
+        return grpc.unary_unary_rpc_method_handler(lambda request, context: request)

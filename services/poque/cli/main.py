@@ -18,6 +18,7 @@ COMMANDS = {
         "status": "Say what is up and what is wrong.",
         "backup": "Save everything that the platform holds to a file.",
         "restore": "Load a backup into an empty platform.",
+        "salvage": "Go on with what can be read of damaged data.",
         "credentials": "Make the credentials that the services need.",
         "redis": "Find the Redis server that the platform will use.",
     },

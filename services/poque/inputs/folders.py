@@ -24,6 +24,15 @@ class DataFolder:
         return self.path / "redis"
 
     @property
+    def redis_lengths(self) -> Path:
+        """How long Redis's log was at the last clean stop. It is outside `redis`, to outlast it."""
+        return self.path / "redis-lengths"
+
+    @property
+    def backups(self) -> Path:
+        return self.path / "backups"
+
+    @property
     def logs(self) -> Path:
         return self.path / "logs"
 

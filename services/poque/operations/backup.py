@@ -1,10 +1,13 @@
 """Saves a running platform."""
 
 from collections.abc import AsyncIterator
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import grpc
 
+from poque.archive.backups import BACKUPS_KEY
 from poque.errors import BadInput, Code, Refusal
 from poque.internal.v1.archive_pb2 import CopyRequest
 from poque.internal.v1.archive_pb2_grpc import ArchiveServiceStub
@@ -12,14 +15,15 @@ from poque.operations import backup_file, keys
 from poque.operations.access import Access
 from poque.runtime.cluster.presence import Directory
 from poque.runtime.process.credentials import OPERATOR
+from poque.runtime.process.disk import require_room
 from poque.runtime.redis.keys import FORMAT_KEY
 from poque.runtime.rpc.peers import Peers
 from poque.stored.formats import is_readable, too_new
 from poque.wire.status import refusal_of
 
 
-async def back_up(access: Access, out: BinaryIO) -> int:
-    """Returns the moment that the backup holds."""
+async def back_up(access: Access, out: BinaryIO, folder: Path) -> None:
+    """`folder` is where `out` is."""
     async with access.redis(timeout_s=300) as redis:
         if (stamp := await redis.get(FORMAT_KEY)) is None:
             raise BadInput("Redis holds no data of poque's, so there is nothing to back up.")
@@ -34,12 +38,20 @@ async def back_up(access: Access, out: BinaryIO) -> int:
 
     with backup_file.writing(out) as write:
         write([backup_file.TAKEN, stamp, b"%d" % taken_ms])
+        require_room(folder, sum(len(word) for record in records for word in record) // 2)
         for record in records:
             write(record)
         # After Redis, so that a hand on its way to the archive is in one of them or in both.
         async for part in _archive_parts(peers, address):
+            require_room(folder, len(part))
             write([backup_file.ARCHIVE, part])
-    return taken_ms
+
+
+async def remember(access: Access, taken_ms: int) -> None:
+    """For `poque status`. The backup is good even if Redis cannot be told of it."""
+    with suppress(Refusal):
+        async with access.redis(timeout_s=5) as redis:
+            await redis.hset(BACKUPS_KEY, "last_ms", taken_ms)
 
 
 async def _archive_parts(peers: Peers, address: str) -> AsyncIterator[bytes]:

@@ -1,9 +1,8 @@
 """Loads a backup into an empty platform whose services are stopped."""
 
+import asyncio
 import contextlib
-import os
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,26 +10,29 @@ from typing import Any, BinaryIO
 
 from redis.exceptions import ResponseError
 
+from poque.archive.backups import BACKUPS_KEY
 from poque.archive.database import Database
+from poque.archive.faults import READ_ERRORS
+from poque.archive.pairing import PAIRING_KEY, readable_identity
 from poque.archive.past import Past
 from poque.errors import BadInput
 from poque.internal.v1.table_pb2 import HandRecord, TableSnapshot
 from poque.internal.v1.writer_pb2 import Journal
-from poque.operations import backup_file, keys
+from poque.operations import backup_file
 from poque.operations.access import Access
+from poque.operations.backup_contents import ACCOUNTS_KEY, Contents, opened
 from poque.runtime.cluster.leases import SHARDS
-from poque.runtime.cluster.presence import WRITERS, Directory, lease_key
+from poque.runtime.cluster.presence import LAPSE_MS, WRITERS, Directory, lease_key
 from poque.runtime.journal.journaled_machine import snapshot_of
 from poque.runtime.journal.store import journal_key
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.credentials import OPERATOR, SERVICES
 from poque.runtime.redis.keys import EPOCH_KEY, FORMAT_KEY, MOVED_LINES_KEY, MOVED_TOURNAMENTS_KEY
 from poque.runtime.redis.writes import Write
-from poque.stored.formats import is_readable, too_new
+from poque.stored.formats import is_readable
 
 # What a platform holds that has been started and never used. Its one account is the director's.
-_OF_ANY_PLATFORM = (b"poque:", b"presence:", b"lease:", b"bots:", b"dealer:", b"gateway:")
-_ACCOUNTS_KEY = "gateway:accounts"
+_OF_ANY_PLATFORM = (b"poque:", b"presence:", b"lease:", b"bots:", b"dealer:", b"gateway:", b"archive:")
 _HOUR_MS = 3_600_000
 
 
@@ -46,38 +48,16 @@ class Unpacked:
 @contextlib.contextmanager
 def unpacked(source: BinaryIO, name: str, folder: Path) -> Iterator[Unpacked]:
     """`folder` is the archive's, so that the copy can be moved into place in one step."""
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".restore-") as drafts:
-        archive, records = Path(drafts, "archive.sqlite"), []
-        archive.touch(mode=0o600)
-        with archive.open("wb") as out:
-            for record in backup_file.read_records(source, name):
-                if record[:1] == [backup_file.ARCHIVE]:
-                    out.writelines(record[1:])
-                else:
-                    records.append(record)
-            out.flush()
-            os.fsync(out.fileno())
+    with opened(source, name, folder) as backup:
+        strings = {record[1]: record[3] for record in backup.records if record[0] == b"string" and record[3:]}
         try:
-            (_, data_format, taken), *stored = records
-            if not is_readable(data_format):
-                raise BadInput(f"{too_new(f'{name} holds data of', data_format)} Nothing was changed.")
-            strings = {record[1]: record[3] for record in stored if record[0] == b"string"}
-            writes = [write for record in stored for write in keys.writes_of(record)]
-            writes += _rewinding(int(taken), int(strings.get(EPOCH_KEY.encode(), 1)))
-        except BadInput:
-            raise
-        except (ValueError, LookupError):
+            rewinding = list(_rewinding(backup.taken_ms, int(strings.get(EPOCH_KEY.encode(), 1))))
+            _drop_later_hands(backup.archive, strings, backup.taken_ms)
+            _drop_later_tournaments(backup)
+            pairing = list(_pairing(backup.archive, backup.taken_ms))
+        except (ValueError, *READ_ERRORS):
             raise backup_file.damaged(name) from None
-        if not archive.stat().st_size:
-            raise backup_file.damaged(name)
-        try:
-            # Opening it checks its format.
-            Database(archive).close()
-        except BadInput as error:
-            raise BadInput(str(error).replace(str(archive), name)) from None
-        _drop_later_hands(archive, strings, int(taken))
-        _drop_later_tournaments(archive, stored)
-        yield Unpacked(int(taken), writes, archive)
+        yield Unpacked(backup.taken_ms, [*backup.writes, *rewinding, *pairing], backup.archive)
 
 
 async def load(backup: Unpacked, access: Access, archive: Path) -> None:
@@ -107,6 +87,15 @@ def _rewinding(taken_ms: int, epoch: int) -> Iterator[Write]:
             yield ("HSET", lease_key(role), shard, f"- 0 {taken_ms}")
 
 
+def _pairing(archive: Path, taken_ms: int) -> Iterator[Write]:
+    yield ("DEL", BACKUPS_KEY)
+    yield ("HSET", BACKUPS_KEY, "last_ms", taken_ms)
+    with contextlib.closing(Database(archive)) as database:
+        # Hands went on to the archive between the reading of Redis and its own.
+        if identity := readable_identity(archive):
+            yield ("HSET", PAIRING_KEY, "identity", identity, "last", database.last_id())
+
+
 def _drop_later_hands(archive: Path, strings: dict[bytes, bytes], taken_ms: int) -> None:
     """The archive was copied after Redis. It holds hands in the order that they ended."""
 
@@ -121,30 +110,34 @@ def _drop_later_hands(archive: Path, strings: dict[bytes, bytes], taken_ms: int)
     with contextlib.closing(sqlite3.connect(archive)) as database, database:
         with contextlib.closing(database.execute("SELECT id, record FROM hands ORDER BY id DESC")) as rows:
             last = next((row for row, record in rows if not is_later(HandRecord.FromString(record))), 0)
+        database.execute("PRAGMA secure_delete = ON")
         database.execute("DELETE FROM hands WHERE id > ?", [last])
 
 
-def _drop_later_tournaments(archive: Path, stored: list[backup_file.Record]) -> None:
+def _drop_later_tournaments(backup: Contents) -> None:
     """Those that moved after Redis was read are still whole in the backup's keys."""
+    moved = {id.decode() for id in backup.hash(MOVED_TOURNAMENTS_KEY)}
+    lines = {name.decode(): int(count) for name, count in backup.hash(MOVED_LINES_KEY).items()}
+    with contextlib.closing(Past(backup.archive)) as past:
+        past.rewind(moved, lines)
 
-    def fields(key: str) -> dict[str, bytes]:
-        items = next((record[3:] for record in stored if record[:2] == [b"hash", key.encode()]), [])
-        return {name.decode(): value for name, value in zip(items[::2], items[1::2], strict=True)}
 
-    with contextlib.closing(Past(archive)) as past:
-        past.rewind(
-            fields(MOVED_TOURNAMENTS_KEY), {key: int(n) for key, n in fields(MOVED_LINES_KEY).items()}
-        )
+async def require_stopped(redis: Any) -> None:
+    directory = Directory(redis, OPERATOR, SERVICES)
+    await directory.read()
+    if any(map(directory.alive, SERVICES)):
+        # Services that have only just died still look alive.
+        await asyncio.sleep(LAPSE_MS / 1000)
+        await directory.read()
+    if running := [role for role in SERVICES if directory.alive(role)]:
+        raise BadInput(f"Stop every service but Redis first. Nothing was changed. Up: {', '.join(running)}.")
 
 
 async def _check_stopped_and_empty(redis: Any, archive: Path) -> None:
     if (stamp := await redis.get(FORMAT_KEY)) is not None and not is_readable(stamp):
         raise _not_empty("Redis holds data of another format")
-    directory = Directory(redis, OPERATOR, SERVICES)
-    await directory.read()
-    if running := [role for role in SERVICES if directory.alive(role)]:
-        raise BadInput(f"Stop every service but Redis first. Nothing was changed. Up: {', '.join(running)}.")
-    if await redis.hlen(_ACCOUNTS_KEY) > 1:
+    await require_stopped(redis)
+    if await redis.hlen(ACCOUNTS_KEY) > 1:
         raise _not_empty("it has accounts")
     async for key in redis.scan_iter(count=1000):
         if not key.startswith(_OF_ANY_PLATFORM):

@@ -1,7 +1,9 @@
 """What is written beside a tournament's journal, in the same commit, to be read without its machine."""
 
+from poque.runtime.redis.keys import SUMMARIES_KEY
+
 # A hash from id to poque.v1.Tournament, as of its latest event, until it moves to the archive.
-SUMMARIES = "tournament:summaries"
+SUMMARIES = SUMMARIES_KEY
 # A sorted set of all ids by the time of creation.
 CREATED = "tournament:created"
 # A stream with one Outcome, in the field "outcome", for each start, finish and cancellation.

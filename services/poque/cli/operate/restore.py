@@ -64,6 +64,9 @@ def _into_folder(source: BinaryIO, name: str, data: Path, *, install_redis: bool
                     DataFolder(data).lock.unlink()
                     data.rmdir()
                 raise
+            if not (folder := DataFolder(data)).redis.exists() and not folder.archive.exists():
+                # The folder was emptied for this, so there is no log to be as long as it was.
+                folder.redis_lengths.unlink(missing_ok=True)
         stack.enter_context(redis_alone)
         access = Access.read(redis_alone.redis_url, redis_alone.operator_file)
         asyncio.run(load(backup, access, DataFolder(data).archive))

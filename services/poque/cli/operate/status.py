@@ -43,5 +43,7 @@ def _what_is_up(status: Status) -> list[str]:
     ]
     if status.archive_backlog is not None:
         lines.append(f"Open tables: {status.open_tables:,}. Hands to archive: {status.archive_backlog:,}.")
+        age = status.last_backup_age_seconds
+        lines.append(f"Last backup: {'none yet' if age is None else f'{timedelta(seconds=age)} ago'}.")
         lines += ["", *table(("Service", "Replica", "Address", "Up for", "Holds"), rows)]
     return [*lines, ""]

@@ -11,8 +11,12 @@ from typing import Annotated
 import typer
 
 from poque.cli.options import InstallRedis
-from poque.inputs.folders import default_data, state_file
+from poque.cli.render.output import note
+from poque.inputs.folders import DataFolder, default_data, state_file
+from poque.operations.access import Access
+from poque.operations.backup_schedule import Schedule, Scheduler, read_schedule
 from poque.operations.launcher import Platform
+from poque.operations.launcher.stored_data import reporting_cuts
 from poque.runtime.process.credentials import write_private
 from poque.runtime.process.settings import PORT, WEB_PORT
 
@@ -49,18 +53,34 @@ def command(
         on_death=report,
         on_hang=report_hang,
     )
-    with contextlib.suppress(KeyboardInterrupt), platform, _findable(platform):
+    folder, schedule = DataFolder((data or default_data()).resolve()), read_schedule()
+    backups = schedule.folder or folder.backups
+    with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
+        with reporting_cuts(folder, note):
+            stack.enter_context(platform)
+        stack.enter_context(_findable(platform))
+        stack.enter_context(_scheduler(platform, schedule, backups).in_background())
         print(
             "poque is up. Ctrl-C stops it.",
             f"  gRPC              {platform.address}",
             f"  Web app           {platform.web}",
             f"  Director's token  {platform.director_token_file}",
             f"  Logs              {platform.logs}",
+            f"  Backups           {backups if schedule.hours else 'off'}",
             sep="\n",
             flush=True,
         )
         while True:
             signal.pause()
+
+
+def _scheduler(platform: Platform, schedule: Schedule, folder: Path) -> Scheduler:
+    environment = {
+        "POQUE_CREDENTIALS": str(platform.operator_file),
+        "POQUE_REDIS_URL": platform.redis_url,
+        "POQUE_REDIS_CA_CERTIFICATE": "",
+    }
+    return Scheduler(schedule, folder, Access.read(platform.redis_url, platform.operator_file), environment)
 
 
 @contextlib.contextmanager

@@ -95,7 +95,7 @@ def saving(file: Path, *, mode: int = 0o666) -> Iterator[TextIO]:
         raise BadInput(f"{file} is a folder.")
     partial = file.with_name(f".{file.name}.{os.getpid()}")
     try:
-        descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
+        descriptor = os.open(partial, os.O_RDWR | os.O_CREAT | os.O_EXCL, mode)
         try:
             with os.fdopen(descriptor, "w", encoding="utf-8", newline="") as out:
                 yield out

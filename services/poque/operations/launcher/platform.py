@@ -16,6 +16,8 @@ from typing import Self
 
 from poque.errors import BadInput, Code, Refusal
 from poque.inputs.folders import DataFolder
+from poque.operations.access import Access
+from poque.operations.launcher import stored_data
 from poque.operations.launcher.hangs import HANG_S, RedisPulse, Silence
 from poque.operations.launcher.ports import reserve_ports
 from poque.operations.launcher.redis_server import find_redis, redis_command
@@ -87,9 +89,11 @@ class Platform:
             self.operator_file = credentials.credentials_file(self.secrets, credentials.OPERATOR)
 
             self._supervisor = Supervisor(self._on_death, self._on_hang)
+            once_stopped = stack.enter_context(contextlib.ExitStack())
             stack.callback(self._supervisor.stop, last=REDIS)
             self._start()
             self._wait_until_ready()
+            once_stopped.callback(self._note_clean_stop)
             self._stack = stack.pop_all()
         return self
 
@@ -113,7 +117,10 @@ class Platform:
         command = redis_command(self._redis_server, self._folder.redis, self._redis_port, users, max_memory)
         pulse = RedisPulse(self._redis_port)
         self._ports.callback(pulse.close)
-        self._add(REDIS, command, self._environment, pulse)
+        self._add(REDIS, stored_data.checked(self._folder, command), self._environment, pulse)
+        if self._kept and self._replicas["archive"]:
+            access, redis = Access.read(self.redis_url, self.operator_file), self._supervisor.children[REDIS]
+            stored_data.require_paired(self._folder, access, lambda: not redis.deaths)
         for role, count in self._replicas.items():
             environment = {
                 # NumPy would start a thread for each core in each process.
@@ -123,6 +130,7 @@ class Platform:
                 "POQUE_REDIS_URL": self.redis_url,
                 "POQUE_REDIS_CA_CERTIFICATE": "",
                 "POQUE_ARCHIVE": str(self._folder.archive),
+                "POQUE_REDIS_FOLDER": str(self._folder.redis),
                 "POQUE_PORT": str(self._port),
                 "POQUE_WEB_PORT": str(self._web_port),
                 "POQUE_INTERNAL_PORT": "0",
@@ -138,6 +146,11 @@ class Platform:
     ) -> None:
         log = self.logs / f"{name}.log"
         self._supervisor.add(name, Child(command, environment, log, pulse, Silence(self._hang_s)))
+
+    def _note_clean_stop(self) -> None:
+        process = self._supervisor.children[REDIS].process
+        if self._kept and process and process.returncode == 0:
+            stored_data.note_clean_stop(self._folder, self._redis_server)
 
     def _wait_until_ready(self) -> None:
         began_ms, deadline = time.time() * 1000, time.monotonic() + _START_S

@@ -36,6 +36,8 @@ class Status:
     services: dict[str, list[Replica]] = field(default_factory=dict)
     open_tables: int | None = None
     archive_backlog: int | None = None
+    # None if there has been none.
+    last_backup_age_seconds: int | None = None
 
     def add(self, reason: str, message: str) -> None:
         if (problem := Problem(reason, message)) not in self.problems:

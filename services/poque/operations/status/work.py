@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from poque.archive.backups import read_backups
 from poque.operations.status.report import Status
 from poque.runtime.cluster.leases import SHARDS
 from poque.runtime.cluster.presence import LAPSE_MS, RUNNER, Directory
@@ -20,6 +21,9 @@ async def look_at_work(redis: Any, directory: Directory, status: Status) -> None
     status.archive_backlog = backlog = await redis.llen(HANDS_KEY)
     if backlog > BACKLOG_HANDS:
         status.add("ARCHIVE_BEHIND", f"{backlog:,} finished hands wait in Redis. Check the archive's disk.")
+
+    if last_ms := (await read_backups(redis)).last_ms:
+        status.last_backup_age_seconds = max(0, directory.redis_ms - last_ms) // 1000
 
     lately = (directory.redis_ms - LAPSE_MS, directory.redis_ms + LAPSE_MS)
     asked = {name.decode() for name in await redis.zrangebyscore(UNRUN_CREWS_KEY, *lately)}

@@ -10,3 +10,8 @@ def steady_ms() -> int:
 
 def now_ms() -> int:
     return time.time_ns() // 1_000_000
+
+
+def file_stamp() -> str:
+    """The time as part of a file's name, so that the names sort by it."""
+    return time.strftime("%Y%m%dT%H%M%SZ", time.gmtime())

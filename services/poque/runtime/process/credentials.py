@@ -34,7 +34,7 @@ _KEYS = {
     "table": "~table:* ~lease:table ~feed:* ~hands",
     "dealer": "~dealer:*",
     "evaluator": "",
-    "archive": "~archive:* ~hands",
+    "archive": "~archive:* ~hands %R~tournament:summaries %R~tournament:moved*",
     "bots": "~bots:* ~presence:runner &bots:*",
 }
 _SHARED_KEYS = "~poque:format %R~poque:epoch %R~presence:* %R~lease:*"

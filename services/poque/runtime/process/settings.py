@@ -42,6 +42,8 @@ class Settings(BaseSettings):
 
     # The archive's database.
     archive: Path = Path("archive.sqlite")
+    # For the archive, which watches the disks: any folder on the one that holds Redis's log.
+    redis_folder: Path | None = None
 
     @model_validator(mode="after")
     def _tls_is_whole(self) -> Self:

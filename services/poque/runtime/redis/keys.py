@@ -9,6 +9,8 @@ HANDS_KEY = "hands"
 # count of hands, and a hash from a list's key to how many of its lines.
 MOVED_TOURNAMENTS_KEY = "tournament:moved"
 MOVED_LINES_KEY = "tournament:moved-lines"
+# The tournament service's hash from id to poque.v1.Tournament. It tells how many hands there should be.
+SUMMARIES_KEY = "tournament:summaries"
 # The crews of house bots for which a runner has been asked, each with when: for `poque status`.
 UNRUN_CREWS_KEY = "tournament:unrun-crews"
 # There while a tournament's clock runs. Only then must heartbeats outlast a restart of Redis.
