@@ -236,3 +236,9 @@ def test_an_unknown_command_is_an_error_and_restarts_no_clock(command):
     assert table.deadline_ms == deadline_ms
     table.apply(TableCommand(resume=True).SerializeToString(), 500)
     assert table.deadline_ms == deadline_ms + 500
+
+
+def test_clients_are_told_where_a_dead_button_lies():
+    room = Room()
+    room.play(dead_button=4)
+    assert room.turn.turn.hand.dead_button == 4
