@@ -21,10 +21,10 @@ from poque.runtime.process.pulse import start_pulse
 from poque.runtime.process.service import Service
 from poque.runtime.process.settings import Settings
 from poque.runtime.redis.connection import STORAGE_ERRORS, check_format
-from poque.runtime.rpc.guard import Metadata, services_only
+from poque.runtime.rpc.guard import Guard, Metadata, services_only
 from poque.v1 import history_pb2_grpc
 from poque.v1.account_pb2 import Account
-from poque.wire.channels import INTERNAL_MESSAGE_BYTES
+from poque.wire.channels import INTERNAL_MESSAGE_BYTES, server_options
 
 
 async def serve(settings: Settings) -> None:
@@ -42,7 +42,7 @@ async def serve(settings: Settings) -> None:
         await keeper.run()
         service.stop()
 
-    service.server = service.new_server(admit_while_sound, INTERNAL_MESSAGE_BYTES)
+    service.server = service.new_server(Guard(admit_while_sound), server_options(INTERNAL_MESSAGE_BYTES))
     # An archive of a later release is refused before Redis is stamped.
     with suppress(NotAnArchive, *READ_ERRORS):
         extent_of(settings.archive)
