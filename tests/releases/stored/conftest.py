@@ -45,6 +45,7 @@ def opened(request, pinned, tmp_path_factory):
         tournaments = {name: Tournament(club, id) for name, id in pinned.ids.items()}
         yield SimpleNamespace(
             source=request.param,
+            platform=platform,
             club=club,
             tournaments=tournaments,
             lobby=answers.lobby(club, pinned.ids.values()),

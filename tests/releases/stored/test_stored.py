@@ -10,6 +10,7 @@ from poque.v1 import lobby_pb2
 from tests.platform import wait_for
 from tests.releases.stored import answers
 from tests.releases.stored.club import Tournament
+from tests.tournament.past.moving import storage_of, wait_until_moved
 
 
 def differences(then, now, path=""):
@@ -63,6 +64,17 @@ def test_each_tournament_is_at_the_very_moment_where_it_was_left(pinned, opened)
         }
 
     assert_same(still(pinned.states), still(opened.states))
+
+
+def test_those_that_were_over_move_to_the_archive_and_answer_as_the_release_did(pinned, opened):
+    over = {name: each for name, each in opened.tournaments.items() if each.read().HasField("end_time")}
+    assert len(over) > 1
+    with storage_of(opened.platform) as storage:
+        wait_until_moved(storage, *(pinned.ids[name] for name in over))
+    assert_same(
+        {name: pinned.states[name] for name in over}, {name: answers.state(over[name]) for name in over}
+    )
+    assert_same(pinned.lobby, answers.lobby(opened.club, pinned.ids.values()))
 
 
 def test_old_hands_export_the_same_text(pinned, opened):

@@ -15,7 +15,6 @@ import redis
 
 from poque.cli import find
 from poque.errors import Code, Refusal
-from poque.runtime.process.credentials import read_credentials
 from poque.v1 import director_pb2 as director
 from poque.v1 import lobby_pb2 as lobby
 from poque.v1 import play_pb2
@@ -25,6 +24,7 @@ from tests.calls import export, refused
 from tests.gateway.tournaments import cancel, create, follow, start, until
 from tests.operations.conftest import operator  # noqa: F401
 from tests.platform import LivePlatform, wait_for
+from tests.tournament.past.moving import storage_of, wait_until_moved
 
 # Each hand is all in, and a player who is away loses at once.
 QUICK = {
@@ -34,21 +34,6 @@ QUICK = {
     "prizes": {"buy_in": 10},
     "clock": {"turn": {"seconds": 1}, "time_bank": {}},
 }
-
-
-def storage_of(platform):
-    login = read_credentials(platform.operator_file)
-    return redis.Redis.from_url(platform.redis_url, username=login.name, password=login.redis_password)
-
-
-def wait_until_moved(storage, *ids):
-    """By what is gone from Redis, so that it asks the same of any release."""
-
-    def is_gone(id):
-        kept = storage.exists(f"tournament:record:{id}", f"feed:{id}")
-        return not kept and not storage.hexists("tournament:summaries", id)
-
-    wait_for(lambda: all(map(is_gone, ids)), "the tournaments to leave Redis")
 
 
 def timeless(message):

@@ -1,0 +1,101 @@
+"""Lists between a real Redis and a real SQLite file, with the call between them cut short at will."""
+
+import asyncio
+from contextlib import closing
+
+import pytest
+
+from poque.archive.database import Database
+from poque.archive.past import Past
+from poque.internal.v1.past_pb2 import Ending, Lines, PutTournamentRequest
+from poque.tournament.past.lists import Lists
+from tests.storage import storage  # noqa: F401
+
+KEY = "tournament:ledger:ann"
+
+
+class Killed(Exception):
+    pass
+
+
+class LocalArchive:
+    def __init__(self, past):
+        self.past = past
+        self.before_put = self.after_put = None
+
+    async def put_lines(self, lists):
+        for step in "before_put", "put", "after_put":
+            if step == "put":
+                self.past.put_lines(lists)
+            elif hook := getattr(self, step):
+                setattr(self, step, None)
+                await hook()
+
+    async def lines(self, name, start, stop):
+        return self.past.lines(name, start, stop).lines[:]
+
+
+@pytest.fixture
+def past(tmp_path):
+    Database(file := tmp_path / "archive.sqlite").close()
+    with closing(Past(file)) as past:
+        yield past
+
+
+@pytest.mark.parametrize("moment", ["before_put", "after_put"])
+@pytest.mark.parametrize("mishap", ["killed", "overtaken"])
+def test_each_line_is_kept_once_and_in_its_place(storage, past, moment, mishap):  # noqa: F811
+    written = []
+
+    def write(count):
+        lines = [b"%d" % number for number in range(len(written), len(written) + count)]
+        written.extend(lines)
+        storage.operator.rpush(KEY, *lines)
+
+    async def assert_whole(lists):
+        for start, stop in (0, 1000), (190, 460), (0, 3), (999, 1000):
+            assert (await lists.read(KEY, start, stop))[:2] == (written[start:stop], len(written))
+            newest = await lists.read(KEY, start, stop, from_end=True)
+            assert newest.lines[::-1] == written[::-1][start:stop]
+        assert await lists.lengths([KEY, "tournament:ledger:none"]) == [len(written), 0]
+
+    async def run():
+        async with storage.connect("tournament") as redis:
+            lists = Lists(redis, archive := LocalArchive(past))
+
+            async def interrupt():
+                if mishap == "killed":
+                    raise Killed
+                await lists.move([KEY])
+                write(5)
+                await assert_whole(lists)
+
+            write(450)
+            setattr(archive, moment, interrupt)
+            if mishap == "killed":
+                with pytest.raises(Killed):
+                    await lists.move([KEY])
+                await assert_whole(lists)
+            await lists.move([KEY])
+            assert not storage.operator.exists(KEY)
+            write(2)
+            await assert_whole(lists)
+
+    asyncio.run(run())
+
+
+def test_a_restore_drops_what_moved_after_redis_was_read(past):
+    for id in "early", "late":
+        past.put_tournament(PutTournamentRequest(tournament_id=id, summary=b"s", journal=b"j"), 0)
+    past.put_lines([Lines(list="some", lines=[b"a", b"b", b"c"]), Lines(list="none", lines=[b"x"])])
+    past.rewind({"early"}, {"some": 2})
+    assert past.summaries(["early", "late"]) == {"early": b"s"}
+    assert (past.lines("some", 0, 9).lines, past.lines("none", 0, 9).lines) == ([b"a", b"b"], [])
+
+
+def test_the_end_of_a_feed_is_kept_only_until_it_lapses(past):
+    ending = Ending(end=7, entries=[b"last"])
+    past.put_tournament(PutTournamentRequest(tournament_id="t", ending=ending, ending_lapses_ms=100), 0)
+    assert (past.ending("t", 99), past.ending("t", 100)) == (ending, Ending())
+    past.put_tournament(PutTournamentRequest(tournament_id="next"), 100)
+    assert past.ending("t", 0) == Ending()
