@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 
@@ -61,14 +60,21 @@ def room():
     return room
 
 
+# A child's peak counts from its parent's size, so a small process stands between it and the tests.
+MEASURING = """
+import resource, subprocess, sys
+status = subprocess.call(sys.argv[1:])
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
+sys.exit(status)
+"""
+
+
 def poque(*words, stdin=None):
     """Its status, what it printed, and its peak memory in MB."""
-    command = [sys.executable, "-m", "poque", *map(str, words)]
-    with subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE) as process:
-        out = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    return process.returncode, out, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    command = [sys.executable, "-c", MEASURING, sys.executable, "-m", "poque", *map(str, words)]
+    done = subprocess.run(command, stdin=stdin, capture_output=True, check=False)
+    peak = int(done.stderr.split()[-1])
+    return done.returncode, done.stdout, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def test_a_stray_byte_in_a_name_a_comment_or_a_seen_file_spoils_nothing(room, tmp_path):
