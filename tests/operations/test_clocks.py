@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from poque.runtime.cluster.leases import holder_of, shard_of
-from poque.runtime.cluster.presence import LAPSE_MS, lease_key
+from poque.runtime.cluster.presence import LAPSE_MS, lease_key, presence_key
 from poque.runtime.redis.keys import HANDS_KEY
 from poque.v1.lobby_pb2 import GetTournamentRequest
 from tests.chaos.faults import operator_redis, replica_of
@@ -47,6 +47,15 @@ class Sitting:
         assert clock.level.number == 1
         return clock.read_time.ToMilliseconds() + clock.time_left.ToMilliseconds()
 
+    def wait_for_its_time(self):
+        wait_for(lambda: 25 < self.clock().time_left.ToSeconds() / 60 <= 30, "the level's time")
+        assert self.clock().level.number == 1
+
+
+def step_clock(club, step_ms):
+    (draft := club.step_file.with_suffix(".new")).write_text(str(step_ms))
+    draft.replace(club.step_file)
+
 
 @pytest.fixture
 def sitting(club):
@@ -84,12 +93,27 @@ def test_a_stepped_clock_changes_neither_the_level_nor_the_turn(club, sitting):
 
     before = hands_ended()
     for step_ms in (5 * HOUR_MS, 0):
-        (draft := club.step_file.with_suffix(".new")).write_text(str(step_ms))
-        draft.replace(club.step_file)
-        wait_for(lambda: 25 < sitting.clock().time_left.ToSeconds() / 60 <= 30, "the level's time", 30)
-        assert sitting.clock().level.number == 1
+        step_clock(club, step_ms)
+        sitting.wait_for_its_time()
     # A timeout would have folded the hand.
     assert hands_ended() == before
+
+
+def test_a_start_under_an_earlier_clock_does_not_lengthen_the_level(club, sitting):
+    step_clock(club, 5 * HOUR_MS)
+    sitting.wait_for_its_time()
+    club.kill("tournament", signal.SIGSTOP)
+    name = replica_of(club, "tournament")
+    with operator_redis(club) as redis:
+        # Redis's clock cannot be stepped from here, so we write the heartbeat that it would have.
+        wait_for(
+            lambda: redis.time()[0] > int(redis.hget(presence_key("tournament"), name).split()[2]) / 1000 + 1
+        )
+        holder, since, beat, address = redis.hget(presence_key("tournament"), name).decode().split()
+        redis.hset(presence_key("tournament"), name, f"{holder} {since} {int(beat) + 5 * HOUR_MS} {address}")
+    step_clock(club, 0)
+    club.kill("tournament")
+    sitting.wait_for_its_time()
 
 
 def test_a_crash_of_redis_gives_back_the_outage_and_little_more(club, sitting):

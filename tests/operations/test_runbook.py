@@ -26,7 +26,7 @@ def runbook():
 
 def test_the_runbook_has_every_reason_and_no_other():
     status = [*(SOURCE / "operations/status").glob("*.py"), SOURCE / "operations/access.py"]
-    told = found(rf'problems\.set\(\s*"({REASON})"', SOURCE.rglob("*.py"))
+    told = found(rf'(?:problems\.set\(\s*|Fault\(\s*|_PROBLEM = )"({REASON})"', SOURCE.rglob("*.py"))
     given = {reason for reason in found(f'"({REASON})"', status) if not reason.startswith("POQUE_")}
     assert {"LINK_CUT", "KEEPS_DYING", "REDIS_DOWN"} <= told | given <= runbook()
     assert runbook() <= found(f'"({REASON})"', SOURCE.rglob("*.py"))
