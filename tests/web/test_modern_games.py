@@ -46,10 +46,10 @@ def shows_a_beaten_hand(events, entry):
     return False
 
 
-def test_ten_play_holdem_and_a_beaten_hand_is_mucked_until_its_player_chooses_to_show(visit, arrange):
+def test_ten_play_holdem_with_the_board_in_sight_and_the_hand_named(visit, arrange):
     level = {"blind": 50, "big_blind": 100, "ante": 100}
-    evening = arrange(game="holdem", seats=10, stack=DEEP, levels=[level])
-    me, page = seated(visit, evening, *[stay] * 9)
+    evening = arrange(game="holdem", seats=10, levels=[level])
+    _, page = seated(visit, evening, *[stay] * 9)
     story, opponent = page.get_by_role("log"), evening.people[1]
     page.wait_for_selector(TURN)
     expect(page.locator(".bar")).to_contain_text("Blinds 50/100, big-blind ante 100")
@@ -58,13 +58,20 @@ def test_ten_play_holdem_and_a_beaten_hand_is_mucked_until_its_player_chooses_to
 
     play_until(page, story.get_by_text("The river"))
     page.wait_for_selector(TURN)
-    board = wait_for(lambda: [e.turn.hand.board for e in opponent.events if len(e.turn.hand.board) == 5])[0]
+    wait_for(lambda: any(len(event.hand_state.board) == 5 for event in opponent.events))
+    board = [card for event in opponent.events for card in event.board_dealt.cards]
     assert cards_at(page, ".board") == board
     [judge] = judges_of(named_game("holdem"))
     name = judge.describe(judge.strength(*(list(map(parse_card, each)) for each in (my_cards(page), board))))
     expect(page.locator(".holds")).to_have_text(f"Your turn. {name}.", ignore_case=True)
     assert covered(page) == []
+    play_until(page, story.locator(".handEnded"))
 
+
+def test_a_beaten_hand_is_mucked_until_its_player_chooses_to_show(visit, arrange):
+    evening = arrange(game="single-draw", stack=DEEP, levels=[{"blind": 50, "big_blind": 100}])
+    me, page = seated(visit, evening, stay, stay)
+    story, opponent = page.get_by_role("log"), evening.people[1]
     play_until(page, story.locator(".cardsMucked", has_text="Ada"))
     assert not shows_a_beaten_hand(opponent.events, me.entry.number)
     expect(page.get_by_label("Straddle when I may")).to_have_count(0)
