@@ -35,7 +35,7 @@ def take_turn(page, *preferred):
     """Presses the first of the `preferred` buttons that is offered, having thrown two cards in the draw."""
     turn = page.wait_for_selector(TURN)
     if page.locator("button.held").count():
-        for card in page.locator("button.held").all()[3:]:
+        for card in page.locator("button.held").all()[-2:]:
             card.click()
         preferred = ["Draw 2 cards"]
     next(each for name in preferred if (each := button(page.locator(TURN), f"^{name}")).count()).click()
