@@ -101,6 +101,8 @@ class Database:
             raise BadInput(too_new("The archive is of", version))
         run("PRAGMA journal_mode = WAL")
         run("PRAGMA synchronous = FULL")
+        # Few pages are read twice, so a larger cache would only fill.
+        run("PRAGMA cache_size = -256")
         # A salvage reads every page, and must not find there what was deleted.
         run("PRAGMA secure_delete = ON")
 

@@ -1,12 +1,12 @@
 """PastService. It has a thread of its own, so that the lobby does not wait behind an export."""
 
 import asyncio
-import os
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
+from poque.archive.keeper import Keeper
 from poque.archive.past import Past
 from poque.errors import Code, Refusal
 from poque.internal.v1 import past_pb2 as pb
@@ -19,11 +19,10 @@ Result = TypeVar("Result")
 
 
 class PastHandlers(PastServiceServicer):
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: Service, keeper: Keeper) -> None:
         self._credentials = service.credentials
-        self._file = service.settings.archive
-        self._past = Past(self._file)
-        self._opened = self._file.stat()
+        self._keeper = keeper
+        self._past = Past(service.settings.archive)
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="past")
 
     def close(self) -> None:
@@ -56,18 +55,14 @@ class PastHandlers(PastServiceServicer):
         return pb.GetEndingResponse(ending=ending)
 
     async def _write(self, context: Any, put: Callable[[], None]) -> None:
-        """The answer lets Redis forget, so it is given only for a file that is still the archive."""
+        """The answer lets Redis forget, so it is given only for a file that is still sound."""
         await self._work(context, put)
-        if not (self._file.exists() and os.path.samestat(self._opened, self._file.stat())):
-            raise _unwell("its file was deleted or replaced")
+        self._keeper.require_sound()
 
     async def _work(self, context: Any, job: Callable[[], Result]) -> Result:
         require_service("tournament", self._credentials, context)
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, job)
+            with self._keeper.using():
+                return await asyncio.get_running_loop().run_in_executor(self._thread, job)
         except sqlite3.Error as error:
-            raise _unwell(str(error)) from None
-
-
-def _unwell(cause: str) -> Refusal:
-    return Refusal(Code.UNAVAILABLE, "UNAVAILABLE", f"The archive cannot be used: {cause}.")
+            raise Refusal(Code.UNAVAILABLE, "UNAVAILABLE", f"The archive cannot be used: {error}.") from None

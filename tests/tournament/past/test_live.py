@@ -3,6 +3,7 @@
 The tests share one platform and run in order: later ones stop its archive and kill its processes.
 """
 
+import asyncio
 import contextlib
 import os
 import signal
@@ -15,6 +16,13 @@ import redis
 
 from poque.cli import find
 from poque.errors import Code, Refusal
+from poque.runtime.cluster.presence import Directory
+from poque.runtime.process.credentials import credentials_file, read_credentials
+from poque.runtime.redis.connection import connect
+from poque.runtime.rpc.peers import Peers
+from poque.tournament import keys
+from poque.tournament.past.archive import Archive
+from poque.tournament.past.lists import Lists
 from poque.v1 import director_pb2 as director
 from poque.v1 import lobby_pb2 as lobby
 from poque.v1 import play_pb2
@@ -238,8 +246,33 @@ def test_one_that_the_archive_has_lost_is_named_and_is_not_created_again(club):
     off = club.cancellation.tournament_id
     with contextlib.closing(sqlite3.connect(club.platform.data / "archive.sqlite")) as database, database:
         database.execute("DELETE FROM tournaments WHERE id = ?", [off])
-    with refused("UNREADABLE_DATA"):
-        club.boss.director.CreateTournament(club.creation)
+
+    def refusal():
+        """One that was read a moment ago is still in memory."""
+        try:
+            club.boss.director.CreateTournament(club.creation)
+        except Refusal as error:
+            return error.reason
+
+    assert wait_for(refusal, "the loss to show") == "UNREADABLE_DATA"
     listed = [each.id for each in find.tournaments(club.ann)]
     assert club.played in listed
     assert off not in listed
+
+
+def test_nothing_leaves_redis_for_an_archive_that_was_deleted(club):
+    (club.platform.data / "archive.sqlite").unlink()
+    cancel(club.platform, club.open)
+
+    # What the tournament service asks as it moves one, with no wait for the archive to notice by itself.
+    async def put():
+        login = read_credentials(credentials_file(club.platform.secrets, "tournament"))
+        async with connect(club.platform.redis_url, login) as storage:
+            await (directory := Directory(storage, "tournament", ["archive"])).read()
+            await Lists(storage, Archive(Peers(directory, login.token))).move([keys.record(club.open)])
+
+    with refused("ARCHIVE_UNAVAILABLE"):
+        asyncio.run(put())
+    assert (
+        len(club.ann.lobby.ListRecordLines(lobby.ListRecordLinesRequest(tournament_id=club.open)).lines) == 3
+    )
