@@ -74,8 +74,8 @@ class Hand:
         self.opener: int | None = None
         self.opening_cards: tuple[Card, ...] = ()  # what the opener held then
         self.lead_is_unknown = False  # a history hides the up cards, so `lead_from` must say
+        self.streets_run_out = 0  # dealt after the hands were turned up
         self._always_show = always_show
-        self._is_tabled = False
         self._begin_deal()
 
     @property
@@ -141,7 +141,7 @@ class Hand:
                 self._put_out(seat)
             self._carry_on_drawing()
             return
-        if self.round and self.variant.rulebook.mucks and not self._is_tabled:
+        if self.round and self.variant.rulebook.mucks and not self.streets_run_out:
             self._table_if_all_in()
         if self.dealing.give(cards, pack):
             self._begin_round()
@@ -266,7 +266,7 @@ class Hand:
         """Once no more betting or drawing is possible, hands are shown before the cards still to come."""
         draws_to_come = self._draws < self.variant.form.draws
         if sum([seat.stack > 0 for seat in self.still_in]) < 2 and not draws_to_come:
-            self._is_tabled = True
+            self.streets_run_out = len(self.variant.form.streets) - self.round
             for seat in sorted(self.still_in, key=lambda seat: seat.player < self.betting.leader):
                 seat.faced = tuple(seat.cards)
                 self.events.append(ev.Tabled(seat.player, seat.faced))

@@ -113,6 +113,7 @@ class LiveHand:
             actions=len(self.record.actions) - len(self.record.timed_out),
             begin_ms=self.record.begin_ms,
             end_ms=now_ms,
+            streets_run_out=self.hand.streets_run_out,
         )
 
     def _next_turn(self, now_ms: int) -> None:

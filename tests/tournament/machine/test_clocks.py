@@ -236,6 +236,13 @@ def test_rule_3_6_human_pace_pauses_between_hands_and_fast_pace_never_waits(pace
     assert order(room).not_before_ms == (room.now + pause_ms if pause_ms else 0)
 
 
+@pytest.mark.parametrize(("pace", "pause_ms"), [("human", 7 * SECOND), ("fast", None)])
+def test_a_pause_leaves_time_to_show_the_last_streets_of_an_all_in(pace, pause_ms):
+    room = Room.started(2, pace=pace)
+    room.play(streets_run_out=3)
+    assert order(room).not_before_ms == (room.now + pause_ms if pause_ms else 0)
+
+
 def test_the_clock_tells_the_time_to_the_next_break():
     room = Room.started(2, structure=BREAKS | {"break_every": 3})
     room.wait(4 * MINUTE)

@@ -291,11 +291,14 @@ class HandResult(_message.Message):
     ACTIONS_FIELD_NUMBER: _builtins.int
     BEGIN_MS_FIELD_NUMBER: _builtins.int
     END_MS_FIELD_NUMBER: _builtins.int
+    STREETS_RUN_OUT_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     actions: _builtins.int
     """Actions by players, timeouts apart."""
     begin_ms: _builtins.int
     end_ms: _builtins.int
+    streets_run_out: _builtins.int
+    """How many streets were dealt after the hands were turned up."""
     @_builtins.property
     def stacks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
@@ -317,10 +320,11 @@ class HandResult(_message.Message):
         actions: _builtins.int = ...,
         begin_ms: _builtins.int = ...,
         end_ms: _builtins.int = ...,
+        streets_run_out: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "begin_ms", b"begin_ms", "end_ms", b"end_ms", "number", b"number", "returns", b"returns", "stacks", b"stacks", "time_banks_ms", b"time_banks_ms", "timeouts", b"timeouts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "begin_ms", b"begin_ms", "end_ms", b"end_ms", "number", b"number", "returns", b"returns", "stacks", b"stacks", "streets_run_out", b"streets_run_out", "time_banks_ms", b"time_banks_ms", "timeouts", b"timeouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

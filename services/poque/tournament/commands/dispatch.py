@@ -184,6 +184,7 @@ def _hand_result(played: HandPlayed) -> hands.HandResult:
         result.actions,
         result.begin_ms,
         result.end_ms,
+        result.streets_run_out,
     )
 
 

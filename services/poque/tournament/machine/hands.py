@@ -9,6 +9,9 @@ from poque.tournament.machine.outbox import Change
 from poque.tournament.machine.refusals import invalid, require_not_over
 from poque.tournament.machine.state import Entry, Finish, Hand, Table, Tournament
 
+# A table deals the last streets of an all-in at once, and clients need this long to show each.
+RUN_OUT_MS = 1000
+
 
 class HandResult(NamedTuple):
     """The lists are in the order of the hand's players."""
@@ -22,6 +25,7 @@ class HandResult(NamedTuple):
     actions: int
     begin_ms: int
     end_ms: int
+    streets_run_out: int = 0
 
 
 def deal_if_ready(t: Tournament, table: Table) -> bool:
@@ -59,7 +63,7 @@ def take_result(t: Tournament, result: HandResult) -> None:
     t.floor.hand_ended(table)
     t.touched[table.number] = None
     if pause_ms := t.plan.clock.between_hands_ms:
-        table.rest_until_ms = t.now_ms + pause_ms
+        table.rest_until_ms = t.now_ms + pause_ms + RUN_OUT_MS * result.streets_run_out
     _count(t, result)
     t.idle_hands = t.idle_hands + 1 if _is_idle(t, players, result) else 0
 
