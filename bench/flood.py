@@ -24,8 +24,6 @@ from poque.v1 import account_pb2, director_pb2, lobby_pb2
 from poque.wire.plan import plan_to_proto
 
 _WARM_UP_S = 3
-# For the work that a flood leaves behind.
-_SETTLE_S = 1.5
 
 
 @dataclass
@@ -38,10 +36,10 @@ class _Trial:
     peak_memory: int = 0
 
 
-def flood(players: int = 120, listed: int = 1000, rounds: int = 3, run_s: float = 6) -> None:
+def flood(players: int = 120, listed: int = 1000, bots: int = 60, rounds: int = 3, run_s: float = 5) -> None:
     open_files.raise_limit()
     with Platform() as platform, Client(platform.address, platform.director_token) as director:
-        exported = _fill(director, listed)
+        exported = _fill(director, listed, bots)
         wanted = account_pb2.CreateAccountsRequest(accounts=[{"name": "Flood"}])
         token = director.accounts.CreateAccounts(wanted).accounts[0].token
         room = Room(platform, players, think_s=lambda: random.uniform(0.05, 0.15))
@@ -65,10 +63,10 @@ def flood(players: int = 120, listed: int = 1000, rounds: int = 3, run_s: float 
         )
 
 
-def _fill(director: Client, listed: int) -> str:
+def _fill(director: Client, listed: int, bots: int) -> str:
     """A full page of tournaments, and the id of one that has a full page of hands."""
     played = lobby_pb2.GetTournamentRequest(
-        tournament_id=schedule(director, bot_plan("draw-1895", 60, "caller"))
+        tournament_id=schedule(director, bot_plan("draw-1895", bots, "caller"))
     )
     settings = plan_to_proto(make_plan({"name": "Listed", "game": "draw-1895"}))
     for _ in range(listed):
@@ -99,14 +97,13 @@ async def _measure(
         while watch.playing_s() < _WARM_UP_S:
             await asyncio.sleep(0.1)
         for method, trial in trials.items():
-            # Each kind starts with no debt from the last, or its first run would flood nothing.
-            await asyncio.to_thread(remote.wait_for_a_turn)
             for _ in range(rounds):
                 trial.quiet += await run(trial)
                 remote.start(method)
                 trial.flooded += await run(trial)
                 trial.outcomes += await asyncio.to_thread(remote.stop)
-                await asyncio.sleep(_SETTLE_S)
+                # Work left over would slow the quiet run, and a debt would spare the next flooded one.
+                await asyncio.to_thread(remote.wait_for_a_turn)
 
     measuring = asyncio.create_task(interleave())
     await room.play(watch.hear, until=measuring.done)

@@ -66,35 +66,41 @@ def _most_equity() -> Message:
     """Eight unknown hands, at as many samples as a call may have."""
     seats, game = 8, {"name": "holdem"}
     work_a_sample = Question(game_from_choice(GameChoice(**game)), [[]] * seats).work / USUAL_SAMPLES
-    samples = min(MOST_SAMPLES, int(MOST_WORK / work_a_sample))
-    matchups = [{"hands": [{}] * seats}] * int(MOST_WORK / work_a_sample / samples)
-    return pb.GetEquityRequest(game=game, matchups=matchups, samples=samples)
+    deals = int(MOST_WORK / work_a_sample)
+    count = -(-deals // MOST_SAMPLES)
+    return pb.GetEquityRequest(game=game, matchups=[{"hands": [{}] * seats}] * count, samples=deals // count)
 
 
 async def _serve(address: str, token: str, exported: str) -> None:
     metadata = (("authorization", f"Bearer {token}"),)
 
+    async def call(path: str, request: bytes) -> str:
+        try:
+            await channel.unary_unary(f"/poque.v1.{path}")(request, metadata=metadata)
+        except grpc.aio.AioRpcError as error:
+            return refusal_of(error).reason
+        return "OK"
+
     async def keep_calling(method: str, request: bytes, outcomes: Counter[str]) -> None:
         while True:
-            try:
-                await channel.unary_unary(f"/poque.v1.{METHODS[method]}/{method}")(request, metadata=metadata)
-                outcomes["OK"] += 1
-            except grpc.aio.AioRpcError as error:
-                outcomes[refusal_of(error).reason] += 1
+            outcome = await call(f"{METHODS[method]}/{method}", request)
+            outcomes[outcome] += 1
 
     async with grpc.aio.insecure_channel(address, channel_options()) as channel:
         while method := (await asyncio.to_thread(sys.stdin.readline)).strip():
             outcomes: Counter[str] = Counter()
             if method == _WAIT:
-                await channel.unary_unary("/poque.v1.LobbyService/ListSeries")(b"", metadata=metadata)
+                while (outcome := await call("LobbyService/ListSeries", b"")) == "TOO_MANY_IN_FLIGHT":
+                    pass
+                assert outcome == "OK", outcome
             else:
                 request = _largest(method, exported).SerializeToString()
                 calls = [
                     asyncio.create_task(keep_calling(method, request, outcomes)) for _ in range(_IN_FLIGHT)
                 ]
                 await asyncio.to_thread(sys.stdin.readline)
-                for call in calls:
-                    call.cancel()
+                for each in calls:
+                    each.cancel()
                 await asyncio.wait(calls)
             print(json.dumps(outcomes), flush=True)
 

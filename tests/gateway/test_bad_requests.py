@@ -29,6 +29,7 @@ TEXTS = [
 NUMBERS = {
     Field.CPPTYPE_INT32: [-(2**31), -1, 0, 1, 2, 2**31 - 1],
     Field.CPPTYPE_INT64: [-(2**63), -1, 0, 1, 2, 2**63 - 1],
+    Field.CPPTYPE_UINT64: [0, 1, 2**64 - 1],
     Field.CPPTYPE_ENUM: [-1, 0, 1, 2, 99],
     Field.CPPTYPE_DOUBLE: [float("nan"), float("inf"), -1.0, 0.0, 1e300],
     Field.CPPTYPE_BOOL: [False, True],
