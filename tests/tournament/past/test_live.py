@@ -245,7 +245,8 @@ def _is_up(storage):
 def test_one_that_the_archive_has_lost_is_named_and_is_not_created_again(club):
     off = club.cancellation.tournament_id
     with contextlib.closing(sqlite3.connect(club.platform.data / "archive.sqlite")) as database, database:
-        database.execute("DELETE FROM tournaments WHERE id = ?", [off])
+        # The count stays right, or else the whole archive would be put out of use.
+        database.execute("UPDATE tournaments SET id = 'garbled' WHERE id = ?", [off])
 
     def refusal():
         """One that was read a moment ago is still in memory."""
