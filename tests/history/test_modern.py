@@ -166,6 +166,7 @@ def test_all_in_hands_are_shown_before_the_board_but_after_the_draw():
         "p2 sm KhKd",
         *BOARD.split(", "),
     ]
+    assert played.streets_run_out == 3
     played = live(
         "single-draw", "2c3d4h5s7c 2d3h4s8cQc", "", Action("raise", 100), CALL, STAND_PAT, stacks=(100, 100)
     )
