@@ -14,14 +14,14 @@ from pokerkit import Automation, BettingStructure, Deck, Mode, StandardHighHand,
 from pokerkit import Opening as PokerKitOpening
 
 from bench.report import report
-from poque.rules import batch
 from poque.rules.actions import CALL, CHECK, STAND_PAT
 from poque.rules.cards import NAMES
 from poque.rules.games import GAMES
 from poque.rules.hand import Hand
-from poque.rules.ranking import ranking_of
 from poque.rules.stakes import Stakes
 from poque.rules.stock import Stock
+from poque.rules.strength import batch
+from poque.rules.strength.ranking import ranking_of
 
 _GAME = GAMES["modern-draw"]
 _CASES = Path(__file__).parents[1] / "tests/cases/random.phhs"

@@ -13,7 +13,7 @@ import grpc
 from google.protobuf.message import Message
 
 from poque.evaluator.server import MOST_WORK
-from poque.rules.equity import MOST_SAMPLES, USUAL_SAMPLES, Question
+from poque.rules.chances.equity import MOST_SAMPLES, USUAL_SAMPLES, Question
 from poque.v1 import evaluator_pb2 as pb
 from poque.v1 import history_pb2, lobby_pb2
 from poque.v1.game_pb2 import GameChoice

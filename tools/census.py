@@ -9,9 +9,9 @@ from math import comb
 import numpy as np
 
 from poque.rules.games import GAMES
-from poque.rules.judge_batch import every_set, strengths
-from poque.rules.judges import judges_of
-from poque.rules.ranking import CATEGORY_SHIFT
+from poque.rules.strength.judge_batch import every_set, strengths
+from poque.rules.strength.judges import judges_of
+from poque.rules.strength.ranking import CATEGORY_SHIFT
 
 KNOWN = {
     "straight-flush": 41_584,

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from poque.client import Action, Turn
 from poque.rules.games import Game
-from poque.rules.ranking import ranking_of
+from poque.rules.strength.ranking import ranking_of
 from poque.strategies import book
 from poque.strategies.percentiles import as_dealt, share_beaten
 

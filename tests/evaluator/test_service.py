@@ -8,7 +8,7 @@ import pytest
 from poque.evaluator import answers, server
 from poque.internal.v1 import showdown_pb2, showdown_pb2_grpc
 from poque.rules.cards import parse_cards
-from poque.rules.equity import Question
+from poque.rules.chances.equity import Question
 from poque.rules.games import GAMES
 from poque.runtime.rpc.guard import Guard
 from poque.v1 import evaluator_pb2 as pb

@@ -5,12 +5,12 @@ from itertools import combinations
 import pytest
 
 from poque.errors import BadInput
-from poque.rules import equity
 from poque.rules.cards import ACE, RANK_WORDS, parse_cards, rank_of
-from poque.rules.equity import Question
+from poque.rules.chances import equity
+from poque.rules.chances.equity import Question
+from poque.rules.chances.odds import draw_odds
 from poque.rules.games import GAMES, variant_of
-from poque.rules.judges import judges_of
-from poque.rules.odds import draw_odds
+from poque.rules.strength.judges import judges_of
 from tests.rules import slow_judge
 
 

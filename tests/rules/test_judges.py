@@ -8,10 +8,10 @@ import pytest
 from poque.rules.cards import JOKER, parse_cards, spell
 from poque.rules.game_table import HIGH, HOLDEM, OMAHA, RANKINGS, SEVEN_STUD, VARIANTS, modern
 from poque.rules.games import GAMES, named_game, variant_of
-from poque.rules.judge_batch import every_set, strengths
-from poque.rules.judges import describe, judges_of
-from poque.rules.ranking import ranking_of
 from poque.rules.streets import Contest, Form, Street
+from poque.rules.strength.judge_batch import every_set, strengths
+from poque.rules.strength.judges import describe, judges_of
+from poque.rules.strength.ranking import ranking_of
 from tests.rules import slow_judge
 
 FIVE, FOUR = Form("five", (Street(down=5),), ""), Form("four", (Street(down=4),), "")

@@ -9,12 +9,12 @@ import pytest
 import treys
 
 from poque.errors import BadInput
-from poque.rules.batch import strengths
 from poque.rules.cards import JOKER, NAMES, parse_cards, spell
+from poque.rules.chances.given_cards import whole_hand
+from poque.rules.chances.odds import draw_odds
 from poque.rules.games import GAMES, named_game
-from poque.rules.given_cards import whole_hand
-from poque.rules.odds import draw_odds
-from poque.rules.ranking import ranking_of
+from poque.rules.strength.batch import strengths
+from poque.rules.strength.ranking import ranking_of
 from tests.rules.playing import random_mix
 
 CENSUS = json.loads((Path(__file__).parents[1] / "cases/census.json").read_text())

@@ -10,7 +10,7 @@ from poque.plan.stakes import stakes_for
 from poque.rules.actions import CALL, CHECK, Action
 from poque.rules.cards import names, parse_cards
 from poque.rules.games import GAMES, named_game
-from poque.rules.ranking import ranking_of
+from poque.rules.strength.ranking import ranking_of
 from poque.strategies import book, sharp
 from poque.strategies.drawing import cards_to_keep
 from poque.strategies.registry import BUILT_IN

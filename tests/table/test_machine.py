@@ -6,7 +6,7 @@ from poque.errors import Refusal
 from poque.internal.v1.dealer_pb2 import PackWanted, Shuffled
 from poque.internal.v1.table_pb2 import HandRecord, HandResult, TableCommand
 from poque.rules.games import named_game
-from poque.rules.ranking import ranking_of
+from poque.rules.strength.ranking import ranking_of
 from poque.runtime.cluster.presence import Member
 from poque.runtime.journal.journaled_machine import JournaledMachine
 from poque.runtime.journal.machine import UnknownCommand

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from poque.rules.cards import parse_card
 from poque.rules.game_table import MODERN, VARIANTS
 from poque.rules.games import named_game
-from poque.rules.judges import judges_of
+from poque.rules.strength.judges import judges_of
 from tests.platform import wait_for
 from tests.web.company import shove, stay
 from tests.web.pages import TURN, button, covered, my_cards, play_until, seated, take_turn

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from poque.client.action import CALL, CHECK, DECLINE, FOLD, LOOK, STAND_PAT, Action, choices, is_legal
 from poque.rules.cards import BY_NAME
 from poque.rules.games import Game
-from poque.rules.judges import Judge, judges_of
+from poque.rules.strength.judges import Judge, judges_of
 from poque.v1 import game_pb2, table_pb2
 from poque.wire.game import game_from_proto
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from poque.errors import BadInput, Code
 from poque.internal.v1.showdown_pb2 import Showdown, Verdict
 from poque.rules.cards import ALL_CARDS, Card, names, parse_card
-from poque.rules.equity import Question
+from poque.rules.chances.equity import Question
+from poque.rules.chances.given_cards import whole_hand
+from poque.rules.chances.odds import Odds, draw_odds
 from poque.rules.games import MOST_SEATS, Game, variant_of
-from poque.rules.given_cards import whole_hand
-from poque.rules.judges import Judge, judges_of
-from poque.rules.odds import Odds, draw_odds
+from poque.rules.strength.judges import Judge, judges_of
 from poque.v1 import evaluator_pb2 as pb
 from poque.v1.play_pb2 import Error
 from poque.wire.game import game_from_proto

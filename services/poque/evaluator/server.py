@@ -10,9 +10,9 @@ from typing import TypeVar
 from poque.errors import BadInput, Code, Refusal
 from poque.evaluator import answers
 from poque.internal.v1 import showdown_pb2, showdown_pb2_grpc
-from poque.rules.equity import USUAL_SAMPLES, Question, check_samples
+from poque.rules.chances.equity import USUAL_SAMPLES, Question, check_samples
+from poque.rules.chances.odds import check_has_draw_odds
 from poque.rules.games import Game, variant_of
-from poque.rules.odds import check_has_draw_odds
 from poque.runtime.process.service import Service
 from poque.runtime.process.settings import Settings
 from poque.v1 import evaluator_pb2 as pb

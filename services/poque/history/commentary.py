@@ -6,7 +6,7 @@ from poque.history.amounts import WHOLE, Unit
 from poque.rules import events as ev
 from poque.rules.cards import UNKNOWN, Card, spell
 from poque.rules.hand import Hand
-from poque.rules.judges import describe
+from poque.rules.strength.judges import describe
 
 _DEEDS = {
     "fold": "folds",

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from poque.errors import BadInput
 from poque.rules.cards import NAMES, UNKNOWN, Card
 from poque.rules.hand import Hand
-from poque.rules.ranking import check_in_pack
 from poque.rules.seat import Seat
+from poque.rules.strength.ranking import check_in_pack
 
 
 class PossibleCards:

@@ -7,7 +7,7 @@ from poque.narration.event_buffer import EventBuffer
 from poque.narration.hand_views import HandViews
 from poque.rules import events as ev
 from poque.rules.cards import names
-from poque.rules.judges import describe
+from poque.rules.strength.judges import describe
 from poque.rules.views import seen_by
 from poque.v1 import event_pb2 as api
 from poque.v1.event_pb2 import Event

@@ -1,9 +1,9 @@
 """A game in words, made from its settings."""
 
 from poque.rules.cards import PACKS
+from poque.rules.chances.given_cards import in_words
 from poque.rules.games import Game, variant_of
-from poque.rules.given_cards import in_words
-from poque.rules.judges import Judge, judges_of
+from poque.rules.strength.judges import Judge, judges_of
 
 _OPENINGS = {
     "age": "The age, on the dealer's left, posts a blind and speaks last. Coming in costs twice the blind.",

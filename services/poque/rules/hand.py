@@ -25,13 +25,13 @@ from poque.rules.cards import UNKNOWN, Card
 from poque.rules.deal import Deal, Due
 from poque.rules.draw import Draw
 from poque.rules.games import Game, variant_of
-from poque.rules.judges import judges_of
 from poque.rules.opening import ForcedBets, forced_bets, post_antes, post_blinds
 from poque.rules.pots import award, pots, return_unmatched
-from poque.rules.ranking import ranking_of
 from poque.rules.seat import SILENT, Seat
 from poque.rules.showdown import Showdown, show_or_muck
 from poque.rules.stakes import Stakes
+from poque.rules.strength.judges import judges_of
+from poque.rules.strength.ranking import ranking_of
 
 Awaits: TypeAlias = Literal["cards", "action", "showdown", "nothing"]
 Stage: TypeAlias = Literal["deal", "betting", "draw", "showdown", "over"]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from poque.rules.cards import suit_of
 from poque.rules.games import Game
-from poque.rules.judges import Judge
 from poque.rules.seat import Seat
+from poque.rules.strength.judges import Judge
 
 
 def by_position(game: Game, opener: int | None) -> int:

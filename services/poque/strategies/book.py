@@ -11,7 +11,7 @@ from collections.abc import Callable
 from poque.client import Action, Turn
 from poque.rules.cards import BY_NAME, Card, names, rank_of
 from poque.rules.games import Game, variant_of
-from poque.rules.ranking import ranking_of
+from poque.rules.strength.ranking import ranking_of
 from poque.strategies import percentiles
 from poque.strategies.drawing import best_four, cards_to_keep
 from poque.strategies.equity import reading

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from poque.rules.cards import ACE, JOKER, Card, rank_of, suit_of
-from poque.rules.ranking import WILD, Ranking
+from poque.rules.strength.ranking import WILD, Ranking
 
 _SETS = ("pair", "two-pair", "three-of-a-kind", "four-of-a-kind")
 # The least chance of filling a straight or a flush for which it is worth giving up each holding.

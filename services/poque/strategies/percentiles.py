@@ -7,7 +7,7 @@ from random import Random
 
 from poque.rules.cards import Card
 from poque.rules.games import Game, variant_of
-from poque.rules.ranking import Ranking
+from poque.rules.strength.ranking import Ranking
 from poque.strategies.drawing import cards_to_keep
 
 _SAMPLE = 1000  # hands: enough to place one within a point or two

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from poque.internal.v1.showdown_pb2 import Verdict
 from poque.rules.events import Strengths
 from poque.rules.games import Game
-from poque.rules.judges import describe
+from poque.rules.strength.judges import describe
 
 
 def verdict_of(game: Game, hands: Sequence[Strengths]) -> Verdict:

@@ -136,5 +136,5 @@ def test_games_explains_every_game():
 def test_the_offline_commands_import_no_server_library(words):
     status, _, imports = poque(*words, flags=("-X", "importtime"))
     imported = {line.split("|")[-1].strip() for line in imports.splitlines()}
-    assert (status, "poque.rules.ranking" in imported) == (0, True)
+    assert (status, "poque.rules.strength.ranking" in imported) == (0, True)
     assert not imported & {"grpc", "celery", "redis", "numpy", "google.protobuf"}

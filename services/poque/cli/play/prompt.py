@@ -9,7 +9,7 @@ from poque.client.action import choices
 from poque.errors import BadInput, nearest
 from poque.rules.cards import names, parse_cards
 from poque.rules.games import variant_of
-from poque.rules.judges import describe
+from poque.rules.strength.judges import describe
 
 HELP = (
     "f, fold            give up the hand",

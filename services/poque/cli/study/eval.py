@@ -13,9 +13,9 @@ from poque.cli.study.typed_hands import hands_in
 from poque.errors import BadInput
 from poque.inputs.text import MEGABYTE, LineError, arriving_lines
 from poque.rules.cards import Card, parse_cards, spell
+from poque.rules.chances.given_cards import whole_hand
 from poque.rules.games import Game, variant_of
-from poque.rules.given_cards import whole_hand
-from poque.rules.judges import Judge, judges_of
+from poque.rules.strength.judges import Judge, judges_of
 
 # Every hand of a pack, in UTF-16.
 _MOST_BYTES = 128 * MEGABYTE
@@ -38,7 +38,7 @@ def command(
     chosen = chosen_game(game, rule)
     judges, form = judges_of(chosen), variant_of(chosen).form
     if odds:
-        from poque.rules.odds import check_has_draw_odds  # NumPy is slow to import
+        from poque.rules.chances.odds import check_has_draw_odds  # NumPy is slow to import
 
         check_has_draw_odds(chosen)
     ranked: list[tuple[str, list[int | None]]] = []
@@ -110,13 +110,13 @@ def _lines() -> Iterator[tuple[str, str]]:
 
 
 def _draws(game: Game, cards: Sequence[Card]) -> list[dict[str, object]]:
-    from poque.rules.odds import draw_odds
+    from poque.rules.chances.odds import draw_odds
 
     return [draw._asdict() | {"discard": spell(draw.discard)} for draw in draw_odds(game, cards)]
 
 
 def _odds_in_words(game: Game, cards: Sequence[Card]) -> Iterator[str]:
-    from poque.rules.odds import draw_odds
+    from poque.rules.chances.odds import draw_odds
 
     [judge] = judges_of(game)
     low = "badugi" if judge.contest.order == "badugi" else "low"

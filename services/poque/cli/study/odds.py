@@ -10,7 +10,7 @@ from poque.cli.study.games import Rules, chosen_game
 from poque.cli.study.typed_hands import hands_in
 from poque.errors import BadInput
 from poque.rules.cards import UNKNOWN, Card, parse_cards, spell
-from poque.rules.equity import USUAL_SAMPLES, Question
+from poque.rules.chances.equity import USUAL_SAMPLES, Question
 from poque.rules.games import MOST_SEATS, variant_of
 
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from poque.rules.cards import ACE, SUITS, Card, rank_of, suit_of
 from poque.rules.games import Game, variant_of
-from poque.rules.judge_batch import Strengths, strengths
-from poque.rules.judges import judges_of
+from poque.rules.strength.judge_batch import Strengths, strengths
+from poque.rules.strength.judges import judges_of
 from poque.strategies.equity.samples import joined, places, unseen
 from poque.strategies.equity.shares import Showdowns, compared
 from poque.strategies.percentiles import share_beaten

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from poque.rules.cards import Card
 from poque.rules.games import Game, variant_of
-from poque.rules.judges import judges_of
+from poque.rules.strength.judges import judges_of
 from poque.strategies.equity.samples import joined, judged, places, shuffles, unseen
 from poque.strategies.equity.shares import Showdowns, compared
 

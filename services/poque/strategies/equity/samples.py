@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from poque.rules.cards import Card
 from poque.rules.games import Game
-from poque.rules.judge_batch import Cards, Strengths, strengths
-from poque.rules.judges import Judge
+from poque.rules.strength.judge_batch import Cards, Strengths, strengths
+from poque.rules.strength.judges import Judge
 
 
 def unseen(game: Game, seen: Iterable[Card]) -> Cards:

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from poque.rules.judge_batch import Strengths
+from poque.rules.strength.judge_batch import Strengths
 
 Chances: TypeAlias = NDArray[np.float64]
 

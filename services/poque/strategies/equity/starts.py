@@ -12,7 +12,7 @@ import numpy as np
 
 from poque.rules.cards import ALL_CARDS, RANKS, Card, rank_of, suit_of
 from poque.rules.games import Game, variant_of
-from poque.rules.judges import judges_of
+from poque.rules.strength.judges import judges_of
 from poque.strategies.equity.samples import judged, shuffles, unseen
 from poque.strategies.equity.shares import Showdowns, compared, shares
 from poque.strategies.percentiles import share_beaten

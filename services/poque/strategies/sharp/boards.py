@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from poque.rules.batch import CARD_KEYS, Integers, strengths_of_keys
 from poque.rules.cards import Card
-from poque.rules.ranking import KEYS
+from poque.rules.strength.batch import CARD_KEYS, Integers, strengths_of_keys
+from poque.rules.strength.ranking import KEYS
 from poque.strategies.sharp.equity_tables import EquityTables, Floats, Indices, picks
 
 _RUNOUTS = 128

@@ -2,7 +2,7 @@
 
 from poque.client import Action, Turn
 from poque.rules.cards import JOKER, Card, names, rank_of
-from poque.rules.ranking import Ranking
+from poque.rules.strength.ranking import Ranking
 from poque.strategies.drawing import best_four, cards_to_keep
 from poque.strategies.sharp import opponent_model
 from poque.strategies.sharp.equity_tables import runouts

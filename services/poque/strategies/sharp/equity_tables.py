@@ -13,9 +13,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from poque.rules.batch import CARD_KEYS, Integers, strengths, strengths_of_keys
 from poque.rules.cards import ALL_CARDS, Card
-from poque.rules.ranking import CATEGORY_SHIFT, KEYS, Ranking
+from poque.rules.strength.batch import CARD_KEYS, Integers, strengths, strengths_of_keys
+from poque.rules.strength.ranking import CATEGORY_SHIFT, KEYS, Ranking
 from poque.strategies.drawing import best_four, cards_to_keep
 
 Floats: TypeAlias = NDArray[np.float64]

@@ -9,7 +9,7 @@ import numpy as np
 from poque.client import Turn
 from poque.rules.cards import BY_NAME, Card
 from poque.rules.games import variant_of
-from poque.rules.ranking import ranking_of
+from poque.rules.strength.ranking import ranking_of
 from poque.strategies.sharp import boards, opponent_model
 from poque.strategies.sharp.equity_tables import Floats, equity_tables
 from poque.v1 import table_pb2 as api

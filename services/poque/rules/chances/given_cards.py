@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from poque.errors import BadInput
 from poque.rules.cards import NAMES, UNKNOWN, Card
 from poque.rules.games import Game, variant_of
-from poque.rules.judges import judges_of
-from poque.rules.ranking import check_in_pack
+from poque.rules.strength.judges import judges_of
+from poque.rules.strength.ranking import check_in_pack
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 

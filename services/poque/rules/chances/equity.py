@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from poque.errors import BadInput
 from poque.rules.cards import UNKNOWN, Card
+from poque.rules.chances.given_cards import check_board, check_different, in_words
 from poque.rules.games import Game, variant_of
-from poque.rules.given_cards import check_board, check_different, in_words
-from poque.rules.judge_batch import CHUNK, Cards, Rows, every_set, strengths_of_rows
-from poque.rules.judges import judges_of
+from poque.rules.strength.judge_batch import CHUNK, Cards, Rows, every_set, strengths_of_rows
+from poque.rules.strength.judges import judges_of
 
 USUAL_SAMPLES, FEWEST_SAMPLES, MOST_SAMPLES = 100_000, 100, 1_000_000
 # Enough for any two known hands of hold'em or Omaha before the flop.

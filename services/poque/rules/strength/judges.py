@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
 
-from poque.rules.badugi import Badugi
-from poque.rules.best_five import BestFive, Strength
 from poque.rules.cards import Card, rank_of
 from poque.rules.games import Game, variant_of
-from poque.rules.lows import Lowball
-from poque.rules.ranking import CATEGORY_SHIFT, Ranking, ranking_of
 from poque.rules.streets import Contest
+from poque.rules.strength.badugi import Badugi
+from poque.rules.strength.best_five import BestFive, Strength
+from poque.rules.strength.lows import Lowball
+from poque.rules.strength.ranking import CATEGORY_SHIFT, Ranking, ranking_of
 
 
 class Judge:

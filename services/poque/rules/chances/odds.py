@@ -9,11 +9,11 @@ import numpy as np
 
 from poque.errors import BadInput
 from poque.rules.cards import Card
+from poque.rules.chances.given_cards import in_words, whole_hand
 from poque.rules.games import Game, variant_of
-from poque.rules.given_cards import in_words, whole_hand
-from poque.rules.judge_batch import CHUNK, Rows, Strengths, every_set, strengths_of_rows
-from poque.rules.judges import Judge, judges_of
-from poque.rules.ranking import CATEGORY_SHIFT, Ranking, check_in_pack
+from poque.rules.strength.judge_batch import CHUNK, Rows, Strengths, every_set, strengths_of_rows
+from poque.rules.strength.judges import Judge, judges_of
+from poque.rules.strength.ranking import CATEGORY_SHIFT, Ranking, check_in_pack
 
 _TOP_CARD_SHIFT = CATEGORY_SHIFT - 4
 

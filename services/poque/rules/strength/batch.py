@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 from numpy.typing import NDArray
 
-from poque.rules.ranking import KEYS, RANK_WEIGHTS, SUIT_BITS, SUITED_SUMS, WILD, Ranking
+from poque.rules.strength.ranking import KEYS, RANK_WEIGHTS, SUIT_BITS, SUITED_SUMS, WILD, Ranking
 
 Integers = NDArray[np.int32]
 

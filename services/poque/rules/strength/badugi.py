@@ -9,8 +9,8 @@ from functools import lru_cache
 from itertools import accumulate, combinations
 
 from poque.rules.cards import JOKER, RANK_WORDS, RANKS, Card, rank_of, suit_of
-from poque.rules.lows import ACE_LOW, heights_in, low_strength
-from poque.rules.ranking import CATEGORY_SHIFT
+from poque.rules.strength.lows import ACE_LOW, heights_in, low_strength
+from poque.rules.strength.ranking import CATEGORY_SHIFT
 
 # A card as `4 * height + suit`, so that the aces sort first.
 ACES_FIRST = tuple(4 * (ACE_LOW.index(rank_of(card)) + 1) + suit_of(card) for card in range(JOKER))

@@ -12,11 +12,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from poque.rules.badugi import ACES_FIRST, PAIRS, places_that_play
-from poque.rules.best_five import HALF_BITS, KEYS, RANK_KEYS, SUIT_BITS, BestFive, at_least
 from poque.rules.cards import JOKER, rank_of, suit_of
-from poque.rules.judges import Judge
-from poque.rules.lows import low_strength
+from poque.rules.strength.badugi import ACES_FIRST, PAIRS, places_that_play
+from poque.rules.strength.best_five import HALF_BITS, KEYS, RANK_KEYS, SUIT_BITS, BestFive, at_least
+from poque.rules.strength.judges import Judge
+from poque.rules.strength.lows import low_strength
 
 Cards: TypeAlias = NDArray[np.uint8]
 Strengths: TypeAlias = NDArray[np.int32]

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from poque.rules.cards import ACE, RANK_WORDS, RANKS
 from poque.rules.game_table import RANKINGS, SETS
-from poque.rules.ranking import CATEGORY_SHIFT, WILD, Ranking, deciding_ranks, name_of
+from poque.rules.strength.ranking import CATEGORY_SHIFT, WILD, Ranking, deciding_ranks, name_of
 
 ACE_LOW = (ACE, *range(ACE))  # ranks from the lowest up
 _ACE_HIGH = tuple(range(ACE + 1))

@@ -1,0 +1,1 @@
+"""The odds of a draw, and a hand's equity."""
