@@ -70,6 +70,15 @@ def moment(time_ms: int) -> str:
     return f"{datetime.fromtimestamp(time_ms / 1000, UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
+def source_name(file: Path) -> str:
+    return "Standard input" if str(file) == "-" else str(file)
+
+
+def open_source(file: Path) -> contextlib.AbstractContextManager[BinaryIO]:
+    """A backup to read. "-" is standard input."""
+    return contextlib.nullcontext(sys.stdin.buffer) if str(file) == "-" else file.open("rb")
+
+
 def _save(file: Path) -> Holdings:
     access = Access.find()
     if str(file) != "-":
@@ -99,10 +108,8 @@ def _write_and_check(access: Access, draft: BinaryIO, folder: Path) -> Holdings:
 
 
 def _check(file: Path) -> Holdings:
-    if str(file) == "-":
-        return check_backup(sys.stdin.buffer, "Standard input", _scratch())
-    with file.open("rb") as source:
-        return check_backup(source, str(file), _scratch())
+    with open_source(file) as source:
+        return check_backup(source, source_name(file), _scratch())
 
 
 def _scratch() -> Path | None:

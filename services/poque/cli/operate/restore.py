@@ -3,13 +3,12 @@
 import asyncio
 import contextlib
 import os
-import sys
 from pathlib import Path
 from typing import Annotated, BinaryIO
 
 import typer
 
-from poque.cli.operate.backup import moment
+from poque.cli.operate.backup import moment, open_source, source_name
 from poque.cli.options import InstallRedis
 from poque.cli.render.output import say
 from poque.errors import BadInput
@@ -32,10 +31,9 @@ def command(
 
     With POQUE_CREDENTIALS set and no --data, it loads POQUE_REDIS_URL and POQUE_ARCHIVE instead of a folder.
     """
-    piped = str(file) == "-"
-    name = "Standard input" if piped else str(file)
+    name = source_name(file)
     try:
-        with contextlib.nullcontext(sys.stdin.buffer) if piped else file.open("rb") as source:
+        with open_source(file) as source:
             if data is None and os.environ.get("POQUE_CREDENTIALS"):
                 taken_ms = _into_redis(source, name)
             else:

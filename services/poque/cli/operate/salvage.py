@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import os
 import sqlite3
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +11,7 @@ from typing import Annotated
 import typer
 
 from poque.archive.inventory import in_words
+from poque.cli.operate.backup import open_source, source_name
 from poque.cli.options import InstallRedis
 from poque.cli.render.output import say
 from poque.errors import BadInput
@@ -76,11 +76,7 @@ def _archives_in(backup: Path | None, scratch: Path) -> Iterator[list[Path]]:
     if backup is None:
         yield []
         return
-    is_piped = str(backup) == "-"
-    with (
-        contextlib.nullcontext(sys.stdin.buffer) if is_piped else backup.open("rb") as source,
-        opened(source, "Standard input" if is_piped else str(backup), scratch) as contents,
-    ):
+    with open_source(backup) as source, opened(source, source_name(backup), scratch) as contents:
         yield [contents.archive]
 
 
