@@ -10,9 +10,9 @@ from redis.asyncio import Redis
 from poque.errors import Code, Refusal
 from poque.inputs.names import MOST_NAME_CHARS, MOST_TAG_CHARS, account_key
 from poque.runtime.process.credentials import new_token, token_hash
+from poque.runtime.redis.keys import ACCOUNTS_KEY
 from poque.v1.account_pb2 import ROLE_DIRECTOR, ROLE_PLAYER, Account, IssuedAccount
 
-_ACCOUNTS = "gateway:accounts"  # id -> Account
 _IDS = "gateway:ids"  # folded name and tag -> id
 _NAMES = "gateway:names"  # the folded names and tags, in order
 _TOKENS = "gateway:tokens"  # a token's hash -> Account
@@ -64,7 +64,7 @@ class Accounts:
         return {hashed for hashed, account in zip(hashes, stored, strict=True) if not account}
 
     async def get(self, account_ids: Sequence[str]) -> list[Account]:
-        stored = await self._redis.hmget(_ACCOUNTS, account_ids) if account_ids else []
+        stored = await self._redis.hmget(ACCOUNTS_KEY, account_ids) if account_ids else []
         for account_id, account in zip(account_ids, stored, strict=True):
             if account is None:
                 message = f"There is no account {account_id[:40]!r}. ListAccounts gives their ids."
@@ -87,7 +87,7 @@ class Accounts:
                 raise Refusal(Code.INVALID_ARGUMENT, "NAME_REPEATED", message)
             names.add(name)
             words += (name, each.account.id, each.account.SerializeToString(), token_hash(each.token))
-        existing = await self._create([_ACCOUNTS, _IDS, _NAMES, _TOKENS, _HASHES], words)
+        existing = await self._create([ACCOUNTS_KEY, _IDS, _NAMES, _TOKENS, _HASHES], words)
         return [
             IssuedAccount(account=Account.FromString(old)) if old else new
             for new, old in zip(issued, existing, strict=True)
@@ -97,7 +97,7 @@ class Accounts:
         """Revokes the account's token, and gives it this one unless it is empty."""
         account.revoked = not hashed
         await self._set_token(
-            [_ACCOUNTS, _TOKENS, _HASHES], [account.id, account.SerializeToString(), hashed]
+            [ACCOUNTS_KEY, _TOKENS, _HASHES], [account.id, account.SerializeToString(), hashed]
         )
 
     async def admit_first_director(self, hashed: str) -> None:

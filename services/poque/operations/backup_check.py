@@ -8,8 +8,8 @@ from poque.archive import checks, faults, inventory
 from poque.archive.inventory import HAND, TOURNAMENT, total
 from poque.archive.pairing import PAIRING_KEY, Extent, extent_of
 from poque.errors import BadInput
-from poque.operations.backup_contents import ACCOUNTS_KEY, opened
-from poque.runtime.redis.keys import HANDS_KEY
+from poque.operations.backup_contents import opened
+from poque.runtime.redis.keys import ACCOUNTS_KEY, HANDS_KEY
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,6 @@ from poque.runtime.process.disk import require_room
 from poque.runtime.redis.writes import Write
 from poque.stored.formats import is_readable, too_new
 
-ACCOUNTS_KEY = "gateway:accounts"
 SCRATCH_PREFIX = ".poque-backup-"
 
 

@@ -18,9 +18,9 @@ from poque.archive.backups import BACKUPS_KEY
 from poque.errors import BadInput, Refusal
 from poque.operations.access import Access
 from poque.operations.backup_contents import SCRATCH_PREFIX
+from poque.plan.fields import HOUR_MS
 from poque.runtime.process.clock import file_stamp, now_ms
 
-_HOUR_MS = 3_600_000
 _FIRST_RETRY_MS = 60_000
 # A sleep does not count the time that the machine is suspended.
 _LOOK_EVERY_MS = 60_000
@@ -50,7 +50,7 @@ class Scheduler:
     def __init__(
         self, schedule: Schedule, folder: Path, access: Access, environment: Mapping[str, str]
     ) -> None:
-        self._every_ms = round(schedule.hours * _HOUR_MS) or int(schedule.hours > 0)
+        self._every_ms = round(schedule.hours * HOUR_MS) or int(schedule.hours > 0)
         self._keep, self._folder = schedule.keep, folder
         self._access, self._environment = access, environment
 
@@ -91,7 +91,7 @@ class Scheduler:
         with contextlib.suppress(OSError):
             if kept := self._kept():
                 return min(kept[-1].stat().st_mtime_ns // 1_000_000, now_ms()) + self._every_ms
-        return now_ms() + min(self._every_ms, _HOUR_MS)
+        return now_ms() + min(self._every_ms, HOUR_MS)
 
     def _kept(self) -> list[Path]:
         """Oldest first. Other files in the folder are never touched."""

@@ -20,20 +20,26 @@ from poque.internal.v1.table_pb2 import HandRecord, TableSnapshot
 from poque.internal.v1.writer_pb2 import Journal
 from poque.operations import backup_file
 from poque.operations.access import Access
-from poque.operations.backup_contents import ACCOUNTS_KEY, Contents, opened
+from poque.operations.backup_contents import Contents, opened
+from poque.plan.fields import HOUR_MS
 from poque.runtime.cluster.leases import SHARDS
 from poque.runtime.cluster.presence import LAPSE_MS, WRITERS, Directory, lease_key
 from poque.runtime.journal.journaled_machine import snapshot_of
 from poque.runtime.journal.store import journal_key
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.credentials import OPERATOR, SERVICES
-from poque.runtime.redis.keys import EPOCH_KEY, FORMAT_KEY, MOVED_LINES_KEY, MOVED_TOURNAMENTS_KEY
+from poque.runtime.redis.keys import (
+    ACCOUNTS_KEY,
+    EPOCH_KEY,
+    FORMAT_KEY,
+    MOVED_LINES_KEY,
+    MOVED_TOURNAMENTS_KEY,
+)
 from poque.runtime.redis.writes import Write
 from poque.stored.formats import is_readable
 
 # What a platform holds that has been started and never used. Its one account is the director's.
 _OF_ANY_PLATFORM = (b"poque:", b"presence:", b"lease:", b"bots:", b"dealer:", b"gateway:", b"archive:")
-_HOUR_MS = 3_600_000
 
 
 @dataclass(frozen=True)
@@ -103,7 +109,7 @@ def _drop_later_hands(archive: Path, strings: dict[bytes, bytes], taken_ms: int)
         stored = strings.get(journal_key("table", f"{record.tournament_id}/{record.table}").encode())
         if stored is None:
             # The table was yet to open, or else broke so long ago that it is forgotten.
-            return record.begin_ms > taken_ms - _HOUR_MS
+            return record.begin_ms > taken_ms - HOUR_MS
         snapshot = snapshot_of(Journal.FromString(stored))
         return record.order.number > TableSnapshot.FromString(snapshot).result.number
 

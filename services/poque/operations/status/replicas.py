@@ -5,6 +5,7 @@ from collections import Counter
 from typing import Any
 
 from poque.operations.status.report import Replica, Status
+from poque.plan.fields import HOUR_MS
 from poque.runtime.cluster.leases import SHARDS, holder_of
 from poque.runtime.cluster.presence import RUNNER, WRITERS, Directory
 from poque.runtime.cluster.roll import REDIS, RESTARTS_KEPT, STARTING_MS, Signature, read_roll
@@ -13,7 +14,6 @@ from poque.runtime.process.problems import problems_key
 
 # So many deaths running, none of them longer ago than this from the next, or the last from now.
 _QUICK_DEATHS, _SHORT_LIFE_MS = 3, 10_000
-_HOUR_MS = 3_600_000
 
 _WITHOUT = {
     "gateway": "No one can connect, and the clocks are stopped.",
@@ -65,7 +65,7 @@ async def look_at_replicas(redis: Any, directory: Directory, status: Status) -> 
 
 def deaths_of(signature: Signature, now_ms: int) -> tuple[str, str] | None:
     """The reason and some words, if the process dies more than chance would have it."""
-    restarts = [at_ms for at_ms in signature.restarts_ms if abs(now_ms - at_ms) < _HOUR_MS]
+    restarts = [at_ms for at_ms in signature.restarts_ms if abs(now_ms - at_ms) < HOUR_MS]
     last = restarts[-_QUICK_DEATHS:]
     lives = [end - start for start, end in zip(last, [*last[1:], now_ms], strict=False)]
     if len(lives) == _QUICK_DEATHS and max(lives) < _SHORT_LIFE_MS:

@@ -3,6 +3,8 @@
 FORMAT_KEY = "poque:format"
 # Replaced by a restore, so that cursors from before it are known for what they are. Absent means 1.
 EPOCH_KEY = "poque:epoch"
+# The gateway's hash from id to poque.v1.Account. A backup counts it, and a restore wants it unused.
+ACCOUNTS_KEY = "gateway:accounts"
 # Finished hands on their way from the tables to the archive: a list of HandRecords.
 HANDS_KEY = "hands"
 # What has left Redis for the archive: a hash from id to a poque.v1.Tournament with only its state and its
