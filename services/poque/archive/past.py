@@ -40,7 +40,6 @@ class Past:
         self._run = self._connection.execute
         self._run("PRAGMA synchronous = FULL")
         self._run("PRAGMA secure_delete = ON")
-        self._run("PRAGMA secure_delete = ON")
         # Few rows are read twice, so a larger cache would only fill.
         self._run("PRAGMA cache_size = -128")
         self._connection.executescript(SCHEMA)
