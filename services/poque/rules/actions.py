@@ -39,7 +39,7 @@ class Options:
     served: int = 0  # that count
 
     def on_timeout(self) -> Action:
-        """He checks or passes if he may, opens or brings it in if he must, and otherwise folds."""
+        """A check or a pass if allowed, the opening bet or the bring-in if forced, and otherwise a fold."""
         if self.discard:
             return STAND_PAT
         if self.look:
