@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from poque.errors import BadInput
-from poque.inputs.roster import Player, read_roster
+from poque.inputs.roster import Player, parse_roster, read_roster
 
 PARTS = [("Ann", "Ace"), ("José", "Núñez"), ("Šárka", "O’Cœur"), ("Mary Jo", "van Knave")]
 NAMES = [f"{first} {last}" for first, last in PARTS]
@@ -102,6 +102,14 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_each_layout_reads_as_a_clean_list(read, layout):
     assert names(read(LAYOUTS[layout])) == NAMES
+
+
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+def test_a_list_in_two_encodings_is_never_taken_for_utf(mark):
+    mixed = mark + "Ann\nJosé\n".encode() + "Zoë\n".encode("cp1252")
+    assert parse_roster(mixed, "club.csv").encoding == "windows-1252"
+    with pytest.raises(BadInput, match="line 3: It is not text in utf-8"):
+        parse_roster(mixed, "club.csv", encoding="utf-8")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
