@@ -11,6 +11,7 @@ from poque.rules.cards import UNKNOWN, Card
 from poque.rules.hand import Hand
 from poque.rules.mishaps import DRAW_KINDS, MOST_MISDEALS
 from poque.rules.seat import Seat
+from poque.words import counted
 
 
 def awaited(hand: Hand) -> str:
@@ -18,7 +19,7 @@ def awaited(hand: Hand) -> str:
     if hand.turn is not None:
         return f"it is p{hand.turn + 1}'s turn to {'draw' if hand.stage == 'draw' else 'speak'}"
     if hand.awaits == "cards":
-        return f"{_name(hand.due.seat)} is to be dealt {_cards(hand.due.cards)}"
+        return f"{_name(hand.due.seat)} is to be dealt {counted(hand.due.cards, 'card')}"
     return "the hand is over"
 
 
@@ -40,7 +41,9 @@ class WrittenCards:
         if hand.awaits != "cards" or hand.due.seat is not seat:
             raise BadInput(f"No cards are due to {_name(seat)}: {awaited(hand)}.")
         if len(cards) != hand.due.cards:
-            raise BadInput(f"{_name(seat).capitalize()} is due {_cards(hand.due.cards)}, not {len(cards)}.")
+            raise BadInput(
+                f"{_name(seat).capitalize()} is due {counted(hand.due.cards, 'card')}, not {len(cards)}."
+            )
         if seat is None and UNKNOWN in cards:
             raise BadInput("The board is dealt face up, so its cards must be named.")
         if self._deal != hand.deals:
@@ -55,7 +58,9 @@ class WrittenCards:
         if hand.turn is None:
             hand.discard_before_serving()
         if len(cards) > len(seat.cards):
-            raise BadInput(f"A player may discard up to {_cards(len(seat.cards))}, not {len(cards)}.")
+            raise BadInput(
+                f"A player may discard up to {counted(len(seat.cards), 'card')}, not {len(cards)}."
+            )
         if seat.player == hand.turn:
             self._possible.before_discard(seat, cards)
         if fumble:
@@ -132,7 +137,3 @@ class WrittenCards:
 
 def _name(seat: Seat | None) -> str:
     return seat.name if seat else "the board"
-
-
-def _cards(count: int) -> str:
-    return "1 card" if count == 1 else f"{count} cards"

@@ -12,6 +12,7 @@ from poque.errors import BadInput
 from poque.rules.cards import UNKNOWN, Card, parse_cards, spell
 from poque.rules.chances.equity import USUAL_SAMPLES, Question
 from poque.rules.games import MOST_SEATS, variant_of
+from poque.words import counted
 
 
 def command(
@@ -51,7 +52,7 @@ def command(
         low = f"{row.low_equity:10.2%}" * is_split
         say(f"{spell(cards, ' ')}{row.equity:9.2%}{interval}{row.win:9.2%}{row.tie:9.2%}{low}")
     if question.is_exact:
-        say(f"Exact, over {question.deals:,} deal{'s' * (question.deals > 1)}.")
+        say(f"Exact, over {counted(question.deals, 'deal')}.")
     else:
         say(f"Sampled from {question.deals:,} deals with seed {seed}; ± is a 95% interval.")
     if variant_of(chosen).form.draws and question.deals > 1:
