@@ -10,7 +10,8 @@ RUN useradd --uid 10001 --user-group --no-create-home poque \
     && install -d -o poque -g poque -m 755 /handed/redis \
     && for role in gateway tournament table dealer evaluator archive bots operator; do \
          install -d -o poque -g poque -m 700 "/handed/$role"; \
-       done
+       done \
+    && install -d -o poque -g poque -m 700 /handed/caddy
 
 WORKDIR /source
 COPY pyproject.toml constraints.txt deploy/requirements.py ./

@@ -1,24 +1,42 @@
 # Running the platform under Docker Compose, and testing it against faults. See docs/operations.md.
-COMPOSE ?= docker compose --file deploy/compose.yaml $(if $(POQUE_TLS_KEY),--file deploy/compose.tls.yaml)
-OPERATOR = $(COMPOSE) run --rm --no-TTY
+# DOMAIN counts only on the command line, since other programs put that name in the environment.
+DOMAIN := $(POQUE_DOMAIN)
+override POQUE_DOMAIN := $(DOMAIN)
+CADDYFILE_SUM := $(shell cksum <deploy/Caddyfile)
+export POQUE_DOMAIN CADDYFILE_SUM
+OVERLAY = $(if $(DOMAIN),public,$(if $(POQUE_TLS_KEY),tls))
+COMPOSE ?= docker compose --file deploy/compose.yaml $(OVERLAY:%=--file deploy/compose.%.yaml)
+# Without DOMAIN, Compose takes a running Caddy for an orphan.
+OPERATOR = COMPOSE_IGNORE_ORPHANS=1 $(COMPOSE) run --rm --no-TTY
 # What the check of Redis's log found, among Redis's own lines.
 REDIS_SAID = $(COMPOSE) logs --since 10m --no-log-prefix redis 2>&1 | grep '^poque: ' | tail -n 1
+# An authority takes some seconds to issue the first.
+AWAIT_CERTIFICATE = for try in 1 2 3 4 5 6 7 8 9 10; do \
+	$(OPERATOR) operator status 2>&1 | grep -q 'has no certificate' || break; sleep 3; done
 # Such as SCALE="table=4 bots=2".
 SCALE ?=
 
-.PHONY: up down token status backup restore salvage test-compose chaos recovery
+.PHONY: up down token authority status backup restore salvage test-compose chaos recovery
 
 up:
+	$(if $(and $(DOMAIN),$(POQUE_TLS_KEY)),$(error Caddy gets the certificate for a DOMAIN: unset POQUE_TLS_KEY))
+	@case "$$POQUE_DOMAIN" in *[!A-Za-z0-9.-]*) \
+		echo "DOMAIN is a name alone, such as poker.example.org." >&2; exit 2;; esac
 	$(COMPOSE) build
-	$(COMPOSE) up --detach --wait $(addprefix --scale ,$(SCALE)) || { $(REDIS_SAID); exit 1; }
+	$(COMPOSE) up --detach --wait --remove-orphans $(addprefix --scale ,$(SCALE)) || { $(REDIS_SAID); exit 1; }
+	@$(if $(DOMAIN),$(AWAIT_CERTIFICATE))
 	@$(REDIS_SAID); $(OPERATOR) operator status || true
-	@echo "poque is up. 'make token' prints the director's token, and 'make down' stops it."
+	@echo "poque is up$(if $(DOMAIN), at https://$(DOMAIN)$(addprefix :,$(POQUE_WEB_PORT))). 'make token' prints the director's token, and 'make down' stops it."
 
 down:
-	$(COMPOSE) down
+	$(COMPOSE) down --remove-orphans
 
 token:
 	@$(OPERATOR) --entrypoint cat operator /credentials/director.token
+
+authority:
+	$(if $(DOMAIN),,$(error Say whose it is: make authority DOMAIN=poker.internal))
+	@$(COMPOSE) exec --no-TTY caddy cat /certificates/caddy/pki/authorities/local/root.crt
 
 status:
 	@$(OPERATOR) operator status
@@ -37,7 +55,7 @@ restore:
 # With FILE=poque.backup, hands that are lost are taken from that backup.
 salvage:
 	$(COMPOSE) build
-	$(COMPOSE) down
+	$(COMPOSE) down --remove-orphans
 	@$(OPERATOR) --entrypoint sh redis /run/poque/redis-log.sh salvage /data /data/redis-lengths redis-server
 	$(COMPOSE) up --detach --wait redis
 	@$(OPERATOR) operator salvage $(if $(FILE),--backup - <"$(FILE)")

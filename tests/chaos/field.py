@@ -6,7 +6,7 @@ import random
 import threading
 import time
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import grpc
 
@@ -17,7 +17,7 @@ from poque.v1 import account_pb2, director_pb2, lobby_pb2, play_pb2
 from poque.v1.event_pb2 import GAP_REWOUND
 from poque.v1.play_pb2_grpc import PlayServiceStub
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED
-from poque.wire.channels import channel_options
+from poque.wire.status import refusal_of
 from tests.platform import wait_for
 
 SEATS, STACK = 6, 1000
@@ -52,8 +52,19 @@ class Field:
     The players keep their pots small while no more than `spared` are left, so a test decides when it ends.
     """
 
-    def __init__(self, address, director_token, *, players, house_bots, turn_s=600, think_s=0.1, via=None):
-        self.director = Client(address, director_token)
+    def __init__(
+        self,
+        address,
+        director_token,
+        *,
+        players,
+        house_bots,
+        turn_s=600,
+        think_s=0.1,
+        via=None,
+        ca_certificate=None,
+    ):
+        self.director = Client(address, director_token, ca_certificate=ca_certificate)
         self.size = self.spared = players + house_bots
         self.think_s = think_s
         self.via = via or address
@@ -170,7 +181,7 @@ class Field:
         async with contextlib.AsyncExitStack() as stack, asyncio.TaskGroup() as group:
 
             async def connect():
-                channel = grpc.aio.insecure_channel(self.via, channel_options())
+                channel = replace(self.director.endpoint, address=self.via).asyncio_channel()
                 return PlayServiceStub(await stack.enter_async_context(channel))
 
             for number, (transcript, token) in enumerate(zip(self.players, self._tokens, strict=True)):
@@ -217,7 +228,7 @@ class Field:
                     for event in response.events:
                         self._note(event)
             except grpc.RpcError as error:
-                if error.code() not in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED):
+                if refusal_of(error).code != Code.UNAVAILABLE:
                     raise
                 await asyncio.sleep(0.1)
             else:

@@ -3,78 +3,22 @@
 import json
 import os
 import re
-import secrets
-import socket
 import subprocess
 import urllib.request
 from pathlib import Path
 
 import pytest
-from testcontainers.compose import DockerCompose
 
 from poque.runtime.cluster.leases import shard_of
 from poque.runtime.process.credentials import SERVICES
 from poque.v1.history_pb2 import ListHandsRequest
 from tests.chaos.checker import findings, turns_asked_again
-from tests.chaos.field import STACK, Field, patiently
+from tests.chaos.field import STACK, patiently
 from tests.chaos.storm import told_of
+from tests.compose.stack import ROOT, make, run
 from tests.platform import wait_for
 
 pytestmark = [pytest.mark.compose, pytest.mark.timeout(1200)]
-
-ROOT = Path(__file__).parents[2]
-
-
-def run(*command):
-    ran = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, stdin=subprocess.DEVNULL)
-    assert ran.returncode == 0, f"{command}\n{ran.stdout[-2000:]}\n{ran.stderr[-2000:]}"
-    return ran.stdout
-
-
-def make(*words):
-    return run("make", "--silent", *words)
-
-
-class Stack(DockerCompose):
-    def compose(self, *words):
-        return run(*self.docker_compose_command(), *words)
-
-    def inspect(self, *services):
-        return json.loads(run("docker", "inspect", *self.compose("ps", "--quiet", *services).split()))
-
-    def status(self):
-        return json.loads(self.compose("run", "--rm", "--no-TTY", "operator", "status", "--json"))
-
-    def redis(self, *words):
-        """As the operator."""
-        file = self.compose(
-            "run", "--rm", "-T", "--entrypoint", "cat", "operator", "/credentials/operator.json"
-        )
-        password = f"REDISCLI_AUTH={json.loads(file)['redis_password']}"
-        return self.compose("exec", "-T", "-e", password, "redis", "redis-cli", "--user", "operator", *words)
-
-    def field(self, **options):
-        return Field(f"127.0.0.1:{os.environ['POQUE_PORT']}", make("token").strip(), **options)
-
-
-@pytest.fixture(scope="module")
-def stack():
-    with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith(("POQUE_", "COMPOSE_", "MAKE"))]:
-            patch.delenv(name)
-        with socket.create_server(("127.0.0.1", 0)) as one, socket.create_server(("127.0.0.1", 0)) as other:
-            patch.setenv("POQUE_PORT", str(one.getsockname()[1]))
-            patch.setenv("POQUE_WEB_PORT", str(other.getsockname()[1]))
-        # The stack ends with `down --volumes`, which must never meet a real one.
-        patch.setenv("COMPOSE_PROJECT_NAME", f"poque-test-{secrets.token_hex(4)}")
-        patch.setenv("POQUE_IMAGE", "poque:test")
-        stack = Stack(ROOT, "deploy/compose.yaml")
-        try:
-            make("up")
-            yield stack
-        finally:
-            print(stack.compose("logs", "--tail", "20"))
-            stack.stop()
 
 
 def test_containers_are_locked_down_and_only_the_gateway_is_published(stack):

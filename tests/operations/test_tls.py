@@ -9,11 +9,13 @@ from kombu.exceptions import OperationalError
 from redis import exceptions
 
 from poque.errors import BadInput
-from poque.gateway import certificate as warnings
+from poque.gateway.certificate import Certificate
 from poque.operations.launcher.ports import reserve_ports
 from poque.operations.launcher.redis_server import find_redis
+from poque.operations.status.calls import _call_proxy
+from poque.operations.status.report import Status
 from poque.runtime.cluster.crews import celery_app
-from poque.runtime.process import credentials
+from poque.runtime.process import certificate_dates, credentials
 from poque.runtime.process.settings import read_settings
 from poque.runtime.redis.connection import connect
 from tests.chaos.faults import log_of
@@ -93,9 +95,11 @@ def test_settings_that_would_check_nothing_are_refused(given):
 )
 async def test_a_certificate_near_its_end_is_named(tmp_path, monkeypatch, days, passed, said):
     files, told = signed(authority(tmp_path), "DNS:club.example", days=days), asyncio.Queue()
-    monkeypatch.setattr(warnings, "time", SimpleNamespace(time=lambda: time.time() + passed * 86_400))
+    monkeypatch.setattr(
+        certificate_dates, "time", SimpleNamespace(time=lambda: time.time() + passed * 86_400)
+    )
     problems = SimpleNamespace(set=lambda *problem: told.put_nowait(problem))
-    watching = asyncio.create_task(warnings.watch_certificate(*files, problems))
+    watching = asyncio.create_task(Certificate(*files).watch(problems))
     reason, message = await asyncio.wait_for(told.get(), 30)
     watching.cancel()
     assert reason == "CERTIFICATE_ENDING"
@@ -109,3 +113,13 @@ def test_status_calls_through_a_tls_port_whatever_its_name(start_platform, opera
     platform = start_platform(environment=environment)
     wait_for(lambda: not operator.of(platform).problems(), "all to be well")
     assert [line["event"] for line in log_of(platform, "gateway")].count("started") == 1
+
+
+@pytest.mark.full
+async def test_status_names_a_proxy_whose_certificate_is_not_being_renewed(tmp_path, monkeypatch):
+    tls = Certificate(*signed(authority(tmp_path), "DNS:club.example")).for_web()
+    monkeypatch.setattr(certificate_dates, "time", SimpleNamespace(time=lambda: time.time() + 80 * 86_400))
+    status = Status()
+    async with await asyncio.start_server(lambda _, writer: writer.close(), "127.0.0.1", 0, ssl=tls) as proxy:
+        await _call_proxy("club.example", f"127.0.0.1:{proxy.sockets[0].getsockname()[1]}", "pass", status)
+    assert [each.reason for each in status.problems] == ["CERTIFICATE_ENDING", *["PORT_UNREACHABLE"] * 2]

@@ -4,8 +4,8 @@ import http.client
 import json
 import re
 import socket
-import struct
 from contextlib import closing
+from unittest.mock import Mock
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -19,8 +19,9 @@ from poque.runtime.process.settings import Settings
 from poque.web.bridge import REQUEST_BYTES, public_methods
 from poque.web.server import STATIC, start_web
 from tests.web.company import Evening
+from tests.web.envelopes import ENVELOPED, envelope, envelopes
 
-PLAIN, ENVELOPED = "application/json", "application/connect+json"
+PLAIN = "application/json"
 SCRIPTS = {path: path.read_text() for path in STATIC.rglob("*.js")}
 
 
@@ -35,17 +36,6 @@ def post(platform, method, body, token, content_type=PLAIN):
     return send(
         platform, f"/poque.v1.{method}", body, Content_Type=content_type, Authorization=f"Bearer {token}"
     )
-
-
-def envelope(request):
-    content = json.dumps(request).encode()
-    return struct.pack(">BI", 0, len(content)) + content
-
-
-def envelopes(response):
-    while head := response.read(5):
-        flags, length = struct.unpack(">BI", head)
-        yield flags, json.loads(response.read(length))
 
 
 def refusal(response):
@@ -154,7 +144,7 @@ def test_a_token_in_a_broken_request_is_not_logged(platform):
 
 
 class OpenDoor:
-    def enter_by_web(self, method, token, peer):
+    def enter_by_web(self, method, token, peer, host):
         return Workload().turn(method, token, by_web=True)
 
 
@@ -177,17 +167,22 @@ async def test_leaving_does_not_wait_for_an_open_stream(platform):
     evening.end()
 
 
+@pytest.mark.parametrize(("domain", "host"), [("poker.example.org", "192.0.2.7"), (None, "")])
+async def test_only_a_proxy_may_say_whose_call_it_is(platform, domain, host):
+    door = Mock(wraps=OpenDoor())
+    runner = await start_web(settings_with(domain=domain), platform.address, door)
+    url = f"http://127.0.0.1:{runner.addresses[0][1]}/poque.v1.AccountService/GetAccount"
+    async with aiohttp.ClientSession() as session:
+        await session.post(url, json={}, headers={"X-Forwarded-For": "192.0.2.1, 192.0.2.7"})
+    await runner.cleanup()
+    assert door.enter_by_web.call_args.args[-1] == host
+
+
 async def test_a_busy_port_is_named():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         with pytest.raises(BadInput, match=f"127.0.0.1:{port}.*--web-port"):
             await start_web(settings_with(web_port=port), f"127.0.0.1:{port}", OpenDoor())
-
-
-async def test_a_bad_certificate_is_named(tmp_path):
-    (path := tmp_path / "club.pem").write_text("not a certificate")
-    with pytest.raises(BadInput, match=r"club\.pem"):
-        await start_web(settings_with(tls_certificate=path, tls_key=path), "unused", OpenDoor())
 
 
 def test_the_app_names_no_game_and_no_form():

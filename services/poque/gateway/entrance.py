@@ -22,17 +22,19 @@ class Entrance:
         return self._enter(method, account, peer_of_grpc(peer), by_web=False)
 
     @contextlib.asynccontextmanager
-    async def enter_by_web(self, method: str, token: str, peer: Peer) -> AsyncIterator[Ticket]:
+    async def enter_by_web(self, method: str, token: str, peer: Peer, host: str) -> AsyncIterator[Ticket]:
         account = await self._accounts.holder_of(token_hash(token)) if token else None
-        async with self._enter(method, account or Account(), plain_peer(peer), by_web=True) as ticket:
+        async with self._enter(
+            method, account or Account(), plain_peer(peer), by_web=True, host=host
+        ) as ticket:
             yield ticket
 
     @contextlib.asynccontextmanager
     async def _enter(
-        self, method: str, account: Account, peer: Peer, *, by_web: bool
+        self, method: str, account: Account, peer: Peer, *, by_web: bool, host: str = ""
     ) -> AsyncIterator[Ticket]:
         # With no token, only their hosts tell callers apart.
-        caller, is_director = account.id or peer[0], account.role == ROLE_DIRECTOR
+        caller, is_director = account.id or host or peer[0], account.role == ROLE_DIRECTOR
         with self._connections.call(peer, account):
             async with self._workload.turn(method, caller, is_director=is_director, by_web=by_web) as ticket:
                 yield ticket

@@ -61,5 +61,5 @@ class Probes(health.aio.HealthServicer):  # type: ignore[misc]
         elif role != "gateway":
             # The dealer and the workers take no call of the gateway's but this.
             address = peers.any_address(role)
-            return address is not None and await answers(peers, address, _ANSWER_S)
+            return address is not None and await answers(peers.channel(address), _ANSWER_S)
         return True

@@ -1,13 +1,12 @@
 """The gateway's process."""
 
-import grpc
 from grpc_health.v1 import health
 from grpc_reflection.v1alpha import reflection
 
 from poque.gateway.account_service import AccountService
 from poque.gateway.accounts import Accounts
 from poque.gateway.admission import Admission
-from poque.gateway.certificate import watch_certificate
+from poque.gateway.certificate import Certificate
 from poque.gateway.connections import Connections
 from poque.gateway.entrance import Entrance
 from poque.gateway.feeds import Feeds
@@ -50,7 +49,11 @@ async def serve(settings: Settings) -> None:
     reflection.enable_server_reflection(
         (*PUBLIC_SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME), server
     )
-    port = listen(server, settings.host, settings.port, _tls(settings))
+    certificate = None
+    if settings.tls_certificate and settings.tls_key:
+        certificate = Certificate(settings.tls_certificate, settings.tls_key)
+        service.spawn(certificate.watch(service.problems))
+    port = listen(server, settings.host, settings.port, certificate.for_grpc() if certificate else None)
     connections.public_ports.add(port)
 
     async def prepare() -> None:
@@ -60,7 +63,8 @@ async def serve(settings: Settings) -> None:
             await service.health.set(name, "SERVING")
 
     async def serve_web() -> None:
-        web = await start_web(settings, service.directory.address, entrance)
+        tls = certificate.for_web() if certificate else None
+        web = await start_web(settings, service.directory.address, entrance, tls)
         connections.public_ports.update(port for _, port, *_ in web.addresses)
         service.on_leaving.append(web.cleanup)
 
@@ -72,10 +76,8 @@ async def serve(settings: Settings) -> None:
     service.spawn(play.tend_streams())
     service.on_listening.append(serve_web)
     service.roll.listeners = Listeners(
-        settings.public_host(), port, settings.web_port, tls=bool(settings.tls_key)
+        settings.public_host(), port, settings.web_port, bool(certificate), settings.domain, settings.proxy
     )
-    if settings.tls_certificate and settings.tls_key:
-        service.spawn(watch_certificate(settings.tls_certificate, settings.tls_key, service.problems))
     await service.run()
 
 
@@ -87,11 +89,3 @@ def _options(connections: Connections) -> Options:
         ("grpc.http2.lookahead_bytes", UNREAD_BYTES),
         ("grpc.max_allowed_incoming_connections", connections.most),
     ]
-
-
-def _tls(settings: Settings) -> grpc.ServerCredentials | None:
-    if settings.tls_key is None or settings.tls_certificate is None:
-        return None
-    return grpc.ssl_server_credentials(
-        [(settings.tls_key.read_bytes(), settings.tls_certificate.read_bytes())]
-    )

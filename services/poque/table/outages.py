@@ -13,9 +13,12 @@ class Ruling(Enum):
     WAIT = auto()
 
 
-def ruling(clocks: Clocks, needed: Iterable[Iterable[Member]]) -> Ruling:
-    """A turn times out only if, of each group that it needed, one member was up from its start to its end."""
-    start_again = False
+def ruling(clocks: Clocks, needed: Iterable[Iterable[Member]], cut_ms: int = 0) -> Ruling:
+    """A turn times out only if, of each group that it needed, one member was up from its start to its end.
+
+    `cut_ms` is when a link that it needed was last known to be cut.
+    """
+    start_again = cut_ms > clocks.began_ms
     for group in needed:
         members = list(group)
         from_the_start = [member for member in members if member.since_ms <= clocks.began_ms]

@@ -9,9 +9,10 @@ from prometheus_client import Counter, Gauge
 from poque.internal.v1.dealer_pb2 import PackWanted, Shuffled, ShuffleRequest, ShuffleResponse
 from poque.internal.v1.showdown_pb2 import JudgeRequest, JudgeResponse, Showdown, Verdict
 from poque.internal.v1.table_pb2 import Judged, TableCommand
-from poque.runtime.cluster.presence import RUNNER, Member, crew_name
+from poque.runtime.cluster.presence import CUT, RUNNER, Member, crew_name
 from poque.runtime.journal.exchange import serve_writer
 from poque.runtime.journal.writer import Writer
+from poque.runtime.process.clock import now_ms
 from poque.runtime.process.service import Service
 from poque.runtime.process.settings import Settings
 from poque.runtime.process.telemetry import log
@@ -51,6 +52,9 @@ class Tables(Writer[Table, Effect]):
             lambda showdowns: JudgeRequest(showdowns=showdowns),
             lambda response: JudgeResponse.FromString(response).verdicts,
         )
+        # When a cut link last kept a player's action, and a house bot's, from us.
+        self._cut_ms = self._bots_cut_ms = 0
+        service.directory.listeners.insert(0, self._note_cuts)
         service.spawn(self._dealer.run())
         service.spawn(self._evaluator.run())
         service.spawn(watch_for_stalls(self.machines, service.problems))
@@ -75,7 +79,8 @@ class Tables(Writer[Table, Effect]):
         ]
         if crew := live.crews[live.hand.turn]:
             needed.append([members[RUNNER].get(crew_name(machine.tournament_id, crew))])
-        match ruling(live.clocks, (filter(None, group) for group in needed)):
+        cut_ms = max(self._cut_ms, self._bots_cut_ms if crew else 0)
+        match ruling(live.clocks, (filter(None, group) for group in needed), cut_ms):
             case Ruling.TIME_IS_UP:
                 self.submit(key, _TIME_UP)
             case Ruling.START_AGAIN:
@@ -90,6 +95,13 @@ class Tables(Writer[Table, Effect]):
             HANDS.inc()
             ACTIONS.inc(effect.actions)
             TIMEOUTS.inc(effect.timeouts)
+
+    def _note_cuts(self) -> None:
+        directory = self._directory
+        if any(directory.cut_off(callee, by="gateway") for callee in (directory.replica, "tournament")):
+            self._cut_ms = now_ms()
+        if directory.cut_off("gateway", by="bots"):
+            self._bots_cut_ms = now_ms()
 
     def _shuffled(self, key: str, shuffled: Shuffled) -> None:
         if shuffled.HasField("error"):
@@ -109,6 +121,8 @@ class Tables(Writer[Table, Effect]):
 
 
 async def serve(settings: Settings) -> None:
-    service = Service("table", settings, watched=["dealer", "evaluator", "gateway", "tournament", RUNNER])
+    service = Service(
+        "table", settings, watched=["dealer", "evaluator", "gateway", "tournament", RUNNER, CUT]
+    )
     serve_writer(service, Tables(service))
     await service.run()

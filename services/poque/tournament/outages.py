@@ -1,7 +1,7 @@
 """Tournament rule 3.5: since when the platform has been unable to play a tournament."""
 
 from poque.runtime.cluster.leases import holder_of, shard_of
-from poque.runtime.cluster.presence import BEAT_MS, Directory
+from poque.runtime.cluster.presence import BEAT_MS, CUT, Directory
 from poque.tournament.machine.state import Tournament
 
 # With no replica of one of these, nothing may fall due: not even a start.
@@ -29,10 +29,13 @@ class Outages:
         for role in NEEDED_TO_PLAY:
             beats = [member.beat_ms for member in directory.members[role].values()]
             self._note(role, max(beats, default=None), now_ms, is_up=bool(directory.alive(role)))
+        cut_off = set(filter(self._is_cut_off, directory.members["table"])) if directory.alive(CUT) else ()
         for shard, lease in self._leases.items():
             holder = directory.members["table"].get(holder_of(lease))
             if before.get(shard, lease) != lease:
                 # A takeover may fall between two readings.
+                self._note(int(shard), None, now_ms, is_up=False)
+            elif holder_of(lease) in cut_off:
                 self._note(int(shard), None, now_ms, is_up=False)
             else:
                 self._note(int(shard), holder and holder.beat_ms, now_ms, is_up=bool(holder and holder.alive))
@@ -47,6 +50,14 @@ class Outages:
         if t is None or not t.tables:
             return not self._down.isdisjoint(NEEDED_TO_START)
         return bool(unsure := self._down | self._doubted) and not unsure.isdisjoint(_parts(t))
+
+    def _is_cut_off(self, table: str) -> bool:
+        """Whether a table replica lives, and yet a cut link keeps it from playing."""
+        directory = self._directory
+        return any(directory.cut_off(table, by=caller) for caller in ("gateway", directory.replica)) or any(
+            all(directory.cut_off(replica, by=table) for replica in directory.alive(role))
+            for role in ("dealer", "evaluator")
+        )
 
     def _note(self, part: str | int, beat_ms: int | None, now_ms: int, *, is_up: bool) -> None:
         if is_up and beat_ms is not None:

@@ -9,7 +9,7 @@ from poque.internal.v1.table_pb2 import HandResult
 from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand
 from poque.rules import versions
 from poque.runtime.cluster.crews import Crew, CrewQueue
-from poque.runtime.cluster.presence import RUNNER
+from poque.runtime.cluster.presence import CUT, RUNNER
 from poque.runtime.journal.answers import Answer
 from poque.runtime.journal.machine import Machine
 from poque.runtime.journal.router import Router
@@ -23,7 +23,7 @@ from poque.tournament.failing_orders import FailingOrders
 from poque.tournament.machine.state import Tournament
 from poque.tournament.outages import NEEDED_TO_PLAY, Outages
 
-WATCHED = (*NEEDED_TO_PLAY, "archive", "bots", RUNNER)
+WATCHED = (*NEEDED_TO_PLAY, "archive", "bots", RUNNER, CUT)
 _TIME_UP = TournamentCommand(time_up=True).SerializeToString()
 _LATEST_RULES = TournamentCommand(rules_version=versions.LATEST).SerializeToString()
 _RETRY_S = 1

@@ -51,7 +51,8 @@ def public_methods() -> dict[str, MethodDescriptor]:
 
 
 class Bridge:
-    def __init__(self, grpc_address: str, door: WebDoor) -> None:
+    def __init__(self, grpc_address: str, door: WebDoor, *, is_behind_proxy: bool) -> None:
+        self._is_behind_proxy = is_behind_proxy
         self._door = door
         self._methods = public_methods()
         self._channel = grpc.aio.insecure_channel(grpc_address, direct_options())
@@ -114,7 +115,8 @@ class Bridge:
         kind = GetMessageClass(method.input_type)
         write, read = kind.SerializeToString, GetMessageClass(method.output_type).FromString
         metadata, peer = _metadata(request), request.get_extra_info("peername", ("", 0))
-        async with self._door.enter_by_web(request.path, bearer_token(dict(metadata)), peer) as ticket:
+        token, host = bearer_token(dict(metadata)), _forwarded_for(request) if self._is_behind_proxy else ""
+        async with self._door.enter_by_web(request.path, token, peer, host) as ticket:
             asked = await _converted(partial(connect.read_message, body, kind), len(body), ticket)
             try:
                 if not method.server_streaming:
@@ -152,6 +154,11 @@ async def _body(request: web.Request) -> bytes:
         raise Refusal(
             Code.INVALID_ARGUMENT, "MALFORMED_REQUEST", "The request did not arrive whole."
         ) from None
+
+
+def _forwarded_for(request: web.Request) -> str:
+    """The proxy adds the last address. Any before it are the caller's own word."""
+    return ",".join(request.headers.getall("X-Forwarded-For", ())).rpartition(",")[2].strip()[:64]
 
 
 def _metadata(request: web.Request) -> tuple[tuple[str, str], ...]:

@@ -39,10 +39,11 @@ _HEADERS = {
 _LEAVING_SECONDS = 0.25
 
 
-async def start_web(settings: Settings, grpc_address: str, door: WebDoor) -> web.AppRunner:
+async def start_web(
+    settings: Settings, grpc_address: str, door: WebDoor, tls: ssl.SSLContext | None = None
+) -> web.AppRunner:
     """Serves until the runner's `cleanup`. Calls go to the gateway's plain listener at `grpc_address`."""
-    tls = _tls(settings)
-    bridge = Bridge(grpc_address, door)
+    bridge = Bridge(grpc_address, door, is_behind_proxy=bool(settings.domain))
     app = web.Application(client_max_size=REQUEST_BYTES)
     app.router.add_get("/", _index)
     app.router.add_get("/game-table.js", _game_table)
@@ -89,17 +90,3 @@ def _silent_logger() -> logging.Logger:
     logger = logging.getLogger(__name__)
     logger.disabled = True
     return logger
-
-
-def _tls(settings: Settings) -> ssl.SSLContext | None:
-    if settings.tls_certificate is None:
-        return None
-    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    try:
-        context.load_cert_chain(settings.tls_certificate, settings.tls_key, password="")
-    except OSError as error:
-        raise BadInput(
-            f"{settings.tls_certificate} and {settings.tls_key} are not a certificate and its "
-            f"unencrypted key in PEM form: {error.strerror}"
-        ) from None
-    return context

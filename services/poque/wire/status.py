@@ -32,7 +32,10 @@ def refusal_of(error: Any) -> Refusal:
     reason = next((value for key, value in error.trailing_metadata() or () if key == REASON_KEY), None)
     if reason is not None:
         return Refusal(Code(error.code().value[0]), reason, error.details())
-    if error.code() in _LOST:
+    # A proxy resets a stream whose gateway has died, and gRPC calls that INTERNAL.
+    if error.code() in _LOST or (
+        error.code() == grpc.StatusCode.INTERNAL and "RST_STREAM" in (error.details() or "")
+    ):
         return Refusal(Code.UNAVAILABLE, "UNREACHABLE", "The platform did not answer. Try again shortly.")
     if error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED:
         return Refusal(Code.RESOURCE_EXHAUSTED, "MESSAGE_TOO_LARGE", error.details())

@@ -18,6 +18,8 @@ BEAT_MS = 250
 LAPSE_MS = 2_000
 # The role under which each crew of house bots has a member, held by its runner.
 RUNNER = "runner"
+# The role under which each cut link has a member, held by the replica whose calls get no answer.
+CUT = "cut"
 # The roles whose replicas hold leases.
 WRITERS = ("table", "tournament")
 
@@ -81,6 +83,10 @@ def crew_name(tournament_id: str, crew: int) -> str:
     return f"{tournament_id}/{crew}"
 
 
+def cut_name(caller: str, callee: str) -> str:
+    return f"{caller}>{callee}"
+
+
 class Directory:
     """This replica's heartbeat, and what it last read of the roles that it watches."""
 
@@ -105,6 +111,11 @@ class Directory:
 
     def alive(self, role: str) -> dict[str, Member]:
         return {name: member for name, member in self.members[role].items() if member.alive}
+
+    def cut_off(self, callee: str, *, by: str) -> bool:
+        """Whether a replica cannot be called just now. Either name may be a replica's or a whole role's."""
+        links = (name.partition(">") for name in self.alive(CUT))
+        return any(one.startswith(by) and other.startswith(callee) for one, _, other in links)
 
     async def hold(self, role: str, names: Collection[str]) -> set[str]:
         """Beats for each name that no one else alive holds, and returns those."""

@@ -59,6 +59,9 @@ class Listeners(msgspec.Struct, frozen=True):
     port: int
     web_port: int
     tls: bool
+    # If a proxy stands in front: the name that it serves, and its HOST:PORT.
+    domain: str | None = None
+    proxy: str | None = None
 
 
 class Signature(NamedTuple):

@@ -37,7 +37,7 @@ _KEYS = {
     "archive": "~archive:* ~hands %R~tournament:summaries %R~tournament:moved*",
     "bots": "~bots:* ~presence:runner &bots:*",
 }
-_SHARED_KEYS = "~poque:format %R~poque:epoch %R~presence:* %R~lease:*"
+_SHARED_KEYS = "~poque:format %R~poque:epoch %R~presence:* %R~lease:* ~presence:cut"
 
 
 class Credentials(BaseModel):

@@ -17,6 +17,8 @@ PROBLEM = Gauge("poque_problem", "1 while this replica has the problem that `poq
 _RENEW_S = 2
 # A replica that dies takes its problems with it.
 _KEEP_S = 30
+# A write that a cut link held up may reach Redis after the problem is mended, so one deletion is not enough.
+_DELETIONS = 60
 # It begins with a deletion, so that it may write when Redis is full.
 _TELL = f"{UNLOGGED}\nredis.call('DEL', KEYS[1])\nredis.call('SET', KEYS[1], ARGV[1], 'EX', {_KEEP_S})"
 
@@ -54,15 +56,15 @@ class Problems:
         self._changed.set()
 
     async def run(self) -> None:
-        is_stored = False
+        deletions_due = 0
         while True:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._changed.wait(), _RENEW_S)
             self._changed.clear()
             with contextlib.suppress(*STORAGE_ERRORS):
                 if self._messages:
-                    is_stored = True
+                    deletions_due = _DELETIONS
                     await self._tell([self._key], [msgspec.json.encode(self._messages)])
-                elif is_stored:
+                elif deletions_due:
                     await self._redis.delete(self._key)
-                    is_stored = False
+                    deletions_due -= 1

@@ -38,6 +38,9 @@ class Settings(BaseSettings):
     web_port: Port = WEB_PORT
     tls_certificate: FilePath | None = None
     tls_key: FilePath | None = None
+    # Behind a proxy: the name that it serves, and where `poque status` finds it if not at its port 443.
+    domain: Annotated[str, Field(pattern=r"^[A-Za-z0-9.-]{1,253}$")] | None = None
+    proxy: Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]{1,253}:[0-9]{1,5}$")] | None = None
     sign_up: Literal["roster", "open"] = "roster"
 
     # The archive's database.

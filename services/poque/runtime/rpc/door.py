@@ -33,5 +33,10 @@ class Door(Protocol):
 
 
 class WebDoor(Protocol):
-    def enter_by_web(self, method: str, token: str, peer: Peer) -> AbstractAsyncContextManager[Ticket]:
-        """The same for a call over HTTP. It grants nothing: the call is checked when it is passed on."""
+    def enter_by_web(
+        self, method: str, token: str, peer: Peer, host: str
+    ) -> AbstractAsyncContextManager[Ticket]:
+        """The same for a call over HTTP. It grants nothing: the call is checked when it is passed on.
+
+        `host` is the caller's if the peer is a proxy, and otherwise empty.
+        """

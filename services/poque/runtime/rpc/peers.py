@@ -18,9 +18,15 @@ PATIENCE_S = 10.0
 _CALL_S = 30
 
 
+def new_channel(address: str) -> grpc.aio.Channel:
+    return grpc.aio.insecure_channel(address, direct_options())
+
+
 class Peers:
     def __init__(self, directory: Directory, token: str) -> None:
         self.metadata = (("authorization", f"Bearer {token}"),)
+        # The addresses of replicas that are alive, and do not answer us.
+        self.cut_off: set[str] = set()
         self._directory = directory
         self._channels: dict[str, grpc.aio.Channel] = {}
         self._closing: set[asyncio.Task[None]] = set()
@@ -29,12 +35,18 @@ class Peers:
 
     def channel(self, address: str) -> grpc.aio.Channel:
         if address not in self._channels:
-            self._channels[address] = grpc.aio.insecure_channel(address, direct_options())
+            self._channels[address] = new_channel(address)
         return self._channels[address]
 
+    async def replace_channel(self, address: str, channel: grpc.aio.Channel) -> None:
+        """The calls on the old one are cancelled, and their callers repeat them."""
+        old, self._channels[address] = self.channel(address), channel
+        await old.close()
+
     def any_address(self, role: str) -> str | None:
-        """Each live replica in turn."""
+        """Each live replica in turn, but none that is cut off while another is not."""
         addresses = [member.address for member in self._directory.alive(role).values()]
+        addresses = [address for address in addresses if address not in self.cut_off] or addresses
         return addresses[next(self._turn) % len(addresses)] if addresses else None
 
     async def call(
