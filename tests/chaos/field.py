@@ -33,6 +33,7 @@ class Transcript:
     # His actions whose receipts said that they were stored, by turn.
     acknowledged: dict = field(default_factory=dict)
     refusals: list = field(default_factory=list)
+    streams_opened: int = 0
 
 
 def patiently(rpc, request):
@@ -249,6 +250,7 @@ class _Tapped:
 
     def __init__(self, stream, transcript, sent):
         self._stream, self._transcript, self._sent = stream, transcript, sent
+        transcript.streams_opened += 1
 
     def __getattr__(self, name):
         return getattr(self._stream, name)

@@ -115,7 +115,7 @@ def test_streams_are_shared_out_and_outlive_every_time_limit_and_a_gateway(publi
         # Past the limits on a request's head and on idle connections, in Caddy and in the gateway.
         until = time.monotonic() + STRANGER_S + 3
         assert any(flags == 0 and time.monotonic() > until for flags, _ in envelopes(web.getresponse()))
-        assert [sum(event.HasField("welcome") for event in each.events) for each in field.players] == [1] * 24
+        assert [each.streams_opened for each in field.players] == [1] * 24
         assert all(shares := streams()) and sum(shares) == 26
 
         web.close()
