@@ -1,5 +1,6 @@
 """Logs, as lines of JSON on standard error. They name tables and entries, and never a card or a token."""
 
+import contextlib
 import logging
 import sys
 
@@ -9,6 +10,16 @@ from prometheus_client import start_http_server
 from poque.runtime.process.settings import Settings
 
 log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
+
+
+class _Lines(structlog.WriteLogger):
+    """A line that cannot be written, as on a full disk, is lost. It must not end the work that logs it."""
+
+    def msg(self, message: str) -> None:
+        with contextlib.suppress(OSError):
+            super().msg(message)
+
+    debug = info = warning = error = critical = exception = msg
 
 
 def start_telemetry(service: str, settings: Settings) -> None:
@@ -25,7 +36,7 @@ def start_telemetry(service: str, settings: Settings) -> None:
             structlog.processors.JSONRenderer(),
         ],
         wrapper_class=structlog.make_filtering_bound_logger(getattr(logging, settings.log_level.upper())),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        logger_factory=lambda *_: _Lines(sys.stderr),
         cache_logger_on_first_use=True,
     )
     if settings.metrics_port is not None:
