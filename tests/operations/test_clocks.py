@@ -8,6 +8,7 @@ import pytest
 from poque.runtime.cluster.leases import holder_of, shard_of
 from poque.runtime.cluster.presence import LAPSE_MS, lease_key, presence_key
 from poque.runtime.redis.keys import HANDS_KEY
+from poque.v1.director_pb2 import AnnounceRequest
 from poque.v1.lobby_pb2 import GetTournamentRequest
 from tests.chaos.faults import operator_redis, replica_of
 from tests.chaos.field import patiently
@@ -114,6 +115,22 @@ def test_a_start_under_an_earlier_clock_does_not_lengthen_the_level(club, sittin
     step_clock(club, 0)
     club.kill("tournament")
     sitting.wait_for_its_time()
+
+
+def test_a_takeover_under_another_clock_than_the_heartbeats_keeps_the_level(club, sitting):
+    for step_ms in (5 * HOUR_MS, 0):
+        club.kill("tournament", signal.SIGSTOP)
+        step_clock(club, step_ms)
+        club.kill("tournament")
+        sitting.wait_for_its_time()
+
+
+def test_a_command_that_comes_right_after_a_step_ends_no_level(club, sitting):
+    director = club.client().director
+    for step_ms in (5 * HOUR_MS, 0):
+        step_clock(club, step_ms)
+        director.Announce(AnnounceRequest(tournament_id=sitting.id, text=f"Stepped by {step_ms}."))
+        sitting.wait_for_its_time()
 
 
 def test_a_crash_of_redis_gives_back_the_outage_and_little_more(club, sitting):

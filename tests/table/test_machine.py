@@ -163,6 +163,15 @@ def test_a_hand_does_not_wait_for_a_clock_that_was_set_back(room):
     assert room.turn.to_entry == 2
 
 
+def test_a_hand_does_not_wait_for_a_tournament_whose_clock_is_ahead(room):
+    room.play(not_before_ms=3_604_000, longest_rest_ms=4000)
+    room.now_ms = 3999
+    assert not room.send(time_up=True).changed
+    room.now_ms = 4000
+    room.send(time_up=True)
+    assert room.turn.to_entry == 2
+
+
 def test_a_record_of_a_six_handed_draw_fits_in_a_kilobyte(room):
     room.play(players=6)
     while not room.results:

@@ -127,6 +127,8 @@ class Table:
         if not self._reseat(order.seating):
             live.hear_returns(self._seating.occupants)
         self.live, live.ordered_ms = live, now_ms
+        if order.longest_rest_ms:
+            live.not_before_ms = min(order.not_before_ms, now_ms + order.longest_rest_ms)
         if now_ms >= order.not_before_ms:
             live.begin(now_ms)
         return Step(None, effects=self._effects())

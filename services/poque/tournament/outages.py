@@ -1,7 +1,7 @@
 """Tournament rule 3.5: since when the platform has been unable to play a tournament."""
 
 from poque.runtime.cluster.leases import holder_of, shard_of
-from poque.runtime.cluster.presence import BEAT_MS, CUT, Directory
+from poque.runtime.cluster.presence import BEAT_MS, CUT, LAPSE_MS, Directory
 from poque.tournament.machine.state import Tournament
 
 # With no replica of one of these, nothing may fall due: not even a start.
@@ -68,6 +68,22 @@ class Outages:
             # What we saw ourselves comes first: a Redis that was started again may have older heartbeats.
             self._up_ms[part] = min(now_ms, self._up_ms.get(part, beat_ms or now_ms))
             self._down.add(part)
+
+
+def borne_out(down_since_ms: int, changed_ms: int, deadline_ms: int | None, now_ms: int) -> int:
+    """Corrects the start of an outage by the time of the tournament's last stored step, if that is known.
+
+    Heartbeats may be by another clock than that step: one that was stepped since, or another host's.
+    """
+    if not changed_ms:
+        return down_since_ms
+    if changed_ms > now_ms:
+        return max(down_since_ms, changed_ms)
+    # One who was up by this clock would have met the deadline.
+    if deadline_ms is not None and deadline_ms + LAPSE_MS < down_since_ms <= now_ms:
+        return changed_ms
+    # It has followed any step back already.
+    return min(down_since_ms, now_ms)
 
 
 def _parts(t: Tournament) -> set[str | int]:

@@ -21,7 +21,7 @@ from poque.tournament.commands.dispatch import TournamentMachine
 from poque.tournament.commands.orders import Kind, Order, standing_orders
 from poque.tournament.failing_orders import FailingOrders
 from poque.tournament.machine.state import Tournament
-from poque.tournament.outages import NEEDED_TO_PLAY, Outages
+from poque.tournament.outages import NEEDED_TO_PLAY, Outages, borne_out
 
 WATCHED = (*NEEDED_TO_PLAY, "archive", "bots", RUNNER, CUT)
 _TIME_UP = TournamentCommand(time_up=True).SerializeToString()
@@ -59,6 +59,8 @@ class TournamentWriter(Writer[Machine[Any], Any]):
         # It may be taken over in an outage that began before its last holder stopped.
         if t and down_since_ms <= now:
             down_since_ms = min(down_since_ms, self._outages.down_since_ms(t) or now)
+        if t and t.tables:
+            down_since_ms = borne_out(down_since_ms, self.machines[key].changed_ms, machine.deadline_ms, now)
         self._halted_ms.pop(key, None)
         self.submit(key, TournamentCommand(down_since_ms=down_since_ms).SerializeToString())
 

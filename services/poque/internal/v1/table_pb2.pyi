@@ -187,6 +187,7 @@ class HandOrder(_message.Message):
     LEVEL_FIELD_NUMBER: _builtins.int
     TURN_MS_FIELD_NUMBER: _builtins.int
     NOT_BEFORE_MS_FIELD_NUMBER: _builtins.int
+    LONGEST_REST_MS_FIELD_NUMBER: _builtins.int
     RULES_VERSION_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Rises with every hand under this table's key. An order for a hand already played gets the same result again."""
@@ -198,6 +199,8 @@ class HandOrder(_message.Message):
     turn_ms: _builtins.int
     not_before_ms: _builtins.int
     """The hand does not begin before this time. 0 means at once."""
+    longest_rest_ms: _builtins.int
+    """If not 0, the longest that the hand waits for that time, which is by another host's clock."""
     rules_version: _builtins.int
     """The version of the rules that its tournament started under. 0 means the first."""
     @_builtins.property
@@ -225,11 +228,12 @@ class HandOrder(_message.Message):
         level: _builtins.int = ...,
         turn_ms: _builtins.int = ...,
         not_before_ms: _builtins.int = ...,
+        longest_rest_ms: _builtins.int = ...,
         rules_version: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "seating", b"seating", "stakes", b"stakes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["dead_button", b"dead_button", "game", b"game", "level", b"level", "no_small_blind", b"no_small_blind", "not_before_ms", b"not_before_ms", "number", b"number", "players", b"players", "rules_version", b"rules_version", "seating", b"seating", "stakes", b"stakes", "turn_ms", b"turn_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dead_button", b"dead_button", "game", b"game", "level", b"level", "longest_rest_ms", b"longest_rest_ms", "no_small_blind", b"no_small_blind", "not_before_ms", b"not_before_ms", "number", b"number", "players", b"players", "rules_version", b"rules_version", "seating", b"seating", "stakes", b"stakes", "turn_ms", b"turn_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

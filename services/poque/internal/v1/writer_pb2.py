@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from poque.v1 import play_pb2 as poque_dot_v1_dot_play__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1epoque/internal/v1/writer.proto\x12\x11poque.internal.v1\x1a\x13poque/v1/play.proto\">\n\x0f\x45xchangeRequest\x12\x0b\n\x03ids\x18\x01 \x03(\x04\x12\x0c\n\x04keys\x18\x02 \x03(\t\x12\x10\n\x08\x63ommands\x18\x03 \x03(\x0c\"\xdc\x01\n\x10\x45xchangeResponse\x12\x0b\n\x03ids\x18\x01 \x03(\x04\x12\x0f\n\x07replies\x18\x02 \x03(\x0c\x12\x10\n\x08versions\x18\x03 \x03(\x03\x12\x43\n\x08refusals\x18\x04 \x03(\x0b\x32\x31.poque.internal.v1.ExchangeResponse.RefusalsEntry\x12\x11\n\telsewhere\x18\x05 \x03(\x05\x1a@\n\rRefusalsEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12\x1e\n\x05value\x18\x02 \x01(\x0b\x32\x0f.poque.v1.Error:\x02\x38\x01\"h\n\x07Journal\x12\x10\n\x08snapshot\x18\x01 \x01(\x0c\x12\x12\n\ncompressed\x18\x02 \x01(\x08\x12\x0f\n\x07version\x18\x03 \x01(\x03\x12\x14\n\x08times_ms\x18\x04 \x03(\x03\x42\x02\x10\x00\x12\x10\n\x08\x63ommands\x18\x05 \x03(\x0c\"R\n\x0cJournalEntry\x12\x14\n\x07time_ms\x18\x04 \x01(\x03H\x00\x88\x01\x01\x12\x14\n\x07\x63ommand\x18\x05 \x01(\x0cH\x01\x88\x01\x01\x42\n\n\x08_time_msB\n\n\x08_command\"V\n\x0f\x45ncodedResponse\x12\x0e\n\x06\x65vents\x18\x01 \x03(\x0c\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12#\n\x08receipts\x18\x03 \x03(\x0b\x32\x11.poque.v1.Receipt2h\n\rWriterService\x12W\n\x08\x45xchange\x12\".poque.internal.v1.ExchangeRequest\x1a#.poque.internal.v1.ExchangeResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1epoque/internal/v1/writer.proto\x12\x11poque.internal.v1\x1a\x13poque/v1/play.proto\">\n\x0f\x45xchangeRequest\x12\x0b\n\x03ids\x18\x01 \x03(\x04\x12\x0c\n\x04keys\x18\x02 \x03(\t\x12\x10\n\x08\x63ommands\x18\x03 \x03(\x0c\"\xdc\x01\n\x10\x45xchangeResponse\x12\x0b\n\x03ids\x18\x01 \x03(\x04\x12\x0f\n\x07replies\x18\x02 \x03(\x0c\x12\x10\n\x08versions\x18\x03 \x03(\x03\x12\x43\n\x08refusals\x18\x04 \x03(\x0b\x32\x31.poque.internal.v1.ExchangeResponse.RefusalsEntry\x12\x11\n\telsewhere\x18\x05 \x03(\x05\x1a@\n\rRefusalsEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12\x1e\n\x05value\x18\x02 \x01(\x0b\x32\x0f.poque.v1.Error:\x02\x38\x01\"|\n\x07Journal\x12\x10\n\x08snapshot\x18\x01 \x01(\x0c\x12\x12\n\ncompressed\x18\x02 \x01(\x08\x12\x0f\n\x07version\x18\x03 \x01(\x03\x12\x12\n\nchanged_ms\x18\x06 \x01(\x03\x12\x14\n\x08times_ms\x18\x04 \x03(\x03\x42\x02\x10\x00\x12\x10\n\x08\x63ommands\x18\x05 \x03(\x0c\"R\n\x0cJournalEntry\x12\x14\n\x07time_ms\x18\x04 \x01(\x03H\x00\x88\x01\x01\x12\x14\n\x07\x63ommand\x18\x05 \x01(\x0cH\x01\x88\x01\x01\x42\n\n\x08_time_msB\n\n\x08_command\"V\n\x0f\x45ncodedResponse\x12\x0e\n\x06\x65vents\x18\x01 \x03(\x0c\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12#\n\x08receipts\x18\x03 \x03(\x0b\x32\x11.poque.v1.Receipt2h\n\rWriterService\x12W\n\x08\x45xchange\x12\".poque.internal.v1.ExchangeRequest\x1a#.poque.internal.v1.ExchangeResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -43,11 +43,11 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_EXCHANGERESPONSE_REFUSALSENTRY']._serialized_start=295
   _globals['_EXCHANGERESPONSE_REFUSALSENTRY']._serialized_end=359
   _globals['_JOURNAL']._serialized_start=361
-  _globals['_JOURNAL']._serialized_end=465
-  _globals['_JOURNALENTRY']._serialized_start=467
-  _globals['_JOURNALENTRY']._serialized_end=549
-  _globals['_ENCODEDRESPONSE']._serialized_start=551
-  _globals['_ENCODEDRESPONSE']._serialized_end=637
-  _globals['_WRITERSERVICE']._serialized_start=639
-  _globals['_WRITERSERVICE']._serialized_end=743
+  _globals['_JOURNAL']._serialized_end=485
+  _globals['_JOURNALENTRY']._serialized_start=487
+  _globals['_JOURNALENTRY']._serialized_end=569
+  _globals['_ENCODEDRESPONSE']._serialized_start=571
+  _globals['_ENCODEDRESPONSE']._serialized_end=657
+  _globals['_WRITERSERVICE']._serialized_start=659
+  _globals['_WRITERSERVICE']._serialized_end=763
 # @@protoc_insertion_point(module_scope)

@@ -123,6 +123,7 @@ class Journal(_message.Message):
     SNAPSHOT_FIELD_NUMBER: _builtins.int
     COMPRESSED_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
+    CHANGED_MS_FIELD_NUMBER: _builtins.int
     TIMES_MS_FIELD_NUMBER: _builtins.int
     COMMANDS_FIELD_NUMBER: _builtins.int
     snapshot: _builtins.bytes
@@ -130,6 +131,8 @@ class Journal(_message.Message):
     compressed: _builtins.bool
     version: _builtins.int
     """The machine's version at the snapshot."""
+    changed_ms: _builtins.int
+    """The time of the last command before the snapshot, or 0 if it is not known."""
     @_builtins.property
     def times_ms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
@@ -140,12 +143,13 @@ class Journal(_message.Message):
         snapshot: _builtins.bytes = ...,
         compressed: _builtins.bool = ...,
         version: _builtins.int = ...,
+        changed_ms: _builtins.int = ...,
         times_ms: _abc.Iterable[_builtins.int] | None = ...,
         commands: _abc.Iterable[_builtins.bytes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["commands", b"commands", "compressed", b"compressed", "snapshot", b"snapshot", "times_ms", b"times_ms", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed_ms", b"changed_ms", "commands", b"commands", "compressed", b"compressed", "snapshot", b"snapshot", "times_ms", b"times_ms", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

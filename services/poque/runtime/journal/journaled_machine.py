@@ -46,9 +46,12 @@ class JournaledMachine(Generic[M]):
         for command, time_ms in zip(journal.commands, journal.times_ms, strict=True):
             self.machine.apply(command, time_ms)
         self.version = journal.version + len(journal.commands)
+        # By the clock of the replica that held it then. 0 if it is not known.
+        self.changed_ms = journal.times_ms[-1] if journal.times_ms else journal.changed_ms
 
     def record(self, command: bytes, now_ms: int, *, compact: bool) -> None:
         self.version += 1
+        self.changed_ms = now_ms
         due = compact or len(self._journal) > self._compact_at_bytes or self.machine.dormant
         if not (due and self.compact()):
             self._journal += JournalEntry(time_ms=now_ms, command=command).SerializeToString()
@@ -59,7 +62,9 @@ class JournaledMachine(Generic[M]):
             return False
         compressed = len(snapshot) >= _COMPRESS_FROM_BYTES
         stored = zlib.compress(snapshot, 1) if compressed else snapshot
-        journal = Journal(snapshot=stored, compressed=compressed, version=self.version)
+        journal = Journal(
+            snapshot=stored, compressed=compressed, version=self.version, changed_ms=self.changed_ms
+        )
         self._journal = bytearray(journal.SerializeToString())
         self._saved_bytes = 0
         self._compact_at_bytes = len(stored) + max(_JOURNAL_BYTES, _SNAPSHOTS_A_JOURNAL * len(stored))

@@ -17,7 +17,7 @@ from poque.runtime.journal.answers import Answer, Deliver
 from poque.runtime.journal.journaled_machine import JournaledMachine, M
 from poque.runtime.journal.machine import Step
 from poque.runtime.journal.store import Fenced, Store
-from poque.runtime.process.clock import now_ms
+from poque.runtime.process.clock import now_ms, steady_ms
 from poque.runtime.process.problems import some_of
 from poque.runtime.process.service import Service
 from poque.runtime.process.telemetry import log
@@ -88,7 +88,10 @@ class Writer(ABC, Generic[M, E]):
         self._work = asyncio.Event()
         self._directory_is_new = False
         self._leaving = False
-        self._beat_ms = now_ms()
+        # When we last minded the clock, and when last with all the time given back by then committed.
+        self._beat_ms = self._committed_ms = now_ms()
+        # Only a step of the wall clock, or a suspend, changes this.
+        self._clock_offset_ms = self._beat_ms - steady_ms()
         # When this replica lost its leases to an outage, until it has them back.
         self._lost_ms: int | None = None
         self._has_claimed = False
@@ -120,7 +123,7 @@ class Writer(ABC, Generic[M, E]):
         self, journaled: JournaledMachine[M], command: bytes, call_id: int, deliver: Deliver | None
     ) -> None:
         journaled.used_ms = now = now_ms()
-        if now <= self._beat_ms - LAPSE_MS:
+        if abs(now - steady_ms() - self._clock_offset_ms) >= LAPSE_MS:
             self._mind_the_clock(now)
         command = self.stamp(journaled.machine, command)
         try:
@@ -205,13 +208,13 @@ class Writer(ABC, Generic[M, E]):
                 if self._leases.held:
                     log.warning("leases lost", cause=type(error).__name__, detail=str(error))
                     LEASE_CHANGES.labels("lost").inc(len(self._leases.held))
-                self._lost_ms = self._lost_ms or self._beat_ms
+                self._lost_ms = self._lost_ms or self._committed_ms
                 self._send_elsewhere(self._pending)
                 self._pending = _Commit()
                 self._drop(set(self._leases.held))
 
     async def _commit(self, leases: dict[int, bytes] | None = None) -> None:
-        pending, self._pending = self._pending, _Commit()
+        pending, self._pending, beat_ms = self._pending, _Commit(), self._beat_ms
         if pending.machines:
             began = time.perf_counter()
             try:
@@ -222,6 +225,7 @@ class Writer(ABC, Generic[M, E]):
                 self._send_elsewhere(pending)
                 raise
             COMMIT_SECONDS.observe(time.perf_counter() - began)
+        self._committed_ms = beat_ms
         for deliver, answer in pending.answers:
             deliver(answer)
         for key, effect in pending.effects:
@@ -255,7 +259,7 @@ class Writer(ABC, Generic[M, E]):
 
     def _mind_the_clock(self, now: int) -> None:
         """A leap forward is an outage, whether we stalled or the clock was stepped."""
-        last_ms, self._beat_ms = self._beat_ms, now
+        last_ms, self._beat_ms, self._clock_offset_ms = self._beat_ms, now, now - steady_ms()
         if abs(now - last_ms) >= LAPSE_MS:
             self._resume_all(list(self.machines.values()), last_ms)
 

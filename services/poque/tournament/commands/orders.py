@@ -50,7 +50,7 @@ def _order(t: Tournament, table: Table) -> Order:
         hand.not_before_ms,
         t.plan.clock.turn_ms,
     )
-    order.rules_version = t.rules_version
+    order.rules_version, order.longest_rest_ms = t.rules_version, t.plan.clock.between_hands_ms
     order.no_small_blind, order.dead_button = hand.no_small_blind, hand.dead_button
     _fill_seating(t, table, order.seating)
     add_player = order.players.add
