@@ -138,9 +138,13 @@ def _has_noted_this_run(redis):
     ("ago_s", "reason"),
     [
         ([9, 6, 3], "KEEPS_DYING"),
-        ([6, 3], None),
+        ([6, 3], "KEEPS_DYING"),
+        ([8, 5], None),
+        ([1], None),
         ([17, 14, 11], None),
         ([60, 30, 1], None),
+        # The clock has been set back since.
+        ([-594, -597, -600], None),
         ([3000, 2000, 1000, 500, 100], "DIES_OFTEN"),
         ([4000, 2000, 1000, 500, 100], None),
     ],

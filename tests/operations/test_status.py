@@ -2,6 +2,8 @@ import json
 import signal
 import urllib.request
 
+from redis import exceptions
+
 from poque.operations.launcher import Platform
 from poque.operations.status.work import BACKLOG_HANDS
 from poque.runtime.process.credentials import SERVICES
@@ -26,6 +28,14 @@ def test_a_healthy_platform_lists_every_replica(platform, operator):
     assert {role: len(replicas) for role, replicas in services.items()} == dict.fromkeys(SERVICES, 1)
     assert services["table"][0]["shards"] == 64
     assert services["table"][0]["name"] in operator.run("status").out
+
+
+def test_a_redis_that_dies_while_status_reads_it_is_named(platform, operator, monkeypatch):
+    async def dies(*_):
+        raise exceptions.ConnectionError("Connection reset by peer")
+
+    monkeypatch.setattr("poque.operations.status.calls.read_roll", dies)
+    assert "REDIS_DOWN" in operator.of(platform).problems()
 
 
 def test_with_no_platform_or_the_wrong_credentials_it_says_so(platform, operator, monkeypatch):

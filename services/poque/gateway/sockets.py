@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from poque.errors import Code, Refusal
 from poque.runtime.rpc.door import Peer
 
 
@@ -22,6 +23,8 @@ class Socket(NamedTuple):
 def peer_of_grpc(name: str) -> Peer:
     """From such as "ipv4:10.0.0.7:5123" or "ipv6:%5B::1%5D:5123"."""
     host, _, port = unquote(name).partition(":")[2].rpartition(":")
+    if not port:
+        raise Refusal(Code.UNAVAILABLE, "UNAVAILABLE", "The connection closed before its call was served.")
     return plain_peer((host.strip("[]"), int(port)))
 
 

@@ -30,8 +30,10 @@ async def call_services(redis: Any, directory: Directory, status: Status) -> Non
     await redis.eval(_LEAVE_PASS, 1, probe_key(given))
     gateways, roles = directory.alive("gateway"), [role for role in SERVICES if directory.alive(role)]
     proxies = {}
+    # Within the group, an error of Redis's would come out wrapped.
+    roll = await read_roll(redis, "gateway")
     async with asyncio.TaskGroup() as calls:
-        for name, _, _, public in (await read_roll(redis, "gateway")).values():
+        for name, _, _, public in roll.values():
             if public is None or name not in gateways:
                 continue
             if public.domain:

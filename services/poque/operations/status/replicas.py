@@ -7,13 +7,15 @@ from typing import Any
 from poque.operations.status.report import Replica, Status
 from poque.plan.fields import HOUR_MS
 from poque.runtime.cluster.leases import SHARDS, holder_of
-from poque.runtime.cluster.presence import RUNNER, WRITERS, Directory
+from poque.runtime.cluster.presence import LAPSE_MS, RUNNER, WRITERS, Directory
 from poque.runtime.cluster.roll import REDIS, RESTARTS_KEPT, STARTING_MS, Signature, read_roll
 from poque.runtime.process.credentials import SERVICES
 from poque.runtime.process.problems import problems_key
 
 # So many deaths running, none of them longer ago than this from the next, or the last from now.
 _QUICK_DEATHS, _SHORT_LIFE_MS = 3, 10_000
+# After two, the next death may have come already, and be hidden until its heartbeat lapses.
+_UNPROVEN_MS = 2 * LAPSE_MS
 
 _WITHOUT = {
     "gateway": "No one can connect, and the clocks are stopped.",
@@ -67,8 +69,9 @@ def deaths_of(signature: Signature, now_ms: int) -> tuple[str, str] | None:
     """The reason and some words, if the process dies more than chance would have it."""
     restarts = [at_ms for at_ms in signature.restarts_ms if abs(now_ms - at_ms) < HOUR_MS]
     last = restarts[-_QUICK_DEATHS:]
-    lives = [end - start for start, end in zip(last, [*last[1:], now_ms], strict=False)]
-    if len(lives) == _QUICK_DEATHS and max(lives) < _SHORT_LIFE_MS:
+    lives = [abs(end - start) for start, end in zip(last, [*last[1:], now_ms], strict=False)]
+    is_unproven = len(lives) > 1 and lives[-2] < _SHORT_LIFE_MS and lives[-1] < _UNPROVEN_MS
+    if is_unproven or (len(lives) == _QUICK_DEATHS and max(lives) < _SHORT_LIFE_MS):
         return "KEEPS_DYING", "keeps dying within seconds of its start"
     if len(restarts) >= RESTARTS_KEPT:
         return "DIES_OFTEN", f"has died at least {RESTARTS_KEPT} times in an hour"

@@ -13,6 +13,7 @@ from grpc_health.v1 import health, health_pb2_grpc
 from poque.errors import BadInput
 from poque.runtime.cluster.presence import LAPSE_MS, Directory
 from poque.runtime.cluster.roll import Roll, own_place
+from poque.runtime.cluster.skew import watch_skew
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.credentials import read_credentials
 from poque.runtime.process.metrics import READY, watch_redis_memory
@@ -108,6 +109,7 @@ class Service:
         self.spawn(self.directory.run())
         self.spawn(self.problems.run())
         self.spawn(self._stay_on_the_roll())
+        self.spawn(watch_skew(self.redis, self.directory.replica, self.problems))
         self.spawn(watch_links(self.directory, self.peers, self.problems))
         self.spawn(watch_open_files(self.role, self.problems))
         if self.settings.metrics_port is not None:
