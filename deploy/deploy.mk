@@ -64,7 +64,7 @@ test-compose: $(READY)
 	$(BIN)/pytest --compose tests/compose
 
 chaos: $(READY)
-	$(BIN)/python -m tests.chaos.storm
+	$(BIN)/python -m tests.chaos.storm $(addprefix --faults ,$(FAULTS)) $(addprefix --kinds ,$(KINDS)) $(addprefix --seed ,$(SEED))
 
 recovery: $(READY)
 	$(BIN)/python -m tests.chaos.recovery

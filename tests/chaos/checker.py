@@ -85,21 +85,29 @@ def cards_stay(told):
             elif event.HasField("pack_opened") and event.pack_opened.reshuffle:
                 # Discards come round again.
                 hand = (*hand, event.number) if hand else None
+            elif event.HasField("pack_opened") and held:
+                # No one opened, and the cards are dealt afresh.
+                held, hand = set(), (*hand, event.number) if hand else None
             elif event.HasField("cards_received"):
                 cards, answer = set(event.cards_received.cards), player.acknowledged.get(turn_id)
-                if held and answer and held - cards != set(answer.discards):
+                if (
+                    held
+                    and (answer or not turn_id)
+                    and held - cards != set(answer.discards if answer else ())
+                ):
                     yield f"the draw of turn {turn_id} took other cards than the discards"
                 for card in cards - held:
                     if holders.setdefault((hand, card), event.to_entry) != event.to_entry:
                         yield f"{card} was dealt twice in hand {hand}"
-                held = cards
+                # If the stock runs out, the rest of the draw comes later, and takes nothing more.
+                held, turn_id = cards, ""
             elif event.HasField("turn"):
                 turn_id = event.turn.id
                 if set(event.turn.cards) != held:
                     yield f"turn {turn_id} came with other cards than were dealt"
             elif event.HasField("cards_shown"):
                 shown = event.cards_shown
-                if shown.entry == _entry_of(player) and set(shown.cards) != held:
+                if shown.entry == _entry_of(player) and not shown.openers and set(shown.cards) != held:
                     yield f"entry {shown.entry} showed other cards than he was dealt in hand {hand}"
 
 

@@ -21,6 +21,7 @@ from poque.wire.status import refusal_of
 from tests.platform import wait_for
 
 SEATS, STACK = 6, 1000
+_DRAW = "modern-draw"
 _TABLES_A_WATCH = 16
 _PLAYERS_A_CONNECTION = 10
 
@@ -47,8 +48,12 @@ def patiently(rpc, request):
     return wait_for(attempt, "the platform to answer")[0]
 
 
+def _least(game):
+    return {"blind": 1, "big_blind": 2} if game == _DRAW else {"min_bet": 4}
+
+
 class Field:
-    """Creates a tournament of no-limit draw, and plays it from a thread for as long as the block runs.
+    """Creates a tournament with a level for each game, and plays it from a thread while the block runs.
 
     The players keep their pots small while no more than `spared` are left, so a test decides when it ends.
     """
@@ -64,7 +69,9 @@ class Field:
         think_s=0.1,
         via=None,
         ca_certificate=None,
+        games=(_DRAW,),
     ):
+        self.games, self._level, self._director_token = games, 1, director_token
         self.director = Client(address, director_token, ca_certificate=ca_certificate)
         self.size = self.spared = players + house_bots
         self.think_s = think_s
@@ -120,10 +127,24 @@ class Field:
         except AssertionError:
             raise AssertionError(f"Play did not resume at the tables {stalled()}.") from None
 
+    def go_to_level(self, level):
+        """A level lasts half an hour, so only we, or a clock's fault, can have ended one."""
+        if level != self._level:
+            now = self.ask("GetTournament").tournament.clock.level.number
+            assert now == self._level, f"level {self._level} gave way to {now} by itself"
+            self._level = level
+            self.direct("SetLevel", level=level)
+
+    def cancel(self):
+        """For after the block, if the tournament could not be finished."""
+        self.direct_as(self._director_token)
+        with self.director:
+            self.direct("CancelTournament")
+
     def finish(self):
         """Everyone goes all-in at once, at stakes that leave the house bots no choice."""
         self.spared = self.think_s = 0
-        self.direct("SetLevel", level=2)
+        self.direct("SetLevel", level=len(self.games) + 1)
         self.wait_for(self._playing.done, "the end of the tournament")
         self._playing.result()
         self.tournament = self.ask("GetTournament").tournament
@@ -139,7 +160,10 @@ class Field:
         return all(any(event.welcome.gap == GAP_REWOUND for event in list(each.events)) for each in clients)
 
     def direct(self, rpc, **fields):
-        request = getattr(director_pb2, f"{rpc}Request")(tournament_id=self.id, request_id=rpc, **fields)
+        request_id = "-".join(map(str, [rpc, *fields.values()]))
+        request = getattr(director_pb2, f"{rpc}Request")(
+            tournament_id=self.id, request_id=request_id, **fields
+        )
         return patiently(getattr(self.director.director, rpc), request)
 
     def ask(self, rpc, **fields):
@@ -163,14 +187,17 @@ class Field:
         *self._tokens, self._spectator_token = [each.token for each in issued.accounts]
         settings = {
             "name": "Under fire",
-            "game": {"name": "modern-draw"},
+            "game": {"name": self.games[0]},
             "pace": "fast",
             "seats": SEATS,
             "stack": STACK,
             "clock": {"turn": {"seconds": turn_s}, "time_bank": {}},
             "levels": [
-                {"blind": 1, "big_blind": 2, "duration": {"seconds": 1800}},
-                {"blind": STACK, "big_blind": 2 * STACK, "duration": {"seconds": 1}},
+                *(
+                    {"game": {"name": game}, **_least(game), "duration": {"seconds": 1800}}
+                    for game in self.games
+                ),
+                {"game": {"name": _DRAW}, "blind": STACK, "big_blind": 2 * STACK, "duration": {"seconds": 1}},
             ],
             "entries": {"roster": [{"account_id": each.account.id} for each in issued.accounts[:-1]]},
             "house_bots": {"counts": {"caller": house_bots} if house_bots else {}},
