@@ -8,6 +8,7 @@ import pytest
 from poque.runtime.cluster.leases import holder_of, shard_of
 from poque.runtime.cluster.presence import LAPSE_MS, lease_key, presence_key
 from poque.runtime.redis.keys import HANDS_KEY
+from poque.tournament.outages import borne_out
 from poque.v1.director_pb2 import AnnounceRequest
 from poque.v1.lobby_pb2 import GetTournamentRequest
 from tests.chaos.faults import operator_redis, replica_of
@@ -131,6 +132,23 @@ def test_a_command_that_comes_right_after_a_step_ends_no_level(club, sitting):
         step_clock(club, step_ms)
         director.Announce(AnnounceRequest(tournament_id=sitting.id, text=f"Stepped by {step_ms}."))
         sitting.wait_for_its_time()
+
+
+@pytest.mark.parametrize(
+    ("down_since_s", "changed_s", "deadline_s", "expected_s"),
+    [
+        (9_998, 9_900, 11_000, 9_998),
+        (9_998, 0, 8_000, 9_998),
+        # Stepped forwards since it was stored, and then also a little back.
+        (9_998, 6_400, 8_000, 6_400),
+        (10_010, 6_400, 8_000, 6_400),
+        # Stepped back, which it has yet to follow, and which it has followed.
+        (9_998, 13_600, 15_000, 13_600),
+        (13_600, 9_999, 11_000, 10_000),
+    ],
+)
+def test_when_an_outage_began_if_it_is_now_10_000(down_since_s, changed_s, deadline_s, expected_s):
+    assert borne_out(down_since_s * 1000, changed_s * 1000, deadline_s * 1000, 10**7) == expected_s * 1000
 
 
 def test_a_crash_of_redis_gives_back_the_outage_and_little_more(club, sitting):

@@ -79,11 +79,11 @@ def borne_out(down_since_ms: int, changed_ms: int, deadline_ms: int | None, now_
         return down_since_ms
     if changed_ms > now_ms:
         return max(down_since_ms, changed_ms)
-    # One who was up by this clock would have met the deadline.
-    if deadline_ms is not None and deadline_ms + LAPSE_MS < down_since_ms <= now_ms:
-        return changed_ms
     # It has followed any step back already.
-    return min(down_since_ms, now_ms)
+    down_since_ms = min(down_since_ms, now_ms)
+    # One who was up by this clock would have met the deadline.
+    is_overdue = deadline_ms is not None and deadline_ms + LAPSE_MS < down_since_ms
+    return changed_ms if is_overdue else down_since_ms
 
 
 def _parts(t: Tournament) -> set[str | int]:
