@@ -82,6 +82,7 @@ class Field:
         # As the spectators see it: when each action came at each open table, and who is out.
         self.action_times = {table: [] for table in self.tables}
         self.out = set()
+        self.timed_out = []
         self.standings = []
         self._random = random.Random(1895)
         self._create(house_bots, turn_s)
@@ -265,6 +266,8 @@ class Field:
     def _note(self, event):
         if event.HasField("acted"):
             self.action_times.setdefault(event.table, []).append(time.monotonic())
+            if event.acted.move.timed_out:
+                self.timed_out.append(f"{event.acted.turn_id} of entry {event.acted.move.entry}")
         elif event.seating_changed.closed:
             self.action_times.pop(event.table, None)
         elif event.welcome.gap:

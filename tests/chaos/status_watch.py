@@ -1,4 +1,4 @@
-"""Runs the code of `poque status` twice a second, in a process of its own, and keeps what it said."""
+"""Runs the code of `poque status` every second, in a process of its own, and keeps what it said."""
 
 import asyncio
 import json
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from poque.operations.status import read_status
 
-_EVERY_S = 0.5
+_EVERY_S = 1
 
 
 class Poll(NamedTuple):

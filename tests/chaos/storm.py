@@ -93,6 +93,8 @@ class Storm:
             mended = time.monotonic()
             field.wait_for_play(actions=2)
             self._settle(what, mended, calm=number % _BURSTS_A_CALM == 0 or number == count)
+            if late := [field.timed_out.pop(0) for _ in list(field.timed_out)]:
+                self._report(f"{len(late)} turns timed out in that burst, first {late[0]}.")
         field.finish()
         request = ListHandsRequest(tournament_id=field.id, page_size=1)
         field.archived = patiently(field.director.history.ListHands, request).total_size
@@ -104,6 +106,7 @@ class Storm:
             share = len(bursts) // -(-len(bursts) // _BURSTS_A_TOURNAMENT)
             own, bursts, field = bursts[:share], bursts[share:], None
             try:
+                self._settle("the last tournament", time.monotonic(), calm=False)
                 with (field := self.field(**options)):
                     self.play(field, own)
                 failures = 0
@@ -204,7 +207,9 @@ def _run(options, folder):
                 stack.enter_context(sandbox.Disk(folder / "disk")),
                 sandbox.Clocks(folder / "clocks"),
             )
-            stack.callback(lambda: shutil.copytree(platform.logs, folder / "logs"))
+            stack.callback(
+                lambda: [shutil.copytree(logs, folder / "logs") for logs in disk.folder.glob("*/logs")]
+            )
             platform = sandbox.SandboxedPlatform(disk, clocks, **launch)
             status_environment = clocks.environment("status")
         else:
@@ -215,7 +220,7 @@ def _run(options, folder):
         faults, storm = Faults(platform, cable, watch), Storm(platform, cable, watch, deaths, report)
         bursts = at_random(faults, NAMES, options.faults, options.kinds, random.Random(options.seed))
         bots = options.players // 5
-        storm.play_all(bursts, players=options.players - bots, house_bots=bots, think_s=0.2, games=MIX)
+        storm.play_all(bursts, players=options.players - bots, house_bots=bots, think_s=0.3, games=MIX)
 
     crashes = {message for poll in watch.polls for reason, message in poll.problems if reason == "TRACEBACK"}
     storm.found += [f"status ended in a traceback: {message}" for message in sorted(crashes)]
