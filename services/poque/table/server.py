@@ -97,11 +97,13 @@ class Tables(Writer[Table, Effect]):
             TIMEOUTS.inc(effect.timeouts)
 
     def _note_cuts(self) -> None:
-        directory = self._directory
+        directory, now = self._directory, now_ms()
+        # Left in the future by a clock that was set back, they would begin every turn again for hours.
+        self._cut_ms, self._bots_cut_ms = min(self._cut_ms, now), min(self._bots_cut_ms, now)
         if any(directory.cut_off(callee, by="gateway") for callee in (directory.replica, "tournament")):
-            self._cut_ms = now_ms()
+            self._cut_ms = now
         if directory.cut_off("gateway", by="bots"):
-            self._bots_cut_ms = now_ms()
+            self._bots_cut_ms = now
 
     def _shuffled(self, key: str, shuffled: Shuffled) -> None:
         if shuffled.HasField("error"):
