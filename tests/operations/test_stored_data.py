@@ -119,7 +119,8 @@ def test_an_archive_deleted_in_play_is_named_spoils_no_backup_and_loses_no_hand(
         archive.unlink()
         ran = operator.run("backup", nightly)
         assert (ran.status, "ARCHIVE_MISSING" in ran.err, nightly.read_bytes() == good) == (1, True, True)
-        wait_for(lambda: "rescued" in named(operator, "ARCHIVE_MISSING"), "word of the rescued copy")
+        advice = "Rename the copy archive.sqlite.rescued-"
+        wait_for(lambda: advice in named(operator, "ARCHIVE_MISSING"), "word of the rescued copy")
         meanwhile = play(client)
         assert redis.llen(HANDS_KEY) >= meanwhile.counts.hands > 0
         with refused("ARCHIVE_MISSING"):
@@ -201,6 +202,22 @@ def test_parts_that_do_not_belong_together_are_refused_until_salvaged(operator, 
     assert operator.run("salvage", "--data", data).status == 0
     with Platform(data, replicas=ARCHIVE_ALONE) as platform:
         assert operator.of(platform).run("backup", data.with_name("after.backup")).status == 0
+
+
+@pytest.mark.parametrize("archive_too", [False, True])
+def test_salvage_without_rediss_data_says_that_all_is_lost_and_how_to_go_back(
+    operator, stopped, data, archive_too
+):
+    shutil.rmtree(data / "redis")
+    if archive_too:
+        (data / "archive.sqlite").unlink()
+    (data / "backups").mkdir(exist_ok=True)
+    (data / "backups/poque-20200101T000000Z.backup").touch()
+    newest = shutil.copy(stopped.backup, data / "backups/poque-20200102T000000Z.backup")
+    said = operator.run("salvage", "--data", data).out
+    assert "Lost: all of Redis's data" in said
+    assert newest.name in said
+    assert operator.run("restore", newest, "--data", data).status == 0
 
 
 @pytest.mark.parametrize(

@@ -62,5 +62,8 @@ def rescued_copies(file: Path) -> list[Path]:
 
 
 def _put_back(file: Path) -> str:
-    source = f"the copy {copies[0].name}" if (copies := rescued_copies(file)) else "what is left"
+    copies = rescued_copies(file)
+    if copies and not file.exists():
+        return f"Rename the copy {copies[0].name} to {file.name}, or run {SALVAGE}. {_MEANWHILE}"
+    source = f"the copy {copies[0].name}" if copies else "what is left"
     return f"Put back the right one, or run {SALVAGE} to go on from {source}. {_MEANWHILE}"

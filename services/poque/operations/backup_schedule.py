@@ -44,6 +44,11 @@ def read_schedule() -> Schedule:
         raise BadInput(f"POQUE_BACKUP_{str(problem['loc'][0]).upper()}: {problem['msg']}") from None
 
 
+def scheduled_backups(folder: Path) -> list[Path]:
+    """Oldest first. Other files in the folder are never touched."""
+    return sorted(file for file in folder.glob("*.backup") if _OURS.fullmatch(file.name))
+
+
 class Scheduler:
     """`environment` is what `poque backup` needs to find the platform."""
 
@@ -89,13 +94,9 @@ class Scheduler:
     def _first_due_ms(self) -> int:
         """The files are the record, so a platform that is often stopped is backed up all the same."""
         with contextlib.suppress(OSError):
-            if kept := self._kept():
+            if kept := scheduled_backups(self._folder):
                 return min(kept[-1].stat().st_mtime_ns // 1_000_000, now_ms()) + self._every_ms
         return now_ms() + min(self._every_ms, HOUR_MS)
-
-    def _kept(self) -> list[Path]:
-        """Oldest first. Other files in the folder are never touched."""
-        return sorted(file for file in self._folder.iterdir() if _OURS.fullmatch(file.name))
 
     async def _back_up(self) -> str | None:
         """Returns why it failed. The old ones go only once the new one is known to be whole."""
@@ -105,7 +106,7 @@ class Scheduler:
             self._clear_drafts()
             if failure := await self._run_command(file):
                 return failure
-            others = [each for each in self._kept() if each != file]
+            others = [each for each in scheduled_backups(self._folder) if each != file]
             for old in others[: max(0, len(others) + 1 - self._keep)]:
                 old.unlink()
         except OSError as error:

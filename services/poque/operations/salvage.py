@@ -30,6 +30,8 @@ class Salvaged:
     lost: Inventory
     # The folder that holds the files as they were, if there were any.
     kept: Path | None
+    # Redis has none of its data, so nothing says what was played, and no archive goes with it.
+    begins_empty: bool
 
 
 async def salvage(access: Access, archive: Path, backups: Sequence[Path]) -> Salvaged | None:
@@ -39,14 +41,16 @@ async def salvage(access: Access, archive: Path, backups: Sequence[Path]) -> Sal
             raise BadInput(f"{too_new('Redis holds data of', stamp)} Nothing was changed.")
         await require_stopped(redis)
         played, waiting = await inventory.read_expected(redis), await redis.lrange(HANDS_KEY, 0, -1)
-        if not backups and await _is_sound(redis, archive, played, waiting):
+        is_all_gone = not archive.exists() and not await redis.dbsize()
+        if not backups and not is_all_gone and await _is_sound(redis, archive, played, waiting):
             return None
         identity, last = await redis.hmget(PAIRING_KEY, "identity", "last")
         identity = identity and identity.decode()
+        begins_empty = not (identity or played)
 
         def is_ours(file: Path) -> bool:
             """One that cannot say whose it is gets the benefit of the doubt, unless Redis is empty."""
-            return readable_identity(file) in (None, identity) and bool(identity or played)
+            return readable_identity(file) in (None, identity) and not begins_empty
 
         if not all(map(is_ours, backups)):
             raise BadInput(
@@ -65,7 +69,7 @@ async def salvage(access: Access, archive: Path, backups: Sequence[Path]) -> Sal
             draft.replace(archive)
         _sync(archive.parent)
         await redis.hset(PAIRING_KEY, mapping={"identity": identity, "last": last_id})
-        return Salvaged(held, lost, kept)
+        return Salvaged(held, lost, kept, begins_empty)
 
 
 async def _is_sound(redis: Any, archive: Path, played: Inventory, waiting: list[bytes]) -> bool:

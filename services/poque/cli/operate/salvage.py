@@ -18,6 +18,7 @@ from poque.errors import BadInput
 from poque.inputs.folders import DataFolder, default_data
 from poque.operations.access import Access
 from poque.operations.backup_contents import opened
+from poque.operations.backup_schedule import read_schedule, scheduled_backups
 from poque.operations.launcher.platform import Platform, locked
 from poque.operations.launcher.redis_server import find_redis
 from poque.operations.launcher.stored_data import salvage_log
@@ -44,18 +45,27 @@ def command(
     Whatever it replaces or cuts, it keeps a copy of. With POQUE_CREDENTIALS set and no --data, it works on
     POQUE_REDIS_URL and POQUE_ARCHIVE instead of a folder.
     """
+    schedule_folder = read_schedule().folder
     try:
         if data is None and os.environ.get("POQUE_CREDENTIALS"):
             archive = read_settings().archive
             with _archives_in(backup, archive.parent) as backups:
                 salvaged = asyncio.run(salvage(Access.find(), archive, backups))
         else:
-            salvaged = _in_folder(DataFolder((data or default_data()).resolve()), backup, install_redis)
+            folder = DataFolder((data or default_data()).resolve())
+            schedule_folder = schedule_folder or folder.backups
+            salvaged = _in_folder(folder, backup, install_redis)
     except OSError as error:
         raise BadInput(f"{error.filename or 'The salvage failed'}: {error.strerror}.") from None
     except sqlite3.Error as error:
         raise BadInput(f"The new archive could not be written: {error}. The old one is as it was.") from None
-    say(*(_report(salvaged) if salvaged else ["The archive is sound, and goes with the data in Redis."]))
+    if salvaged is None:
+        say("The archive is sound, and goes with the data in Redis.")
+    else:
+        say(*_report(salvaged))
+        if (salvaged.lost or salvaged.begins_empty) and schedule_folder:
+            for newest in scheduled_backups(schedule_folder)[-1:]:
+                say(f"The newest scheduled backup is {newest}. Copy it away: later ones will push it out.")
     say("The platform can be started.")
 
 
@@ -81,7 +91,11 @@ def _archives_in(backup: Path | None, scratch: Path) -> Iterator[list[Path]]:
 
 
 def _report(salvaged: Salvaged) -> Iterator[str]:
-    yield f"Salvaged: {in_words(salvaged.held)}. Lost: {in_words(salvaged.lost)}."
+    if salvaged.begins_empty:
+        yield "Salvaged: nothing. Lost: all of Redis's data, and so every account, tournament and hand."
+        yield "The platform will begin empty. If you have a backup, `poque restore` it before you start."
+    else:
+        yield f"Salvaged: {in_words(salvaged.held)}. Lost: {in_words(salvaged.lost)}."
     for item, count in salvaged.lost.most_common(_MOST_NAMED):
         yield f"  {item.of}: {counted(count, item.kind)}"
     if len(salvaged.lost) > _MOST_NAMED:
