@@ -61,6 +61,10 @@ def test_the_low_ace_and_the_cap_follow_the_pack_and_the_limit():
     ("name", "rules", "said"),
     [
         ("draw-1985", {}, "Did you mean 'draw-1895'"),
+        ("No-Limit Hold'em", {}, "Did you mean 'holdem'"),
+        ("PLO", {}, "Did you mean 'omaha'"),
+        ("H.O.R.S.E.", {}, "name one in each of its levels"),
+        ("xyz", {}, "`poque games` lists them"),
         ("bluff", {"jocker": True}, "Did you mean 'joker'"),
         ("bluff", {"limit": "pott"}, "Did you mean 'pot'"),
         ("bluff", {"joker": 1}, "true or false"),

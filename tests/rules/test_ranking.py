@@ -127,6 +127,9 @@ def test_cards_are_read_as_people_type_them():
     [
         ("As Kd Qh Jc 1s", "'1s' is not a card.*Did you mean 'As'"),
         ("As Kd Qh Jc sT", "Did you mean 'Ts'"),
+        ("AKs", "Did you mean 'AsKs'"),
+        ("AKo", "Did you mean 'AsKh'"),
+        ("QQ", "Did you mean 'QsQh'"),
         ("AsKdQhJcTz", "'Tz' is not a card"),
         ("As Kd Qh Jc As", "As is there twice"),
         ("As Kd Qh Jc Es", "Es is not in the full pack"),

@@ -100,6 +100,7 @@ _OTHER_WORDS = {
     "shares": ("payouts", "payout"),
     "blind": ("small_blind", "age"),
     "min_bet": ("small_bet",),
+    "ante": ("big_blind_ante", "bb_ante"),
 }
 
 
@@ -188,6 +189,8 @@ def _hint(key: str, known: Mapping[str, Any]) -> str:
     if meant in known:
         return f" Did you mean {meant!r}?"
     homes = dict(reversed(list(_homes())))
+    if key in homes:
+        return f" It belongs {homes[key]}."
     near = nearest(key, known)
     if meant not in homes and "Did you mean" not in near:
         meant = next((other for other in homes if repr(other) in nearest(key, homes)), "")

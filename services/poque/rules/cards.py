@@ -100,6 +100,9 @@ def _not_a_card(word: str) -> BadInput:
         guess = "Xx"
     elif len(folded) == 2 and folded[0] == "1" and folded[1] in SUITS:
         guess = "A" + folded[1]
+    elif start := re.fullmatch("([2-9tjqka])([2-9tjqka])([so]?)", folded):  # AKs, AKo, QQ
+        high, low = start[1].upper(), start[2].upper()
+        guess = f"{high}s{low}{'s' if start[3] == 's' and high != low else 'h'}"
     else:
         mended = (folded[1:] + folded[:1], folded[:2], folded[:3], folded + "s", folded[:-1] + "s")
         guess = next((spell(_read_word(text)) for text in mended if _TYPED.fullmatch(text)), "")

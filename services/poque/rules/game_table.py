@@ -184,3 +184,15 @@ TITLES = {
     "single-draw": "2-7 single draw",
     "triple-draw": "2-7 triple draw",
 }
+
+
+# What players call some of the games, where the nearest spelling would be another game or none.
+OTHER_NAMES = {
+    "holdem": ("nlh", "nlhe", "nl-holdem", "no-limit", "no-limit-holdem", "no-limit-texas-holdem"),
+    "limit-holdem": ("lhe", "flhe"),
+    "omaha": ("plo", "pot-limit-omaha"),
+    "omaha-8": ("o8", "plo8"),
+    "seven-stud": ("stud", "7-card-stud", "7-stud"),
+    "stud-8": ("stud-hi-lo", "seven-card-stud-hi-lo"),
+    "triple-draw": ("2-7", "deuce-to-seven"),
+}

@@ -7,7 +7,7 @@ from typing import Any
 
 from poque.errors import BadInput, nearest
 from poque.rules.cards import Card, pack_cards
-from poque.rules.game_table import FORMS, RANKINGS, VARIANTS, Variant
+from poque.rules.game_table import FORMS, OTHER_NAMES, RANKINGS, VARIANTS, Variant
 from poque.rules.settings import SETTINGS, as_text
 from poque.words import plain_word
 
@@ -121,10 +121,18 @@ def variant_of(game: Game) -> Variant:
     return game._variant
 
 
+def _hint(typed: str) -> str:
+    word = plain_word(typed).replace("'", "").replace(".", "")
+    if word in ("horse", "mix", "mixed", "8-game", "eight-game"):
+        return " To mix games in a tournament, name one in each of its levels."
+    meant = next((name for name, others in OTHER_NAMES.items() if word in others), typed)
+    return nearest(meant, VARIANTS) or " `poque games` lists them."
+
+
 def named_game(name: str, overrides: Mapping[str, object] | None = None) -> Game:
     """A named game with some settings changed, each given as a TOML value or as text. Raises BadInput."""
     if (known := plain_word(name)) not in VARIANTS:
-        raise BadInput(f"There is no game {name[:40]!r}.{nearest(name[:40], VARIANTS)}")
+        raise BadInput(f"There is no game {name[:40]!r}.{_hint(name[:40])}")
     named = GAMES.get(known) or _with_settings(known, {})
     if not overrides:
         return named
