@@ -58,6 +58,12 @@ def test_eval_takes_as_many_unquoted_cards_to_a_hand_as_the_game_deals():
     ]
 
 
+def test_a_draw_that_cannot_hurt_is_not_said_to_end_worse():
+    out = poque("eval", "--game", "badugi", "--odds", "As2d3hKh")[1]
+    [king] = [line for line in out.splitlines() if line.split()[:2] == ["Kh", "20.8%"]]
+    assert king.endswith("king badugi 2.08%, anything else 79.2%")
+
+
 def test_odds_gives_equity_against_given_and_unknown_hands():
     out = poque("odds", "--game", "holdem", "As", "Ks", "Qd", "Qc", "--board", "2s7s9d3h", "--dead", "4s")[1]
     assert out.splitlines()[1].split() == ["As", "Ks", "32.56%", "32.56%", "0.00%"]

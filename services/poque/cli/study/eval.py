@@ -124,8 +124,8 @@ def _odds_in_words(game: Game, cards: Sequence[Card]) -> Iterator[str]:
     for draw in sorted(draw_odds(game, cards), key=lambda draw: -draw.improves):
         # Where low wins, nearly all that matters is within the best category.
         counts = {f"{top} {low}": ways for top, ways in reversed(draw.lows.items())}
-        if counts and (worse := draw.outcomes - sum(counts.values())):
-            counts["worse"] = worse
+        if counts and (others := draw.outcomes - sum(counts.values())):
+            counts["anything else"] = others
         ends = [
             f"{name} {100 * ways / draw.outcomes:.3g}%" for name, ways in (counts or draw.categories).items()
         ]
