@@ -52,7 +52,7 @@ class Room:
         self.hands, self.events = [], []
         self._commitment, self._have_cut = "", set()
 
-    def play(self, game, players=None, *, short=0.0):
+    def play(self, game, players=None, *, short=0.0, most_short=40):
         rng, number, first = self.rng, len(self.hands) + 1, len(self.events)
         entries = rng.sample(range(1, 11), players or game.max_seats)
         occupants = [pb.Occupant(entry=e, seat=e, name=f"Player {e}", account_id=f"a{e}") for e in entries]
@@ -64,7 +64,7 @@ class Room:
         order.stakes.CopyFrom(stakes_to_proto(stakes_for(game, ante=rng.choice([0, 1]))))
         order.no_small_blind = rng.random() < 0.15
         for entry in entries:
-            stack = rng.randint(1, 40) if rng.random() < short else 300
+            stack = rng.randint(1, most_short) if rng.random() < short else 300
             order.players.add(
                 entry=entry, stack=stack, straddle=rng.random() < 0.4, blind=rng.choice([0, 15])
             )

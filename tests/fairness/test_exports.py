@@ -66,6 +66,15 @@ def test_an_honest_export_passes(room, reader):
     assert (report.reshuffled_cards == 0) == (reader == ORGANISER)
 
 
+@pytest.mark.parametrize("name", ["all-jacks", "draw-1895", "stud-1864"])
+def test_a_mishap_of_the_deal_is_proved_when_everyone_is_all_in_before_it(name):
+    room = Room(7)
+    for _ in range(120):
+        room.play(named_game(name, {"mishaps": 0.2}), 2, short=1.0, most_short=2)
+    for reader in (ORGANISER, SPECTATOR):
+        assert check_export(parse_hands(room.export(reader))).failures == []
+
+
 def sightings(played, entry):
     """(deal, whose, card) for each card that the entry's stream told him of, or that he picked up."""
     seen, deal = set(), 1

@@ -121,7 +121,8 @@ def _check_fumbles(written: Hand, events: list[ev.Event], luck: bytes, fumble: D
         if (mishaps[0].player, mishaps[0].cards) != (fumble.player, faced) or UNKNOWN in faced:
             raise Unproved(f"The committed luck gives {fumble.kind} for another player or card.")
     for number, draw in enumerate(_split(events, ev.DrawBegan)[1:], 1):
-        fumbled = {event.player: event for event in draw if isinstance(event, ev.Mishap)}
+        # With everyone all-in, a history's mishap of the deal is read only once the draw has begun.
+        fumbled = {e.player: e for e in draw if isinstance(e, ev.Mishap) and e.kind in DRAW_KINDS}
         for event in draw:
             if isinstance(event, ev.Discarded) and event.cards:
                 due = fumble_draw(written.game.mishaps, luck, event.player, len(event.cards), number)
