@@ -25,7 +25,7 @@ services:
       options: { max-size: 16m, max-file: "4" }
     mem_limit: 1g
     ulimits:
-      nofile: ${POQUE_OPEN_FILES:-65536}
+      nofile: ${POQUE_OPEN_FILES:-16384}
     restart: unless-stopped
     depends_on:
       credentials: { condition: service_completed_successfully }

@@ -6,7 +6,7 @@ x-locked-down: &locked-down
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   ulimits:
-    nofile: ${POQUE_OPEN_FILES:-65536}
+    nofile: ${POQUE_OPEN_FILES:-16384}
   logging:
     driver: json-file
     options: { max-size: 16m, max-file: "4" }

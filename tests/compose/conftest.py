@@ -20,7 +20,8 @@ def stack():
         patch.setenv("COMPOSE_PROJECT_NAME", f"poque-test-{secrets.token_hex(4)}")
         patch.setenv("POQUE_IMAGE", "poque:test")
         # An engine that is itself in a container cannot grant more than its own hard limit.
-        patch.setenv("POQUE_OPEN_FILES", str(min(65536, resource.getrlimit(resource.RLIMIT_NOFILE)[1])))
+        if 0 < (hard_limit := resource.getrlimit(resource.RLIMIT_NOFILE)[1]) < 16384:
+            patch.setenv("POQUE_OPEN_FILES", str(hard_limit))
         stack = Stack(ROOT, "deploy/compose.yaml")
         try:
             make("up")

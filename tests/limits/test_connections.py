@@ -50,7 +50,7 @@ def test_every_process_raises_its_own_limit(cramped):
 def test_compose_sets_the_limit_of_every_container():
     text = (Path(__file__).parents[2] / "deploy" / "compose.yaml").read_text()
     shared = text.partition("x-locked-down:")[2].partition("\n\n")[0]
-    assert "nofile: ${POQUE_OPEN_FILES:-65536}" in shared
+    assert "nofile: ${POQUE_OPEN_FILES:-16384}" in shared
 
 
 def test_idle_strangers_are_hung_up_on_and_players_are_not(cramped):
