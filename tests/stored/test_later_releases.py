@@ -91,11 +91,11 @@ def test_changed_defaults_do_not_alter_a_tournament_that_is_rebuilt(monkeypatch,
 def test_a_snapshot_of_format_1_has_the_levels_that_its_release_gave_it(monkeypatch):
     before = shown(snapshot.load(FORMAT_1).plan)
     assert [(level.game.name, astuple(level.stakes)) for level in before[1][:5]] == [
-        ("modern-stud", (1, 0, 0, 2, 0, 0)),
-        ("draw-1895", (0, 5, 0, 10, 0, 40)),
-        ("all-jacks", (4, 0, 0, 20, 0, 80)),
-        ("modern-stud", (8, 0, 0, 40, 0, 0)),
-        ("draw-1895", (0, 40, 0, 80, 0, 320)),
+        ("modern-stud", (1, 0, 0, 2, 0, 0, 0)),
+        ("draw-1895", (0, 5, 0, 10, 0, 40, 0)),
+        ("all-jacks", (4, 0, 0, 20, 0, 80, 0)),
+        ("modern-stud", (8, 0, 0, 40, 0, 0, 0)),
+        ("draw-1895", (0, 40, 0, 80, 0, 320, 0)),
     ]
     change_defaults(monkeypatch)
     assert shown(snapshot.load(FORMAT_1).plan) == before

@@ -21,7 +21,7 @@ from tests.operations.conftest import operator  # noqa: F401
 from tests.operations.test_backup import FORMAT_1 as FORMAT_1_BACKUP
 from tests.platform import wait_for
 from tests.stored.test_shapes import FORMAT_1
-from tests.tournament.test_live import Event
+from tests.tournament.api.test_live import Event
 
 
 async def start_service(platform):
