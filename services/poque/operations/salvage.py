@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from poque.archive import checks, faults, inventory
 from poque.archive.database import Database
@@ -32,6 +31,8 @@ class Salvaged:
     kept: Path | None
     # Redis has none of its data, so nothing says what was played, and no archive goes with it.
     begins_empty: bool
+    # Redis knows less than the archive did, so what it has forgotten cannot be counted.
+    went_back: bool
 
 
 async def salvage(access: Access, archive: Path, backups: Sequence[Path]) -> Salvaged | None:
@@ -42,7 +43,8 @@ async def salvage(access: Access, archive: Path, backups: Sequence[Path]) -> Sal
         await require_stopped(redis)
         played, waiting = await inventory.read_expected(redis), await redis.lrange(HANDS_KEY, 0, -1)
         is_all_gone = not archive.exists() and not await redis.dbsize()
-        if not backups and not is_all_gone and await _is_sound(redis, archive, played, waiting):
+        fault = await mismatch(redis, archive)
+        if not (backups or is_all_gone or fault) and _is_sound(archive, played, waiting):
             return None
         identity, last = await redis.hmget(PAIRING_KEY, "identity", "last")
         identity = identity and identity.decode()
@@ -69,12 +71,11 @@ async def salvage(access: Access, archive: Path, backups: Sequence[Path]) -> Sal
             draft.replace(archive)
         _sync(archive.parent)
         await redis.hset(PAIRING_KEY, mapping={"identity": identity, "last": last_id})
-        return Salvaged(held, lost, kept, begins_empty)
+        went_back = fault is not None and fault.reason == faults.REDIS_DATA_LOST
+        return Salvaged(held, lost, kept, begins_empty, went_back)
 
 
-async def _is_sound(redis: Any, archive: Path, played: Inventory, waiting: list[bytes]) -> bool:
-    if await mismatch(redis, archive):
-        return False
+def _is_sound(archive: Path, played: Inventory, waiting: list[bytes]) -> bool:
     if not archive.exists():
         return True
     if checks.damage_in(archive):

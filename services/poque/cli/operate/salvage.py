@@ -63,7 +63,7 @@ def command(
         say("The archive is sound, and goes with the data in Redis.")
     else:
         say(*_report(salvaged))
-        if (salvaged.lost or salvaged.begins_empty) and schedule_folder:
+        if (salvaged.lost or salvaged.begins_empty or salvaged.went_back) and schedule_folder:
             for newest in scheduled_backups(schedule_folder)[-1:]:
                 say(f"The newest scheduled backup is {newest}. Copy it away: later ones will push it out.")
     say("The platform can be started.")
@@ -94,6 +94,9 @@ def _report(salvaged: Salvaged) -> Iterator[str]:
     if salvaged.begins_empty:
         yield "Salvaged: nothing. Lost: all of Redis's data, and so every account, tournament and hand."
         yield "The platform will begin empty. If you have a backup, `poque restore` it before you start."
+    elif salvaged.went_back:
+        yield f"Salvaged: {in_words(salvaged.held)}. Lost: all that changed after this copy of Redis's data."
+        yield "Accounts, entries, results and ratings are as they were then. A later backup would lose less."
     else:
         yield f"Salvaged: {in_words(salvaged.held)}. Lost: {in_words(salvaged.lost)}."
     for item, count in salvaged.lost.most_common(_MOST_NAMED):
