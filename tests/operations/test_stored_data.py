@@ -121,6 +121,7 @@ def test_an_archive_deleted_in_play_is_named_spoils_no_backup_and_loses_no_hand(
         assert (ran.status, "ARCHIVE_MISSING" in ran.err, nightly.read_bytes() == good) == (1, True, True)
         advice = "Rename the copy archive.sqlite.rescued-"
         wait_for(lambda: advice in named(operator, "ARCHIVE_MISSING"), "word of the rescued copy")
+        assert "SERVICE_UNREACHABLE" not in operator.problems()
         meanwhile = play(client)
         assert redis.llen(HANDS_KEY) >= meanwhile.counts.hands > 0
         with refused("ARCHIVE_MISSING"):
@@ -202,6 +203,11 @@ def test_parts_that_do_not_belong_together_are_refused_until_salvaged(operator, 
     assert operator.run("salvage", "--data", data).status == 0
     with Platform(data, replicas=ARCHIVE_ALONE) as platform:
         assert operator.of(platform).run("backup", data.with_name("after.backup")).status == 0
+
+
+def test_salvage_with_an_older_redis_says_that_what_came_after_is_lost(operator, stopped, data):
+    _older("redis")(data, stopped)
+    assert "Lost: all that changed after" in operator.run("salvage", "--data", data).out
 
 
 @pytest.mark.parametrize("archive_too", [False, True])

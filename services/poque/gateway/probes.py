@@ -30,6 +30,8 @@ _CALLS = {
 }
 _DESCRIBE = TableCommand(describe=Describe()).SerializeToString()
 _FAILURES = (Code.UNAVAILABLE, Code.INTERNAL, Code.UNAUTHENTICATED)
+# The archive's service answers with these, and reports them itself.
+_FAULTS_OF_DATA = ("ARCHIVE_MISSING", "ARCHIVE_REPLACED", "ARCHIVE_DAMAGED", "REDIS_DATA_LOST")
 
 
 class Probes(health.aio.HealthServicer):  # type: ignore[misc]
@@ -47,7 +49,7 @@ class Probes(health.aio.HealthServicer):  # type: ignore[misc]
             async with asyncio.timeout(_ANSWER_S):
                 is_serving = await self._call(role)
         except Refusal as refusal:
-            is_serving = refusal.code not in _FAILURES
+            is_serving = refusal.code not in _FAILURES or refusal.reason in _FAULTS_OF_DATA
         except STORAGE_ERRORS:
             is_serving = False
         return health_pb2.HealthCheckResponse(status="SERVING" if is_serving else "NOT_SERVING")

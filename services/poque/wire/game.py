@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from poque.rules.games import Game, named_game
-from poque.rules.settings import SETTINGS, as_text
+from poque.rules.settings import SETTINGS
 from poque.rules.stakes import Stakes
 from poque.v1 import game_pb2
 
@@ -32,11 +32,6 @@ def _read_game(encoded: bytes) -> Game:
 def game_from_choice(choice: game_pb2.GameChoice) -> Game:
     """Raises BadInput, with the nearest right spelling, if the choice is not a legal game."""
     return named_game(choice.name, dict(choice.rules))
-
-
-def game_to_choice(game: Game) -> game_pb2.GameChoice:
-    rules = {key: as_text(value) for key, value in game.overrides.items()}
-    return game_pb2.GameChoice(name=game.name, rules=rules)
 
 
 def stakes_to_proto(stakes: Stakes) -> game_pb2.Stakes:
