@@ -1,4 +1,4 @@
-# Running the platform under Docker Compose, and testing it against faults. See docs/operations.md.
+# Running the platform under Docker Compose, and testing it against faults. See docs/operations.md and failures.md.
 # DOMAIN counts only on the command line, since other programs put that name in the environment.
 DOMAIN := $(POQUE_DOMAIN)
 override POQUE_DOMAIN := $(DOMAIN)
