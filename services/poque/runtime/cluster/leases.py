@@ -77,6 +77,8 @@ class Leases:
 
     def __init__(self, redis: Redis, directory: Directory) -> None:
         self.held: dict[int, bytes] = {}
+        # Not held, yet perhaps in our name in Redis, where no other replica can take them while we live.
+        self.unsettled: set[int] = set()
         self._directory = directory
         self._claim = redis.register_script(_CLAIM)
         self._release = redis.register_script(_RELEASE)
@@ -100,12 +102,20 @@ class Leases:
         That is negative if the clock has been set back since.
         """
         role, me = self._directory.role, self._directory.replica
+        self.unsettled.update(shards)
         claimed = await self._claim([], [lease_key(role), presence_key(role), me, LAPSE_MS, *shards])
+        self.unsettled.difference_update(shards)
         return {shard: (lease, untended_ms) for shard, lease, untended_ms in claimed}
+
+    def drop(self, shards: Collection[int]) -> None:
+        for shard in shards:
+            del self.held[shard]
+        self.unsettled.update(shards)
 
     async def release(self, leases: dict[int, bytes]) -> None:
         pairs = [part for shard, lease in leases.items() for part in (str(shard).encode(), lease)]
         await self._release([], [lease_key(self._directory.role), *pairs])
+        self.unsettled.difference_update(leases)
 
 
 def _fence(lease: bytes) -> int:

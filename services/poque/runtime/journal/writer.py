@@ -245,7 +245,8 @@ class Writer(ABC, Generic[M, E]):
         share = frozenset() if self._leaving else self._leases.share()
         if surplus := self._leases.held.keys() - share:
             await self._release(surplus)
-        if wanted := share - self._leases.held.keys():
+        # One that is outside our share is claimed so that it can be released, at the next beat.
+        if wanted := (share | self._leases.unsettled) - self._leases.held.keys():
             await self._claim(wanted)
 
         self._store.forget_feeds_except({journaled.tournament_id for journaled in self.machines.values()})
@@ -302,8 +303,7 @@ class Writer(ABC, Generic[M, E]):
         log.info("leases released", shards=len(shards))
 
     def _drop(self, shards: set[int]) -> None:
-        for shard in shards:
-            del self._leases.held[shard]
+        self._leases.drop(shards)
         self._note_unreadable({key for key in self._unreadable if shard_of(key) not in shards})
         for journaled in [journaled for journaled in self.machines.values() if journaled.shard in shards]:
             del self.machines[journaled.key]
