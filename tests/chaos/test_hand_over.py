@@ -1,15 +1,18 @@
+import os
 import signal
+from collections import Counter
 
 import pytest
 
 from poque.internal.v1.table_pb2 import HandOrder
-from poque.runtime.cluster.leases import holder_of, shard_of
+from poque.runtime.cluster.leases import SHARDS, holder_of, shard_of, share_of
 from poque.runtime.cluster.presence import Member, lease_key
 from poque.table.clocks import Clocks
 from poque.table.outages import Ruling, ruling
 from tests.chaos.faults import log_of, operator_redis, replica_of
 from tests.chaos.field import Field
 from tests.chaos.storm import judge, play_through
+from tests.platform import wait_for
 
 
 def turns(field):
@@ -37,6 +40,24 @@ def test_on_sigterm_a_replica_hands_over_the_open_turn_with_a_fresh_clock(start_
 
         field.wait_for(lambda: "stopped" in told(), "the replica to stop")
         assert told()[:2] == ["leases released", "stopped"]
+
+
+def test_a_replica_that_loses_its_leases_as_a_twin_comes_leaves_none_in_its_name(start_platform):
+    platform = start_platform(replicas={"table": 2, "archive": 0, "bots": 0, "evaluator": 0, "dealer": 0})
+    one, twin = (replica_of(platform, name) for name in ("table", "table-2"))
+    with operator_redis(platform) as redis:
+
+        def holders():
+            return Counter(map(holder_of, redis.hvals(lease_key("table"))))
+
+        os.kill(platform.pid("table-2"), signal.SIGSTOP)
+        wait_for(lambda: holders()[one] == SHARDS, "one to take all")
+        os.kill(platform.pid("table"), signal.SIGSTOP)
+        redis.hset(lease_key("table"), min(share_of(twin, frozenset({one, twin}))), "- 1000")
+        os.kill(platform.pid("table-2"), signal.SIGCONT)
+        wait_for(lambda: holders()[twin], "the twin to take the free one")
+        os.kill(platform.pid("table"), signal.SIGCONT)
+        wait_for(lambda: holders()[one] == holders()[twin] == SHARDS // 2, "even shares", 30)
 
 
 @pytest.mark.full
