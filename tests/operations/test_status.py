@@ -1,12 +1,15 @@
 import json
+import shutil
 import signal
 import urllib.request
 
 from redis import exceptions
 
+from poque.inputs.folders import DataFolder
 from poque.operations.launcher import Platform
+from poque.operations.status import read_status
 from poque.operations.status.work import BACKLOG_HANDS
-from poque.runtime.process.credentials import SERVICES
+from poque.runtime.process.credentials import SERVICES, provision
 from poque.runtime.redis.keys import FORMAT_KEY, HANDS_KEY
 from tests.chaos.checker import findings
 from tests.chaos.faults import log_of, operator_redis
@@ -98,3 +101,17 @@ def test_play_pauses_while_redis_is_full_or_a_crew_has_no_runner_and_then_resume
         wait_for(lambda: not operator.problems())
         field.finish()
     assert findings(told_of(field)) == []
+
+
+async def test_a_full_disk_is_named_though_redis_is_down(tmp_path, monkeypatch):
+    folder = DataFolder(tmp_path)
+    provision(folder.credentials)
+    folder.lock.touch()
+    monkeypatch.setenv("POQUE_CREDENTIALS", str(folder.credentials / "operator.json"))
+    monkeypatch.setenv("POQUE_REDIS_URL", f"unix://{tmp_path}/no.sock")
+    usage = shutil.disk_usage(tmp_path)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=0))
+    assert [problem.reason for problem in (await read_status()).problems] == [
+        "DISK_NEARLY_FULL",
+        "REDIS_DOWN",
+    ]

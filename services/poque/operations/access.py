@@ -11,6 +11,7 @@ from redis import exceptions
 
 from poque.client.discovery import local_platform
 from poque.errors import BadInput, Code, Refusal
+from poque.inputs.folders import DataFolder
 from poque.runtime.process.credentials import OPERATOR, Credentials, read_credentials
 from poque.runtime.process.settings import read_settings
 from poque.runtime.redis.connection import STORAGE_ERRORS, connect
@@ -20,13 +21,16 @@ from poque.runtime.redis.connection import STORAGE_ERRORS, connect
 class Access:
     redis_url: str
     credentials: Credentials
+    # The folder of `poque up`, if the credentials lie in one.
+    folder: DataFolder | None
 
     @classmethod
     def read(cls, redis_url: str, file: Path) -> Self:
         credentials = read_credentials(file)
         if credentials.name != OPERATOR:
             raise BadInput(f"{file} is for the {credentials.name}. This command needs operator.json.")
-        return cls(redis_url, credentials)
+        folder = DataFolder(file.resolve().parent.parent)
+        return cls(redis_url, credentials, folder if folder.lock.exists() else None)
 
     @classmethod
     def find(cls) -> Self:

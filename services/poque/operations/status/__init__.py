@@ -5,7 +5,7 @@ from poque.operations.access import Access
 from poque.operations.status.calls import call_services
 from poque.operations.status.replicas import look_at_replicas
 from poque.operations.status.report import Status, mebibytes
-from poque.operations.status.storage import look_at_redis
+from poque.operations.status.storage import look_at_disk, look_at_redis
 from poque.operations.status.work import look_at_work
 from poque.runtime.cluster.presence import RUNNER, Directory
 from poque.runtime.process.credentials import OPERATOR, SERVICES
@@ -16,7 +16,10 @@ __all__ = ["Status", "mebibytes", "read_status"]
 async def read_status() -> Status:
     status = Status()
     try:
-        async with Access.find().redis(timeout_s=5) as redis:
+        access = Access.find()
+        if access.folder:
+            look_at_disk(access.folder, status)
+        async with access.redis(timeout_s=5) as redis:
             if await look_at_redis(redis, status):
                 directory = Directory(redis, OPERATOR, (*SERVICES, RUNNER))
                 await directory.read()
