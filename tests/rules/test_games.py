@@ -6,8 +6,10 @@ import pytest
 from poque.errors import BadInput
 from poque.rules import lots
 from poque.rules.games import GAMES, named_game
+from poque.rules.settings import as_text
 from poque.rules.stakes import Stakes
-from poque.wire.game import game_from_choice, game_from_proto, game_to_choice, game_to_proto
+from poque.v1.game_pb2 import GameChoice
+from poque.wire.game import game_from_choice, game_from_proto, game_to_proto
 from tests.rules.playing import random_mix, stacked
 
 
@@ -107,7 +109,8 @@ def test_any_mix_survives_its_overrides_and_its_messages():
     for name in [*GAMES] * 10:
         game = random_mix(rng, name)
         assert named_game(name, game.overrides) == game
-        assert game_from_proto(game_to_proto(game)) == game_from_choice(game_to_choice(game)) == game
+        choice = GameChoice(name=name, rules={key: as_text(value) for key, value in game.overrides.items()})
+        assert game_from_proto(game_to_proto(game)) == game_from_choice(choice) == game
 
 
 @pytest.mark.parametrize(
