@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections import Counter
+from collections.abc import Mapping, Set
 
 import grpc
 
@@ -34,10 +35,9 @@ async def watch_links(directory: Directory, peers: Peers, problems: Problems) ->
         _, *answered = await asyncio.gather(
             asyncio.sleep(_EVERY_S), *(_is_whole(peers, address) for address in called.values())
         )
-        misses = Counter(
-            {name: misses[name] + 1 for name, ok in zip(called, answered, strict=True) if not ok}
-        )
-        cut = sorted(name for name in misses if misses[name] >= _MISSES)
+        known = {name for role in roles for name in directory.members[role]}
+        misses = count_misses(misses, dict(zip(called, answered, strict=True)), known)
+        cut = sorted(name for name in called if misses[name] >= _MISSES)
         peers.cut_off = {called[name] for name in cut}
         whom = ", ".join(f"{name} at {called[name]}" for name in cut)
         message = (
@@ -46,6 +46,12 @@ async def watch_links(directory: Directory, peers: Peers, problems: Problems) ->
         problems.set("LINK_CUT", message if cut else None)
         with contextlib.suppress(*STORAGE_ERRORS):
             await _tell(directory, {cut_name(directory.replica, name) for name in cut}, told)
+
+
+def count_misses(before: Counter[str], answered: Mapping[str, bool | None], known: Set[str]) -> Counter[str]:
+    """One that was not called keeps counting, since a step of the clock makes all seem dead for a moment."""
+    silent = {name for name, ok in answered.items() if not ok} | ((before.keys() & known) - answered.keys())
+    return Counter({name: before[name] + 1 for name in silent})
 
 
 async def _is_whole(peers: Peers, address: str) -> bool:
