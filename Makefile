@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+# Two files at a time, since most tests leave a core idle.
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 ESLINT := tools/eslint/node_modules/.bin/eslint
 # Every test starts real processes, which start several times faster with their bytecode cached.
 unexport PYTHONDONTWRITEBYTECODE
@@ -15,11 +17,10 @@ saloon: $(READY)
 	@$(BIN)/poque saloon --install-redis
 
 test: redis
-	$(BIN)/pytest
+	$(PYTEST)
 
-# Two files at a time, since most of these tests leave a core idle.
 test-full: redis lint-js
-	$(BIN)/pytest --full --numprocesses 2 --dist loadfile
+	$(PYTEST) --full
 
 lint: $(READY)
 	$(BIN)/ruff check .
