@@ -90,5 +90,6 @@ def _settled_sizes(platform: Platform, storage: redis.Redis) -> dict[str, int]:
         storage.llen(HANDS_KEY) or max(storage.hlen(SUMMARIES), len(storage.keys("feed:*"))) > _SERIES
     ):
         time.sleep(0.5)
-    sizes = {name: psutil.Process(platform.pid(name)).memory_info().rss for name in platform.names}
+    # Not the resident size, which falls whenever the system takes back pages of shared libraries.
+    sizes = {name: psutil.Process(platform.pid(name)).memory_full_info().uss for name in platform.names}
     return {"data": int(storage.info("memory")["used_memory"]), **sizes}
