@@ -46,7 +46,7 @@ class Event:
 
     def entrant(self):
         client = self.player()
-        self.ask("Register", client)
+        self.ask("Register", client, abilities={"any_game": True})
         return client
 
     def listed(self, rpc, field, page_size):
@@ -61,7 +61,7 @@ class Event:
     @contextmanager
     def playing(self, clients, choose):
         """Each client answers his turns with `choose(options)` for as long as the block runs."""
-        join = play_pb2.Join(tournament_id=self.id)
+        join = play_pb2.Join(tournament_id=self.id, abilities={"any_game": True})
         streams = [client.play.Follow(play_pb2.FollowRequest(join=join)) for client in clients]
         heard = []
 
@@ -97,6 +97,8 @@ def never_bet(options):
         return {"kind": table_pb2.ACTION_KIND_CHECK}
     if options.fold:
         return fold(options)
+    if options.call:  # the bring-in
+        return {"kind": table_pb2.ACTION_KIND_CALL}
     return {"kind": table_pb2.ACTION_KIND_RAISE, "raise_to": options.least_raise_to}
 
 

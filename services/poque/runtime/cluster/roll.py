@@ -14,6 +14,7 @@ from redis.asyncio import Redis
 
 from poque.runtime.cluster.presence import LAPSE_MS, presence_key
 from poque.runtime.redis.scripts import EVEN_WHEN_FULL, NOW
+from poque.wire.hosts import is_loopback
 
 # The role under which the services note each start of Redis.
 REDIS = "redis"
@@ -78,9 +79,11 @@ def roll_key(role: str) -> str:
     return f"presence:roll:{role}"
 
 
-def own_place(internal_port: int) -> str:
+def own_place(internal_host: str, internal_port: int) -> str:
     """A name that stays the same when this process is started again."""
-    return os.environ.get(PLACE_VARIABLE) or f"{socket.gethostname()}:{internal_port}".removesuffix(":0")
+    # Hosts may share a name, as clones of one image do, so an address of its own is better.
+    host = socket.gethostname() if is_loopback(internal_host) else internal_host
+    return os.environ.get(PLACE_VARIABLE) or f"{host}:{internal_port}".removesuffix(":0")
 
 
 async def read_roll(redis: Any, role: str) -> dict[str, Signature]:

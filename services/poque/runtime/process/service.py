@@ -48,7 +48,8 @@ class Service:
         self.redis = connect(settings.redis_location(), self.credentials)
         self.directory = Directory(self.redis, role, watched)
         self.problems = Problems(self.redis, self.directory.replica)
-        self.roll = Roll(self.redis, role, own_place(settings.internal_port), self.directory.replica)
+        place = own_place(settings.internal_host, settings.internal_port)
+        self.roll = Roll(self.redis, role, place, self.directory.replica)
         self.peers = Peers(self.directory, self.credentials.token)
         self.health = health.aio.HealthServicer()
         self.server = self.new_server(
