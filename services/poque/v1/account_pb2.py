@@ -25,43 +25,43 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16poque/v1/account.proto\x12\x08poque.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9d\x01\n\x07\x41\x63\x63ount\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03tag\x18\x03 \x01(\t\x12\x1c\n\x04role\x18\x04 \x01(\x0e\x32\x0e.poque.v1.Role\x12\x0b\n\x03\x62ot\x18\x05 \x01(\x08\x12\x0f\n\x07revoked\x18\x06 \x01(\x08\x12/\n\x0b\x63reate_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"B\n\rIssuedAccount\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\x12\r\n\x05token\x18\x02 \x01(\t\"*\n\rSignUpRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\x08\"C\n\x0eSignUpResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\x12\r\n\x05token\x18\x02 \x01(\t\"\'\n\x11GetAccountRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"8\n\x12GetAccountResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\"<\n\x13ListAccountsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"T\n\x14ListAccountsResponse\x12#\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x11.poque.v1.Account\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"<\n\x15\x43reateAccountsRequest\x12#\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x11.poque.v1.Account\"C\n\x16\x43reateAccountsResponse\x12)\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x17.poque.v1.IssuedAccount\")\n\x13ReissueTokenRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"I\n\x14ReissueTokenResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\x12\r\n\x05token\x18\x02 \x01(\t\"(\n\x12RevokeTokenRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"9\n\x13RevokeTokenResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account*@\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bROLE_PLAYER\x10\x01\x12\x11\n\rROLE_DIRECTOR\x10\x02\x32\xd5\x03\n\x0e\x41\x63\x63ountService\x12;\n\x06SignUp\x12\x17.poque.v1.SignUpRequest\x1a\x18.poque.v1.SignUpResponse\x12G\n\nGetAccount\x12\x1b.poque.v1.GetAccountRequest\x1a\x1c.poque.v1.GetAccountResponse\x12M\n\x0cListAccounts\x12\x1d.poque.v1.ListAccountsRequest\x1a\x1e.poque.v1.ListAccountsResponse\x12S\n\x0e\x43reateAccounts\x12\x1f.poque.v1.CreateAccountsRequest\x1a .poque.v1.CreateAccountsResponse\x12M\n\x0cReissueToken\x12\x1d.poque.v1.ReissueTokenRequest\x1a\x1e.poque.v1.ReissueTokenResponse\x12J\n\x0bRevokeToken\x12\x1c.poque.v1.RevokeTokenRequest\x1a\x1d.poque.v1.RevokeTokenResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16poque/v1/account.proto\x12\x08poque.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd3\x01\n\x07\x41\x63\x63ount\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03tag\x18\x03 \x01(\t\x12\x1c\n\x04role\x18\x04 \x01(\x0e\x32\x0e.poque.v1.Role\x12\x0b\n\x03\x62ot\x18\x05 \x01(\x08\x12\x0f\n\x07revoked\x18\x06 \x01(\x08\x12/\n\x0b\x63reate_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07retired\x18\x08 \x01(\x08\x12\x13\n\x0bmerged_into\x18\t \x01(\t\x12\x0e\n\x06\x65rased\x18\n \x01(\x08\"B\n\rIssuedAccount\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\x12\r\n\x05token\x18\x02 \x01(\t\"*\n\rSignUpRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\x08\"C\n\x0eSignUpResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\x12\r\n\x05token\x18\x02 \x01(\t\"\'\n\x11GetAccountRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"8\n\x12GetAccountResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\"<\n\x13ListAccountsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"T\n\x14ListAccountsResponse\x12#\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x11.poque.v1.Account\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"<\n\x15\x43reateAccountsRequest\x12#\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x11.poque.v1.Account\"C\n\x16\x43reateAccountsResponse\x12)\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x17.poque.v1.IssuedAccount\")\n\x13ReissueTokenRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"I\n\x14ReissueTokenResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\x12\r\n\x05token\x18\x02 \x01(\t\"(\n\x12RevokeTokenRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"9\n\x13RevokeTokenResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account*@\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bROLE_PLAYER\x10\x01\x12\x11\n\rROLE_DIRECTOR\x10\x02\x32\xd5\x03\n\x0e\x41\x63\x63ountService\x12;\n\x06SignUp\x12\x17.poque.v1.SignUpRequest\x1a\x18.poque.v1.SignUpResponse\x12G\n\nGetAccount\x12\x1b.poque.v1.GetAccountRequest\x1a\x1c.poque.v1.GetAccountResponse\x12M\n\x0cListAccounts\x12\x1d.poque.v1.ListAccountsRequest\x1a\x1e.poque.v1.ListAccountsResponse\x12S\n\x0e\x43reateAccounts\x12\x1f.poque.v1.CreateAccountsRequest\x1a .poque.v1.CreateAccountsResponse\x12M\n\x0cReissueToken\x12\x1d.poque.v1.ReissueTokenRequest\x1a\x1e.poque.v1.ReissueTokenResponse\x12J\n\x0bRevokeToken\x12\x1c.poque.v1.RevokeTokenRequest\x1a\x1d.poque.v1.RevokeTokenResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'poque.v1.account_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ROLE']._serialized_start=1007
-  _globals['_ROLE']._serialized_end=1071
+  _globals['_ROLE']._serialized_start=1061
+  _globals['_ROLE']._serialized_end=1125
   _globals['_ACCOUNT']._serialized_start=70
-  _globals['_ACCOUNT']._serialized_end=227
-  _globals['_ISSUEDACCOUNT']._serialized_start=229
-  _globals['_ISSUEDACCOUNT']._serialized_end=295
-  _globals['_SIGNUPREQUEST']._serialized_start=297
-  _globals['_SIGNUPREQUEST']._serialized_end=339
-  _globals['_SIGNUPRESPONSE']._serialized_start=341
-  _globals['_SIGNUPRESPONSE']._serialized_end=408
-  _globals['_GETACCOUNTREQUEST']._serialized_start=410
-  _globals['_GETACCOUNTREQUEST']._serialized_end=449
-  _globals['_GETACCOUNTRESPONSE']._serialized_start=451
-  _globals['_GETACCOUNTRESPONSE']._serialized_end=507
-  _globals['_LISTACCOUNTSREQUEST']._serialized_start=509
-  _globals['_LISTACCOUNTSREQUEST']._serialized_end=569
-  _globals['_LISTACCOUNTSRESPONSE']._serialized_start=571
-  _globals['_LISTACCOUNTSRESPONSE']._serialized_end=655
-  _globals['_CREATEACCOUNTSREQUEST']._serialized_start=657
-  _globals['_CREATEACCOUNTSREQUEST']._serialized_end=717
-  _globals['_CREATEACCOUNTSRESPONSE']._serialized_start=719
-  _globals['_CREATEACCOUNTSRESPONSE']._serialized_end=786
-  _globals['_REISSUETOKENREQUEST']._serialized_start=788
-  _globals['_REISSUETOKENREQUEST']._serialized_end=829
-  _globals['_REISSUETOKENRESPONSE']._serialized_start=831
-  _globals['_REISSUETOKENRESPONSE']._serialized_end=904
-  _globals['_REVOKETOKENREQUEST']._serialized_start=906
-  _globals['_REVOKETOKENREQUEST']._serialized_end=946
-  _globals['_REVOKETOKENRESPONSE']._serialized_start=948
-  _globals['_REVOKETOKENRESPONSE']._serialized_end=1005
-  _globals['_ACCOUNTSERVICE']._serialized_start=1074
-  _globals['_ACCOUNTSERVICE']._serialized_end=1543
+  _globals['_ACCOUNT']._serialized_end=281
+  _globals['_ISSUEDACCOUNT']._serialized_start=283
+  _globals['_ISSUEDACCOUNT']._serialized_end=349
+  _globals['_SIGNUPREQUEST']._serialized_start=351
+  _globals['_SIGNUPREQUEST']._serialized_end=393
+  _globals['_SIGNUPRESPONSE']._serialized_start=395
+  _globals['_SIGNUPRESPONSE']._serialized_end=462
+  _globals['_GETACCOUNTREQUEST']._serialized_start=464
+  _globals['_GETACCOUNTREQUEST']._serialized_end=503
+  _globals['_GETACCOUNTRESPONSE']._serialized_start=505
+  _globals['_GETACCOUNTRESPONSE']._serialized_end=561
+  _globals['_LISTACCOUNTSREQUEST']._serialized_start=563
+  _globals['_LISTACCOUNTSREQUEST']._serialized_end=623
+  _globals['_LISTACCOUNTSRESPONSE']._serialized_start=625
+  _globals['_LISTACCOUNTSRESPONSE']._serialized_end=709
+  _globals['_CREATEACCOUNTSREQUEST']._serialized_start=711
+  _globals['_CREATEACCOUNTSREQUEST']._serialized_end=771
+  _globals['_CREATEACCOUNTSRESPONSE']._serialized_start=773
+  _globals['_CREATEACCOUNTSRESPONSE']._serialized_end=840
+  _globals['_REISSUETOKENREQUEST']._serialized_start=842
+  _globals['_REISSUETOKENREQUEST']._serialized_end=883
+  _globals['_REISSUETOKENRESPONSE']._serialized_start=885
+  _globals['_REISSUETOKENRESPONSE']._serialized_end=958
+  _globals['_REVOKETOKENREQUEST']._serialized_start=960
+  _globals['_REVOKETOKENREQUEST']._serialized_end=1000
+  _globals['_REVOKETOKENRESPONSE']._serialized_start=1002
+  _globals['_REVOKETOKENRESPONSE']._serialized_end=1059
+  _globals['_ACCOUNTSERVICE']._serialized_start=1128
+  _globals['_ACCOUNTSERVICE']._serialized_end=1597
 # @@protoc_insertion_point(module_scope)

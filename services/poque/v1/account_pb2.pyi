@@ -57,6 +57,9 @@ class Account(_message.Message):
     BOT_FIELD_NUMBER: _builtins.int
     REVOKED_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
+    RETIRED_FIELD_NUMBER: _builtins.int
+    MERGED_INTO_FIELD_NUMBER: _builtins.int
+    ERASED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Given by the platform, and never changed. Ignored in a request."""
     name: _builtins.str
@@ -71,6 +74,12 @@ class Account(_message.Message):
     """Whether a program plays for it. Bots are labelled as such wherever they appear."""
     revoked: _builtins.bool
     """Whether it is without a valid token. Ignored in a request."""
+    retired: _builtins.bool
+    """Whether the member has left the club. Their record stays, and no roster enters them. Ignored in a request."""
+    merged_into: _builtins.str
+    """The account that this one was merged into, which now has its record. Ignored in a request."""
+    erased: _builtins.bool
+    """Whether its name and tag were erased on request. Ignored in a request."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When it was made. Ignored in a request."""
@@ -85,10 +94,13 @@ class Account(_message.Message):
         bot: _builtins.bool = ...,
         revoked: _builtins.bool = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
+        retired: _builtins.bool = ...,
+        merged_into: _builtins.str = ...,
+        erased: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "create_time", b"create_time", "id", b"id", "name", b"name", "revoked", b"revoked", "role", b"role", "tag", b"tag"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "create_time", b"create_time", "erased", b"erased", "id", b"id", "merged_into", b"merged_into", "name", b"name", "retired", b"retired", "revoked", b"revoked", "role", b"role", "tag", b"tag"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -292,6 +292,7 @@ class Tournament(_message.Message):
     LEADERS_FIELD_NUMBER: _builtins.int
     FINAL_DEAL_FIELD_NUMBER: _builtins.int
     ANNOUNCEMENT_FIELD_NUMBER: _builtins.int
+    VOIDED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Its id, which never changes."""
     series_id: _builtins.str
@@ -308,6 +309,8 @@ class Tournament(_message.Message):
     """The points that will be paid out."""
     paid_places: _builtins.int
     """How many places are paid."""
+    voided: _builtins.bool
+    """Whether the director voided it after the end. All its points have gone back, and it counts for nothing."""
     @_builtins.property
     def settings(self) -> _settings_pb2.TournamentSettings:
         """Its settings, the name among them, with the defaults filled in."""
@@ -374,10 +377,11 @@ class Tournament(_message.Message):
         leaders: _abc.Iterable[Global___Entry] | None = ...,
         final_deal: Global___FinalDeal | None = ...,
         announcement: Global___Announcement | None = ...,
+        voided: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "clock", b"clock", "counts", b"counts", "create_time", b"create_time", "due_time", b"due_time", "end_time", b"end_time", "final_deal", b"final_deal", "settings", b"settings", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "clock", b"clock", "counts", b"counts", "create_time", b"create_time", "due_time", b"due_time", "end_time", b"end_time", "entries_open", b"entries_open", "final_deal", b"final_deal", "hand_for_hand", b"hand_for_hand", "id", b"id", "leaders", b"leaders", "paid_places", b"paid_places", "prize_pool", b"prize_pool", "prizes", b"prizes", "series_id", b"series_id", "settings", b"settings", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "clock", b"clock", "counts", b"counts", "create_time", b"create_time", "due_time", b"due_time", "end_time", b"end_time", "entries_open", b"entries_open", "final_deal", b"final_deal", "hand_for_hand", b"hand_for_hand", "id", b"id", "leaders", b"leaders", "paid_places", b"paid_places", "prize_pool", b"prize_pool", "prizes", b"prizes", "series_id", b"series_id", "settings", b"settings", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -630,6 +634,8 @@ class Entry(_message.Message):
     REBUY_DEADLINE_FIELD_NUMBER: _builtins.int
     CHOICES_FIELD_NUMBER: _builtins.int
     MAY_BUY_FIELD_NUMBER: _builtins.int
+    BOUNTIES_FIELD_NUMBER: _builtins.int
+    KNOCKOUTS_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
     number: _builtins.int
@@ -664,6 +670,10 @@ class Entry(_message.Message):
     """How many rebuys the player has taken."""
     add_on: _builtins.bool
     """Whether the player has taken the add-on."""
+    bounties: _builtins.int
+    """The points that the player has won by bounties, their own included. They are not part of `prize`."""
+    knockouts: _builtins.int
+    """How many players this one has put out, alone or with others."""
     @_builtins.property
     def time_bank(self) -> _duration_pb2.Duration:
         """What is left of the player's time bank, as of his last finished hand."""
@@ -704,10 +714,12 @@ class Entry(_message.Message):
         rebuy_deadline: _timestamp_pb2.Timestamp | None = ...,
         choices: Global___StandingChoices | None = ...,
         may_buy: Global___Purchases | None = ...,
+        bounties: _builtins.int = ...,
+        knockouts: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "may_buy", b"may_buy", "rebuy_deadline", b"rebuy_deadline", "time_bank", b"time_bank"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "account_id", b"account_id", "add_on", b"add_on", "bot", b"bot", "chips", b"chips", "choices", b"choices", "may_buy", b"may_buy", "name", b"name", "number", b"number", "place", b"place", "prize", b"prize", "provisional", b"provisional", "re_entries", b"re_entries", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "state", b"state", "strategy", b"strategy", "table", b"table", "time_bank", b"time_bank", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "account_id", b"account_id", "add_on", b"add_on", "bot", b"bot", "bounties", b"bounties", "chips", b"chips", "choices", b"choices", "knockouts", b"knockouts", "may_buy", b"may_buy", "name", b"name", "number", b"number", "place", b"place", "prize", b"prize", "provisional", b"provisional", "re_entries", b"re_entries", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "state", b"state", "strategy", b"strategy", "table", b"table", "time_bank", b"time_bank", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -317,12 +317,15 @@ Global___RequestReceipt: _TypeAlias = RequestReceipt  # noqa: Y015
 
 @_typing.final
 class Outcome(_message.Message):
-    """A tournament has started, finished or been cancelled."""
+    """A tournament has started, finished, been cancelled, or been corrected after its end."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_FIELD_NUMBER: _builtins.int
     RESULTS_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    revision: _builtins.int
+    """Rises with each correction. The highest takes the place of all the tournament's earlier results."""
     @_builtins.property
     def tournament(self) -> _tournament_pb2.Tournament: ...
     @_builtins.property
@@ -334,10 +337,11 @@ class Outcome(_message.Message):
         *,
         tournament: _tournament_pb2.Tournament | None = ...,
         results: _abc.Iterable[_tournament_pb2.Entry] | None = ...,
+        revision: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["results", b"results", "tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["results", b"results", "revision", b"revision", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -28,13 +28,15 @@ _CALLERS = {
     "evaluator": ("gateway", "table"),
     "archive": ("gateway", "tournament", OPERATOR),
 }
+# The accounts and the list of their changes, and nothing of their tokens.
+_ACCOUNTS = "%R~gateway:account*"
 _KEYS = {
     "gateway": "~gateway:* %R~feed:*",
-    "tournament": "~tournament:* ~lease:tournament ~presence:clocks-run ~feed:* ~bots:*",
+    "tournament": f"~tournament:* ~lease:tournament ~presence:clocks-run ~feed:* ~bots:* {_ACCOUNTS}",
     "table": "~table:* ~lease:table ~feed:* ~hands",
     "dealer": "~dealer:*",
     "evaluator": "",
-    "archive": "~archive:* ~hands %R~tournament:summaries %R~tournament:moved*",
+    "archive": f"~archive:* ~hands %R~tournament:summaries %R~tournament:moved* {_ACCOUNTS}",
     "bots": "~bots:* ~presence:runner &bots:*",
 }
 _SHARED_KEYS = "~poque:format %R~poque:epoch %R~presence:* %R~lease:* ~presence:cut"

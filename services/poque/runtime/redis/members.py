@@ -1,0 +1,28 @@
+"""Accounts as they are now, for services that hold names and ids from earlier. Only the gateway writes."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from redis.asyncio import Redis
+
+from poque.runtime.redis.keys import ACCOUNT_CHANGES_KEY, ACCOUNTS_KEY
+from poque.v1.account_pb2 import Account
+
+
+class Members:
+    def __init__(self, redis: Redis) -> None:
+        self._redis: Any = redis
+
+    async def current(self, account_ids: Iterable[str]) -> dict[str, Account]:
+        """For each id, the account that has its record now: itself, or the one that it was merged into."""
+        ids = [each for each in set(account_ids) if each]
+        stored = await self._redis.hmget(ACCOUNTS_KEY, ids) if ids else []
+        found = {id: Account.FromString(each) for id, each in zip(ids, stored, strict=True) if each}
+        if merged := {id: account.merged_into for id, account in found.items() if account.merged_into}:
+            heirs = await self.current(merged.values())
+            found |= {id: heirs[heir] for id, heir in merged.items()}
+        return found
+
+    async def changed(self, first: int) -> list[str]:
+        """The accounts that were renamed, merged or erased, in order, from this position in the list on."""
+        return [each.decode() for each in await self._redis.lrange(ACCOUNT_CHANGES_KEY, first, -1)]
