@@ -32,6 +32,8 @@ class Crews:
         # A heartbeat that crossed a letting-go would take the lease again.
         self._leases = asyncio.Lock()
         self._leaving = False
+        # The crew that was last let go for another worker to take.
+        self._spared = ""
         _CREWS.set_function(lambda: len(self._running))
 
     async def place(self, crew: Crew) -> None:
@@ -43,6 +45,13 @@ class Crews:
                     return
                 if await self._directory.hold(RUNNER, [name]):
                     self._running[name] = self._service.spawn(self._run(name, crew))
+
+    def take_spared(self, crew: Crew) -> bool:
+        """True once, for a crew that comes straight back after this worker let it go."""
+        if self._spared != crew_name(crew.tournament_id, crew.number):
+            return False
+        self._spared = ""
+        return self.is_ahead()
 
     def is_ahead(self, by: int = 1) -> bool:
         """Whether another live worker runs so many crews fewer."""
@@ -66,10 +75,10 @@ class Crews:
         while True:
             await asyncio.sleep(_SHARE_OUT_S)
             if self.is_ahead(by=2):
-                name, running = next(reversed(self._running.items()))
+                self._spared, running = next(reversed(self._running.items()))
                 running.cancel()
                 with contextlib.suppress(*STORAGE_ERRORS):
-                    await self._let_go([name])
+                    await self._let_go([self._spared])
 
     async def leave(self) -> None:
         self._leaving = True

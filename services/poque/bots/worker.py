@@ -17,7 +17,7 @@ from celery import Celery
 from poque.bots.crews import Crews
 from poque.bots.repertoire import Survey
 from poque.bots.strategy_host import StrategyHost
-from poque.runtime.cluster.crews import RUN_CREW, Crew, celery_app
+from poque.runtime.cluster.crews import RUN_CREW, Crew, celery_app, enqueue
 from poque.runtime.cluster.presence import RUNNER
 from poque.runtime.process.service import Service
 from poque.runtime.process.settings import Settings
@@ -73,7 +73,12 @@ class _Consumer:
         raise RuntimeError("The Celery worker has ended.")
 
     async def _place(self, crew: Crew) -> bool:
-        await self._crews.place(crew)
+        """Returns whether to hold back."""
+        if self._crews.take_spared(crew):
+            # Redis serves whoever has waited longest, which can be this worker every time. Now it is not.
+            await enqueue(self._app, crew)
+        else:
+            await self._crews.place(crew)
         return self._crews.is_ahead()
 
     def _work(self) -> None:

@@ -71,6 +71,10 @@ def celery_app(redis_url: str, credentials: Credentials) -> Celery:
     return app
 
 
+async def enqueue(app: Celery, crew: Crew) -> None:
+    await asyncio.to_thread(app.send_task, RUN_CREW, kwargs=crew.to_task(), expires=_EXPIRES_S)
+
+
 class CrewQueue:
     """For a service that watches the roles RUNNER and "bots"."""
 
@@ -93,8 +97,7 @@ class CrewQueue:
         self._asked_ms[name] = now
         try:
             if self._directory.alive("bots"):
-                task = crew().to_task()
-                await asyncio.to_thread(self._app.send_task, RUN_CREW, kwargs=task, expires=_EXPIRES_S)
+                await enqueue(self._app, crew())
             noting = self._redis.pipeline(transaction=False)
             noting.zadd(UNRUN_CREWS_KEY, {name: now})
             noting.zremrangebyscore(UNRUN_CREWS_KEY, 0, now - _EXPIRES_S * 1000)
