@@ -24,6 +24,7 @@ PUBLIC = {
 }
 REFUSED = {
     *("GetAccount", "ListAccounts", "CreateAccounts", "ReissueToken", "RevokeToken", "ListLedgerLines"),
+    *("UpdateAccount", "MergeAccounts", "EraseAccount"),
     *("Play", "Follow", "Act", "CutPack", "GetHand", "ExportHands"),
     *("Withdraw", "ReEnter", "Rebuy", "TakeAddOn", "SetStandingChoices", "ComeBack"),
     *("ProposeFinalDeal", "AnswerFinalDeal"),

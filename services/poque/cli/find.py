@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
+from poque.cli.naming import Candidate, position_of
 from poque.cli.request import PAGE_SIZE, request
 from poque.client import Client
 from poque.errors import BadInput, Code, Refusal, nearest
 from poque.inputs.names import folded
 from poque.v1 import lobby_pb2 as lobby
 from poque.v1 import tournament_pb2 as api
-from poque.v1.account_pb2 import Account, ListAccountsRequest
+from poque.v1.account_pb2 import ROLE_DIRECTOR, Account, GetAccountRequest, ListAccountsRequest
 from poque.v1.season_pb2 import Series
 
-Named = TypeVar("Named", api.Tournament, Series, Account)
+Named = TypeVar("Named", api.Tournament, Series)
 Likely = Callable[[list[api.Tournament]], list[api.Tournament]]
 
 OVER = (api.TOURNAMENT_STATE_FINISHED, api.TOURNAMENT_STATE_CANCELLED)
@@ -75,21 +76,30 @@ def series(client: Client, wanted: str) -> Series:
     return _chosen("series", wanted, all_series(client), [_not_ended])
 
 
-def account(client: Client, wanted: str) -> Account:
-    """By its id, its name, or the tag that tells it from its namesakes."""
+def account(client: Client, wanted: str | None = None) -> Account:
+    """In any of the ways of `naming`, and by default the caller's own. A player can name no other."""
+    own = client.accounts.GetAccount(GetAccountRequest()).account
+    if wanted is None or (own.role != ROLE_DIRECTOR and position_of(wanted, [Candidate.of(own)]) == 0):
+        return own
     every = accounts(client)
-    tagged = [each for each in every if each.tag and folded(each.tag) == folded(wanted)]
-    return tagged[0] if len(tagged) == 1 else _chosen("account", wanted, every, ())
+    if (at := position_of(wanted, [*map(Candidate.of, every)])) is None:
+        raise BadInput(f"There is no account {wanted!r}.{nearest(wanted, (each.name for each in every))}")
+    return every[at]
 
 
 def entry_number(client: Client, tournament_id: str, wanted: str) -> int:
+    """In the same ways, or by its number. For a director, by the account's tag and present name too."""
     every = entries(client, tournament_id)
-    named = [entry for entry in every if folded(entry.name) == folded(wanted) or entry.account_id == wanted]
-    if len(named) == 1:
-        return named[0].number
-    if named:
-        numbers = ", ".join(str(entry.number) for entry in named)
-        raise BadInput(f"Entries {numbers} are all named {wanted!r}. Give the number of one.")
+    is_director = client.accounts.GetAccount(GetAccountRequest()).account.role == ROLE_DIRECTOR
+    owners = {
+        id: each for each in map(Candidate.of, accounts(client) if is_director else ()) for id in each.ids
+    }
+    candidates = []
+    for entry in every:
+        owner = owners.get(entry.account_id, Candidate((), (entry.account_id,)))
+        candidates.append(owner._replace(names=(entry.name, *owner.names), entry=entry.number, bot=entry.bot))
+    if (at := position_of(wanted, candidates)) is not None:
+        return every[at].number
     if wanted.isdecimal() and len(wanted) < 9:
         return int(wanted)
     raise BadInput(f"No one named {wanted!r} has entered.{nearest(wanted, (e.name for e in every))}")
@@ -108,8 +118,9 @@ def all_series(client: Client) -> list[Series]:
     return [each for page in pages for each in page.series]
 
 
-def accounts(client: Client) -> list[Account]:
-    pages = client.pages(client.accounts.ListAccounts, ListAccountsRequest(page_size=PAGE_SIZE))
+def accounts(client: Client, *, retired: bool = True) -> list[Account]:
+    asked = ListAccountsRequest(page_size=PAGE_SIZE, show_retired=retired)
+    pages = client.pages(client.accounts.ListAccounts, asked)
     return [each for page in pages for each in page.accounts]
 
 
@@ -139,5 +150,5 @@ def _not_ended(namesakes: list[Series]) -> list[Series]:
     return [each for each in namesakes if each.next_tournament_id]
 
 
-def _name(thing: api.Tournament | Series | Account) -> str:
-    return thing.name if isinstance(thing, Account) else thing.settings.name
+def _name(thing: api.Tournament | Series) -> str:
+    return thing.settings.name

@@ -5,6 +5,7 @@ from typing import Any
 from poque.errors import Code, Refusal
 from poque.gateway.accounts import Accounts
 from poque.gateway.limits import ACCOUNTS_A_REQUEST
+from poque.gateway.membership import Membership
 from poque.runtime.process.credentials import new_token, token_hash
 from poque.runtime.rpc.pages import bad_page_token, page_size
 from poque.runtime.rpc.rights import account_meant
@@ -13,8 +14,8 @@ from poque.v1.account_pb2_grpc import AccountServiceServicer
 
 
 class AccountService(AccountServiceServicer):
-    def __init__(self, accounts: Accounts, *, sign_up_is_open: bool) -> None:
-        self._accounts = accounts
+    def __init__(self, accounts: Accounts, membership: Membership, *, sign_up_is_open: bool) -> None:
+        self._accounts, self._membership = accounts, membership
         self._sign_up_is_open = sign_up_is_open
 
     async def SignUp(self, request: api.SignUpRequest, context: Any) -> api.SignUpResponse:
@@ -36,7 +37,8 @@ class AccountService(AccountServiceServicer):
         except ValueError:
             raise bad_page_token() from None
         accounts, last = await self._accounts.page(after, size)
-        return api.ListAccountsResponse(accounts=accounts, next_page_token=last.hex())
+        shown = [account for account in accounts if request.show_retired or not account.retired]
+        return api.ListAccountsResponse(accounts=shown, next_page_token=last.hex())
 
     async def CreateAccounts(
         self, request: api.CreateAccountsRequest, context: Any
@@ -48,13 +50,26 @@ class AccountService(AccountServiceServicer):
 
     async def ReissueToken(self, request: api.ReissueTokenRequest, context: Any) -> api.ReissueTokenResponse:
         account, token = await self._own_or_directed(request.account_id), new_token()
-        await self._accounts.set_token(account, token_hash(token))
+        account = await self._accounts.set_token(account.id, token_hash(token))
         return api.ReissueTokenResponse(account=account, token=token)
 
     async def RevokeToken(self, request: api.RevokeTokenRequest, context: Any) -> api.RevokeTokenResponse:
         account = await self._own_or_directed(request.account_id)
-        await self._accounts.set_token(account, "")
-        return api.RevokeTokenResponse(account=account)
+        return api.RevokeTokenResponse(account=await self._accounts.set_token(account.id, ""))
+
+    async def UpdateAccount(
+        self, request: api.UpdateAccountRequest, context: Any
+    ) -> api.UpdateAccountResponse:
+        return api.UpdateAccountResponse(account=await self._membership.update(request))
+
+    async def MergeAccounts(
+        self, request: api.MergeAccountsRequest, context: Any
+    ) -> api.MergeAccountsResponse:
+        heir = await self._membership.merge(request.account_id, request.into_account_id)
+        return api.MergeAccountsResponse(account=heir)
+
+    async def EraseAccount(self, request: api.EraseAccountRequest, context: Any) -> api.EraseAccountResponse:
+        return api.EraseAccountResponse(account=await self._membership.erase(request.account_id))
 
     async def _own_or_directed(self, account_id: str) -> api.Account:
         meant = account_meant(account_id, "Only a director may name another account.")

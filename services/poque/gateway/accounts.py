@@ -2,7 +2,7 @@
 
 import secrets
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from redis.asyncio import Redis
@@ -10,7 +10,7 @@ from redis.asyncio import Redis
 from poque.errors import Code, Refusal
 from poque.inputs.names import MOST_NAME_CHARS, MOST_TAG_CHARS, account_key
 from poque.runtime.process.credentials import new_token, token_hash
-from poque.runtime.redis.keys import ACCOUNTS_KEY
+from poque.runtime.redis.keys import ACCOUNT_CHANGES_KEY, ACCOUNTS_KEY
 from poque.v1.account_pb2 import ROLE_DIRECTOR, ROLE_PLAYER, Account, IssuedAccount
 
 _IDS = "gateway:ids"  # folded name and tag -> id
@@ -19,6 +19,7 @@ _TOKENS = "gateway:tokens"  # a token's hash -> Account
 _HASHES = "gateway:hashes"  # id -> its token's hash
 _DIRECTOR_FILES = "gateway:director-files"  # the hashes of every director.token seen so far
 _FIRST_DIRECTOR = "director"
+_ATTEMPTS = 20
 
 # ARGV holds each account as its folded name, id, message and token's hash. Returns those that existed.
 _CREATE = """
@@ -39,13 +40,32 @@ end
 return existing
 """
 
-_SET_TOKEN = """
-local accounts, tokens, hashes = unpack(KEYS)
-local id, account, hash = unpack(ARGV)
-redis.call('HSET', accounts, id, account)
-redis.call('HDEL', tokens, redis.call('HGET', hashes, id) or '')
-redis.call('HSET', hashes, id, hash)
-if hash ~= '' then redis.call('HSET', tokens, hash, account) end
+# ARGV holds each account as its id, its old and new message, its old and new folded name, its token's hash
+# or "kept", and whether other services must hear of it.
+_REPLACE = """
+local accounts, ids, names, tokens, hashes, changes = unpack(KEYS)
+for i = 1, #ARGV, 7 do
+  local id, old, _, _, name = unpack(ARGV, i, i + 4)
+  if redis.call('HGET', accounts, id) ~= old then return 'stale' end
+  if (redis.call('HGET', ids, name) or id) ~= id then return 'taken' end
+end
+for i = 1, #ARGV, 7 do
+  local id, _, account, old_name, name, hash, is_news = unpack(ARGV, i, i + 6)
+  redis.call('HSET', accounts, id, account)
+  redis.call('HDEL', ids, old_name)
+  redis.call('ZREM', names, old_name)
+  if name ~= '' then
+    redis.call('HSET', ids, name, id)
+    redis.call('ZADD', names, 0, name)
+  end
+  local old_hash = redis.call('HGET', hashes, id) or ''
+  if hash == 'kept' then hash = old_hash end
+  redis.call('HDEL', tokens, old_hash)
+  redis.call('HSET', hashes, id, hash)
+  if hash ~= '' then redis.call('HSET', tokens, hash, account) end
+  if is_news == '1' then redis.call('RPUSH', changes, id) end
+end
+return 'done'
 """
 
 
@@ -53,7 +73,7 @@ class Accounts:
     def __init__(self, redis: Redis) -> None:
         self._redis: Any = redis
         self._create = redis.register_script(_CREATE)
-        self._set_token = redis.register_script(_SET_TOKEN)
+        self._replace = redis.register_script(_REPLACE)
 
     async def holder_of(self, hashed: str) -> Account | None:
         stored = await self._redis.hget(_TOKENS, hashed)
@@ -64,25 +84,30 @@ class Accounts:
         return {hashed for hashed, account in zip(hashes, stored, strict=True) if not account}
 
     async def get(self, account_ids: Sequence[str]) -> list[Account]:
+        return [Account.FromString(account) for account in await self._stored(account_ids)]
+
+    async def _stored(self, account_ids: Sequence[str]) -> list[bytes]:
         stored = await self._redis.hmget(ACCOUNTS_KEY, account_ids) if account_ids else []
         for account_id, account in zip(account_ids, stored, strict=True):
             if account is None:
                 message = f"There is no account {account_id[:40]!r}. ListAccounts gives their ids."
                 raise Refusal(Code.NOT_FOUND, "ACCOUNT_NOT_FOUND", message)
-        return [Account.FromString(account) for account in stored]
+        return stored
 
     async def page(self, after: bytes, size: int) -> tuple[list[Account], bytes]:
         """The accounts whose folded names follow `after`, and where the next page starts, if there is one."""
         names = await self._redis.zrange(_NAMES, b"(" + after, b"+", bylex=True, offset=0, num=size + 1)
         ids = await self._redis.hmget(_IDS, names[:size]) if names else []
-        return await self.get([each.decode() for each in ids]), names[size - 1] if names[size:] else b""
+        # One may have been renamed between the two reads.
+        found = await self.get([each.decode() for each in ids if each])
+        return found, names[size - 1] if names[size:] else b""
 
     async def create(self, wanted: Sequence[Account]) -> list[IssuedAccount]:
         issued = [IssuedAccount(account=_new_account(account), token=new_token()) for account in wanted]
         words: list[str | bytes] = []
         names: set[str] = set()
         for each in issued:
-            if (name := account_key(each.account.name, each.account.tag)) in names:
+            if (name := _key(each.account)) in names:
                 message = f"{each.account.name!r} is there twice. Give each a tag that tells them apart."
                 raise Refusal(Code.INVALID_ARGUMENT, "NAME_REPEATED", message)
             names.add(name)
@@ -93,27 +118,79 @@ class Accounts:
             for new, old in zip(issued, existing, strict=True)
         ]
 
-    async def set_token(self, account: Account, hashed: str) -> None:
+    async def change(
+        self, account_ids: Sequence[str], edit: Callable[..., None], new_hash: str = "kept"
+    ) -> list[Account]:
+        """`edit` alters the accounts in place, or refuses. They are written together, and only if none of
+        them has changed meanwhile."""
+        for _ in range(_ATTEMPTS):
+            stored = await self._stored(account_ids)
+            edit(*(accounts := [Account.FromString(each) for each in stored]))
+            words: list[str | bytes | int] = []
+            for was, new in zip(stored, accounts, strict=True):
+                old, hashed = Account.FromString(was), "" if new.revoked else new_hash
+                words += (new.id, was, new.SerializeToString(), _key(old), _key(new), hashed)
+                old.revoked = new.revoked
+                words.append(int(old != new))
+            keys = [ACCOUNTS_KEY, _IDS, _NAMES, _TOKENS, _HASHES, ACCOUNT_CHANGES_KEY]
+            if (outcome := await self._replace(keys, words)) == b"done":
+                return accounts
+            if outcome == b"taken":
+                message = "Another account has that name and tag. Merge the two, or tell them apart by a tag."
+                raise Refusal(Code.ALREADY_EXISTS, "NAME_TAKEN", message)
+        raise Refusal(Code.UNAVAILABLE, "UNAVAILABLE", "Others are changing that account. Try again.")
+
+    async def set_token(self, account_id: str, hashed: str) -> Account:
         """Revokes the account's token, and gives it this one unless it is empty."""
-        account.revoked = not hashed
-        await self._set_token(
-            [ACCOUNTS_KEY, _TOKENS, _HASHES], [account.id, account.SerializeToString(), hashed]
-        )
+
+        def edit(account: Account) -> None:
+            if hashed:
+                require_open(account)
+            account.revoked = not hashed
+
+        [account] = await self.change([account_id], edit, hashed)
+        return account
 
     async def admit_first_director(self, hashed: str) -> None:
         """A director.token counts once: after it has been revoked, a restart does not bring it back."""
         if not await self._redis.sismember(_DIRECTOR_FILES, hashed):
-            [director] = await self.create([Account(name=_FIRST_DIRECTOR, role=ROLE_DIRECTOR)])
-            await self.set_token(director.account, hashed)
+            wanted = Account(name=_FIRST_DIRECTOR, role=ROLE_DIRECTOR)
+            [director] = await self.create([wanted])
+            if director.account.role != ROLE_DIRECTOR:
+                # The first director was renamed, and a player has taken the name.
+                wanted.tag = hashed[:8]
+                [director] = await self.create([wanted])
+            await self.set_token(director.account.id, hashed)
             await self._redis.sadd(_DIRECTOR_FILES, hashed)
+
+
+def require_open(account: Account) -> None:
+    if account.erased or account.merged_into:
+        how = "erased" if account.erased else f"merged into {account.merged_into}"
+        raise Refusal(Code.FAILED_PRECONDITION, "ACCOUNT_CLOSED", f"The account {account.id} was {how}.")
+
+
+def checked_name(name: str) -> str:
+    if tidy := _tidy(name, "name", MOST_NAME_CHARS):
+        return tidy
+    raise Refusal(Code.INVALID_ARGUMENT, "BAD_NAME", "An account needs a name.")
+
+
+def checked_tag(tag: str) -> str:
+    return _tidy(tag, "tag", MOST_TAG_CHARS)
+
+
+def _key(account: Account) -> str:
+    """A merged account gives up its name. An erased one has a key that no one else can have taken."""
+    if account.merged_into:
+        return ""
+    return account_key(account.name, f"\n{account.id}" if account.erased else account.tag)
 
 
 def _new_account(wanted: Account) -> Account:
     if wanted.role not in (0, ROLE_PLAYER, ROLE_DIRECTOR):
         raise Refusal(Code.INVALID_ARGUMENT, "BAD_REQUEST", "A role is ROLE_PLAYER or ROLE_DIRECTOR.")
-    name, tag = _tidy(wanted.name, "name", MOST_NAME_CHARS), _tidy(wanted.tag, "tag", MOST_TAG_CHARS)
-    if not name:
-        raise Refusal(Code.INVALID_ARGUMENT, "BAD_NAME", "An account needs a name.")
+    name, tag = checked_name(wanted.name), checked_tag(wanted.tag)
     account = Account(
         id=secrets.token_hex(8), name=name, tag=tag, role=wanted.role or ROLE_PLAYER, bot=wanted.bot
     )

@@ -13,6 +13,9 @@ _FOR_DIRECTORS = (
     "/poque.v1.DirectorService/",
     "/poque.v1.AccountService/ListAccounts",
     "/poque.v1.AccountService/CreateAccounts",
+    "/poque.v1.AccountService/UpdateAccount",
+    "/poque.v1.AccountService/MergeAccounts",
+    "/poque.v1.AccountService/EraseAccount",
 )
 _FOR_THE_HOUSE = "/poque.v1.PlayService/Play"
 

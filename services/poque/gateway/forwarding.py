@@ -12,7 +12,9 @@ from poque.gateway.accounts import Accounts
 from poque.runtime.process.service import Service
 from poque.runtime.rpc.guard import caller
 from poque.runtime.rpc.ids import with_request_id
+from poque.runtime.rpc.rights import require_active
 from poque.v1 import director_pb2, evaluator_pb2, history_pb2, lobby_pb2
+from poque.v1.account_pb2 import Account
 from poque.v1.settings_pb2 import Member
 
 FORWARDED: dict[Any, str] = {
@@ -27,7 +29,10 @@ def add_forwarded_services(service: Service, accounts: Accounts) -> None:
     async def forward(role: str, path: str, request: Any, context: object) -> bytes:
         with_request_id(request)
         if path.startswith("/poque.v1.DirectorService/"):
-            await _vouch_for(list(_members_in(request)), accounts)
+            members = await _vouch_for(list(_members_in(request)), accounts)
+            if isinstance(request, director_pb2.AddPlayerRequest):
+                for member in members:
+                    require_active(member)
         return await service.peers.call(role, path, request, caller())
 
     for descriptor, role in FORWARDED.items():
@@ -42,11 +47,14 @@ def add_forwarded_services(service: Service, accounts: Accounts) -> None:
         service.server.add_generic_rpc_handlers((generic,))
 
 
-async def _vouch_for(members: list[Member], accounts: Accounts) -> None:
-    """The tournament service cannot see accounts, so it gets each member as the account really is."""
+async def _vouch_for(members: list[Member], accounts: Accounts) -> list[Account]:
+    """A tournament's machine cannot see accounts, so it gets each member as the account really is."""
     real = await accounts.get([member.account_id for member in members])
+    while any(account.merged_into for account in real):
+        real = await accounts.get([account.merged_into or account.id for account in real])
     for member, account in zip(members, real, strict=True):
-        member.name, member.bot = account.name, account.bot
+        member.account_id, member.name, member.bot = account.id, account.name, account.bot
+    return real
 
 
 def _members_in(message: Message) -> Iterator[Member]:

@@ -12,6 +12,7 @@ from poque.gateway.entrance import Entrance
 from poque.gateway.feeds import Feeds
 from poque.gateway.forwarding import FORWARDED, add_forwarded_services
 from poque.gateway.limits import UNREAD_BYTES
+from poque.gateway.membership import Membership
 from poque.gateway.play_service import PlayService
 from poque.gateway.probes import Probes
 from poque.gateway.session import Backends
@@ -43,7 +44,8 @@ async def serve(settings: Settings) -> None:
 
     play = PlayService(Backends(feeds, service.peers, tables), accounts, admission.requests, workload)
     add_PlayServiceServicer_to_server(play, server)
-    account_service = AccountService(accounts, sign_up_is_open=settings.sign_up == "open")
+    membership = Membership(accounts, service.peers)
+    account_service = AccountService(accounts, membership, sign_up_is_open=settings.sign_up == "open")
     add_AccountServiceServicer_to_server(account_service, server)
     add_forwarded_services(service, accounts)
     reflection.enable_server_reflection(

@@ -10,6 +10,8 @@ CREATED = "tournament:created"
 OUTCOMES = "tournament:outcomes"
 # A hash from account to the sum of its ledger.
 BALANCES = "tournament:balances"
+# How many of the gateway's changes to accounts every tournament and series has heard of.
+ACCOUNT_CHANGES_FOLLOWED = "tournament:account-changes-spread"
 # A set of "ID STRATEGY" for house bots added to tournaments that are not over. It serves only for warnings,
 # and is written after the commit.
 ADDED_STRATEGIES = "tournament:added-strategies"

@@ -1,9 +1,12 @@
 """The tournament service's process."""
 
+from poque.internal.v1.membership_pb2_grpc import add_MembershipServiceServicer_to_server
 from poque.runtime.journal.exchange import serve_writer
 from poque.runtime.journal.router import Router
 from poque.runtime.process.service import Service
 from poque.runtime.process.settings import Settings
+from poque.tournament.api.membership import Membership
+from poque.tournament.api.routing import Tournaments
 from poque.tournament.api.services import add_services
 from poque.tournament.api.strategy_warnings import StrategyWarnings
 from poque.tournament.past.archive import Archive
@@ -23,6 +26,9 @@ async def serve(settings: Settings) -> None:
     serve_writer(service, SeasonWriter(service, router, past))
     warnings = StrategyWarnings(service)
     service.spawn(warnings.watch())
+    membership = Membership(service.redis, router, Tournaments(router, past), archive)
+    add_MembershipServiceServicer_to_server(membership, service.server)
+    service.spawn(membership.follow())
     service.spawn(Mover(service, router, archive, lists).run())
     service.spawn(Outcomes(service.redis, router).follow())
     add_services(service.server, router, service.redis, archive, past, lists, warnings)

@@ -68,6 +68,21 @@ class AccountServiceStub:
                 request_serializer=poque_dot_v1_dot_account__pb2.RevokeTokenRequest.SerializeToString,
                 response_deserializer=poque_dot_v1_dot_account__pb2.RevokeTokenResponse.FromString,
                 _registered_method=True)
+        self.UpdateAccount = channel.unary_unary(
+                '/poque.v1.AccountService/UpdateAccount',
+                request_serializer=poque_dot_v1_dot_account__pb2.UpdateAccountRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_account__pb2.UpdateAccountResponse.FromString,
+                _registered_method=True)
+        self.MergeAccounts = channel.unary_unary(
+                '/poque.v1.AccountService/MergeAccounts',
+                request_serializer=poque_dot_v1_dot_account__pb2.MergeAccountsRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_account__pb2.MergeAccountsResponse.FromString,
+                _registered_method=True)
+        self.EraseAccount = channel.unary_unary(
+                '/poque.v1.AccountService/EraseAccount',
+                request_serializer=poque_dot_v1_dot_account__pb2.EraseAccountRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_account__pb2.EraseAccountResponse.FromString,
+                _registered_method=True)
 
 
 class AccountServiceServicer:
@@ -92,7 +107,7 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListAccounts(self, request, context):
-        """Lists the accounts by name. For directors.
+        """Lists the accounts by name, but none that was merged into another. For directors.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -114,6 +129,33 @@ class AccountServiceServicer:
 
     def RevokeToken(self, request, context):
         """Revokes an account's token and ends its streams. For the owner or a director.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateAccount(self, request, context):
+        """Renames an account, changes its tag, retires it or brings it back. Its token still works. Tournaments that
+        are not over, rosters and invitations take the new name. One who retires is withdrawn, with a refund, from
+        those that have not started. For directors.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def MergeAccounts(self, request, context):
+        """Makes two accounts one, for good. The one that stays has the ledgers, hands, coming entries and invitations
+        of both, and the other's token stops. It is refused if both played in, or are entered in, one tournament, or
+        while the one that goes is in a tournament in play. A repeat changes nothing. For directors.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EraseAccount(self, request, context):
+        """Puts a neutral label in place of the name and tag of an account, and of those merged into it, for good. The
+        account is retired and its token stops. It is refused while the member is in a tournament in play. A repeat
+        changes nothing. For directors.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -151,6 +193,21 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     servicer.RevokeToken,
                     request_deserializer=poque_dot_v1_dot_account__pb2.RevokeTokenRequest.FromString,
                     response_serializer=poque_dot_v1_dot_account__pb2.RevokeTokenResponse.SerializeToString,
+            ),
+            'UpdateAccount': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateAccount,
+                    request_deserializer=poque_dot_v1_dot_account__pb2.UpdateAccountRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_account__pb2.UpdateAccountResponse.SerializeToString,
+            ),
+            'MergeAccounts': grpc.unary_unary_rpc_method_handler(
+                    servicer.MergeAccounts,
+                    request_deserializer=poque_dot_v1_dot_account__pb2.MergeAccountsRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_account__pb2.MergeAccountsResponse.SerializeToString,
+            ),
+            'EraseAccount': grpc.unary_unary_rpc_method_handler(
+                    servicer.EraseAccount,
+                    request_deserializer=poque_dot_v1_dot_account__pb2.EraseAccountRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_account__pb2.EraseAccountResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -319,6 +376,87 @@ class AccountService:
             '/poque.v1.AccountService/RevokeToken',
             poque_dot_v1_dot_account__pb2.RevokeTokenRequest.SerializeToString,
             poque_dot_v1_dot_account__pb2.RevokeTokenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateAccount(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.AccountService/UpdateAccount',
+            poque_dot_v1_dot_account__pb2.UpdateAccountRequest.SerializeToString,
+            poque_dot_v1_dot_account__pb2.UpdateAccountResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def MergeAccounts(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.AccountService/MergeAccounts',
+            poque_dot_v1_dot_account__pb2.MergeAccountsRequest.SerializeToString,
+            poque_dot_v1_dot_account__pb2.MergeAccountsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EraseAccount(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.AccountService/EraseAccount',
+            poque_dot_v1_dot_account__pb2.EraseAccountRequest.SerializeToString,
+            poque_dot_v1_dot_account__pb2.EraseAccountResponse.FromString,
             options,
             channel_credentials,
             insecure,

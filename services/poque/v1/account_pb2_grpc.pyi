@@ -42,13 +42,28 @@ class AccountServiceStub:
     GetAccount: _grpc.UnaryUnaryMultiCallable[_account_pb2.GetAccountRequest, _account_pb2.GetAccountResponse]
     """Returns the caller's account. A director may ask for anyone's."""
     ListAccounts: _grpc.UnaryUnaryMultiCallable[_account_pb2.ListAccountsRequest, _account_pb2.ListAccountsResponse]
-    """Lists the accounts by name. For directors."""
+    """Lists the accounts by name, but none that was merged into another. For directors."""
     CreateAccounts: _grpc.UnaryUnaryMultiCallable[_account_pb2.CreateAccountsRequest, _account_pb2.CreateAccountsResponse]
     """Makes all of the accounts or none. Those that exist already are returned unchanged. For directors."""
     ReissueToken: _grpc.UnaryUnaryMultiCallable[_account_pb2.ReissueTokenRequest, _account_pb2.ReissueTokenResponse]
     """Gives an account a new token and revokes the old one, which ends its streams. For the owner or a director."""
     RevokeToken: _grpc.UnaryUnaryMultiCallable[_account_pb2.RevokeTokenRequest, _account_pb2.RevokeTokenResponse]
     """Revokes an account's token and ends its streams. For the owner or a director."""
+    UpdateAccount: _grpc.UnaryUnaryMultiCallable[_account_pb2.UpdateAccountRequest, _account_pb2.UpdateAccountResponse]
+    """Renames an account, changes its tag, retires it or brings it back. Its token still works. Tournaments that
+    are not over, rosters and invitations take the new name. One who retires is withdrawn, with a refund, from
+    those that have not started. For directors.
+    """
+    MergeAccounts: _grpc.UnaryUnaryMultiCallable[_account_pb2.MergeAccountsRequest, _account_pb2.MergeAccountsResponse]
+    """Makes two accounts one, for good. The one that stays has the ledgers, hands, coming entries and invitations
+    of both, and the other's token stops. It is refused if both played in, or are entered in, one tournament, or
+    while the one that goes is in a tournament in play. A repeat changes nothing. For directors.
+    """
+    EraseAccount: _grpc.UnaryUnaryMultiCallable[_account_pb2.EraseAccountRequest, _account_pb2.EraseAccountResponse]
+    """Puts a neutral label in place of the name and tag of an account, and of those merged into it, for good. The
+    account is retired and its token stops. It is refused while the member is in a tournament in play. A repeat
+    changes nothing. For directors.
+    """
 
 @_typing.type_check_only
 class AccountServiceAsyncStub(AccountServiceStub):
@@ -64,13 +79,28 @@ class AccountServiceAsyncStub(AccountServiceStub):
     GetAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.GetAccountRequest, _account_pb2.GetAccountResponse]  # type: ignore[assignment]
     """Returns the caller's account. A director may ask for anyone's."""
     ListAccounts: _aio.UnaryUnaryMultiCallable[_account_pb2.ListAccountsRequest, _account_pb2.ListAccountsResponse]  # type: ignore[assignment]
-    """Lists the accounts by name. For directors."""
+    """Lists the accounts by name, but none that was merged into another. For directors."""
     CreateAccounts: _aio.UnaryUnaryMultiCallable[_account_pb2.CreateAccountsRequest, _account_pb2.CreateAccountsResponse]  # type: ignore[assignment]
     """Makes all of the accounts or none. Those that exist already are returned unchanged. For directors."""
     ReissueToken: _aio.UnaryUnaryMultiCallable[_account_pb2.ReissueTokenRequest, _account_pb2.ReissueTokenResponse]  # type: ignore[assignment]
     """Gives an account a new token and revokes the old one, which ends its streams. For the owner or a director."""
     RevokeToken: _aio.UnaryUnaryMultiCallable[_account_pb2.RevokeTokenRequest, _account_pb2.RevokeTokenResponse]  # type: ignore[assignment]
     """Revokes an account's token and ends its streams. For the owner or a director."""
+    UpdateAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.UpdateAccountRequest, _account_pb2.UpdateAccountResponse]  # type: ignore[assignment]
+    """Renames an account, changes its tag, retires it or brings it back. Its token still works. Tournaments that
+    are not over, rosters and invitations take the new name. One who retires is withdrawn, with a refund, from
+    those that have not started. For directors.
+    """
+    MergeAccounts: _aio.UnaryUnaryMultiCallable[_account_pb2.MergeAccountsRequest, _account_pb2.MergeAccountsResponse]  # type: ignore[assignment]
+    """Makes two accounts one, for good. The one that stays has the ledgers, hands, coming entries and invitations
+    of both, and the other's token stops. It is refused if both played in, or are entered in, one tournament, or
+    while the one that goes is in a tournament in play. A repeat changes nothing. For directors.
+    """
+    EraseAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.EraseAccountRequest, _account_pb2.EraseAccountResponse]  # type: ignore[assignment]
+    """Puts a neutral label in place of the name and tag of an account, and of those merged into it, for good. The
+    account is retired and its token stops. It is refused while the member is in a tournament in play. A repeat
+    changes nothing. For directors.
+    """
 
 class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
     """Accounts and their tokens.
@@ -101,7 +131,7 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_pb2.ListAccountsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.ListAccountsResponse, _abc.Awaitable[_account_pb2.ListAccountsResponse]]:
-        """Lists the accounts by name. For directors."""
+        """Lists the accounts by name, but none that was merged into another. For directors."""
 
     @_abc_1.abstractmethod
     def CreateAccounts(
@@ -126,5 +156,38 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.RevokeTokenResponse, _abc.Awaitable[_account_pb2.RevokeTokenResponse]]:
         """Revokes an account's token and ends its streams. For the owner or a director."""
+
+    @_abc_1.abstractmethod
+    def UpdateAccount(
+        self,
+        request: _account_pb2.UpdateAccountRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.UpdateAccountResponse, _abc.Awaitable[_account_pb2.UpdateAccountResponse]]:
+        """Renames an account, changes its tag, retires it or brings it back. Its token still works. Tournaments that
+        are not over, rosters and invitations take the new name. One who retires is withdrawn, with a refund, from
+        those that have not started. For directors.
+        """
+
+    @_abc_1.abstractmethod
+    def MergeAccounts(
+        self,
+        request: _account_pb2.MergeAccountsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.MergeAccountsResponse, _abc.Awaitable[_account_pb2.MergeAccountsResponse]]:
+        """Makes two accounts one, for good. The one that stays has the ledgers, hands, coming entries and invitations
+        of both, and the other's token stops. It is refused if both played in, or are entered in, one tournament, or
+        while the one that goes is in a tournament in play. A repeat changes nothing. For directors.
+        """
+
+    @_abc_1.abstractmethod
+    def EraseAccount(
+        self,
+        request: _account_pb2.EraseAccountRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.EraseAccountResponse, _abc.Awaitable[_account_pb2.EraseAccountResponse]]:
+        """Puts a neutral label in place of the name and tag of an account, and of those merged into it, for good. The
+        account is retired and its token stops. It is refused while the member is in a tournament in play. A repeat
+        changes nothing. For directors.
+        """
 
 def add_AccountServiceServicer_to_server(servicer: AccountServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -1,27 +1,25 @@
-"""`poque account`: accounts, their tokens and their points."""
+"""`poque account`: accounts, their tokens and their points, and changes to a member."""
 
 from typing import Annotated
 
 import typer
 
 from poque.cli import find
+from poque.cli.naming import MEMBER_HELP, account_title
 from poque.cli.render.amounts import time_words
 from poque.cli.render.data import as_data, enum_word
-from poque.cli.render.output import Json, print_json, say, table
+from poque.cli.render.output import Json, agreed, at_a_terminal, print_json, say, table
 from poque.cli.request import PAGE_SIZE, request
 from poque.client import Client, connect
-from poque.errors import Code, Refusal
-from poque.inputs.names import folded
+from poque.errors import BadInput, Code, Refusal
 from poque.v1 import account_pb2, lobby_pb2
 from poque.v1.account_pb2 import ROLE_DIRECTOR, ROLE_PLAYER, Account, Role
 from poque.words import counted
 
 app = typer.Typer()
 
-Whose = Annotated[
-    str | None, typer.Argument(metavar="[ACCOUNT]", help="Its name, tag or id. By default your own.")
-]
-Named = Annotated[str, typer.Argument(metavar="ACCOUNT", help="Its name, tag or id.")]
+Whose = Annotated[str | None, typer.Argument(metavar="[ACCOUNT]", help=f"{MEMBER_HELP} By default your own.")]
+Named = Annotated[str, typer.Argument(metavar="ACCOUNT", help=MEMBER_HELP)]
 Bot = Annotated[bool, typer.Option("--bot", help="A program will play for it.")]
 
 
@@ -55,9 +53,12 @@ def sign_up(name: str, bot: Bot = False, json: Json = False) -> None:
 
 
 @app.command("list")
-def list_accounts(json: Json = False) -> None:
+def list_accounts(
+    retired: Annotated[bool, typer.Option("--retired", help="Retired and erased members too.")] = False,
+    json: Json = False,
+) -> None:
     """List the accounts."""
-    accounts = find.accounts(connect())
+    accounts = find.accounts(connect(), retired=retired)
     if json:
         print_json([as_data(account) for account in accounts])
     else:
@@ -68,26 +69,29 @@ def list_accounts(json: Json = False) -> None:
 def show(whose: Whose = None, json: Json = False) -> None:
     """Show an account and its balance."""
     client = connect()
-    account = _account(client, whose)
+    account = find.account(client, whose)
     asked = request(lobby_pb2.ListLedgerLinesRequest, account_id=account.id, page_size=1)
     balance = client.lobby.ListLedgerLines(asked).balance
     if json:
         print_json(as_data(account) | {"balance": balance})
     else:
-        say(f"{_title(account)}, {_kind(account)}, has {counted(balance, 'point')}.")
+        say(f"{account_title(account)}, {_kind(account)}, has {counted(balance, 'point')}.")
 
 
 @app.command()
 def ledger(whose: Whose = None, json: Json = False) -> None:
     """List what an account has paid and won, newest first."""
     client = connect()
-    asked = lobby_pb2.ListLedgerLinesRequest(account_id=_account(client, whose).id, page_size=PAGE_SIZE)
+    account = find.account(client, whose)
+    asked = lobby_pb2.ListLedgerLinesRequest(account_id=account.id, page_size=PAGE_SIZE)
     pages = client.pages(client.lobby.ListLedgerLines, asked)
     lines = [line for page in pages for line in page.lines]
     balance = sum(line.points for line in lines)
     if json:
-        print_json({"balance": balance, "lines": [as_data(line) for line in lines]})
+        whose_data = {"account_id": account.id, "name": account.name}
+        print_json(whose_data | {"balance": balance, "lines": [as_data(line) for line in lines]})
         return
+    say(account_title(account), "")
     rows = (
         (time_words(line.time.ToMilliseconds()), line.tournament_name, line.kind, line.points)
         for line in lines
@@ -99,7 +103,7 @@ def ledger(whose: Whose = None, json: Json = False) -> None:
 def reissue(whose: Named, json: Json = False) -> None:
     """Print a new token for an account. The old one stops working."""
     client = connect()
-    asked = request(account_pb2.ReissueTokenRequest, account_id=_account(client, whose).id)
+    asked = request(account_pb2.ReissueTokenRequest, account_id=find.account(client, whose).id)
     issued = client.accounts.ReissueToken(asked)
     _report_token(issued.account, issued.token, json=json)
 
@@ -108,36 +112,105 @@ def reissue(whose: Named, json: Json = False) -> None:
 def revoke(whose: Named, json: Json = False) -> None:
     """Stop an account's token from working, until another is issued."""
     client = connect()
-    asked = request(account_pb2.RevokeTokenRequest, account_id=_account(client, whose).id)
+    asked = request(account_pb2.RevokeTokenRequest, account_id=find.account(client, whose).id)
     account = client.accounts.RevokeToken(asked).account
+    _report(account, f"The token of {account_title(account)} no longer works.", json=json)
+
+
+@app.command()
+def rename(
+    whose: Named, name: Annotated[str, typer.Argument(help="The new name.")], json: Json = False
+) -> None:
+    """Give a member a new name. Their token, points and record stay theirs."""
+    client = connect()
+    asked = request(account_pb2.UpdateAccountRequest, account_id=find.account(client, whose).id, name=name)
+    _update(client, asked, "The account is now {}.", json=json)
+
+
+@app.command()
+def set_tag(
+    whose: Named,
+    tag: Annotated[str, typer.Argument(help='The new email address or other tag, or "" for none.')],
+    json: Json = False,
+) -> None:
+    """Change a member's address."""
+    client = connect()
+    asked = request(account_pb2.UpdateAccountRequest, account_id=find.account(client, whose).id, tag=tag)
+    _update(client, asked, "The account is now {}.", json=json)
+
+
+@app.command()
+def retire(whose: Named, json: Json = False) -> None:
+    """Take a member off the lists, and out of tournaments that have not started. Their record stays."""
+    client = connect()
+    asked = account_pb2.UpdateAccountRequest(account_id=find.account(client, whose).id, retired=True)
+    _update(client, asked, "{} has retired.", json=json)
+
+
+@app.command()
+def reinstate(whose: Named, json: Json = False) -> None:
+    """Bring a retired member back."""
+    client = connect()
+    asked = account_pb2.UpdateAccountRequest(account_id=find.account(client, whose).id, retired=False)
+    _update(client, asked, "{} is a member again.", json=json)
+
+
+@app.command()
+def merge(
+    whose: Annotated[str, typer.Argument(metavar="ACCOUNT", help=f"The one that goes. {MEMBER_HELP}")],
+    into: Annotated[str, typer.Argument(help="The one that stays, with its name and token.")],
+    json: Json = False,
+) -> None:
+    """Make two accounts of one member into one. It cannot be undone."""
+    client = connect()
+    going, heir = find.account(client, whose), find.account(client, into)
+    asked = account_pb2.MergeAccountsRequest(account_id=going.id, into_account_id=heir.id)
+    heir = client.accounts.MergeAccounts(asked).account
+    _report(heir, f"{account_title(going)} is merged into {account_title(heir)}.", json=json)
+
+
+@app.command()
+def erase(
+    whose: Named,
+    yes: Annotated[bool, typer.Option("--yes", help="Do it without asking.")] = False,
+    json: Json = False,
+) -> None:
+    """Forget a member's name and address, at their request. It cannot be undone."""
+    client = connect()
+    account = find.account(client, whose)
+    if not yes and not at_a_terminal():
+        raise BadInput(f"Erasing {account_title(account)} cannot be undone. Add --yes to do it.")
+    if not yes and not agreed(f"Erase {account_title(account)}? It cannot be undone."):
+        raise typer.Abort
+    account = client.accounts.EraseAccount(account_pb2.EraseAccountRequest(account_id=account.id)).account
+    _report(
+        account, f"The account is now {account_title(account)}. Earlier backups keep the name.", json=json
+    )
+
+
+def _update(client: Client, asked: account_pb2.UpdateAccountRequest, words: str, *, json: bool) -> None:
+    account = client.accounts.UpdateAccount(asked).account
+    _report(account, words.format(account_title(account)), json=json)
+
+
+def _report(account: Account, line: str, *, json: bool) -> None:
     if json:
         print_json(as_data(account))
     else:
-        say(f"The token of {_title(account)} no longer works.")
-
-
-def _account(client: Client, whose: str | None) -> Account:
-    """A player may not list the accounts, but may name their own."""
-    own = client.accounts.GetAccount(account_pb2.GetAccountRequest()).account
-    if whose is None or whose == own.id:
-        return own
-    is_own = own.role != ROLE_DIRECTOR and folded(whose) == folded(own.name)
-    return own if is_own else find.account(client, whose)
-
-
-def _title(account: Account) -> str:
-    return f"{account.name} ({', '.join(filter(None, (account.tag, account.id)))})"
+        say(line)
 
 
 def _kind(account: Account) -> str:
     kind = (
         "bot" if account.bot and account.role != ROLE_DIRECTOR else enum_word(Role.DESCRIPTOR, account.role)
     )
-    return f"{kind}, revoked" if account.revoked else kind
+    if account.erased:
+        return f"{kind}, erased"
+    return kind + ", retired" * account.retired + ", revoked" * account.revoked
 
 
 def _report_token(account: Account, token: str, *, json: bool) -> None:
     if json:
         print_json(as_data(account) | {"token": token})
     else:
-        say(f"The token of {_title(account)} is shown only this once:", token)
+        say(f"The token of {account_title(account)} is shown only this once:", token)

@@ -50,6 +50,18 @@ def warn(warnings: Iterable[str]) -> None:
         note(f"Note: {warning}")
 
 
+def at_a_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def agreed(question: str) -> bool:
+    """Asks on standard error, which leaves standard output to the result."""
+    print(f"{plain(question)} [y/N] ", end="", file=sys.stderr, flush=True)
+    if not (answer := sys.stdin.readline()):
+        raise typer.Abort
+    return answer.strip().casefold() in ("y", "yes")
+
+
 def print_json(data: object) -> None:
     print(json.dumps(data), flush=True)
 

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from poque.internal.v1 import membership_pb2 as _membership_pb2
 from poque.internal.v1 import tournament_pb2 as _tournament_pb2
 from poque.v1 import account_pb2 as _account_pb2
 from poque.v1 import director_pb2 as _director_pb2
@@ -35,6 +36,7 @@ class SeriesCommand(_message.Message):
     OCCURRENCE_LEFT_FIELD_NUMBER: _builtins.int
     DUTY_DONE_FIELD_NUMBER: _builtins.int
     RESUMED_FIELD_NUMBER: _builtins.int
+    CHANGED_MEMBERS_FIELD_NUMBER: _builtins.int
     CREATE_FIELD_NUMBER: _builtins.int
     UPDATE_FIELD_NUMBER: _builtins.int
     SKIP_FIELD_NUMBER: _builtins.int
@@ -52,6 +54,10 @@ class SeriesCommand(_message.Message):
         """From the tournament service itself: an occurrence has answered the series."""
 
     @_builtins.property
+    def changed_members(self) -> _membership_pb2.ChangedMembers:
+        """From the tournament service itself: members were renamed or merged."""
+
+    @_builtins.property
     def create(self) -> _director_pb2.CreateTournamentRequest: ...
     @_builtins.property
     def update(self) -> _director_pb2.UpdateSeriesRequest: ...
@@ -67,16 +73,17 @@ class SeriesCommand(_message.Message):
         occurrence_left: _builtins.str = ...,
         duty_done: Global___DutyDone | None = ...,
         resumed: _builtins.bool = ...,
+        changed_members: _membership_pb2.ChangedMembers | None = ...,
         create: _director_pb2.CreateTournamentRequest | None = ...,
         update: _director_pb2.UpdateSeriesRequest | None = ...,
         skip: _director_pb2.SkipOccurrenceRequest | None = ...,
         end: _director_pb2.EndSeriesRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["caller", b"caller", "create", b"create", "duty_done", b"duty_done", "end", b"end", "get", b"get", "kind", b"kind", "occurrence_left", b"occurrence_left", "resumed", b"resumed", "skip", b"skip", "update", b"update"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["caller", b"caller", "changed_members", b"changed_members", "create", b"create", "duty_done", b"duty_done", "end", b"end", "get", b"get", "kind", b"kind", "occurrence_left", b"occurrence_left", "resumed", b"resumed", "skip", b"skip", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["caller", b"caller", "create", b"create", "duty_done", b"duty_done", "end", b"end", "get", b"get", "kind", b"kind", "occurrence_left", b"occurrence_left", "resumed", b"resumed", "skip", b"skip", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["caller", b"caller", "changed_members", b"changed_members", "create", b"create", "duty_done", b"duty_done", "end", b"end", "get", b"get", "kind", b"kind", "occurrence_left", b"occurrence_left", "resumed", b"resumed", "skip", b"skip", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["get", "occurrence_left", "duty_done", "resumed", "create", "update", "skip", "end"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["get", "occurrence_left", "duty_done", "resumed", "changed_members", "create", "update", "skip", "end"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

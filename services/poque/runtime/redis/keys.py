@@ -5,7 +5,7 @@ FORMAT_KEY = "poque:format"
 EPOCH_KEY = "poque:epoch"
 # The gateway's hash from id to poque.v1.Account. A backup counts it, and a restore wants it unused.
 ACCOUNTS_KEY = "gateway:accounts"
-# The gateway's list of the id of each account that it renamed, merged or erased, added in the same write.
+# The gateway's list of the id of each account that it renamed, retired, merged or erased, in the same write.
 ACCOUNT_CHANGES_KEY = "gateway:account-changes"
 # Finished hands on their way from the tables to the archive: a list of HandRecords.
 HANDS_KEY = "hands"

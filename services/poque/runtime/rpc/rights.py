@@ -1,4 +1,4 @@
-"""What only a director may do."""
+"""What only a director, or only a present member, may do."""
 
 from poque.errors import Code, Refusal
 from poque.runtime.rpc.guard import caller
@@ -8,6 +8,12 @@ from poque.v1.account_pb2 import ROLE_DIRECTOR, Account
 def require_director(account: Account, message: str = "Only a director may do that.") -> None:
     if account.role != ROLE_DIRECTOR:
         raise Refusal(Code.PERMISSION_DENIED, "DIRECTORS_ONLY", message)
+
+
+def require_active(account: Account) -> None:
+    if account.retired:
+        message = f"{account.name} has retired, and cannot enter until a director brings them back."
+        raise Refusal(Code.PERMISSION_DENIED, "RETIRED", message)
 
 
 def director() -> Account:

@@ -1,8 +1,11 @@
 """An account's buy-ins, prizes and refunds, newest first."""
 
+import heapq
+from itertools import islice
 from typing import Any
 
-from poque.runtime.rpc.pages import page_of
+from poque.runtime.redis.members import Members
+from poque.runtime.rpc.pages import Page, page_of
 from poque.runtime.rpc.rights import account_meant
 from poque.tournament import keys
 from poque.tournament.past.lists import Lists
@@ -11,19 +14,28 @@ from poque.v1.season_pb2 import LedgerLine
 
 
 class LedgerHandlers:
-    def __init__(self, lists: Lists) -> None:
-        self._lists = lists
+    def __init__(self, lists: Lists, members: Members) -> None:
+        self._lists, self._members = lists, members
 
     async def ListLedgerLines(
         self, request: lobby_pb2.ListLedgerLinesRequest, context: Any
     ) -> lobby_pb2.ListLedgerLinesResponse:
         page = page_of(request)
         account_id = account_meant(request.account_id, "Only a director may read another's ledger.")
-        lines, total, balance = await self._lists.read(
-            keys.ledger(account_id), *page, from_end=True, sum_in=(keys.BALANCES, account_id)
+        account = (await self._members.current([account_id])).get(account_id)
+        ids = [account.id, *account.merged_accounts] if account else [account_id]
+        # Merged ledgers stay apart, and are read as one. Any of them may fill all the pages so far.
+        span = page if len(ids) == 1 else Page(0, page.stop)
+        parts = [
+            await self._lists.read(keys.ledger(each), *span, from_end=True, sum_in=(keys.BALANCES, each))
+            for each in ids
+        ]
+        lines = heapq.merge(
+            *(map(LedgerLine.FromString, reversed(part.lines)) for part in parts),
+            key=lambda line: -line.time.ToMilliseconds(),
         )
         return lobby_pb2.ListLedgerLinesResponse(
-            lines=map(LedgerLine.FromString, reversed(lines)),
-            next_page_token=page.next_token(total),
-            balance=balance,
+            lines=islice(lines, page.start - span.start, page.stop - span.start),
+            next_page_token=page.next_token(sum(part.total for part in parts)),
+            balance=sum(part.sum for part in parts),
         )

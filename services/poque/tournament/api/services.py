@@ -10,6 +10,7 @@ from redis.asyncio import Redis
 
 from poque.internal.v1.attendance_pb2_grpc import add_AttendanceServiceServicer_to_server
 from poque.runtime.journal.router import Router
+from poque.runtime.redis.members import Members
 from poque.tournament.api.attendance import Attendance
 from poque.tournament.api.ledger import LedgerHandlers
 from poque.tournament.api.listing import ListingHandlers
@@ -42,7 +43,7 @@ def add_services(
         ListingHandlers(redis, archive),
         series,
         RatingHandlers(redis),
-        LedgerHandlers(lists),
+        LedgerHandlers(lists, Members(redis)),
     )
     lobby = lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]
     director = director_pb2.DESCRIPTOR.services_by_name["DirectorService"]

@@ -11,6 +11,7 @@ from poque.plan import Member, Plan, make_plan
 from poque.plan.sections import strategy_name
 from poque.rules.games import named_game
 from poque.runtime.process.credentials import HOUSE
+from poque.runtime.rpc.rights import require_active
 from poque.stored import first_defaults
 from poque.tournament.commands import views
 from poque.tournament.commands.requests import check_reason, declared_in, request_of
@@ -65,6 +66,7 @@ def new_tournament(id: str, command: TournamentCommand, now_ms: int) -> Tourname
 @_act(lobby_pb2.RegisterResponse)
 def register(t: Tournament, command: TournamentCommand) -> Entry:
     caller = command.caller
+    require_active(caller)
     member = _member(settings_pb2.Member(account_id=caller.id, name=caller.name, bot=caller.bot))
     return entries.register(t, member, declared_in(command.register.abilities))
 

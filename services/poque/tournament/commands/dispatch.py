@@ -12,12 +12,13 @@ from poque.runtime.rpc.ids import tournament_not_found
 from poque.tournament import keys
 from poque.tournament.commands import orders, views
 from poque.tournament.commands.acts import ACTS, new_tournament
+from poque.tournament.commands.members import changes_in
 from poque.tournament.commands.orders import Order
 from poque.tournament.commands.reads import READS
 from poque.tournament.commands.receipts import Receipts
 from poque.tournament.commands.reports import report
 from poque.tournament.commands.requests import declared_in, request_of
-from poque.tournament.machine import abilities, clock, flow, hands, snapshot
+from poque.tournament.machine import abilities, clock, flow, hands, members, snapshot
 from poque.tournament.machine.refusals import entry_numbered, entry_of
 from poque.tournament.machine.state import Abilities, Entry, Phase, Tournament
 from poque.v1.account_pb2 import Account
@@ -90,6 +91,10 @@ class TournamentMachine:
                 return step
             case "moved":
                 return self._forget(t)
+            case "changed_members":
+                if not members.concerns(t, changes := changes_in(message.changed_members)):
+                    return Step(changed=False)
+                flow.step(t, now_ms, members.follow, changes)
             case "attend":
                 return self._attend(t, message.attend, message.caller, now_ms)
             case _ if kind in READS:

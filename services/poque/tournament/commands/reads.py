@@ -21,7 +21,7 @@ def get_tournament(t: Tournament, request: lobby.GetTournamentRequest, caller: A
     tournament.prizes[:] = prizes.ladder(t)
     if caller.role == ROLE_DIRECTOR and (t.plan.entries.invited or t.plan.entries.roster):
         tournament.settings.CopyFrom(plan_to_proto(t.plan, members=True))
-    own = t.by_account.get(caller.id)
+    own = t.by_account.get(_entered_as(t, caller))
     return lobby.GetTournamentResponse(
         tournament=tournament, entry=views.own_entry(t, own) if own and own.in_field else None
     )
@@ -37,8 +37,9 @@ def list_entries(t: Tournament, request: lobby.ListEntriesRequest, caller: Accou
 
 
 def get_entry(t: Tournament, request: lobby.GetEntryRequest, caller: Account) -> Message:
-    entry = entry_numbered(t, request.entry) if request.entry else entry_of(t, caller.id)
-    view = views.own_entry if entry is t.by_account.get(caller.id) else views.entry
+    own_id = _entered_as(t, caller)
+    entry = entry_numbered(t, request.entry) if request.entry else entry_of(t, own_id)
+    view = views.own_entry if entry is t.by_account.get(own_id) else views.entry
     return lobby.GetEntryResponse(entry=view(t, entry))
 
 
@@ -49,6 +50,12 @@ def list_tables(t: Tournament, request: lobby.ListTablesRequest, caller: Account
         next_page_token=page.next_token(len(t.tables)),
         total_size=len(t.tables),
     )
+
+
+def _entered_as(t: Tournament, caller: Account) -> str:
+    """A tournament that is over keeps the id of an account that has since been merged into the caller's."""
+    entered = filter(None, map(t.by_account.get, (caller.id, *caller.merged_accounts)))
+    return next((entry.account_id for entry in entered if entry.in_field), caller.id)
 
 
 READS: dict[str, Callable[[Tournament, Any, Account], Message]] = {

@@ -14,6 +14,7 @@ from poque.internal.v1.tournament_pb2 import Occurrence, TournamentCommand
 from poque.plan import Plan, Schedule
 from poque.runtime.journal.machine import Step, UnknownCommand
 from poque.runtime.redis.writes import Write
+from poque.tournament.commands.members import relist
 from poque.tournament.commands.receipts import Receipts
 from poque.tournament.commands.requests import check_reason, request_of
 from poque.tournament.season import keys
@@ -70,6 +71,9 @@ class SeriesMachine:
                 return Step(SeriesAnswer(series=self._series).SerializeToString(), changed=False)
             case "resumed":
                 return Step(changed=False, effects=[] if self.dormant else [self._duty()])
+            case "changed_members":
+                altered = relist(self._series.settings, message.changed_members)
+                return Step(changed=altered, compact=altered)
             case "occurrence_left":
                 if not self._move_on(message.occurrence_left, now_ms):
                     return Step(changed=False)
