@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import pairwise
 
 from poque.internal.v1.tournament_pb2 import Outcome
+from poque.runtime.process.credentials import HOUSE
 from poque.tournament import keys
 from poque.v1 import tournament_pb2 as api
 
@@ -172,7 +173,7 @@ class Places(Checker):
 
 
 class Points(Checker):
-    """Rule 5.5: prizes add up to the pool, and the ledger to nothing."""
+    """Rules 5.5, 7.1 and 7.8: prizes add up to the pool, and all the ledger's lines to nothing."""
 
     def __init__(self):
         super().__init__()
@@ -184,19 +185,29 @@ class Points(Checker):
                 self.balances[write[2]] += write[3]
 
     def at_end(self, t):
-        plan = t.plan
+        plan, prizes = t.plan, t.plan.prizes
         if t.phase == "cancelled":
             assert not any(self.balances.values())
             return
-        pool = 0
+        assert sum(self.balances.values()) == 0, "the ledger does not sum to zero"
+        assert self.balances[HOUSE] == t.house_net
+        paid_in, has_winner = t.bounties_made_good, False
         for entry in t.entries.values():
-            paid = plan.prizes.buy_in * (1 + entry.re_entries) if entry.in_field else 0
+            contends = entry.in_field and bool(entry.account_id or plan.house_bots.prizes)
+            lives = (1 + entry.re_entries) * contends
+            paid = (prizes.buy_in + prizes.bounty) * lives
             paid += plan.rebuys.cost * entry.rebuys if entry.rebuys else 0
             paid += plan.add_on.cost if entry.add_on else 0
-            pool += paid
-            assert entry.prize >= 0 and not (entry.prize and entry.disqualified)
-            assert self.balances[entry.account_id] == (entry.prize - paid if entry.account_id else 0)
-        assert sum(entry.prize for entry in t.entries.values()) == pool == t.pool
+            paid_in += paid - entry.bounties
+            may_win = contends and not entry.disqualified
+            has_winner |= may_win
+            assert entry.prize >= 0 and (may_win or not entry.prize)
+            if entry.account_id:
+                net = entry.prize + entry.bounties - paid - prizes.fee * lives
+                assert self.balances[entry.account_id] == net == entry.net
+        pool = max(paid_in + prizes.added, prizes.guarantee) if has_winner else paid_in
+        assert t.pool == pool
+        assert sum(entry.prize for entry in t.entries.values()) == pool * has_winner
 
 
 CHECKERS = (Chips, Seats, Dealing, Places, Points)

@@ -32,7 +32,7 @@ def random_plan(rng, entrants, now_ms):
             "late_levels": late_levels,
             "re_entries": rng.randint(0, 2) if late_levels else 0,
         },
-        "house_bots": {"fill_to": entrants, "strategy": "caller"},
+        "house_bots": {"fill_to": entrants, "strategy": "caller", "prizes": rng.random() < 0.7},
         "clock": {"turn_ms": rng.choice([500, 3000])},
         "structure": {
             **{f"level_{unit}": amount for unit, amount in length().items()},
@@ -43,9 +43,20 @@ def random_plan(rng, entrants, now_ms):
         "levels": [{"game": game, **length()} for game in games] if len(games) > 1 else [],
         "rebuys": rebuys,
         "add_on": rebuys and sometimes(0.6, {"cost": rng.randint(0, 9), "chips": rng.randint(1, 500)}),
-        "prizes": {
-            "buy_in": rng.choice([0, 1, 11, 997]),
-            "shares": rng.choice([[], [], [100], [50, 30, 20], [33.3, 33.3, 33.3], [10] * 10]),
-        },
+        "prizes": random_prizes(rng),
     }
     return make_plan(settings)
+
+
+def random_prizes(rng):
+    shares = [[100], [50, 30, 20], [33.3, 33.3, 33.3], [10] * 10]
+    table = [{"entries": entries, "shares": row} for entries, row in zip((3, 6, 12, 40), shares, strict=True)]
+    return {
+        "buy_in": rng.choice([0, 1, 11, 997]),
+        "fee": rng.choice([0, 3]),
+        "bounty": rng.choice([0, 1, 7, 100]),
+        "progressive": rng.random() < 0.5,
+        "added": rng.choice([0, 0, 51]),
+        "guarantee": rng.choice([0, 0, 300]),
+        **rng.choice([{}, {"shares": rng.choice(shares)}, {"shares_by_field": table}]),
+    }

@@ -35,12 +35,17 @@ class SimulatedTable:
         # Each in turn, from the best hand down, takes as much from every other as he put in himself.
         for player, chips in put_in.items():
             stacks[player] -= chips
+        last_taker = {}
         for winner in keen:
             cover = put_in[winner]
             for player in keen:
                 taken = min(cover, put_in[player])
                 put_in[player] -= taken
                 stacks[winner] += taken
+                if taken:
+                    last_taker[player] = winner
+        # Now and then another is said to have shared the pot.
+        sharing = [player for player in keen if stacks[player] and rng.random() < 0.15]
         returns = {occupant.entry: occupant.returns for occupant in self.seating.occupants}
         return HandResult(
             number=order.number,
@@ -51,6 +56,11 @@ class SimulatedTable:
                 for player in players
             ],
             returns=[returns.get(player.entry, 0) for player in players],
+            knockouts=[
+                {"player": player, "winners": sorted({last_taker[player], *sharing})}
+                for player in keen
+                if not stacks[player]
+            ],
             actions=2 * len(players),
             begin_ms=begin_ms,
             end_ms=begin_ms + rng.choice([1, 200, 1000, 1000, 6000]),

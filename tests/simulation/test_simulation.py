@@ -7,7 +7,7 @@ import pytest
 
 from poque.rules.games import GAMES
 from poque.rules.versions import FIRST
-from poque.tournament.machine import balancing, entries, places, prizes
+from poque.tournament.machine import balancing, bounties, entries, ledger, places, prizes
 from poque.v1.director_pb2 import CancelTournamentRequest
 from tests.simulation.people import DIRECTOR
 from tests.simulation.world import World
@@ -37,6 +37,8 @@ def test_random_tournaments_finish_with_chips_places_prizes_and_tables_in_order(
         *("pause_tournament", "add_time", "set_level", "update_levels", "add_player", "add_house_bots"),
         *("withdraw_player", "disqualify_player", "crash", "hand for hand"),
         *("no small blind", "dead button", "waiting, with blinds", "waiting, with age", *GAMES),
+        *("a bounty", "a progressive bounty", "a shared bounty", "a bounty to the pool"),
+        "a bounty to a player who is out",
         "The final table is redrawn.",
         "The seats are redrawn at intervals.",
         "The last players made a deal.",
@@ -94,6 +96,14 @@ def _all_tied(lose):
     return lambda t, losers: lose(t, [(entry, (finish[0], 0)) for entry, finish in losers])
 
 
+def _twice(act):
+    return lambda *args: [act(*args), act(*args)]
+
+
+def _never(act):
+    return lambda *args: None
+
+
 def _only_at_rest(arrange):
     return lambda t: None if t.floor.hands_in_play else arrange(t)
 
@@ -104,6 +114,8 @@ def _only_at_rest(arrange):
         (prizes, "payout", _one_point_short),
         (entries, "issue_stack", _one_chip_more),
         (places, "lose", _all_tied),
+        (bounties, "_pay", _twice),
+        (ledger, "pay_house", _never),
         (balancing, "arrange", _only_at_rest),
     ],
 )

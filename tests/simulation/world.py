@@ -17,6 +17,7 @@ from poque.wire.plan import plan_to_proto
 from tests.event_batches import events_in
 from tests.simulation import people
 from tests.simulation.blinds import Blinds
+from tests.simulation.bounties import Bounties
 from tests.simulation.checkers import CHECKERS
 from tests.simulation.plans import random_plan
 from tests.simulation.tables import SimulatedTable
@@ -48,8 +49,8 @@ class World:
         self.machine = TournamentMachine("t", b"")
         self.snapshot, self.journal = b"", []
         self.queue, self.serials = [], itertools.count()
-        self.blinds = Blinds()
-        self.checkers = [*(checker() for checker in CHECKERS), self.blinds]
+        self.blinds, self.bounties = Blinds(), Bounties()
+        self.checkers = [*(checker() for checker in CHECKERS), self.blinds, self.bounties]
         self.seen = Counter()
 
     def run(self):
@@ -76,7 +77,7 @@ class World:
             checker.at_end(self.machine.tournament)
         self.seen[t.phase.value] += 1
         self.seen.update(game.name for game in self.plan.resolved.games)
-        return self.seen + self.blinds.seen
+        return self.seen + self.blinds.seen + self.bounties.seen
 
     def advance(self):
         deadline_ms = self.machine.deadline_ms

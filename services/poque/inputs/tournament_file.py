@@ -73,7 +73,7 @@ _FILE: dict[str, Any] = {
         **dict.fromkeys(("invitation_only", "outside_bots"), flag),
         **dict.fromkeys(("invited", "roster"), _later),
     },
-    "house_bots": {"counts": _counts, "fill_to": whole, "strategy": text},
+    "house_bots": {"counts": _counts, "fill_to": whole, "strategy": text, "prizes": flag},
     "clock": dict.fromkeys(("turn_seconds", "time_bank_seconds", "between_hands_seconds"), _seconds),
     "structure": {
         "level_minutes": _minutes,
@@ -84,7 +84,11 @@ _FILE: dict[str, Any] = {
     "levels": [_LEVEL],
     "rebuys": _wholes("levels", "most", "cost", "chips"),
     "add_on": _wholes("cost", "chips"),
-    "prizes": {"buy_in": whole, "shares": typed.shares},
+    "prizes": {
+        **_wholes("buy_in", "fee", "bounty", "added", "guarantee"),
+        "progressive": flag,
+        "shares": typed.shares,
+    },
     "series": {"points": lambda points: [*map(whole, typed.listed(points))], "best": whole},
 }
 # Words from other programs, which are too far from ours for a spelling check to find.

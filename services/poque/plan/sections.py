@@ -84,6 +84,7 @@ class HouseBots(Section):
     counts: dict[Strategy, Headcount] = {}  # noqa: RUF012 (pydantic copies defaults)
     fill_to: Headcount = 0
     strategy: Strategy = DEFAULT_STRATEGY
+    prizes: bool = True  # whether they play for points (rule 7.8)
 
     def strategies(self, entrants: int) -> list[str]:
         """One strategy for each house bot that joins this many other entrants at the start."""

@@ -1,9 +1,10 @@
 """Pots and their division."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from poque.rules.events import Awarded, Half, Returned, Why
+from poque.rules.events import Awarded, Event, Half, Returned, Why
 from poque.rules.seat import Seat
 from poque.rules.showdown import Showdown
 
@@ -61,6 +62,20 @@ def award(pot: Pot, showdown: Showdown) -> list[Awarded]:
         return [_won(pot, pot.chips, high)]
     half = pot.chips // 2
     return [_won(pot, pot.chips - half, high, "high"), _won(pot, half, low, "low")]
+
+
+def knockouts(seats: Sequence[Seat], events: Sequence[Event]) -> dict[int, tuple[int, ...]]:
+    """For each player left with no chips, who won the last pot that they could have won, or its high half."""
+    broke = [seat for seat in seats if not seat.stack]
+    if not broke:
+        return {}
+    winners = [event.winners for event in events if isinstance(event, Awarded) and event.half != "low"]
+    totals = sorted({seat.put_in - seat.dead for seat in seats if seat.is_in})
+    # A player whom a mishap put out contends for nothing, so go by the last pot that holds their chips.
+    return {
+        seat.player: winners[min(bisect_left(totals, seat.put_in - seat.dead), len(totals) - 1)]
+        for seat in broke
+    }
 
 
 def _best(contenders: tuple[int, ...], showdown: Showdown, contest: int) -> _Best | None:

@@ -32,11 +32,24 @@ def _to_format_2(tournament: Json) -> None:
         table["posts"] = None
         if table["hand"]:
             table["hand"] |= {"no_small_blind": False, "dead_button": 0}
+    _add_prizes(tournament)
     tournament["plan"]["resolved"] = _resolved_levels(tournament["plan"])
 
 
 # By the format that each leads to.
 MIGRATIONS: dict[int, Callable[[Json], None]] = {2: _to_format_2}
+
+
+def _add_prizes(tournament: Json) -> None:
+    plan, entries = tournament["plan"], tournament["entries"].values()
+    plan["house_bots"]["prizes"] = True
+    plan["prizes"] |= dict.fromkeys(("fee", "bounty", "added", "guarantee"), 0)
+    plan["prizes"] |= {"progressive": False, "shares_by_field": []}
+    for entry in entries:
+        entry |= dict.fromkeys(("fees_paid", "bounties_paid", "bounty", "bounty_pooled", "bounties"), 0)
+        entry |= {"knockouts": 0, "put_out_by": []}
+    tournament["counts"]["house_bots"] = sum(each["in_field"] and not each["account_id"] for each in entries)
+    tournament |= {"added": 0, "overlay": 0, "bounties_made_good": 0, "house_net": None}
 
 
 def _resolved_levels(plan: Json) -> Json:

@@ -110,6 +110,7 @@ class HouseBots(Shape):
     counts: dict[str, int]
     fill_to: int
     strategy: str
+    prizes: bool
 
 
 class TurnClock(Shape):
@@ -118,9 +119,20 @@ class TurnClock(Shape):
     between_hands_ms: int
 
 
+class FieldShares(Shape):
+    entries: int
+    shares: tuple[float, ...]
+
+
 class Prizes(Shape):
     buy_in: int
     shares: tuple[float, ...]
+    shares_by_field: tuple[FieldShares, ...]
+    fee: int
+    bounty: int
+    progressive: bool
+    added: int
+    guarantee: int
 
 
 class Rebuys(Shape):
@@ -197,6 +209,13 @@ class Entry(Shape):
     abilities: Abilities | None
     posted_in: int = field(name="big_blind_in")
     points_paid: int
+    fees_paid: int
+    bounties_paid: int
+    bounty: int
+    bounty_pooled: int
+    bounties: int
+    knockouts: int
+    put_out_by: tuple[int, ...]
     re_entries: int
     rebuys: int
     add_on: bool
@@ -267,6 +286,7 @@ class FinalDeal(Shape):
 
 class Counts(Shape):
     entrants: int
+    house_bots: int
     seated: int
     re_entries: int
     rebuys: int
@@ -304,6 +324,10 @@ class Tournament(Shape):
     clock: Clock
     counts: Counts
     pool: int
+    added: int
+    overlay: int
+    bounties_made_good: int
+    house_net: int | None
     entries_open: bool
     rebuy_offers: dict[int, RebuyOffer]
     add_on_offers: dict[int, None]

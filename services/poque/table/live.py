@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from poque.internal.v1.showdown_pb2 import Showdown, Verdict
-from poque.internal.v1.table_pb2 import HandOrder, HandRecord, HandResult, Occupant, Pack
+from poque.internal.v1.table_pb2 import HandOrder, HandRecord, HandResult, Knockout, Occupant, Pack
 from poque.narration.event_buffer import EventBuffer
 from poque.narration.hand_views import HandViews
 from poque.narration.narrator import Narrator
 from poque.rules import actions
+from poque.rules.pots import knockouts
 from poque.rules.stock import Stock
 from poque.table.clocks import Clocks
 from poque.v1.table_pb2 import Action
@@ -114,6 +115,10 @@ class LiveHand:
             begin_ms=self.record.begin_ms,
             end_ms=now_ms,
             streets_run_out=self.hand.streets_run_out,
+            knockouts=[
+                Knockout(player=player, winners=winners)
+                for player, winners in knockouts(self.hand.seats, self.hand.events).items()
+            ],
         )
 
     def _next_turn(self, now_ms: int) -> None:

@@ -16,7 +16,7 @@ from poque.v1.table_pb2 import Sitter, TableView
 
 # Enough for everyone at the table, and for those who have just left it.
 _RECEIPTS = 12
-_place = attrgetter("entry", "seat", "stack")
+_place = attrgetter("entry", "seat", "stack", "bounty")
 
 
 class Table:
@@ -252,6 +252,13 @@ class Table:
 
     def _sitters(self) -> list[Sitter]:
         return [
-            Sitter(entry=each.entry, seat=each.seat, name=each.name, bot=each.bot, stack=each.stack)
+            Sitter(
+                entry=each.entry,
+                seat=each.seat,
+                name=each.name,
+                bot=each.bot,
+                stack=each.stack,
+                bounty=each.bounty,
+            )
             for each in self._seating.occupants
         ]

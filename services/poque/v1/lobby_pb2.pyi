@@ -605,7 +605,7 @@ class ListLedgerLinesRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     account_id: _builtins.str
-    """The account. Empty for the caller's own; only a director may name another."""
+    """The account. Empty for the caller's own. Only a director may name another, or "house" for the house's."""
     page_size: _builtins.int
     """The most to return: 100 if zero, and never more than 1,000."""
     page_token: _builtins.str

@@ -189,14 +189,19 @@ class LedgerLine(_message.Message):
     TOURNAMENT_NAME_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
     POINTS_FIELD_NUMBER: _builtins.int
+    DATE_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament that caused it."""
     tournament_name: _builtins.str
     """That tournament's name at the time."""
     kind: _builtins.str
-    """"buy-in", "re-entry", "rebuy", "add-on", "refund" or "prize". More may be added."""
+    """Such as "buy-in", "fee", "refund" or "prize". docs/prizes.md lists them, and more may be added."""
     points: _builtins.int
     """The change: negative for what the player paid."""
+    date: _builtins.str
+    """The tournament's date, such as "2027-03-07", however long before it the line was written. While it has
+    none, the day of the line in the tournament's zone.
+    """
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
         """When it happened."""
@@ -209,10 +214,11 @@ class LedgerLine(_message.Message):
         tournament_name: _builtins.str = ...,
         kind: _builtins.str = ...,
         points: _builtins.int = ...,
+        date: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "points", b"points", "time", b"time", "tournament_id", b"tournament_id", "tournament_name", b"tournament_name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["date", b"date", "kind", b"kind", "points", b"points", "time", b"time", "tournament_id", b"tournament_id", "tournament_name", b"tournament_name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -319,10 +319,15 @@ class HouseBotSettings(_message.Message):
     COUNTS_FIELD_NUMBER: _builtins.int
     FILL_TO_FIELD_NUMBER: _builtins.int
     STRATEGY_FIELD_NUMBER: _builtins.int
+    PRIZES_FIELD_NUMBER: _builtins.int
     fill_to: _builtins.int
     """More bots are added until there are this many entrants."""
     strategy: _builtins.str
     """The strategy of the bots that fill the field."""
+    prizes: _builtins.bool
+    """Whether they play for points, as they do if it is unset. If not, they pay nothing in and carry and win no
+    bounty, and the other players are paid in their order of finishing.
+    """
     @_builtins.property
     def counts(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """How many bots of each strategy always play, such as {"caller": 3}."""
@@ -333,12 +338,15 @@ class HouseBotSettings(_message.Message):
         counts: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         fill_to: _builtins.int = ...,
         strategy: _builtins.str = ...,
+        prizes: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_prizes", b"_prizes", "prizes", b"prizes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "fill_to", b"fill_to", "strategy", b"strategy"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_prizes", b"_prizes", "counts", b"counts", "fill_to", b"fill_to", "prizes", b"prizes", "strategy", b"strategy"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__prizes: _TypeAlias = _typing.Literal["prizes"]  # noqa: Y015
+    _WhichOneofArgType__prizes: _TypeAlias = _typing.Literal["_prizes", b"_prizes"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__prizes) -> _WhichOneofReturnType__prizes | None: ...
 
 Global___HouseBotSettings: _TypeAlias = HouseBotSettings  # noqa: Y015
 
@@ -620,27 +628,81 @@ class PrizeSettings(_message.Message):
 
     BUY_IN_FIELD_NUMBER: _builtins.int
     SHARES_FIELD_NUMBER: _builtins.int
+    FEE_FIELD_NUMBER: _builtins.int
+    BOUNTY_FIELD_NUMBER: _builtins.int
+    PROGRESSIVE_FIELD_NUMBER: _builtins.int
+    ADDED_FIELD_NUMBER: _builtins.int
+    GUARANTEE_FIELD_NUMBER: _builtins.int
+    SHARES_BY_FIELD_FIELD_NUMBER: _builtins.int
     buy_in: _builtins.int
     """The points that an entry or a re-entry costs."""
+    fee: _builtins.int
+    """What the house keeps from each entry and re-entry, on top of the buy-in."""
+    bounty: _builtins.int
+    """What each entry and re-entry puts on the player's head, on top of the buy-in."""
+    progressive: _builtins.bool
+    """Whether a bounty pays half, rounded up, and adds the rest to the winner's own head."""
+    added: _builtins.int
+    """What the house adds to the pool."""
+    guarantee: _builtins.int
+    """The house then tops the pool up to this."""
     @_builtins.property
     def shares(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
         """Percentages of the pool from first place on, adding up to 100. Empty, about the top 15% are paid."""
+
+    @_builtins.property
+    def shares_by_field(self) -> _containers.RepeatedCompositeFieldContainer[Global___FieldShares]:
+        """In place of `shares`, a table by the size of the field, smallest first."""
 
     def __init__(
         self,
         *,
         buy_in: _builtins.int | None = ...,
         shares: _abc.Iterable[_builtins.float] | None = ...,
+        fee: _builtins.int = ...,
+        bounty: _builtins.int = ...,
+        progressive: _builtins.bool = ...,
+        added: _builtins.int = ...,
+        guarantee: _builtins.int = ...,
+        shares_by_field: _abc.Iterable[Global___FieldShares] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_buy_in", b"_buy_in", "buy_in", b"buy_in"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_buy_in", b"_buy_in", "buy_in", b"buy_in", "shares", b"shares"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_buy_in", b"_buy_in", "added", b"added", "bounty", b"bounty", "buy_in", b"buy_in", "fee", b"fee", "guarantee", b"guarantee", "progressive", b"progressive", "shares", b"shares", "shares_by_field", b"shares_by_field"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__buy_in: _TypeAlias = _typing.Literal["buy_in"]  # noqa: Y015
     _WhichOneofArgType__buy_in: _TypeAlias = _typing.Literal["_buy_in", b"_buy_in"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__buy_in) -> _WhichOneofReturnType__buy_in | None: ...
 
 Global___PrizeSettings: _TypeAlias = PrizeSettings  # noqa: Y015
+
+@_typing.final
+class FieldShares(_message.Message):
+    """One row of a table of shares. A field smaller than the first row's is paid by that row."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    SHARES_FIELD_NUMBER: _builtins.int
+    entries: _builtins.int
+    """The row holds from this many entries up to the next row's. Re-entries count."""
+    @_builtins.property
+    def shares(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """Percentages of the pool from first place on, adding up to 100."""
+
+    def __init__(
+        self,
+        *,
+        entries: _builtins.int = ...,
+        shares: _abc.Iterable[_builtins.float] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "shares", b"shares"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FieldShares: _TypeAlias = FieldShares  # noqa: Y015
 
 @_typing.final
 class SeriesSettings(_message.Message):

@@ -161,6 +161,7 @@ class Sitter(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
     STACK_FIELD_NUMBER: _builtins.int
+    BOUNTY_FIELD_NUMBER: _builtins.int
     entry: _builtins.int
     """His entry in the tournament."""
     seat: _builtins.int
@@ -171,6 +172,8 @@ class Sitter(_message.Message):
     """Whether a program plays this seat."""
     stack: _builtins.int
     """His chips when the last hand ended, or when he sat down."""
+    bounty: _builtins.int
+    """The points on the player's head."""
     def __init__(
         self,
         *,
@@ -179,10 +182,11 @@ class Sitter(_message.Message):
         name: _builtins.str = ...,
         bot: _builtins.bool = ...,
         stack: _builtins.int = ...,
+        bounty: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "entry", b"entry", "name", b"name", "seat", b"seat", "stack", b"stack"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "bounty", b"bounty", "entry", b"entry", "name", b"name", "seat", b"seat", "stack", b"stack"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

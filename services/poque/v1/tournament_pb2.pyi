@@ -293,6 +293,7 @@ class Tournament(_message.Message):
     FINAL_DEAL_FIELD_NUMBER: _builtins.int
     ANNOUNCEMENT_FIELD_NUMBER: _builtins.int
     VOIDED_FIELD_NUMBER: _builtins.int
+    DATE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Its id, which never changes."""
     series_id: _builtins.str
@@ -306,11 +307,15 @@ class Tournament(_message.Message):
     hand_for_hand: _builtins.bool
     """Whether tables are playing hand for hand."""
     prize_pool: _builtins.int
-    """The points that will be paid out."""
+    """The points that will be paid out as prizes, with what the house adds or guarantees. Bounties are apart."""
     paid_places: _builtins.int
     """How many places are paid."""
     voided: _builtins.bool
     """Whether the director voided it after the end. All its points have gone back, and it counts for nothing."""
+    date: _builtins.str
+    """The night's date in its own zone, such as "2027-03-07": the day that it is due, or that it started if that
+    was sooner. Empty until it has either time.
+    """
     @_builtins.property
     def settings(self) -> _settings_pb2.TournamentSettings:
         """Its settings, the name among them, with the defaults filled in."""
@@ -378,10 +383,11 @@ class Tournament(_message.Message):
         final_deal: Global___FinalDeal | None = ...,
         announcement: Global___Announcement | None = ...,
         voided: _builtins.bool = ...,
+        date: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "clock", b"clock", "counts", b"counts", "create_time", b"create_time", "due_time", b"due_time", "end_time", b"end_time", "final_deal", b"final_deal", "settings", b"settings", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "clock", b"clock", "counts", b"counts", "create_time", b"create_time", "due_time", b"due_time", "end_time", b"end_time", "entries_open", b"entries_open", "final_deal", b"final_deal", "hand_for_hand", b"hand_for_hand", "id", b"id", "leaders", b"leaders", "paid_places", b"paid_places", "prize_pool", b"prize_pool", "prizes", b"prizes", "series_id", b"series_id", "settings", b"settings", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "voided", b"voided"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "clock", b"clock", "counts", b"counts", "create_time", b"create_time", "date", b"date", "due_time", b"due_time", "end_time", b"end_time", "entries_open", b"entries_open", "final_deal", b"final_deal", "hand_for_hand", b"hand_for_hand", "id", b"id", "leaders", b"leaders", "paid_places", b"paid_places", "prize_pool", b"prize_pool", "prizes", b"prizes", "series_id", b"series_id", "settings", b"settings", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -636,6 +642,7 @@ class Entry(_message.Message):
     MAY_BUY_FIELD_NUMBER: _builtins.int
     BOUNTIES_FIELD_NUMBER: _builtins.int
     KNOCKOUTS_FIELD_NUMBER: _builtins.int
+    BOUNTY_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
     number: _builtins.int
@@ -674,6 +681,8 @@ class Entry(_message.Message):
     """The points that the player has won by bounties, their own included. They are not part of `prize`."""
     knockouts: _builtins.int
     """How many players this one has put out, alone or with others."""
+    bounty: _builtins.int
+    """The points now on the player's head."""
     @_builtins.property
     def time_bank(self) -> _duration_pb2.Duration:
         """What is left of the player's time bank, as of his last finished hand."""
@@ -716,10 +725,11 @@ class Entry(_message.Message):
         may_buy: Global___Purchases | None = ...,
         bounties: _builtins.int = ...,
         knockouts: _builtins.int = ...,
+        bounty: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "may_buy", b"may_buy", "rebuy_deadline", b"rebuy_deadline", "time_bank", b"time_bank"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "account_id", b"account_id", "add_on", b"add_on", "bot", b"bot", "bounties", b"bounties", "chips", b"chips", "choices", b"choices", "knockouts", b"knockouts", "may_buy", b"may_buy", "name", b"name", "number", b"number", "place", b"place", "prize", b"prize", "provisional", b"provisional", "re_entries", b"re_entries", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "state", b"state", "strategy", b"strategy", "table", b"table", "time_bank", b"time_bank", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "account_id", b"account_id", "add_on", b"add_on", "bot", b"bot", "bounties", b"bounties", "bounty", b"bounty", "chips", b"chips", "choices", b"choices", "knockouts", b"knockouts", "may_buy", b"may_buy", "name", b"name", "number", b"number", "place", b"place", "prize", b"prize", "provisional", b"provisional", "re_entries", b"re_entries", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "state", b"state", "strategy", b"strategy", "table", b"table", "time_bank", b"time_bank", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -140,6 +140,7 @@ class Occupant(_message.Message):
     CREW_FIELD_NUMBER: _builtins.int
     RETURNS_FIELD_NUMBER: _builtins.int
     STACK_FIELD_NUMBER: _builtins.int
+    BOUNTY_FIELD_NUMBER: _builtins.int
     entry: _builtins.int
     seat: _builtins.int
     name: _builtins.str
@@ -151,6 +152,7 @@ class Occupant(_message.Message):
     returns: _builtins.int
     """How often he has said that he is back. When it rises, his timeouts in a row are forgotten."""
     stack: _builtins.int
+    bounty: _builtins.int
     def __init__(
         self,
         *,
@@ -162,10 +164,11 @@ class Occupant(_message.Message):
         crew: _builtins.int = ...,
         returns: _builtins.int = ...,
         stack: _builtins.int = ...,
+        bounty: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "bot", b"bot", "crew", b"crew", "entry", b"entry", "name", b"name", "returns", b"returns", "seat", b"seat", "stack", b"stack"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "bot", b"bot", "bounty", b"bounty", "crew", b"crew", "entry", b"entry", "name", b"name", "returns", b"returns", "seat", b"seat", "stack", b"stack"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -296,6 +299,7 @@ class HandResult(_message.Message):
     BEGIN_MS_FIELD_NUMBER: _builtins.int
     END_MS_FIELD_NUMBER: _builtins.int
     STREETS_RUN_OUT_FIELD_NUMBER: _builtins.int
+    KNOCKOUTS_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     actions: _builtins.int
     """Actions by players, timeouts apart."""
@@ -313,6 +317,10 @@ class HandResult(_message.Message):
     def returns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Each player's `returns` as the table knew it. If the tournament's is higher, `timeouts` is out of date."""
 
+    @_builtins.property
+    def knockouts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Knockout]:
+        """One for each player who has no chips left. The first release gave none."""
+
     def __init__(
         self,
         *,
@@ -325,14 +333,40 @@ class HandResult(_message.Message):
         begin_ms: _builtins.int = ...,
         end_ms: _builtins.int = ...,
         streets_run_out: _builtins.int = ...,
+        knockouts: _abc.Iterable[Global___Knockout] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "begin_ms", b"begin_ms", "end_ms", b"end_ms", "number", b"number", "returns", b"returns", "stacks", b"stacks", "streets_run_out", b"streets_run_out", "time_banks_ms", b"time_banks_ms", "timeouts", b"timeouts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "begin_ms", b"begin_ms", "end_ms", b"end_ms", "knockouts", b"knockouts", "number", b"number", "returns", b"returns", "stacks", b"stacks", "streets_run_out", b"streets_run_out", "time_banks_ms", b"time_banks_ms", "timeouts", b"timeouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___HandResult: _TypeAlias = HandResult  # noqa: Y015
+
+@_typing.final
+class Knockout(_message.Message):
+    """Who won the last pot that a player could have won, or its high half. Players count from 0, as in the order."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    WINNERS_FIELD_NUMBER: _builtins.int
+    player: _builtins.int
+    @_builtins.property
+    def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        player: _builtins.int = ...,
+        winners: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "winners", b"winners"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Knockout: _TypeAlias = Knockout  # noqa: Y015
 
 @_typing.final
 class PlayerAction(_message.Message):

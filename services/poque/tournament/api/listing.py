@@ -13,6 +13,7 @@ from poque.tournament.api.stored import listed_series
 from poque.tournament.past.archive import Archive
 from poque.v1 import lobby_pb2
 from poque.v1.tournament_pb2 import Tournament
+from poque.wire.dates import date_of
 
 _SCAN = 200
 
@@ -44,6 +45,8 @@ class ListingHandlers:
                 response.tournaments.append(tournament)
             elif tournament_id in moved:
                 response.tournaments.add().ParseFromString(moved[tournament_id])
+        for tournament in response.tournaments:
+            tournament.date = date_of(tournament)  # the first release's summaries have none
         return response
 
     async def _from(

@@ -43,7 +43,7 @@ def add_services(
         ListingHandlers(redis, archive),
         series,
         RatingHandlers(redis),
-        LedgerHandlers(lists, Members(redis)),
+        LedgerHandlers(lists, Members(redis), redis, archive),
     )
     lobby = lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]
     director = director_pb2.DESCRIPTOR.services_by_name["DirectorService"]

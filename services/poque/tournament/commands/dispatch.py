@@ -190,6 +190,7 @@ def _hand_result(played: HandPlayed) -> hands.HandResult:
         result.begin_ms,
         result.end_ms,
         result.streets_run_out,
+        [(knockout.player, knockout.winners[:]) for knockout in result.knockouts],
     )
 
 

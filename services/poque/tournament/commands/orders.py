@@ -92,6 +92,7 @@ def _fill_seating(t: Tournament, table: Table, seating: Seating) -> None:
             crew=entry.crew,
             returns=entry.returns,
             stack=entry.chips,
+            bounty=entry.bounty,
         )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from poque.internal.v1.tournament_pb2 import Outcome
+from poque.runtime.process.credentials import HOUSE
 from poque.runtime.redis.writes import Write
 from poque.tournament import keys
 from poque.tournament.commands import views
@@ -125,6 +126,6 @@ def _ledger_writes(t: Tournament) -> list[Write]:
             kind=kind,
             points=points,
         )
-        writes.append(("RPUSH", keys.ledger(account_id), line.SerializeToString()))
-        writes.append(("HINCRBY", keys.BALANCES, account_id, points))
+        writes.append(("RPUSH", keys.ledger(account_id or HOUSE), line.SerializeToString()))
+        writes.append(("HINCRBY", keys.BALANCES, account_id or HOUSE, points))
     return writes

@@ -12,6 +12,7 @@ from poque.tournament.machine import clock, entries, prizes, purchases
 from poque.tournament.machine.state import Entry, FinalDeal, Phase, Table, Tournament
 from poque.v1 import tournament_pb2 as api
 from poque.v1.settings_pb2 import TournamentSettings
+from poque.wire.dates import date_of
 from poque.wire.plan import duration, level_to_proto, plan_to_proto, timestamp
 
 LEADERS = 10
@@ -23,7 +24,7 @@ _settings: dict[int, TournamentSettings] = {}
 
 
 def tournament(t: Tournament) -> api.Tournament:
-    return api.Tournament(
+    message = api.Tournament(
         id=t.id,
         series_id=t.series_id,
         settings=_settings_of(t.plan),
@@ -37,13 +38,15 @@ def tournament(t: Tournament) -> api.Tournament:
         counts=_counts(t),
         entries_open=t.entries_open,
         hand_for_hand=t.hand_for_hand,
-        prize_pool=t.pool,
+        prize_pool=prizes.pool(t),
         paid_places=prizes.paid_places(t),
         prizes=prizes.ladder(t)[:BRIEF_PRIZES],
         leaders=[entry(t, leader) for leader in _leaders(t)],
         final_deal=final_deal(t, t.deal) if t.deal else None,
         announcement=announcement(t),
     )
+    message.date = date_of(message)
+    return message
 
 
 def announcement(t: Tournament) -> api.Announcement | None:
@@ -71,6 +74,9 @@ def entry(t: Tournament, player: Entry) -> api.Entry:
         time_bank=duration(player.time_bank_ms),
         place=prizes.place_of(t, player),
         prize=prizes.prize_of(t, player),
+        bounty=player.bounty,
+        bounties=player.bounties,
+        knockouts=player.knockouts,
         provisional=t.entries_open and player.finish is not None,
         re_entries=player.re_entries,
         rebuys=player.rebuys,

@@ -118,7 +118,7 @@ def by_chips(stacks: Sequence[int], amounts: Sequence[int]) -> list[int]:
 
 
 def _reckon(t: Tournament, deal: FinalDeal) -> None:
-    players = sorted(t.seated(), key=lambda entry: (-entry.chips, entry.number))
+    players = sorted(filter(t.plays_for_prizes, t.seated()), key=lambda entry: (-entry.chips, entry.number))
     payout = prizes.payout(t, players)
     deal.chips = {entry.number: entry.chips for entry in players}
     share_out = by_icm if deal.method is DealMethod.ICM else by_chips

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from poque.plan import Member, Plan
 from poque.plan.fields import DAY_MS, spell_ms
-from poque.tournament.machine import abilities, clock, deals, entries, house_bots, places, starting
+from poque.tournament.machine import abilities, clock, deals, entries, house_bots, ledger, places, starting
 from poque.tournament.machine.outbox import Change, News, Why
 from poque.tournament.machine.refusals import (
     invalid,
@@ -93,7 +93,7 @@ def set_level(t: Tournament, number: int, why: Why) -> None:
 
 
 def edit(t: Tournament, plan: Plan, due_ms: int | None, why: Why) -> None:
-    """Entries stay. If the buy-in changes, each gets the old one back and pays the new."""
+    """Entries stay. If the price changes, each gets the old one back and pays the new."""
     require_not_started(t, "Only its future levels can be edited now.")
     field = [entry for entry in t.entries.values() if entry.in_field]
     joining = sum(member.account_id not in t.by_account for member in plan.entries.roster)
@@ -105,9 +105,9 @@ def edit(t: Tournament, plan: Plan, due_ms: int | None, why: Why) -> None:
     t.plan, t.due_ms, t.level = plan, due_ms, plan.level(1)
     t.record("edit", "The settings are changed.", why)
     for entry in field:
-        if entry.points_paid != plan.prizes.buy_in:
-            places.refund(t, entry)
-            places.charge(t, entry, "buy-in", plan.prizes.buy_in)
+        if ledger.paid_by(entry) != ledger.price_for(t, entry):
+            ledger.refund(t, entry)
+            ledger.charge_entry(t, entry)
     starting.enter_roster(t)
     t.announce(News.EDITED)
 
@@ -161,7 +161,8 @@ def disqualify(t: Tournament, entry: Entry, why: Why) -> None:
     if entry.disqualified:
         raise not_now("NOT_PLAYING", f"{entry.name} is disqualified already.")
     others = (other for other in t.entries.values() if other.in_field and other is not entry)
-    if t.phase is Phase.PLAYING and all(other.disqualified for other in others):
+    no_heir = all(other.disqualified or not t.plays_for_prizes(other) for other in others)
+    if t.phase is Phase.PLAYING and t.plays_for_prizes(entry) and no_heir:
         raise not_now("LAST_PLAYER", "No one would be left to win the prizes. Cancel the tournament instead.")
     entry.disqualified = True
     t.record("disqualify", f"{entry.name} is disqualified.", why, entry)

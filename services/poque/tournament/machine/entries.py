@@ -3,7 +3,7 @@
 from poque.errors import Code, Refusal
 from poque.plan import Member
 from poque.rules import versions
-from poque.tournament.machine import abilities, places, purchases, seating
+from poque.tournament.machine import abilities, ledger, places, prizes, purchases, seating
 from poque.tournament.machine.outbox import Change, News, Why
 from poque.tournament.machine.refusals import not_now, require_not_over, require_not_started, require_playing
 from poque.tournament.machine.state import Abilities, Entry, Phase, Tournament
@@ -62,7 +62,7 @@ def enter(t: Tournament, member: Member, why: Why) -> Entry:
         entry = new_entry(t, member.name)
     entry.account_id, entry.name, entry.bot = member.account_id, member.name, member.bot
     t.by_account[member.account_id] = entry
-    places.charge(t, entry, "buy-in", t.plan.prizes.buy_in)
+    ledger.charge_entry(t, entry)
     t.record("enter", f"{entry.name} enters.", why, entry)
     t.tell(entry, Change.REGISTERED)
     if t.phase is Phase.PLAYING:
@@ -103,7 +103,8 @@ def withdraw(t: Tournament, entry: Entry) -> None:
 def leave_field(t: Tournament, entry: Entry) -> None:
     entry.in_field = False
     t.counts.entrants -= 1
-    places.refund(t, entry)
+    t.counts.house_bots -= not entry.account_id
+    ledger.refund(t, entry)
 
 
 def check_re_entry(t: Tournament, entry: Entry) -> None:
@@ -127,7 +128,7 @@ def re_enter(t: Tournament, entry: Entry) -> None:
     places.take_back_place(t, entry)
     entry.re_entries += 1
     t.counts.re_entries += 1
-    places.charge(t, entry, "re-entry", t.plan.prizes.buy_in)
+    ledger.charge_entry(t, entry, "re-entry")
     t.record("re-entry", f"{entry.name} enters again.", Why(actor=entry.name), entry)
     join_play(t, entry)
 
@@ -149,7 +150,7 @@ def close_if_due(t: Tournament) -> None:
 def close(t: Tournament, reason: str) -> None:
     t.entries_open = False
     t.add_on_offers.clear()
-    t.record("close", f"Entries close with a prize pool of {t.pool:,}.", Why(reason))
+    t.record("close", f"Entries close with a prize pool of {prizes.pool(t):,}.", Why(reason))
     t.announce(News.ENTRIES_CLOSED)
     for entry in t.entries.values():
         if entry.finish:

@@ -3,7 +3,17 @@
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
-from poque.tournament.machine import balancing, clock, deals, entries, hands, places, purchases, starting
+from poque.tournament.machine import (
+    balancing,
+    clock,
+    deals,
+    entries,
+    hands,
+    ledger,
+    places,
+    purchases,
+    starting,
+)
 from poque.tournament.machine.outbox import News, Outbox
 from poque.tournament.machine.state import Phase, Tournament
 
@@ -44,6 +54,8 @@ def wait(t: Tournament) -> None:
         clock.run(t)
         purchases.lapse_offers(t)
         deals.lapse_if_late(t)
+    else:
+        ledger.settle_house(t)
 
 
 def confirm_closed(t: Tournament, table: int) -> None:

@@ -26,6 +26,7 @@ class HandResult(NamedTuple):
     begin_ms: int
     end_ms: int
     streets_run_out: int = 0
+    knockouts: Sequence[tuple[int, Sequence[int]]] = ()  # a player with no chips, and who won them
 
 
 def deal_if_ready(t: Tournament, table: Table) -> bool:
@@ -79,6 +80,8 @@ def take_result(t: Tournament, result: HandResult) -> None:
             purchases.deliver(t, entry)
         elif not chips:
             broke.append((entry, began_with))
+    for player, winners in result.knockouts:
+        players[player].put_out_by = tuple(sorted(players[each].number for each in winners if each != player))
     while table.leavers:
         places.remove(t, t.entries[table.leavers.pop(0)])
     if broke:
@@ -122,6 +125,7 @@ def _check(players: Sequence[Entry], result: HandResult) -> None:
         lengths != {len(players)}
         or sum(result.stacks) != sum([entry.chips for entry in players])
         or min(result.stacks) < 0
+        or any(not 0 <= each < len(players) for loser, won in result.knockouts for each in (loser, *won))
     ):
         message = f"The result of hand {result.number} at table {result.table} does not add up."
         raise Refusal(Code.INTERNAL, "BAD_HAND_RESULT", message)

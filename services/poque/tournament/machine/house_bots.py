@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from poque.tournament.machine import entries, places
+from poque.tournament.machine import entries, ledger
 from poque.tournament.machine.state import Entry, Tournament
 
 # A crew is one stream, and fewer streams mean fewer messages.
@@ -17,8 +17,9 @@ def enter(t: Tournament, strategies: Sequence[str]) -> list[Entry]:
         named[strategy] += 1
         bot = entries.new_entry(t, f"{strategy} {named[strategy]}")
         bot.bot, bot.strategy = True, strategy
-        places.charge(t, bot, "buy-in", t.plan.prizes.buy_in)
+        ledger.charge_entry(t, bot)
         bots.append(bot)
+    t.counts.house_bots += len(bots)
     return bots
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+THE_HOUSE = ""  # in the ledger: like its bots, it has no account
+
 
 class News(Enum):
     """Of the tournament as a whole."""

@@ -3,8 +3,8 @@
 from bisect import bisect_left, insort
 from collections.abc import Mapping, Sequence
 
-from poque.tournament.machine import prizes, seating
-from poque.tournament.machine.outbox import Change, LedgerLine, News, Why
+from poque.tournament.machine import bounties, ledger, prizes, seating
+from poque.tournament.machine.outbox import Change, News, Why
 from poque.tournament.machine.state import DealState, Entry, Finish, Phase, Tournament
 from poque.words import counted
 
@@ -28,6 +28,8 @@ def give_places(t: Tournament, finishes: Sequence[tuple[Entry, Finish]], reason:
     for entry, finish in finishes:
         entry.finish = finish
         insort(t.finishes, finish)
+        if t.plays_for_prizes(entry):
+            insort(t.prize_finishes, finish)
     for entry, _ in sorted(finishes, key=lambda pair: pair[1]):
         report_place(t, entry, reason)
 
@@ -43,6 +45,8 @@ def take_back_place(t: Tournament, entry: Entry) -> None:
     """For a player who enters again: each has one final place."""
     if entry.finish:
         del t.finishes[bisect_left(t.finishes, entry.finish)]
+        if t.plays_for_prizes(entry):
+            del t.prize_finishes[bisect_left(t.prize_finishes, entry.finish)]
         entry.finish = None
 
 
@@ -55,6 +59,7 @@ def remove(t: Tournament, entry: Entry) -> None:
     oldest = next((offer.finish[0] for offer in t.rebuy_offers.values()), serial)
     unseat(t, entry)
     reason = f"The player was {'disqualified' if entry.disqualified else 'withdrawn'}."
+    bounties.forfeit(t, entry, reason)
     give_places(t, [(entry, (oldest, _UNDER_ANY_STACK + serial))], reason)
 
 
@@ -64,6 +69,8 @@ def lose(t: Tournament, losers: Sequence[tuple[Entry, Finish]]) -> None:
         unseat(t, entry)
         if t.hand_for_hand:
             t.round_losers[entry.number] = sum(other > finish for _, other in losers)
+    for entry, _ in losers:
+        bounties.knock_out(t, entry)
     if not t.hand_for_hand:
         give_places(t, losers, LOST_HIS_CHIPS)
 
@@ -80,7 +87,7 @@ def watch_bubble(t: Tournament) -> None:
     """Hands in play when it begins are the first round. A round is always played out."""
     if t.entries_open or (t.hand_for_hand and t.floor.hands_in_play):
         return
-    on_bubble = len(t.tables) > 1 and t.counts.seated == prizes.paid_places(t) + 1
+    on_bubble = len(t.tables) > 1 and prizes.contenders_seated(t) == prizes.paid_places(t) + 1
     if on_bubble != t.hand_for_hand:
         t.hand_for_hand = on_bubble
         t.announce(News.HAND_FOR_HAND)
@@ -91,16 +98,20 @@ def finish(t: Tournament, reason: str, agreed: Mapping[int, int] | None = None) 
     serial, left = t.next_serial(), t.seated()
     for entry in left:
         unseat(t, entry)
+        bounties.take_own(t, entry)
     give_places(t, [(entry, (serial, entry.chips)) for entry in left], reason)
-    for number, prize in (prizes.payout(t) | dict(agreed or {})).items():
+    if payout := prizes.payout(t) | dict(agreed or {}):
+        ledger.top_up(t)
+    for number, prize in payout.items():
         entry = t.entries[number]
         entry.prize = prize
         if prize:
             why = Why(reason if agreed and number in agreed else f"Place {prizes.place_of(t, entry):,}.")
             t.record("prize", f"{entry.name} wins {counted(prize, 'point')}.", why, entry)
-            pay(t, entry, "prize", prize)
+            ledger.pay(t, entry, "prize", prize)
     t.record("finish", "The tournament has finished.", Why(reason))
     _end(t, Phase.FINISHED, News.FINISHED)
+    ledger.settle_house(t)
 
 
 def cancel(t: Tournament, why: Why) -> None:
@@ -110,30 +121,14 @@ def cancel(t: Tournament, why: Why) -> None:
         unseat(t, entry)
     for entry in t.entries.values():
         entry.finish = None
-        refund(t, entry)
+    ledger.refund_all(t)
     t.finishes.clear()
+    t.prize_finishes.clear()
     t.round_losers.clear()
     if t.deal and t.deal.state is DealState.PROPOSED:
         t.deal.state = DealState.LAPSED
     _end(t, Phase.CANCELLED, News.CANCELLED)
     t.reason = why.reason
-
-
-def charge(t: Tournament, entry: Entry, kind: str, points: int) -> None:
-    entry.points_paid += points
-    t.pool += points
-    pay(t, entry, kind, -points)
-    t.note_progress()
-
-
-def refund(t: Tournament, entry: Entry) -> None:
-    charge(t, entry, "refund", -entry.points_paid)
-
-
-def pay(t: Tournament, entry: Entry, kind: str, points: int) -> None:
-    """The house stands behind its own bots, which have no account in the ledger."""
-    if points and entry.account_id:
-        t.out.ledger.append(LedgerLine(entry.account_id, kind, points))
 
 
 def _end(t: Tournament, phase: Phase, news: News) -> None:

@@ -1,4 +1,4 @@
-"""What each place wins (rules 5.3 and 5.5). Nothing here is stored, so nothing can be stale."""
+"""What each place wins (rules 5.3, 5.5 and 7.8). Nothing here is stored, so nothing can be stale."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -10,15 +10,29 @@ from poque.plan import Prizes, divide
 from poque.tournament.machine.state import Entry, Tournament
 
 
+def pool(t: Tournament) -> int:
+    """All that the places share, with what the house has promised."""
+    return t.pool if t.over else t.plan.prizes.pool(t.pool)
+
+
+def contenders(t: Tournament) -> int:
+    """How many of the entrants play for prizes."""
+    return t.counts.entrants - (0 if t.plan.house_bots.prizes else t.counts.house_bots)
+
+
+def contenders_seated(t: Tournament) -> int:
+    return t.counts.seated - (0 if t.plan.house_bots.prizes else sum(t.crews.values()))
+
+
 def paid_places(t: Tournament) -> int:
     """A re-entry counts as a new entry, but no more places can be paid than there are players."""
-    counts = t.counts
-    return min(counts.entrants, t.plan.prizes.paid_places(counts.entrants + counts.re_entries))
+    players = contenders(t)
+    return min(players, t.plan.prizes.paid_places(players + t.counts.re_entries))
 
 
 def ladder(t: Tournament) -> Sequence[int]:
     """The prizes from first place on, before ties, disqualifications and deals."""
-    return _ladder(t.plan.prizes, t.pool, t.counts.entrants, t.counts.re_entries)[1]
+    return _ladder(t.plan.prizes, pool(t), contenders(t), t.counts.re_entries)[1]
 
 
 def place_of(t: Tournament, entry: Entry) -> int:
@@ -28,24 +42,33 @@ def place_of(t: Tournament, entry: Entry) -> int:
 
 def prize_of(t: Tournament, entry: Entry) -> int:
     """What a player who is out stands to win. Until the end, another's disqualification may raise it."""
-    if t.over or not entry.finish or entry.disqualified:
+    if t.over or not entry.finish or entry.disqualified or not t.plays_for_prizes(entry):
         return entry.prize
-    place = place_of(t, entry)
+    no_better = bisect_right(t.prize_finishes, entry.finish)
+    place = contenders(t) - no_better + 1
     if place > paid_places(t):
         return 0
-    if bisect_right(t.finishes, entry.finish) - bisect_left(t.finishes, entry.finish) == 1:
+    if no_better - bisect_left(t.prize_finishes, entry.finish) == 1:
         return ladder(t)[place - 1]
-    tied = [other.number for other in t.entries.values() if other.finish == entry.finish]
+    tied = [
+        other.number
+        for other in t.entries.values()
+        if other.finish == entry.finish and t.plays_for_prizes(other)
+    ]
     return _shared(ladder(t), place, len(tied))[tied.index(entry.number)]
 
 
 def payout(t: Tournament, still_in: Sequence[Entry] = ()) -> dict[int, int]:
-    """Every entry's prize, were those still in to finish in this order. They add up to the pool."""
-    weights, amounts = _ladder(t.plan.prizes, t.pool, t.counts.entrants, t.counts.re_entries)
+    """Each contender's prize, were those still in to finish in this order. They add up to the pool.
+
+    It is empty if no one can win it.
+    """
+    weights, amounts = _ladder(t.plan.prizes, pool(t), contenders(t), t.counts.re_entries)
     out = sorted(
-        (entry for entry in t.entries.values() if entry.finish), key=lambda entry: place_of(t, entry)
+        (entry for entry in t.entries.values() if entry.finish and t.plays_for_prizes(entry)),
+        key=lambda entry: place_of(t, entry),
     )
-    ties = [[entry] for entry in still_in] + [
+    ties = [[entry] for entry in still_in if t.plays_for_prizes(entry)] + [
         list(tied) for _, tied in groupby(out, lambda entry: entry.finish)
     ]
     scale = lcm(*{len(tied) for tied in ties})  # keeps a tied player's share a whole number
@@ -60,7 +83,7 @@ def payout(t: Tournament, still_in: Sequence[Entry] = ()) -> dict[int, int]:
             else:
                 prizes[entry.number], shares[entry.number] = prize, share
         place += len(tied)
-    if forfeit:
+    if forfeit and shares:
         # Should every paid player be disqualified, the best of the rest takes all.
         heirs = {number: share for number, share in shares.items() if share} or {next(iter(shares)): 1}
         for number, points in zip(heirs, divide(forfeit, list(heirs.values())), strict=True):

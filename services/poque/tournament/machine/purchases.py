@@ -1,7 +1,7 @@
 """Rebuys and the add-on (rule 4.2). House bots take neither."""
 
 from poque.plan.sections import AddOn, Rebuys
-from poque.tournament.machine import places
+from poque.tournament.machine import ledger, places
 from poque.tournament.machine.outbox import Change, Why
 from poque.tournament.machine.refusals import not_now, require_seated
 from poque.tournament.machine.state import Entry, Finish, RebuyOffer, Tournament
@@ -95,7 +95,7 @@ def offer_add_on_if_due(t: Tournament) -> None:
 
 
 def _buy(t: Tournament, entry: Entry, kind: str, terms: Rebuys | AddOn) -> None:
-    places.charge(t, entry, kind, terms.cost)
+    ledger.charge(t, entry, kind, terms.cost)
     entry.chips_bought += terms.chips
     t.counts.chips_issued += terms.chips
     t.record(kind, f"{entry.name} buys {terms.chips:,} chips.", Why(actor=entry.name), entry)

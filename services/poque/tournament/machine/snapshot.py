@@ -42,6 +42,7 @@ _PLAN_PARTS: dict[type, Any] = {
     shapes.Structure: levels.Structure.model_construct,
     shapes.LevelPlan: levels.LevelPlan.model_construct,
     shapes.Prizes: prizes.Prizes.model_construct,
+    shapes.FieldShares: prizes.FieldShares.model_construct,
     shapes.Rebuys: sections.Rebuys.model_construct,
     shapes.AddOn: sections.AddOn.model_construct,
     shapes.Scoring: sections.Scoring.model_construct,

@@ -69,13 +69,25 @@ class Entry:
     always_show: bool = False
     abilities: Abilities | None = None  # of the player's latest client, if any has registered or joined
     posted_in: int = 0  # if they had the big blind or the age in their latest hand, that hand's serial
-    points_paid: int = 0
+    points_paid: int = 0  # in all, of which the next two are parts
+    fees_paid: int = 0
+    bounties_paid: int = 0
+    bounty: int = 0  # on their head now
+    bounty_pooled: int = 0  # what has gone from their head to the pool
+    bounties: int = 0  # won, and paid
+    knockouts: int = 0
+    put_out_by: tuple[int, ...] = ()  # the entries that last took their last chip, in order
     re_entries: int = 0
     rebuys: int = 0
     add_on: bool = False
     proposed_in: int = 0  # the clock's `levels_begun` when he last proposed a final deal
     finish: Finish | None = None
     prize: int = 0  # set when it is paid
+
+    @property
+    def net(self) -> int:
+        """What play has made of the player's balance. A house bot's is part of the house's."""
+        return self.prize + self.bounties - self.points_paid
 
     @property
     def absent(self) -> bool:
@@ -158,6 +170,7 @@ class FinalDeal:
 @dataclass(slots=True)
 class Counts:
     entrants: int = 0
+    house_bots: int = 0  # among the entrants
     seated: int = 0
     re_entries: int = 0
     rebuys: int = 0
@@ -196,7 +209,11 @@ class Tournament:
     crews: dict[int, int] = field(default_factory=dict)  # how many house bots each crew has seated
     clock: Clock = field(default_factory=Clock)
     counts: Counts = field(default_factory=Counts)
-    pool: int = 0
+    pool: int = 0  # the house puts in the next two only at the finish, so see `prizes.pool`
+    added: int = 0
+    overlay: int = 0  # what the guarantee cost
+    bounties_made_good: int = 0  # by the house, to players who were refunded after theirs was won
+    house_net: int | None = None  # the sum of the house's lines, once they are written
     entries_open: bool = True
     rebuy_offers: dict[int, RebuyOffer] = field(default_factory=dict)  # by entry, oldest first
     add_on_offers: dict[int, None] = field(default_factory=dict)
@@ -218,6 +235,9 @@ class Tournament:
         self.touched: dict[int, None] = {}  # tables that this step has changed
         self.by_account = {entry.account_id: entry for entry in self.entries.values() if entry.account_id}
         self.finishes = sorted(entry.finish for entry in self.entries.values() if entry.finish)
+        self.prize_finishes = sorted(
+            entry.finish for entry in self.entries.values() if entry.finish and self.plays_for_prizes(entry)
+        )
 
     @property
     def time(self) -> int:
@@ -241,6 +261,10 @@ class Tournament:
     def stalemate(self) -> bool:
         """An uncalled blind comes back, so no stakes can part players who always fold to the age."""
         return self.idle_hands >= IDLE_HANDS_A_PLAYER * max(2, self.counts.seated)
+
+    def plays_for_prizes(self, entry: Entry) -> bool:
+        """Rule 7.8."""
+        return bool(entry.account_id) or self.plan.house_bots.prizes
 
     def players_at(self, table: Table) -> list[Entry]:
         return [self.entries[number] for number in table.seats if number]

@@ -16,12 +16,14 @@ from poque.runtime.journal.journaled_machine import JournaledMachine
 from poque.runtime.journal.router import Router
 from poque.runtime.journal.store import journal_key
 from poque.runtime.process.clock import now_ms
+from poque.runtime.process.credentials import HOUSE
 from poque.runtime.process.service import Service
 from poque.runtime.process.telemetry import log
 from poque.runtime.redis.connection import STORAGE_ERRORS
 from poque.runtime.redis.feed import BATCHES_FIELD, MOVED_AFTER_MS, WINDOW_MS, entry_number, feed_key
 from poque.tournament import keys
 from poque.tournament.commands.dispatch import TournamentMachine
+from poque.tournament.machine.ledger import house_has_to_settle
 from poque.tournament.past.archive import Archive, ArchiveUnavailable
 from poque.tournament.past.lists import Lists
 from poque.tournament.season.keys import results
@@ -32,6 +34,7 @@ _PAUSE_S = 2
 _UNREADABLE_MS = 600_000
 _PROBLEM = "TOURNAMENTS_UNARCHIVED"
 _MOVED = TournamentCommand(moved=True).SerializeToString()
+_TIME_UP = TournamentCommand(time_up=True).SerializeToString()
 
 
 class Mover:
@@ -71,6 +74,10 @@ class Mover:
         # Its tables may have yet to close.
         if t is None or t.ended_ms is None or not journaled.machine.dormant:
             return
+        if house_has_to_settle(t):
+            # Any step of its clock writes the house's lines, and it moves on the next round.
+            await self._router.call(tournament_id, _TIME_UP)
+            return
 
         ending = Ending(
             end=entry_number(entries[-1][0]) + 1 if entries else 0,
@@ -87,7 +94,8 @@ class Mover:
             )
         )
         series = [results(t.series_id)] if t.series_id else []
-        await self._lists.move([keys.record(tournament_id), *series, *map(keys.ledger, t.by_account)])
+        ledgers = map(keys.ledger, [*t.by_account, HOUSE])
+        await self._lists.move([keys.record(tournament_id), *series, *ledgers])
         await self._router.call(tournament_id, _MOVED)
 
     async def _due(self) -> AsyncIterator[str]:
