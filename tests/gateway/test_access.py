@@ -19,6 +19,7 @@ PUBLIC = {
     *("SignUp", "Watch", "RankHands", "CompareHands", "GetDrawOdds", "GetEquity", "ListHands"),
     *("ListTournaments", "GetTournament", "ListEntries", "GetEntry", "ListTables", "ListRecordLines"),
     *("ListSeries", "GetSeries", "ListSeriesStandings", "ListRatings"),
+    "ListRounds",
     # It names no one, and enters the caller himself.
     "Register",
 }

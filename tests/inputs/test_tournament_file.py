@@ -145,6 +145,8 @@ def test_players_are_named_in_place_or_by_a_roster_beside_the_file(read, tmp_pat
         ("through-the-ages", 12),
         ("holdem-night", 1),
         ("horse", 5),
+        ("shootout", 1),
+        ("bracket", 1),
         ("eight-game", 8),
     ],
 )

@@ -53,6 +53,8 @@ class Chips(Checker):
             changed = event.tournament.entry_changed
             if changed.change == api.ENTRY_CHANGE_PLACED and changed.entry.state != api.ENTRY_STATE_FINISHED:
                 stacks[changed.entry.number] = 0
+        if any(line.kind == "round" for line in t.out.record):
+            stacks |= {number: plan.stack for number, chips in stacks.items() if chips}
         entries = t.entries
         assert stacks == {number: entries[number].chips + entries[number].chips_bought for number in stacks}
         assert sum(stacks.values()) == t.counts.chips_issued - t.counts.chips_removed
@@ -85,7 +87,7 @@ class Seats(Checker):
         assert len(seated) == len(set(seated)) == t.players_left - len(t.round_losers) or t.started_ms is None
 
         sizes = {number: t.plan.seats - table.seats.count(0) for number, table in t.tables.items()}
-        if len(sizes) < 2:
+        if len(sizes) < 2 or t.plan.format == "shootout":
             return
         if len(seated) <= t.plan.seats:
             assert self.in_play, "the final table was not drawn"
@@ -112,7 +114,7 @@ class Dealing(Checker):
             assert t.tables[number].level_hands <= (clock.level_hands or 10**9)
 
         dealing = len(self.in_play) + len(applied.hands)
-        final_redraw = len(t.tables) > 1 and t.counts.seated <= t.plan.seats
+        final_redraw = len(t.tables) > 1 and t.counts.seated <= t.plan.seats and t.plan.format != "shootout"
         deal_on_offer = t.deal and t.deal.state == "proposed"
         ending = t.all_absent or t.stalemate
         if stopped or deal_on_offer or ending or (dealing and (final_redraw or t.hand_for_hand)):
@@ -131,19 +133,20 @@ class Places(Checker):
         super().__init__()
         self.steps = 0
         self.lost = {}  # when each player last lost his chips, and the stack that he began with
-        self.hand_for_hand = False
+        self.hand_for_hand = self.tied_by_round = False
         self.told = Counter()
         self.results = None
 
     def check(self, t, applied, ended):
         self.steps += 1
         for player, chips in ended or ():
-            if not chips and not self.hand_for_hand:
+            if not chips and not self.hand_for_hand and not self.tied_by_round:
                 self.lost[player.entry] = self.steps, player.stack
         for entry in [t.entries[player.entry] for player, _ in ended or ()]:
             if entry.chips or self.hand_for_hand:
                 self.lost.pop(entry.number, None)
         self.hand_for_hand = t.hand_for_hand
+        self.tied_by_round = t.plan.format == "shootout" and len(t.tables) > 1
         for event in applied.events:
             changed = event.tournament.entry_changed
             if changed.change == api.ENTRY_CHANGE_PLACED and not changed.entry.provisional:

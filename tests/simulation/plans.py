@@ -2,6 +2,7 @@
 
 from poque.plan import make_plan
 from poque.rules.games import GAMES
+from tests.simulation import formats
 
 
 def random_plan(rng, entrants, now_ms):
@@ -45,7 +46,7 @@ def random_plan(rng, entrants, now_ms):
         "add_on": rebuys and sometimes(0.6, {"cost": rng.randint(0, 9), "chips": rng.randint(1, 500)}),
         "prizes": random_prizes(rng),
     }
-    return make_plan(settings)
+    return make_plan(formats.vary(rng, settings))
 
 
 def random_prizes(rng):

@@ -39,6 +39,8 @@ def test_random_tournaments_finish_with_chips_places_prizes_and_tables_in_order(
         *("no small blind", "dead button", "waiting, with blinds", "waiting, with age", *GAMES),
         *("a bounty", "a progressive bounty", "a shared bounty", "a bounty to the pool"),
         "a bounty to a player who is out",
+        "No one else is left there.",
+        "It fell to them in the draw.",
         "The final table is redrawn.",
         "The seats are redrawn at intervals.",
         "The last players made a deal.",

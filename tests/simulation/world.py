@@ -19,6 +19,7 @@ from tests.simulation import people
 from tests.simulation.blinds import Blinds
 from tests.simulation.bounties import Bounties
 from tests.simulation.checkers import CHECKERS
+from tests.simulation.formats import Rounds
 from tests.simulation.plans import random_plan
 from tests.simulation.tables import SimulatedTable
 
@@ -50,7 +51,7 @@ class World:
         self.snapshot, self.journal = b"", []
         self.queue, self.serials = [], itertools.count()
         self.blinds, self.bounties = Blinds(), Bounties()
-        self.checkers = [*(checker() for checker in CHECKERS), self.blinds, self.bounties]
+        self.checkers = [*(checker() for checker in CHECKERS), self.blinds, self.bounties, Rounds()]
         self.seen = Counter()
 
     def run(self):
@@ -164,6 +165,7 @@ class World:
         self.seen.update(
             [kind, *(line.why.reason for line in t.out.record if line.kind in ("finish", "move"))]
         )
+        self.seen.update(line.why.reason for line in t.out.record if line.kind == "advance")
         self.seen["hand for hand"] += t.hand_for_hand
         return True
 

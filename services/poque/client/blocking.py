@@ -16,6 +16,7 @@ from poque.errors import Refusal
 from poque.v1.account_pb2_grpc import AccountServiceStub
 from poque.v1.director_pb2_grpc import DirectorServiceStub
 from poque.v1.evaluator_pb2_grpc import EvaluatorServiceStub
+from poque.v1.formats_pb2_grpc import FormatServiceStub
 from poque.v1.history_pb2_grpc import HistoryServiceStub
 from poque.v1.lobby_pb2_grpc import LobbyServiceStub
 from poque.v1.play_pb2_grpc import PlayServiceStub
@@ -57,6 +58,7 @@ class Client:
         self.accounts = AccountServiceStub(self.channel)
         self.director = DirectorServiceStub(self.channel)
         self.evaluator = EvaluatorServiceStub(self.channel)
+        self.formats = FormatServiceStub(self.channel)
         self.history = HistoryServiceStub(self.channel)
         self.lobby = LobbyServiceStub(self.channel)
         self.play = PlayServiceStub(self.channel)

@@ -57,7 +57,7 @@ _LEVEL = {
 }
 # A dict is a section, a list is a list of sections, and a function reads a value.
 _FILE: dict[str, Any] = {
-    **dict.fromkeys(("name", "game", "description", "pace", "seating"), text),
+    **dict.fromkeys(("name", "game", "description", "format", "pace", "seating"), text),
     **_wholes("seats", "stack"),
     "reseat_minutes": _minutes,
     "rules": _RULES,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from poque.plan.fields import SECOND_MS
 from poque.plan.levels import Level
 from poque.plan.plan import Plan
+from poque.plan.rounds import round_sizes, table_sizes
 from poque.plan.stakes import unit_of
 from poque.rules.games import variant_of
 
@@ -27,7 +28,19 @@ class Estimate:
 
 
 def estimate(plan: Plan, entrants: int) -> Estimate:
-    """Rebuys and re-entries are left out."""
+    """Rebuys and re-entries are left out. In a shootout, each round lasts as long as its fullest table."""
+    if plan.format != "shootout":
+        return _to_one_winner(plan, entrants)
+    fullest = [max(table_sizes(each.players, plan.seats)) for each in round_sizes(entrants, plan.seats)]
+    rounds = [_to_one_winner(plan, players) for players in fullest]
+    return Estimate(
+        max(each.levels for each in rounds),
+        sum(each.hands for each in rounds),
+        sum(each.ms for each in rounds),
+    )
+
+
+def _to_one_winner(plan: Plan, entrants: int) -> Estimate:
     chips, left = entrants * plan.stack, float(entrants)
     hands = ms = 0.0
     for number in range(1, _MOST_LEVELS + 1):

@@ -20,6 +20,7 @@ from poque.plan.fields import (
     one_of,
     text_of,
 )
+from poque.plan.formats import Format, check_format
 from poque.plan.levels import Level, LevelPlan, Rules, Structure
 from poque.plan.prizes import Prizes
 from poque.plan.resolved import Games, ResolvedLevels
@@ -35,6 +36,7 @@ class Plan(Section):
     game: str
     rules: Rules = {}  # noqa: RUF012 (pydantic copies defaults)
     description: Annotated[str, text_of(0, 2000)] = ""
+    format: Format = "freezeout"
     pace: Annotated[Literal["human", "fast"], one_of("human", "fast")] = "human"
     seats: int = 0  # if not stated, the most that is usual in every game played
     stack: Chips = STACK
@@ -116,6 +118,7 @@ class Plan(Section):
             self._settle("seats", min(game.default_seats for game in self._resolved.games))
         self._check_seats()
         self._check_field()
+        check_format(self)
         if self.add_on and not self.rebuys:
             raise SettingError(
                 ("add_on",),

@@ -8,6 +8,7 @@ from poque.plan.estimate import Estimate, estimate
 from poque.plan.fields import MOST_ENTRANTS
 from poque.plan.levels import Level
 from poque.plan.plan import Plan
+from poque.plan.rounds import RoundSize, round_sizes
 
 _STARTS = 5
 _USUAL_FIELD = 18
@@ -20,6 +21,7 @@ class Preview:
     starts_ms: list[int]
     levels: list[Level]  # all that are listed, and those after them that play should reach
     prizes: list[int]  # from first place on
+    rounds: list[RoundSize]  # of a shootout
     length: Estimate
     start_has_passed: bool
     takes_entrants: bool  # whether the plan allows a field of this size
@@ -39,6 +41,7 @@ def preview(plan: Plan, after_ms: int, entrants: int | None = None) -> Preview:
         starts_ms=starts_ms,
         levels=[plan.level(number) for number in range(1, last_level + 1)],
         prizes=plan.prizes.amounts(entrants * plan.prizes.buy_in, entrants),
+        rounds=round_sizes(entrants, plan.seats) if plan.format == "shootout" else [],
         length=length,
         start_has_passed=plan.schedule.start_ms is not None and not starts_ms,
         takes_entrants=plan.entries.least <= entrants <= plan.entries.most,

@@ -23,6 +23,7 @@ def migrate(tournament: Json, from_format: int) -> None:
 
 def _to_format_2(tournament: Json) -> None:
     tournament["rules_version"] = 0 if tournament["started_ms"] is None else 1
+    tournament["plan"]["format"], tournament["rounds"] = "freezeout", []
     for level in tournament["plan"]["levels"]:
         level["bring_in"] = None
     for entry in tournament["entries"].values():

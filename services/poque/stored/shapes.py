@@ -157,6 +157,7 @@ class Plan(Shape):
     game: str
     rules: dict[str, str]
     description: str
+    format: Literal["freezeout", "shootout"]
     pace: Literal["human", "fast"]
     seats: int
     stack: int
@@ -284,6 +285,17 @@ class FinalDeal(Shape):
     lapses: int | None
 
 
+class Match(Shape):
+    players: list[int]
+    winner: int
+
+
+class Round(Shape):
+    serial: int
+    matches: dict[int, Match]
+    closed: bool
+
+
 class Counts(Shape):
     entrants: int
     house_bots: int
@@ -338,6 +350,7 @@ class Tournament(Shape):
     idle_hands: int
     held: bool
     deal: FinalDeal | None
+    rounds: list[Round]
     progress_due_ms: int | None
 
 

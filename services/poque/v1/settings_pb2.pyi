@@ -48,6 +48,7 @@ class TournamentSettings(_message.Message):
     ADD_ON_FIELD_NUMBER: _builtins.int
     PRIZES_FIELD_NUMBER: _builtins.int
     SERIES_FIELD_NUMBER: _builtins.int
+    FORMAT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """What the lobby calls the tournament."""
     description: _builtins.str
@@ -60,6 +61,10 @@ class TournamentSettings(_message.Message):
     """The chips that each entry starts with."""
     seating: _builtins.str
     """How seats are drawn: "random", "first-jack" or "high-card"."""
+    format: _builtins.str
+    """"freezeout" plays down to one table. In a "shootout" each table plays to one winner, round after round,
+    and with two seats it is a bracket. More may be added.
+    """
     @_builtins.property
     def game(self) -> _game_pb2.GameChoice:
         """The game of every level that names no other."""
@@ -129,10 +134,11 @@ class TournamentSettings(_message.Message):
         add_on: Global___AddOnSettings | None = ...,
         prizes: Global___PrizeSettings | None = ...,
         series: Global___SeriesSettings | None = ...,
+        format: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "clock", b"clock", "entries", b"entries", "game", b"game", "house_bots", b"house_bots", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "schedule", b"schedule", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "clock", b"clock", "description", b"description", "entries", b"entries", "game", b"game", "house_bots", b"house_bots", "levels", b"levels", "name", b"name", "pace", b"pace", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "schedule", b"schedule", "seating", b"seating", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "clock", b"clock", "description", b"description", "entries", b"entries", "format", b"format", "game", b"game", "house_bots", b"house_bots", "levels", b"levels", "name", b"name", "pace", b"pace", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "schedule", b"schedule", "seating", b"seating", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seats: _TypeAlias = _typing.Literal["seats"]  # noqa: Y015
     _WhichOneofArgType__seats: _TypeAlias = _typing.Literal["_seats", b"_seats"]  # noqa: Y015

@@ -180,6 +180,8 @@ class _TournamentChangeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Tour
     """Every player has a final place."""
     TOURNAMENT_CHANGE_CANCELLED: _TournamentChange.ValueType  # 11
     """It was cancelled."""
+    TOURNAMENT_CHANGE_ROUND: _TournamentChange.ValueType  # 12
+    """A shootout's next round began."""
 
 class TournamentChange(_TournamentChange, metaclass=_TournamentChangeEnumTypeWrapper):
     """Why a tournament is being reported."""
@@ -207,6 +209,8 @@ TOURNAMENT_CHANGE_FINISHED: TournamentChange.ValueType  # 10
 """Every player has a final place."""
 TOURNAMENT_CHANGE_CANCELLED: TournamentChange.ValueType  # 11
 """It was cancelled."""
+TOURNAMENT_CHANGE_ROUND: TournamentChange.ValueType  # 12
+"""A shootout's next round began."""
 Global___TournamentChange: _TypeAlias = TournamentChange  # noqa: Y015
 
 class _EntryChange:
@@ -238,6 +242,8 @@ class _EntryChangeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EntryChan
     """The director put the player out."""
     ENTRY_CHANGE_ADD_ON_OFFERED: _EntryChange.ValueType  # 11
     """The rebuys have ended, and the player may take the add-on: for a turn's time, and through a break."""
+    ENTRY_CHANGE_ADVANCED: _EntryChange.ValueType  # 12
+    """The player has won their table in a shootout, or has no opponent, and waits there for the next round."""
 
 class EntryChange(_EntryChange, metaclass=_EntryChangeEnumTypeWrapper):
     """Why an entry is being reported."""
@@ -265,6 +271,8 @@ ENTRY_CHANGE_DISQUALIFIED: EntryChange.ValueType  # 10
 """The director put the player out."""
 ENTRY_CHANGE_ADD_ON_OFFERED: EntryChange.ValueType  # 11
 """The rebuys have ended, and the player may take the add-on: for a turn's time, and through a break."""
+ENTRY_CHANGE_ADVANCED: EntryChange.ValueType  # 12
+"""The player has won their table in a shootout, or has no opponent, and waits there for the next round."""
 Global___EntryChange: _TypeAlias = EntryChange  # noqa: Y015
 
 @_typing.final
@@ -294,6 +302,7 @@ class Tournament(_message.Message):
     ANNOUNCEMENT_FIELD_NUMBER: _builtins.int
     VOIDED_FIELD_NUMBER: _builtins.int
     DATE_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Its id, which never changes."""
     series_id: _builtins.str
@@ -316,6 +325,8 @@ class Tournament(_message.Message):
     """The night's date in its own zone, such as "2027-03-07": the day that it is due, or that it started if that
     was sooner. Empty until it has either time.
     """
+    round: _builtins.int
+    """A shootout's latest round, from 1. Zero before the start, and in other formats."""
     @_builtins.property
     def settings(self) -> _settings_pb2.TournamentSettings:
         """Its settings, the name among them, with the defaults filled in."""
@@ -384,10 +395,11 @@ class Tournament(_message.Message):
         announcement: Global___Announcement | None = ...,
         voided: _builtins.bool = ...,
         date: _builtins.str = ...,
+        round: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "clock", b"clock", "counts", b"counts", "create_time", b"create_time", "due_time", b"due_time", "end_time", b"end_time", "final_deal", b"final_deal", "settings", b"settings", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "clock", b"clock", "counts", b"counts", "create_time", b"create_time", "date", b"date", "due_time", b"due_time", "end_time", b"end_time", "entries_open", b"entries_open", "final_deal", b"final_deal", "hand_for_hand", b"hand_for_hand", "id", b"id", "leaders", b"leaders", "paid_places", b"paid_places", "prize_pool", b"prize_pool", "prizes", b"prizes", "series_id", b"series_id", "settings", b"settings", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "voided", b"voided"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "clock", b"clock", "counts", b"counts", "create_time", b"create_time", "date", b"date", "due_time", b"due_time", "end_time", b"end_time", "entries_open", b"entries_open", "final_deal", b"final_deal", "hand_for_hand", b"hand_for_hand", "id", b"id", "leaders", b"leaders", "paid_places", b"paid_places", "prize_pool", b"prize_pool", "prizes", b"prizes", "round", b"round", "series_id", b"series_id", "settings", b"settings", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -670,7 +682,7 @@ class Entry(_message.Message):
     prize: _builtins.int
     """The points that the place wins."""
     provisional: _builtins.bool
-    """Whether the place and the prize may yet change, because entries are open."""
+    """Whether the place and the prize may yet change, because entries are open or a shootout's round goes on."""
     re_entries: _builtins.int
     """How many times the player has re-entered."""
     rebuys: _builtins.int

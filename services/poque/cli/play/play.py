@@ -37,6 +37,7 @@ _HELP = (
 )
 _HINTS = {
     api.ENTRY_CHANGE_ABSENT: "You ran out of time twice, so your turns are passed over. Type `back` to play.",
+    api.ENTRY_CHANGE_ADVANCED: "You are through. The next round begins when every table has its winner.",
     api.ENTRY_CHANGE_BACK: "You are back.",
     api.ENTRY_CHANGE_REBUY_OFFERED: "You have no chips. Type `rebuy` to stay in.",
     api.ENTRY_CHANGE_ADD_ON_OFFERED: "Type `add-on` to take the add-on.",

@@ -137,6 +137,8 @@ class Narrator:
             return deal_lines(news.final_deal)
         if changed.change in _CHANGES_OF_STATE:
             return [f"{headline(changed.tournament)}."]
+        if changed.change == api.TOURNAMENT_CHANGE_ROUND:
+            return [f"Round {changed.tournament.round} begins, with fresh stacks."]
         if changed.change == api.TOURNAMENT_CHANGE_LEVEL:
             level = changed.tournament.clock.level
             return [f"Level {level.number}: {level_words(level)}."]

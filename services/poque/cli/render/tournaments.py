@@ -94,6 +94,8 @@ def _in_play(tournament: api.Tournament, since_ms: int) -> list[tuple[str, str]]
         ),
         ("Next level", level_words(clock.next_level)),
     ]
+    if tournament.round:
+        facts.insert(0, ("Round", str(tournament.round)))
     if clock.HasField("time_to_break") and not clock.HasField("break_left"):
         left_ms = clock.time_to_break.ToMilliseconds() - (since_ms if clock.running else 0)
         facts.append(("Next break", f"in {clock_face(left_ms)}"))

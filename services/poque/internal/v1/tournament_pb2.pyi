@@ -12,6 +12,7 @@ from poque.internal.v1 import membership_pb2 as _membership_pb2
 from poque.internal.v1 import table_pb2 as _table_pb2
 from poque.v1 import account_pb2 as _account_pb2
 from poque.v1 import director_pb2 as _director_pb2
+from poque.v1 import formats_pb2 as _formats_pb2
 from poque.v1 import lobby_pb2 as _lobby_pb2
 from poque.v1 import tournament_pb2 as _tournament_pb2
 import builtins as _builtins
@@ -48,6 +49,7 @@ class TournamentCommand(_message.Message):
     LIST_ENTRIES_FIELD_NUMBER: _builtins.int
     GET_ENTRY_FIELD_NUMBER: _builtins.int
     LIST_TABLES_FIELD_NUMBER: _builtins.int
+    LIST_ROUNDS_FIELD_NUMBER: _builtins.int
     REGISTER_FIELD_NUMBER: _builtins.int
     WITHDRAW_FIELD_NUMBER: _builtins.int
     RE_ENTER_FIELD_NUMBER: _builtins.int
@@ -109,6 +111,8 @@ class TournamentCommand(_message.Message):
     def get_entry(self) -> _lobby_pb2.GetEntryRequest: ...
     @_builtins.property
     def list_tables(self) -> _lobby_pb2.ListTablesRequest: ...
+    @_builtins.property
+    def list_rounds(self) -> _formats_pb2.ListRoundsRequest: ...
     @_builtins.property
     def register(self) -> _lobby_pb2.RegisterRequest: ...
     @_builtins.property
@@ -173,6 +177,7 @@ class TournamentCommand(_message.Message):
         list_entries: _lobby_pb2.ListEntriesRequest | None = ...,
         get_entry: _lobby_pb2.GetEntryRequest | None = ...,
         list_tables: _lobby_pb2.ListTablesRequest | None = ...,
+        list_rounds: _formats_pb2.ListRoundsRequest | None = ...,
         register: _lobby_pb2.RegisterRequest | None = ...,
         withdraw: _lobby_pb2.WithdrawRequest | None = ...,
         re_enter: _lobby_pb2.ReEnterRequest | None = ...,
@@ -197,11 +202,11 @@ class TournamentCommand(_message.Message):
         announce: _director_pb2.AnnounceRequest | None = ...,
         add_house_bots: _director_pb2.AddHouseBotsRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_rounds", b"list_rounds", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seed", b"seed", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_rounds", b"list_rounds", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seed", b"seed", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand_played", "table_closed", "time_up", "down_since_ms", "moved", "changed_members", "attend", "get_tournament", "list_entries", "get_entry", "list_tables", "register", "withdraw", "re_enter", "rebuy", "take_add_on", "set_standing_choices", "come_back", "propose_final_deal", "answer_final_deal", "create_tournament", "update_tournament", "update_levels", "start_tournament", "pause_tournament", "resume_tournament", "cancel_tournament", "add_time", "set_level", "add_player", "withdraw_player", "disqualify_player", "announce", "add_house_bots"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand_played", "table_closed", "time_up", "down_since_ms", "moved", "changed_members", "attend", "get_tournament", "list_entries", "get_entry", "list_tables", "list_rounds", "register", "withdraw", "re_enter", "rebuy", "take_add_on", "set_standing_choices", "come_back", "propose_final_deal", "answer_final_deal", "create_tournament", "update_tournament", "update_levels", "start_tournament", "pause_tournament", "resume_tournament", "cancel_tournament", "add_time", "set_level", "add_player", "withdraw_player", "disqualify_player", "announce", "add_house_bots"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

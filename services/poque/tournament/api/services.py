@@ -22,8 +22,9 @@ from poque.tournament.api.tournament import TournamentHandlers
 from poque.tournament.past.archive import Archive
 from poque.tournament.past.lists import Lists
 from poque.tournament.past.reader import PastTournaments
-from poque.v1 import director_pb2, lobby_pb2
+from poque.v1 import director_pb2, formats_pb2, lobby_pb2
 from poque.v1.director_pb2_grpc import add_DirectorServiceServicer_to_server
+from poque.v1.formats_pb2_grpc import add_FormatServiceServicer_to_server
 from poque.v1.lobby_pb2_grpc import add_LobbyServiceServicer_to_server
 
 
@@ -49,6 +50,8 @@ def add_services(
     director = director_pb2.DESCRIPTOR.services_by_name["DirectorService"]
     add_LobbyServiceServicer_to_server(_servicer(lobby, parts, warnings), server)
     add_DirectorServiceServicer_to_server(_servicer(director, parts, warnings), server)
+    formats = formats_pb2.DESCRIPTOR.services_by_name["FormatService"]
+    add_FormatServiceServicer_to_server(_servicer(formats, parts, warnings), server)
     add_AttendanceServiceServicer_to_server(Attendance(tournaments, archive), server)
 
 

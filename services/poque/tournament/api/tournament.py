@@ -13,7 +13,7 @@ from poque.tournament import keys
 from poque.tournament.api.routing import Tournaments, derived_id
 from poque.tournament.api.series import SeriesHandlers
 from poque.tournament.past.lists import Lists
-from poque.v1 import director_pb2, lobby_pb2
+from poque.v1 import director_pb2, formats_pb2, lobby_pb2
 from poque.v1.account_pb2 import Account
 from poque.v1.tournament_pb2 import RecordLine
 
@@ -39,6 +39,7 @@ class TournamentHandlers:
     ListEntries = _routed(lobby_pb2.ListEntriesResponse, caller)
     GetEntry = _routed(lobby_pb2.GetEntryResponse, caller)
     ListTables = _routed(lobby_pb2.ListTablesResponse, caller)
+    ListRounds = _routed(formats_pb2.ListRoundsResponse, caller)
     Register = _routed(lobby_pb2.RegisterResponse, caller)
     Withdraw = _routed(lobby_pb2.WithdrawResponse, caller)
     ReEnter = _routed(lobby_pb2.ReEnterResponse, caller)

@@ -7,7 +7,7 @@ from typing import Any
 from google.protobuf.message import Message
 
 from poque.runtime.rpc.pages import page_of
-from poque.tournament.commands import views
+from poque.tournament.commands import formats, views
 from poque.tournament.machine import prizes
 from poque.tournament.machine.refusals import entry_numbered, entry_of
 from poque.tournament.machine.state import Tournament
@@ -59,5 +59,6 @@ def _entered_as(t: Tournament, caller: Account) -> str:
 
 
 READS: dict[str, Callable[[Tournament, Any, Account], Message]] = {
-    read.__name__: read for read in (get_tournament, list_entries, get_entry, list_tables)
+    read.__name__: read
+    for read in (get_tournament, list_entries, get_entry, list_tables, formats.list_rounds)
 }

@@ -38,6 +38,7 @@ def tournament(t: Tournament) -> api.Tournament:
         counts=_counts(t),
         entries_open=t.entries_open,
         hand_for_hand=t.hand_for_hand,
+        round=len(t.rounds),
         prize_pool=prizes.pool(t),
         paid_places=prizes.paid_places(t),
         prizes=prizes.ladder(t)[:BRIEF_PRIZES],
@@ -77,7 +78,7 @@ def entry(t: Tournament, player: Entry) -> api.Entry:
         bounty=player.bounty,
         bounties=player.bounties,
         knockouts=player.knockouts,
-        provisional=t.entries_open and player.finish is not None,
+        provisional=prizes.is_provisional(t, player),
         re_entries=player.re_entries,
         rebuys=player.rebuys,
         add_on=player.add_on,
@@ -195,7 +196,9 @@ def _clock(t: Tournament) -> api.TournamentClock:
     if left_ms is not None:
         message.time_left.CopyFrom(duration(left_ms))
     else:
-        fewest = min((table.level_hands - (table.hand is not None) for table in t.tables.values()), default=0)
+        # A shootout's table that has its winner plays no more.
+        playing = (table for table in t.tables.values() if table.size > 1 or not t.rounds)
+        fewest = min((table.level_hands - (table.hand is not None) for table in playing), default=0)
         message.hands_left = max(0, (t.clock.level_hands or level.hands or 0) - max(0, fewest))
     if t.over:
         return message

@@ -24,7 +24,7 @@ def arrange(t: Tournament) -> None:
 
 
 def final_table_due(t: Tournament) -> bool:
-    return len(t.tables) > 1 and t.counts.seated <= t.plan.seats
+    return len(t.tables) > 1 and t.counts.seated <= t.plan.seats and not t.rounds
 
 
 def _move_one(t: Tournament, fullest: Table, smallest: Table) -> None:

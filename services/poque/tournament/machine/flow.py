@@ -12,6 +12,7 @@ from poque.tournament.machine import (
     ledger,
     places,
     purchases,
+    shootout,
     starting,
 )
 from poque.tournament.machine.outbox import News, Outbox
@@ -83,7 +84,10 @@ def _settle(t: Tournament) -> None:
     if t.round_losers and not t.floor.hands_in_play:
         places.end_round(t)
     _run_entries(t)
-    balancing.arrange(t)
+    if t.rounds:
+        shootout.run(t)
+    else:
+        balancing.arrange(t)
     if t.counts.seated > 1 and clock.end_level_if_played(t):
         _run_entries(t)
     if deal := deals.on_offer(t):

@@ -35,7 +35,7 @@ def give_places(t: Tournament, finishes: Sequence[tuple[Entry, Finish]], reason:
 
 
 def report_place(t: Tournament, entry: Entry, reason: str) -> None:
-    provisional = " for now" if t.entries_open else ""
+    provisional = " for now" if prizes.is_provisional(t, entry) else ""
     text = f"{entry.name} takes place {prizes.place_of(t, entry):,}{provisional}."
     t.record("place", text, Why(reason), entry)
     t.tell(entry, Change.PLACED, reason)
@@ -57,6 +57,9 @@ def remove(t: Tournament, entry: Entry) -> None:
     serial = t.next_serial()
     # The places of players who are still deciding on a rebuy are open too.
     oldest = next((offer.finish[0] for offer in t.rebuy_offers.values()), serial)
+    # So are those of a shootout's round, but not to one who has won their table.
+    if (playing := t.open_round) and playing.matches[entry.table].winner != entry.number:
+        oldest = playing.serial
     unseat(t, entry)
     reason = f"The player was {'disqualified' if entry.disqualified else 'withdrawn'}."
     bounties.forfeit(t, entry, reason)
@@ -65,6 +68,9 @@ def remove(t: Tournament, entry: Entry) -> None:
 
 def lose(t: Tournament, losers: Sequence[tuple[Entry, Finish]]) -> None:
     """Put out players who have no chips. Hand for hand, their places wait for the other tables."""
+    if t.open_round:
+        lose_in_round(t, [entry for entry, _ in losers], LOST_HIS_CHIPS)
+        return
     for entry, finish in losers:
         unseat(t, entry)
         if t.hand_for_hand:
@@ -73,6 +79,24 @@ def lose(t: Tournament, losers: Sequence[tuple[Entry, Finish]]) -> None:
         bounties.knock_out(t, entry)
     if not t.hand_for_hand:
         give_places(t, losers, LOST_HIS_CHIPS)
+
+
+def lose_in_round(t: Tournament, losers: Sequence[Entry], reason: str) -> None:
+    """Rule 7.5: all who are out in one round of a shootout tie."""
+    for entry in losers:
+        unseat(t, entry)
+    for entry in losers:
+        bounties.knock_out(t, entry)
+    give_places(t, [(entry, t.rounds[-1].tie) for entry in losers], reason)
+
+
+def close_round(t: Tournament) -> None:
+    """Only now is it known how many share the places of a shootout's round."""
+    matches = t.rounds[-1].matches.values()
+    t.rounds[-1].closed = True
+    for entry in (t.entries[number] for match in matches for number in match.players):
+        if entry.finish:
+            report_place(t, entry, f"Round {len(t.rounds)} is over, so the place is final.")
 
 
 def end_round(t: Tournament) -> None:
@@ -85,7 +109,7 @@ def end_round(t: Tournament) -> None:
 
 def watch_bubble(t: Tournament) -> None:
     """Hands in play when it begins are the first round. A round is always played out."""
-    if t.entries_open or (t.hand_for_hand and t.floor.hands_in_play):
+    if t.entries_open or t.rounds or (t.hand_for_hand and t.floor.hands_in_play):
         return
     on_bubble = len(t.tables) > 1 and prizes.contenders_seated(t) == prizes.paid_places(t) + 1
     if on_bubble != t.hand_for_hand:
@@ -95,6 +119,8 @@ def watch_bubble(t: Tournament) -> None:
 
 def finish(t: Tournament, reason: str, agreed: Mapping[int, int] | None = None) -> None:
     """Place whoever is left by chips, and pay. No hand is in play, and entries have closed."""
+    if t.open_round:
+        close_round(t)
     serial, left = t.next_serial(), t.seated()
     for entry in left:
         unseat(t, entry)

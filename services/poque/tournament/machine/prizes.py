@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, islice
 from math import lcm
 
 from poque.plan import Prizes, divide
@@ -37,7 +37,14 @@ def ladder(t: Tournament) -> Sequence[int]:
 
 def place_of(t: Tournament, entry: Entry) -> int:
     """Zero while he is still in."""
-    return t.counts.entrants - bisect_right(t.finishes, entry.finish) + 1 if entry.finish else 0
+    if not entry.finish:
+        return 0
+    no_better = bisect_right(t.finishes, entry.finish) + _to_go_out_below(t, entry, t.counts.seated)
+    return t.counts.entrants - no_better + 1
+
+
+def is_provisional(t: Tournament, entry: Entry) -> bool:
+    return entry.finish is not None and (t.entries_open or t.is_out_in_open_round(entry))
 
 
 def prize_of(t: Tournament, entry: Entry) -> int:
@@ -45,17 +52,18 @@ def prize_of(t: Tournament, entry: Entry) -> int:
     if t.over or not entry.finish or entry.disqualified or not t.plays_for_prizes(entry):
         return entry.prize
     no_better = bisect_right(t.prize_finishes, entry.finish)
-    place = contenders(t) - no_better + 1
+    to_go_out = _to_go_out_below(t, entry, contenders_seated(t))
+    place = contenders(t) - no_better + 1 - to_go_out
     if place > paid_places(t):
         return 0
-    if no_better - bisect_left(t.prize_finishes, entry.finish) == 1:
-        return ladder(t)[place - 1]
-    tied = [
-        other.number
-        for other in t.entries.values()
-        if other.finish == entry.finish and t.plays_for_prizes(other)
-    ]
-    return _shared(ladder(t), place, len(tied))[tied.index(entry.number)]
+    tied = no_better - bisect_left(t.prize_finishes, entry.finish)
+    if t.open_round and entry.finish == t.open_round.tie:
+        tied += to_go_out
+    share, odd = divmod(sum(ladder(t)[place - 1 : place - 1 + tied]), tied)
+    if not odd or t.is_out_in_open_round(entry):
+        return share
+    equals = (other for other in t.entries.values() if other.finish == entry.finish)
+    return share + any(other is entry for other in islice(filter(t.plays_for_prizes, equals), odd))
 
 
 def payout(t: Tournament, still_in: Sequence[Entry] = ()) -> dict[int, int]:
@@ -89,6 +97,14 @@ def payout(t: Tournament, still_in: Sequence[Entry] = ()) -> dict[int, int]:
         for number, points in zip(heirs, divide(forfeit, list(heirs.values())), strict=True):
             prizes[number] += points
     return prizes
+
+
+def _to_go_out_below(t: Tournament, entry: Entry, seated: int) -> int:
+    """How many of these cannot place higher, since only the winners of a shootout's round go on."""
+    playing = t.open_round
+    if playing and entry.finish and entry.finish >= playing.tie:
+        return max(0, seated - t.tables_with_players)
+    return 0
 
 
 def _shared(amounts: Sequence[int], place: int, players: int) -> list[int]:

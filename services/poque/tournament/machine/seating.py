@@ -49,7 +49,7 @@ def redraw(t: Tournament, table: Table, players: Sequence[Entry], reason: str) -
 def seat_late_entrant(t: Tournament, entry: Entry) -> None:
     """Rule 4.1. With no seat free a table opens, and balancing fills it."""
     if t.counts.seated == len(t.tables) * t.plan.seats:
-        open_table(t)
+        open_table(t).level_hands = highest_count(t)
     table = sit_at_random(t, entry)
     if t.plan.seating != "random":
         table.newcomers.append(entry.number)
@@ -79,8 +79,6 @@ def prepare_to_deal(t: Tournament, table: Table) -> bool:
 def open_table(t: Tournament) -> Table:
     t.counts.table += 1
     table = Table(t.counts.table, [0] * t.plan.seats, redraws_seen=t.clock.redraws)
-    if t.counts.tables_at_start:
-        table.level_hands = highest_count(t)
     t.tables[table.number] = table
     t.floor.put(table)
     return table

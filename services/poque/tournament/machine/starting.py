@@ -2,7 +2,7 @@
 
 from poque.plan import Plan
 from poque.plan.fields import spell_ms
-from poque.tournament.machine import clock, entries, house_bots, places, seating
+from poque.tournament.machine import clock, entries, house_bots, places, seating, shootout
 from poque.tournament.machine.floor import Floor
 from poque.tournament.machine.outbox import Change, News, Why
 from poque.tournament.machine.seeded_random import SeededRandom
@@ -66,8 +66,12 @@ def start(t: Tournament, why: Why) -> None:
     for entry in field:
         entries.issue_stack(t, entry)
     house_bots.form_crews(t, [entry for entry in field if entry.strategy])
-    seating.seat_field(t, field)
-    t.record("start", f"Play starts with {len(field):,} entrants at {counted(len(t.tables), 'table')}.", why)
+    if t.plan.format == "shootout":
+        shootout.seat_field(t, field)
+    else:
+        seating.seat_field(t, field)
+    tables = counted(t.counts.tables_at_start, "table")
+    t.record("start", f"Play starts with {len(field):,} entrants at {tables}.", why)
     t.announce(News.STARTED)
     for entry in field:
         if entry.account_id:

@@ -168,6 +168,26 @@ class FinalDeal:
 
 
 @dataclass(slots=True)
+class Match:
+    """One table of a shootout's round."""
+
+    players: list[int]  # who began it, in order of seat
+    winner: int = 0
+
+
+@dataclass(slots=True)
+class Round:
+    serial: int
+    matches: dict[int, Match]  # by table, in the order of the draw
+    closed: bool = False  # whether the places of those who went out in it are final
+
+    @property
+    def tie(self) -> Finish:
+        """That of everyone who loses their chips in it."""
+        return self.serial, 0
+
+
+@dataclass(slots=True)
 class Counts:
     entrants: int = 0
     house_bots: int = 0  # among the entrants
@@ -224,6 +244,7 @@ class Tournament:
     idle_hands: int = 0  # in a row, in which the least bet covered every stack and yet no chip was won
     held: bool = False  # whether tables were kept from dealing at the end of the last step
     deal: FinalDeal | None = None
+    rounds: list[Round] = field(default_factory=list)  # of a shootout
     progress_due_ms: int | None = None
 
     def __post_init__(self) -> None:
@@ -260,7 +281,22 @@ class Tournament:
     @property
     def stalemate(self) -> bool:
         """An uncalled blind comes back, so no stakes can part players who always fold to the age."""
-        return self.idle_hands >= IDLE_HANDS_A_PLAYER * max(2, self.counts.seated)
+        waiting_winners = len(self.floor.idle(1)) if self.rounds else 0
+        return self.idle_hands >= IDLE_HANDS_A_PLAYER * max(2, self.counts.seated - waiting_winners)
+
+    @property
+    def open_round(self) -> Round | None:
+        """The round of a shootout that is being played, unless it is the last."""
+        latest = self.rounds[-1] if self.rounds else None
+        return latest if latest and len(latest.matches) > 1 and not latest.closed else None
+
+    @property
+    def tables_with_players(self) -> int:
+        return len(self.tables) - len(self.floor.idle(0))
+
+    def is_out_in_open_round(self, entry: Entry) -> bool:
+        playing = self.open_round
+        return bool(playing and entry.finish and entry.finish[0] >= playing.serial)
 
     def plays_for_prizes(self, entry: Entry) -> bool:
         """Rule 7.8."""

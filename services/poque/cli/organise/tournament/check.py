@@ -9,6 +9,7 @@ import typer
 from poque.cli.options import Encoding
 from poque.cli.organise.files import File, read_file
 from poque.cli.render.amounts import rough_length, stakes_words, time_words
+from poque.cli.render.formats import rounds_preview
 from poque.cli.render.output import Json, note, print_json, say, table
 from poque.errors import BadInput, nearest
 from poque.inputs.typed import moment_ms
@@ -52,6 +53,8 @@ def check(
         print_json(_as_data(plan, outlook))
     else:
         say(*_summary(plan), "", *_starts(plan, outlook.starts_ms), "", *_levels(outlook.levels), "")
+        if outlook.rounds:
+            say(*rounds_preview(outlook.rounds), "")
         say(*_prizes(outlook.prizes, outlook.entrants), "", _length(plan, outlook.entrants, outlook.length))
     for warning in _warnings(plan, outlook):
         note(f"Note: {warning}")
@@ -66,6 +69,8 @@ def _as_data(plan: Plan, outlook: Preview) -> dict[str, Any]:
         "entrants": outlook.entrants,
         "prize_pool": sum(outlook.prizes),
         "prizes": outlook.prizes,
+        "format": plan.format,
+        "rounds": [each._asdict() for each in outlook.rounds],
         "seats": plan.seats,
         "stack": plan.stack,
         "levels": [_level_data(level) for level in outlook.levels],
