@@ -20,6 +20,8 @@ PUBLIC = {
     *("ListTournaments", "GetTournament", "ListEntries", "GetEntry", "ListTables", "ListRecordLines"),
     *("ListSeries", "GetSeries", "ListSeriesStandings", "ListRatings"),
     "ListRounds",
+    # A stranger speaks on the rail, and mutes only for themselves.
+    *("Say", "ListChatLines", "Mute", "Unmute", "ListMutes"),
     # It names no one, and enters the caller himself.
     "Register",
 }
@@ -29,6 +31,7 @@ REFUSED = {
     *("Play", "Follow", "Act", "CutPack", "GetHand", "ExportHands"),
     *("Withdraw", "ReEnter", "Rebuy", "TakeAddOn", "SetStandingChoices", "ComeBack"),
     *("ProposeFinalDeal", "AnswerFinalDeal"),
+    *("SetChat", "SilencePlayer"),
     *("CreateTournament", "UpdateTournament", "UpdateLevels", "StartTournament", "PauseTournament"),
     *("ResumeTournament", "CancelTournament", "AddTime", "SetLevel", "AddPlayer", "AddHouseBots"),
     *("WithdrawPlayer", "DisqualifyPlayer", "Announce", "UpdateSeries", "SkipOccurrence", "EndSeries"),

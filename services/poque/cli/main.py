@@ -32,6 +32,7 @@ COMMANDS = {
     "Play": {
         "saloon": "Take a seat in your browser against house bots.",
         "play": "Play at a prompt.",
+        "chat": "Say, read and moderate a tournament's chat.",
         "bot": "Seat a bot from a Python file.",
         "arena": "Measure one strategy against another.",
     },

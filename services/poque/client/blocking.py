@@ -14,6 +14,7 @@ from google.protobuf.message import Message
 from poque.client.endpoint import Endpoint, read_endpoint
 from poque.errors import Refusal
 from poque.v1.account_pb2_grpc import AccountServiceStub
+from poque.v1.chat_pb2_grpc import ChatServiceStub
 from poque.v1.director_pb2_grpc import DirectorServiceStub
 from poque.v1.evaluator_pb2_grpc import EvaluatorServiceStub
 from poque.v1.formats_pb2_grpc import FormatServiceStub
@@ -56,6 +57,7 @@ class Client:
         self._same = partial(Client, address, tls=tls, ca_certificate=ca_certificate, timeout_s=timeout_s)
         self.channel = grpc.intercept_channel(self.endpoint.channel(), _Calls(self.endpoint, timeout_s))
         self.accounts = AccountServiceStub(self.channel)
+        self.chat = ChatServiceStub(self.channel)
         self.director = DirectorServiceStub(self.channel)
         self.evaluator = EvaluatorServiceStub(self.channel)
         self.formats = FormatServiceStub(self.channel)

@@ -20,6 +20,7 @@ from poque.client.witness import Cutter, SeenFile
 from poque.errors import Code, Refusal
 from poque.v1 import lobby_pb2
 from poque.v1 import tournament_pb2 as api
+from poque.v1.chat_pb2 import ChatWanted
 from poque.v1.event_pb2 import Event
 from poque.v1.play_pb2 import Join
 from poque.v1.play_pb2_grpc import PlayServiceStub
@@ -39,14 +40,16 @@ def take_seat(
     on_trouble: Report | None = None,
     cut: bool = True,
     seen: Path | str | None = None,
+    chat: bool = False,
 ) -> api.Entry:
     """Registers if need be, plays until the player's place is final, and returns his entry.
 
     The strategy and the callbacks run in the calling thread, in the order of the stream. Trouble is logged
     unless there is an `on_trouble`. `seen` names a file to add to, for `poque verify --seen`.
+    With `chat`, `on_event` gets the lines of chat too.
     """
     report = on_trouble or _log_trouble
-    with Seat(client, tournament_id, cut=cut, seen=seen) as seat:
+    with Seat(client, tournament_id, cut=cut, seen=seen, chat=chat) as seat:
         for news in seat:
             if isinstance(news, Trouble):
                 report(news)
@@ -81,10 +84,19 @@ _LOOP = _SharedLoop()
 
 
 class Seat:
-    """Open it with `with`, and iterate over its turns, events and trouble until his place is final."""
+    """Open it with `with`, and iterate over its turns, events and trouble until his place is final.
+
+    With `chat`, the events include each line of chat, once.
+    """
 
     def __init__(
-        self, client: Client, tournament_id: str, *, cut: bool = True, seen: Path | str | None = None
+        self,
+        client: Client,
+        tournament_id: str,
+        *,
+        cut: bool = True,
+        seen: Path | str | None = None,
+        chat: bool = False,
     ) -> None:
         self._client, self._tournament_id = client, tournament_id
         self._seen = SeenFile(Path(seen), tournament_id) if seen else None
@@ -95,6 +107,7 @@ class Seat:
             self._close_seen()
             raise
         self._cuts = cut
+        self._join = Join(tournament_id=tournament_id, chat=ChatWanted() if chat else None)
         # An exception, or None, is the end of the stream.
         self._news: queue.SimpleQueue[News | Exception | None] = queue.SimpleQueue()
         self._listening = threading.Event()
@@ -163,7 +176,7 @@ class Seat:
             self._cutter = Cutter(cut_pack, self._tournament_id, self.entry.number, self._seen)
             self._runner = Runner(
                 partial(stub.Play, metadata=endpoint.metadata),
-                Join(tournament_id=self._tournament_id),
+                self._join,
                 on_turn=lambda _, turn: self._news.put(turn),
                 on_event=self._event_came,
                 on_trouble=self._news.put,
@@ -177,6 +190,8 @@ class Seat:
             self._news.put(error if isinstance(error, Exception) else None)
 
     def _event_came(self, event: Event) -> None:
+        if event.HasField("chat"):
+            self._join.chat.after = event.chat.number
         if self._seen:
             self._seen.see(event)
         if self._cuts:

@@ -17,7 +17,13 @@ Receipt = tuple[str, Error | None]
 
 class Listener:
     def __init__(
-        self, account_id: str, hashed_token: str, *, tables: Collection[int], turns_only: bool
+        self,
+        account_id: str,
+        hashed_token: str,
+        *,
+        tables: Collection[int],
+        turns_only: bool,
+        chat_after: int | None = None,
     ) -> None:
         self.id = secrets.token_hex(8)
         self.account_id = account_id
@@ -26,6 +32,8 @@ class Listener:
         self.entries: frozenset[int] = frozenset()
         self.tables = frozenset(tables)
         self.turns_only = turns_only
+        # If it wants chat, the number of the last line that it had as it opened.
+        self.chat_after = chat_after
         # The tournament's version when this stream took its entries. An earlier takeover is not about it.
         self.since_version = 0
         # Serialized, as the feed has them.

@@ -60,19 +60,19 @@ class PlayService(PlayServiceServicer):
             raise Refusal(
                 Code.INVALID_ARGUMENT, "BAD_JOIN", "The first request of a stream must hold `join`."
             )
-        join, listener = first.join, _listener(context, turns_only=first.join.turns_only)
+        join, listener = first.join, _listener(context, first.join, turns_only=first.join.turns_only)
         actions = self._take_actions(first, requests, listener)
         await self._stream(join.tournament_id, join.cursor, join, listener, context.write, actions)
 
     async def Follow(self, request: api.FollowRequest, context: Any) -> None:  # type: ignore[override]
-        join, listener = request.join, _listener(context, turns_only=request.join.turns_only)
+        join, listener = request.join, _listener(context, request.join, turns_only=request.join.turns_only)
         await self._stream(join.tournament_id, join.cursor, join, listener, context.write)
 
     async def Watch(self, request: api.WatchRequest, context: Any) -> None:  # type: ignore[override]
         if len(request.tables) > limits.TABLES_A_WATCH:
             message = f"One stream watches at most {limits.TABLES_A_WATCH} tables."
             raise Refusal(Code.INVALID_ARGUMENT, "TOO_MANY_ITEMS", message)
-        listener = _listener(context, tables=[_checked_table(table) for table in request.tables])
+        listener = _listener(context, request, tables=[_checked_table(table) for table in request.tables])
         await self._stream(request.tournament_id, request.cursor, None, listener, context.write)
 
     async def Act(self, request: api.ActRequest, context: Any) -> api.ActResponse:
@@ -191,9 +191,12 @@ class PlayService(PlayServiceServicer):
                 self._tables.give_up(call_id)
 
 
-def _listener(context: Any, *, tables: Sequence[int] = (), turns_only: bool = False) -> Listener:
+def _listener(
+    context: Any, asked: api.Join | api.WatchRequest, *, tables: Sequence[int] = (), turns_only: bool = False
+) -> Listener:
     hashed = token_hash(bearer_token(dict(context.invocation_metadata())))
-    return Listener(caller().id, hashed, tables=tables, turns_only=turns_only)
+    chat_after = asked.chat.after if asked.HasField("chat") else None
+    return Listener(caller().id, hashed, tables=tables, turns_only=turns_only, chat_after=chat_after)
 
 
 def _action_command(tournament_id: str, account_id: str, action: Action) -> tuple[str, bytes]:

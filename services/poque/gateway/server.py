@@ -7,6 +7,7 @@ from poque.gateway.account_service import AccountService
 from poque.gateway.accounts import Accounts
 from poque.gateway.admission import Admission
 from poque.gateway.certificate import Certificate
+from poque.gateway.chat.service import ChatService
 from poque.gateway.connections import Connections
 from poque.gateway.entrance import Entrance
 from poque.gateway.feeds import Feeds
@@ -24,11 +25,17 @@ from poque.runtime.process.service import Service, listen
 from poque.runtime.process.settings import Settings
 from poque.runtime.rpc.guard import Guard
 from poque.v1.account_pb2_grpc import add_AccountServiceServicer_to_server
+from poque.v1.chat_pb2_grpc import add_ChatServiceServicer_to_server
 from poque.v1.play_pb2_grpc import add_PlayServiceServicer_to_server
 from poque.web.server import start_web
 from poque.wire.channels import MESSAGE_BYTES, Options, server_options
 
-PUBLIC_SERVICES = ("poque.v1.AccountService", "poque.v1.PlayService", *(each.full_name for each in FORWARDED))
+PUBLIC_SERVICES = (
+    "poque.v1.AccountService",
+    "poque.v1.PlayService",
+    "poque.v1.ChatService",
+    *(each.full_name for each in FORWARDED),
+)
 
 
 async def serve(settings: Settings) -> None:
@@ -42,7 +49,10 @@ async def serve(settings: Settings) -> None:
     # Its internal port serves the public API too, without TLS, to the house bots and the web app.
     service.server = server = service.new_server(Guard(admission.admit, entrance), _options(connections))
 
-    play = PlayService(Backends(feeds, service.peers, tables), accounts, admission.requests, workload)
+    chat = ChatService(service)
+    add_ChatServiceServicer_to_server(chat, server)
+    backends = Backends(feeds, service.peers, tables, chat.rooms)
+    play = PlayService(backends, accounts, admission.requests, workload)
     add_PlayServiceServicer_to_server(play, server)
     membership = Membership(accounts, service.peers)
     account_service = AccountService(accounts, membership, sign_up_is_open=settings.sign_up == "open")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from poque.errors import Code, Refusal
 from poque.gateway.audience import Audience
+from poque.gateway.chat.rooms import Rooms
 from poque.gateway.feeds import Feeds
 from poque.gateway.listener import Listener
 from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
@@ -31,6 +32,7 @@ class Backends:
     feeds: Feeds
     peers: Peers
     tables: Router
+    chat: Rooms
 
 
 class Session:
@@ -52,6 +54,7 @@ class Session:
             if gap is not None:
                 await self._open(audience, join, gap)
             audience.go_live(listener)
+            self._backends.chat.join(self._tournament_id, listener)
             while True:
                 is_last = listener.is_last
                 await self._flush(max(audience.position, self._moved_end))
@@ -60,6 +63,7 @@ class Session:
                 await listener.has_news.wait()
         finally:
             self._feeds.leave(self._tournament_id, listener)
+            self._backends.chat.leave(self._tournament_id, listener)
 
     async def _open(self, audience: Audience, join: Join | None, gap: Gap.ValueType) -> None:
         """Each state has a version, so of the batches that come meanwhile only the later ones follow it."""

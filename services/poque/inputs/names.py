@@ -32,9 +32,14 @@ class Player(NamedTuple):
         return folded(self.name), folded(self.tag)
 
 
+def visible(text: str) -> str:
+    """One line with single spaces, and with nothing that a terminal would obey."""
+    words = (_UNSEEN.sub("", word) for word in _ESCAPE_CODE.sub("", text).split())
+    return unicodedata.normalize("NFC", " ".join(filter(None, words)))
+
+
 def tidy(cell: str) -> str:
-    words = (_UNSEEN.sub("", word) for word in _ESCAPE_CODE.sub("", cell).split())
-    text = unicodedata.normalize("NFC", " ".join(filter(None, words)))
+    text = visible(cell)
     # Spreadsheets, and our own exports, guard text that looks like a formula.
     if guarded := re.fullmatch(r"""'([=+@-].*)|="([^"]*)\"""", text):
         return guarded[1] or guarded[2]

@@ -74,6 +74,7 @@ _FILE: dict[str, Any] = {
         **dict.fromkeys(("invited", "roster"), _later),
     },
     "house_bots": {"counts": _counts, "fill_to": whole, "strategy": text, "prizes": flag},
+    "chat": {"off": flag, "silenced": _later},
     "clock": dict.fromkeys(("turn_seconds", "time_bank_seconds", "between_hands_seconds"), _seconds),
     "structure": {
         "level_minutes": _minutes,
@@ -129,7 +130,9 @@ class TournamentFile:
 
         entries = self.plan.entries
         lists = {"invited": [*map(member, entries.invited)], "roster": [*map(member, entries.roster)]}
-        return self.plan.changed(entries=dict(entries) | lists)
+        silenced = [matches.known[self.players[id]].id for id in self.plan.chat.silenced]
+        chat = dict(self.plan.chat) | {"silenced": silenced}
+        return self.plan.changed(entries=dict(entries) | lists, chat=chat)
 
 
 def read_tournament_file(file: Path, now_ms: int, roster_encoding: str | None = None) -> TournamentFile:
@@ -146,7 +149,7 @@ def read_tournament_file(file: Path, now_ms: int, roster_encoding: str | None = 
         source = as_typed(read_text(file))
         settings = _section(toml.parse(source), _FILE, ())
         _read_start(settings.get("schedule", {}), now_ms)
-        players = _read_members(settings.get("entries", {}), listed_in)
+        players = _read_members(settings, listed_in)
         return TournamentFile(make_plan(settings), players, rosters)
     except LineError as error:
         raise error.within(file) from None
@@ -176,6 +179,8 @@ def _value(value: object, reader: Any, place: Place) -> object:
         return [_section(section, reader[0], (*place, index)) for index, section in enumerate(sections)]
     if isinstance(value, bool) and place in (("rebuys",), ("add_on",)):
         return {} if value else None
+    if place == ("chat",) and not isinstance(value, dict):
+        return {"off": not _at(place, lambda: flag(value))}
     if isinstance(reader, dict):
         return _section(value, reader, place)
     return _at(place, lambda: reader(value))
@@ -225,14 +230,18 @@ def _read_start(schedule: dict[str, Any], now_ms: int) -> None:
         schedule["start_ms"] = _at(("schedule", "start"), read)
 
 
-def _read_members(entries: dict[str, Any], listed_in: Callable[[str], list[Player]]) -> dict[str, Player]:
+def _read_members(settings: dict[str, Any], listed_in: Callable[[str], list[Player]]) -> dict[str, Player]:
     ids: dict[Player, str] = {}
+    entries, chat = settings.get("entries", {}), settings.get("chat", {})
     for key in ("invited", "roster"):
         if key in entries:
             entries[key] = [
                 {"account_id": ids.setdefault(player, str(len(ids))), "name": player.name, "bot": player.bot}
                 for player in _at(("entries", key), partial(_players, entries[key], listed_in))
             ]
+    if "silenced" in chat:
+        silenced = _at(("chat", "silenced"), partial(_players, chat["silenced"], listed_in))
+        chat["silenced"] = [ids.setdefault(player, str(len(ids))) for player in silenced]
     return {id: player for player, id in ids.items()}
 
 

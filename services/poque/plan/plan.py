@@ -25,7 +25,7 @@ from poque.plan.levels import Level, LevelPlan, Rules, Structure
 from poque.plan.prizes import Prizes
 from poque.plan.resolved import Games, ResolvedLevels
 from poque.plan.schedule import Schedule
-from poque.plan.sections import AddOn, Clock, Entries, HouseBots, Rebuys, Scoring
+from poque.plan.sections import AddOn, Chat, Clock, Entries, HouseBots, Rebuys, Scoring
 from poque.rules.games import named_game
 
 
@@ -47,6 +47,7 @@ class Plan(Section):
     schedule: Schedule = Schedule()
     entries: Entries
     house_bots: HouseBots = HouseBots()
+    chat: Chat = Chat()
     clock: Clock
     structure: Structure
     levels: tuple[LevelPlan, ...] = ()

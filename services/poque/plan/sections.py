@@ -23,6 +23,7 @@ from poque.plan.fields import (
 )
 
 DEFAULT_STRATEGY = "book"
+MOST_SILENCED = 100
 
 
 def strategy_name(typed: str) -> str:
@@ -96,6 +97,18 @@ class Clock(Section):
     turn_ms: Annotated[int, lasting(10, DAY_MS)]
     time_bank_ms: Annotated[int, lasting(0, DAY_MS)]
     between_hands_ms: Annotated[int, lasting(0, 10 * MINUTE_MS)]
+
+
+class Chat(Section):
+    off: bool = False
+    silenced: tuple[Annotated[str, text_of(1, 100)], ...] = ()  # accounts' ids
+
+    @field_validator("silenced")
+    @classmethod
+    def _not_too_many(cls, silenced: tuple[str, ...]) -> tuple[str, ...]:
+        if len(silenced) > MOST_SILENCED:
+            raise BadInput(f"It may list at most {MOST_SILENCED} players, not {len(silenced):,}.")
+        return silenced
 
 
 class Rebuys(Section):

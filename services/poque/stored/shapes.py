@@ -135,6 +135,11 @@ class Prizes(Shape):
     guarantee: int
 
 
+class Chat(Shape):
+    off: bool
+    silenced: tuple[str, ...]
+
+
 class Rebuys(Shape):
     levels: int
     most: int
@@ -166,6 +171,7 @@ class Plan(Shape):
     schedule: Schedule
     entries: Entries
     house_bots: HouseBots
+    chat: Chat
     clock: TurnClock
     structure: Structure
     levels: tuple[LevelPlan, ...]
@@ -329,6 +335,8 @@ class Tournament(Shape):
     phase: Literal["registering", "playing", "finished", "cancelled"]
     reason: str
     announcement: tuple[int, str] | None
+    chat_off: bool | None
+    silenced: dict[str, bool]
     entries: dict[int, Entry]
     tables: dict[int, Table]
     closing: dict[int, int]

@@ -861,6 +861,128 @@ class AnnounceResponse(_message.Message):
 Global___AnnounceResponse: _TypeAlias = AnnounceResponse  # noqa: Y015
 
 @_typing.final
+class SetChatRequest(_message.Message):
+    """The request of SetChat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    OFF_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """The tournament."""
+    off: _builtins.bool
+    """True to turn chat off, and false to turn it on."""
+    reason: _builtins.str
+    """Why, for the record, which everyone can read. May be empty."""
+    request_id: _builtins.str
+    """Makes the request safe to repeat: sent again with the same id, it gets the first answer."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        off: _builtins.bool = ...,
+        reason: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["off", b"off", "reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetChatRequest: _TypeAlias = SetChatRequest  # noqa: Y015
+
+@_typing.final
+class SetChatResponse(_message.Message):
+    """The answer of SetChat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def tournament(self) -> _tournament_pb2.Tournament:
+        """The tournament as it now stands."""
+
+    def __init__(
+        self,
+        *,
+        tournament: _tournament_pb2.Tournament | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetChatResponse: _TypeAlias = SetChatResponse  # noqa: Y015
+
+@_typing.final
+class SilencePlayerRequest(_message.Message):
+    """The request of SilencePlayer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    MEMBER_FIELD_NUMBER: _builtins.int
+    LIFT_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """The tournament."""
+    lift: _builtins.bool
+    """True to let them speak again."""
+    reason: _builtins.str
+    """Why, for the record, which everyone can read. May be empty."""
+    request_id: _builtins.str
+    """Makes the request safe to repeat: sent again with the same id, it gets the first answer."""
+    @_builtins.property
+    def member(self) -> _settings_pb2.Member:
+        """Whom. Only the account's id is needed."""
+
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        member: _settings_pb2.Member | None = ...,
+        lift: _builtins.bool = ...,
+        reason: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["member", b"member"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["lift", b"lift", "member", b"member", "reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SilencePlayerRequest: _TypeAlias = SilencePlayerRequest  # noqa: Y015
+
+@_typing.final
+class SilencePlayerResponse(_message.Message):
+    """The answer of SilencePlayer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def tournament(self) -> _tournament_pb2.Tournament:
+        """The tournament as it now stands."""
+
+    def __init__(
+        self,
+        *,
+        tournament: _tournament_pb2.Tournament | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SilencePlayerResponse: _TypeAlias = SilencePlayerResponse  # noqa: Y015
+
+@_typing.final
 class UpdateSeriesRequest(_message.Message):
     """The request of UpdateSeries."""
 

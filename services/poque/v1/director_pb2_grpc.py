@@ -110,6 +110,16 @@ class DirectorServiceStub:
                 request_serializer=poque_dot_v1_dot_director__pb2.AnnounceRequest.SerializeToString,
                 response_deserializer=poque_dot_v1_dot_director__pb2.AnnounceResponse.FromString,
                 _registered_method=True)
+        self.SetChat = channel.unary_unary(
+                '/poque.v1.DirectorService/SetChat',
+                request_serializer=poque_dot_v1_dot_director__pb2.SetChatRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_director__pb2.SetChatResponse.FromString,
+                _registered_method=True)
+        self.SilencePlayer = channel.unary_unary(
+                '/poque.v1.DirectorService/SilencePlayer',
+                request_serializer=poque_dot_v1_dot_director__pb2.SilencePlayerRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_director__pb2.SilencePlayerResponse.FromString,
+                _registered_method=True)
         self.UpdateSeries = channel.unary_unary(
                 '/poque.v1.DirectorService/UpdateSeries',
                 request_serializer=poque_dot_v1_dot_director__pb2.UpdateSeriesRequest.SerializeToString,
@@ -236,6 +246,20 @@ class DirectorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SetChat(self, request, context):
+        """Turns a tournament's chat off or on, whatever its settings say. The lines so far stay.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SilencePlayer(self, request, context):
+        """Keeps a player or a spectator from speaking in a tournament, or lets them speak again. They still hear.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def UpdateSeries(self, request, context):
         """Replaces a series' settings, for the occurrence that is next to start and all after it. That occurrence
         keeps its entries. The points of finished occurrences are counted again by the new settings.
@@ -331,6 +355,16 @@ def add_DirectorServiceServicer_to_server(servicer, server):
                     servicer.Announce,
                     request_deserializer=poque_dot_v1_dot_director__pb2.AnnounceRequest.FromString,
                     response_serializer=poque_dot_v1_dot_director__pb2.AnnounceResponse.SerializeToString,
+            ),
+            'SetChat': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetChat,
+                    request_deserializer=poque_dot_v1_dot_director__pb2.SetChatRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_director__pb2.SetChatResponse.SerializeToString,
+            ),
+            'SilencePlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.SilencePlayer,
+                    request_deserializer=poque_dot_v1_dot_director__pb2.SilencePlayerRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_director__pb2.SilencePlayerResponse.SerializeToString,
             ),
             'UpdateSeries': grpc.unary_unary_rpc_method_handler(
                     servicer.UpdateSeries,
@@ -732,6 +766,60 @@ class DirectorService:
             '/poque.v1.DirectorService/Announce',
             poque_dot_v1_dot_director__pb2.AnnounceRequest.SerializeToString,
             poque_dot_v1_dot_director__pb2.AnnounceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetChat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.DirectorService/SetChat',
+            poque_dot_v1_dot_director__pb2.SetChatRequest.SerializeToString,
+            poque_dot_v1_dot_director__pb2.SetChatResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SilencePlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.DirectorService/SilencePlayer',
+            poque_dot_v1_dot_director__pb2.SilencePlayerRequest.SerializeToString,
+            poque_dot_v1_dot_director__pb2.SilencePlayerResponse.FromString,
             options,
             channel_credentials,
             insecure,

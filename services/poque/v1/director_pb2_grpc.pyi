@@ -71,6 +71,10 @@ class DirectorServiceStub:
     """Puts a player out as WithdrawPlayer does, but his prize goes to the others and he may not enter again."""
     Announce: _grpc.UnaryUnaryMultiCallable[_director_pb2.AnnounceRequest, _director_pb2.AnnounceResponse]
     """Says something to everyone who plays in or watches a tournament."""
+    SetChat: _grpc.UnaryUnaryMultiCallable[_director_pb2.SetChatRequest, _director_pb2.SetChatResponse]
+    """Turns a tournament's chat off or on, whatever its settings say. The lines so far stay."""
+    SilencePlayer: _grpc.UnaryUnaryMultiCallable[_director_pb2.SilencePlayerRequest, _director_pb2.SilencePlayerResponse]
+    """Keeps a player or a spectator from speaking in a tournament, or lets them speak again. They still hear."""
     UpdateSeries: _grpc.UnaryUnaryMultiCallable[_director_pb2.UpdateSeriesRequest, _director_pb2.UpdateSeriesResponse]
     """Replaces a series' settings, for the occurrence that is next to start and all after it. That occurrence
     keeps its entries. The points of finished occurrences are counted again by the new settings.
@@ -125,6 +129,10 @@ class DirectorServiceAsyncStub(DirectorServiceStub):
     """Puts a player out as WithdrawPlayer does, but his prize goes to the others and he may not enter again."""
     Announce: _aio.UnaryUnaryMultiCallable[_director_pb2.AnnounceRequest, _director_pb2.AnnounceResponse]  # type: ignore[assignment]
     """Says something to everyone who plays in or watches a tournament."""
+    SetChat: _aio.UnaryUnaryMultiCallable[_director_pb2.SetChatRequest, _director_pb2.SetChatResponse]  # type: ignore[assignment]
+    """Turns a tournament's chat off or on, whatever its settings say. The lines so far stay."""
+    SilencePlayer: _aio.UnaryUnaryMultiCallable[_director_pb2.SilencePlayerRequest, _director_pb2.SilencePlayerResponse]  # type: ignore[assignment]
+    """Keeps a player or a spectator from speaking in a tournament, or lets them speak again. They still hear."""
     UpdateSeries: _aio.UnaryUnaryMultiCallable[_director_pb2.UpdateSeriesRequest, _director_pb2.UpdateSeriesResponse]  # type: ignore[assignment]
     """Replaces a series' settings, for the occurrence that is next to start and all after it. That occurrence
     keeps its entries. The points of finished occurrences are counted again by the new settings.
@@ -260,6 +268,22 @@ class DirectorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_director_pb2.AnnounceResponse, _abc.Awaitable[_director_pb2.AnnounceResponse]]:
         """Says something to everyone who plays in or watches a tournament."""
+
+    @_abc_1.abstractmethod
+    def SetChat(
+        self,
+        request: _director_pb2.SetChatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_director_pb2.SetChatResponse, _abc.Awaitable[_director_pb2.SetChatResponse]]:
+        """Turns a tournament's chat off or on, whatever its settings say. The lines so far stay."""
+
+    @_abc_1.abstractmethod
+    def SilencePlayer(
+        self,
+        request: _director_pb2.SilencePlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_director_pb2.SilencePlayerResponse, _abc.Awaitable[_director_pb2.SilencePlayerResponse]]:
+        """Keeps a player or a spectator from speaking in a tournament, or lets them speak again. They still hear."""
 
     @_abc_1.abstractmethod
     def UpdateSeries(

@@ -23,57 +23,58 @@ _sym_db = _symbol_database.Default()
 
 
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
+from poque.v1 import chat_pb2 as poque_dot_v1_dot_chat__pb2
 from poque.v1 import table_pb2 as poque_dot_v1_dot_table__pb2
 from poque.v1 import tournament_pb2 as poque_dot_v1_dot_tournament__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14poque/v1/event.proto\x12\x08poque.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14poque/v1/table.proto\x1a\x19poque/v1/tournament.proto\"\xca\x07\n\x05\x45vent\x12\r\n\x05table\x18\x01 \x01(\x05\x12\x0e\n\x06number\x18\x02 \x01(\x03\x12\x10\n\x08to_entry\x18\x03 \x01(\x05\x12$\n\x07welcome\x18\x04 \x01(\x0b\x32\x11.poque.v1.WelcomeH\x00\x12/\n\ntournament\x18\x05 \x01(\x0b\x32\x19.poque.v1.TournamentEventH\x00\x12*\n\x0btable_state\x18\x06 \x01(\x0b\x32\x13.poque.v1.TableViewH\x00\x12\x33\n\x0fseating_changed\x18\x07 \x01(\x0b\x32\x18.poque.v1.SeatingChangedH\x00\x12\x31\n\x0epack_committed\x18\x08 \x01(\x0b\x32\x17.poque.v1.PackCommittedH\x00\x12%\n\x08\x63ut_made\x18\t \x01(\x0b\x32\x11.poque.v1.CutMadeH\x00\x12+\n\x0bpack_opened\x18\n \x01(\x0b\x32\x14.poque.v1.PackOpenedH\x00\x12)\n\nhand_began\x18\x0b \x01(\x0b\x32\x13.poque.v1.HandBeganH\x00\x12(\n\nhand_state\x18\x0c \x01(\x0b\x32\x12.poque.v1.HandViewH\x00\x12\"\n\x06posted\x18\r \x01(\x0b\x32\x10.poque.v1.PostedH\x00\x12+\n\x0b\x63\x61rds_dealt\x18\x0e \x01(\x0b\x32\x14.poque.v1.CardsDealtH\x00\x12\x31\n\x0e\x63\x61rds_received\x18\x0f \x01(\x0b\x32\x17.poque.v1.CardsReceivedH\x00\x12)\n\nturn_began\x18\x10 \x01(\x0b\x32\x13.poque.v1.TurnBeganH\x00\x12\x1e\n\x04turn\x18\x11 \x01(\x0b\x32\x0e.poque.v1.TurnH\x00\x12 \n\x05\x61\x63ted\x18\x12 \x01(\x0b\x32\x0f.poque.v1.ActedH\x00\x12+\n\x0b\x64\x65\x61l_passed\x18\x13 \x01(\x0b\x32\x14.poque.v1.DealPassedH\x00\x12\"\n\x06mishap\x18\x14 \x01(\x0b\x32\x10.poque.v1.MishapH\x00\x12+\n\x0b\x63\x61rds_shown\x18\x15 \x01(\x0b\x32\x14.poque.v1.CardsShownH\x00\x12)\n\nhand_ended\x18\x16 \x01(\x0b\x32\x13.poque.v1.HandEndedH\x00\x12+\n\x0b\x62oard_dealt\x18\x17 \x01(\x0b\x32\x14.poque.v1.BoardDealtH\x00\x12-\n\x0c\x63\x61rds_mucked\x18\x18 \x01(\x0b\x32\x15.poque.v1.CardsMuckedH\x00\x42\x06\n\x04kind\"q\n\x07Welcome\x12(\n\ntournament\x18\x01 \x01(\x0b\x32\x14.poque.v1.Tournament\x12 \n\x07\x65ntries\x18\x02 \x03(\x0b\x32\x0f.poque.v1.Entry\x12\x1a\n\x03gap\x18\x03 \x01(\x0e\x32\r.poque.v1.Gap\"C\n\x0eSeatingChanged\x12!\n\x07sitters\x18\x01 \x03(\x0b\x32\x10.poque.v1.Sitter\x12\x0e\n\x06\x63losed\x18\x02 \x01(\x08\"#\n\rPackCommitted\x12\x12\n\ncommitment\x18\x01 \x01(\t\"9\n\x07\x43utMade\x12\x12\n\ncommitment\x18\x01 \x01(\t\x12\x1a\n\x03\x63ut\x18\x02 \x01(\x0b\x32\r.poque.v1.Cut\"P\n\nPackOpened\x12\x12\n\ncommitment\x18\x01 \x01(\t\x12\x1b\n\x04\x63uts\x18\x02 \x03(\x0b\x32\r.poque.v1.Cut\x12\x11\n\treshuffle\x18\x03 \x01(\x08\"*\n\tHandBegan\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12\r\n\x05level\x18\x02 \x01(\x05\"6\n\x06Posted\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\r\n\x05stake\x18\x02 \x01(\t\x12\x0e\n\x06\x61mount\x18\x03 \x01(\x03\"*\n\nCardsDealt\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\t\"\x1b\n\nBoardDealt\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\"\x1e\n\rCardsReceived\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\"w\n\tTurnBegan\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12,\n\x08\x64\x65\x61\x64line\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12-\n\tbank_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"R\n\x05\x41\x63ted\x12\x0f\n\x07turn_id\x18\x01 \x01(\t\x12\x1c\n\x04move\x18\x02 \x01(\x0b\x32\x0e.poque.v1.Move\x12\r\n\x05stack\x18\x03 \x01(\x03\x12\x0b\n\x03pot\x18\x04 \x01(\x03\"\x0c\n\nDealPassed\"I\n\x06Mishap\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\r\n\x05\x65ntry\x18\x02 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\t\x12\x13\n\x0b\x64\x65scription\x18\x04 \x01(\t\"x\n\nCardsShown\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\t\x12\x0f\n\x07openers\x18\x03 \x01(\x08\x12\x13\n\x0b\x64\x65scription\x18\x04 \x01(\t\x12\x17\n\x0flow_description\x18\x05 \x01(\t\x12\r\n\x05\x65\x61rly\x18\x06 \x01(\x08\"\x1c\n\x0b\x43\x61rdsMucked\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\"|\n\tHandEnded\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12\x1b\n\x04pots\x18\x02 \x03(\x0b\x32\r.poque.v1.Pot\x12!\n\x08returned\x18\x03 \x03(\x0b\x32\x0f.poque.v1.Chips\x12\x1f\n\x06stacks\x18\x04 \x03(\x0b\x32\x0f.poque.v1.Chips\"T\n\x03Pot\x12\x0e\n\x06\x61mount\x18\x01 \x01(\x03\x12\x1f\n\x06shares\x18\x02 \x03(\x0b\x32\x0f.poque.v1.Chips\x12\x0e\n\x06number\x18\x03 \x01(\x05\x12\x0c\n\x04half\x18\x04 \x01(\t\"&\n\x05\x43hips\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\x0e\n\x06\x61mount\x18\x02 \x01(\x03*<\n\x03Gap\x12\x13\n\x0fGAP_UNSPECIFIED\x10\x00\x12\x0f\n\x0bGAP_EXPIRED\x10\x01\x12\x0f\n\x0bGAP_REWOUND\x10\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14poque/v1/event.proto\x12\x08poque.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x13poque/v1/chat.proto\x1a\x14poque/v1/table.proto\x1a\x19poque/v1/tournament.proto\"\xee\x07\n\x05\x45vent\x12\r\n\x05table\x18\x01 \x01(\x05\x12\x0e\n\x06number\x18\x02 \x01(\x03\x12\x10\n\x08to_entry\x18\x03 \x01(\x05\x12$\n\x07welcome\x18\x04 \x01(\x0b\x32\x11.poque.v1.WelcomeH\x00\x12/\n\ntournament\x18\x05 \x01(\x0b\x32\x19.poque.v1.TournamentEventH\x00\x12*\n\x0btable_state\x18\x06 \x01(\x0b\x32\x13.poque.v1.TableViewH\x00\x12\x33\n\x0fseating_changed\x18\x07 \x01(\x0b\x32\x18.poque.v1.SeatingChangedH\x00\x12\x31\n\x0epack_committed\x18\x08 \x01(\x0b\x32\x17.poque.v1.PackCommittedH\x00\x12%\n\x08\x63ut_made\x18\t \x01(\x0b\x32\x11.poque.v1.CutMadeH\x00\x12+\n\x0bpack_opened\x18\n \x01(\x0b\x32\x14.poque.v1.PackOpenedH\x00\x12)\n\nhand_began\x18\x0b \x01(\x0b\x32\x13.poque.v1.HandBeganH\x00\x12(\n\nhand_state\x18\x0c \x01(\x0b\x32\x12.poque.v1.HandViewH\x00\x12\"\n\x06posted\x18\r \x01(\x0b\x32\x10.poque.v1.PostedH\x00\x12+\n\x0b\x63\x61rds_dealt\x18\x0e \x01(\x0b\x32\x14.poque.v1.CardsDealtH\x00\x12\x31\n\x0e\x63\x61rds_received\x18\x0f \x01(\x0b\x32\x17.poque.v1.CardsReceivedH\x00\x12)\n\nturn_began\x18\x10 \x01(\x0b\x32\x13.poque.v1.TurnBeganH\x00\x12\x1e\n\x04turn\x18\x11 \x01(\x0b\x32\x0e.poque.v1.TurnH\x00\x12 \n\x05\x61\x63ted\x18\x12 \x01(\x0b\x32\x0f.poque.v1.ActedH\x00\x12+\n\x0b\x64\x65\x61l_passed\x18\x13 \x01(\x0b\x32\x14.poque.v1.DealPassedH\x00\x12\"\n\x06mishap\x18\x14 \x01(\x0b\x32\x10.poque.v1.MishapH\x00\x12+\n\x0b\x63\x61rds_shown\x18\x15 \x01(\x0b\x32\x14.poque.v1.CardsShownH\x00\x12)\n\nhand_ended\x18\x16 \x01(\x0b\x32\x13.poque.v1.HandEndedH\x00\x12+\n\x0b\x62oard_dealt\x18\x17 \x01(\x0b\x32\x14.poque.v1.BoardDealtH\x00\x12-\n\x0c\x63\x61rds_mucked\x18\x18 \x01(\x0b\x32\x15.poque.v1.CardsMuckedH\x00\x12\"\n\x04\x63hat\x18\x19 \x01(\x0b\x32\x12.poque.v1.ChatLineH\x00\x42\x06\n\x04kind\"q\n\x07Welcome\x12(\n\ntournament\x18\x01 \x01(\x0b\x32\x14.poque.v1.Tournament\x12 \n\x07\x65ntries\x18\x02 \x03(\x0b\x32\x0f.poque.v1.Entry\x12\x1a\n\x03gap\x18\x03 \x01(\x0e\x32\r.poque.v1.Gap\"C\n\x0eSeatingChanged\x12!\n\x07sitters\x18\x01 \x03(\x0b\x32\x10.poque.v1.Sitter\x12\x0e\n\x06\x63losed\x18\x02 \x01(\x08\"#\n\rPackCommitted\x12\x12\n\ncommitment\x18\x01 \x01(\t\"9\n\x07\x43utMade\x12\x12\n\ncommitment\x18\x01 \x01(\t\x12\x1a\n\x03\x63ut\x18\x02 \x01(\x0b\x32\r.poque.v1.Cut\"P\n\nPackOpened\x12\x12\n\ncommitment\x18\x01 \x01(\t\x12\x1b\n\x04\x63uts\x18\x02 \x03(\x0b\x32\r.poque.v1.Cut\x12\x11\n\treshuffle\x18\x03 \x01(\x08\"*\n\tHandBegan\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12\r\n\x05level\x18\x02 \x01(\x05\"6\n\x06Posted\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\r\n\x05stake\x18\x02 \x01(\t\x12\x0e\n\x06\x61mount\x18\x03 \x01(\x03\"*\n\nCardsDealt\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\t\"\x1b\n\nBoardDealt\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\"\x1e\n\rCardsReceived\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\"w\n\tTurnBegan\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12,\n\x08\x64\x65\x61\x64line\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12-\n\tbank_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"R\n\x05\x41\x63ted\x12\x0f\n\x07turn_id\x18\x01 \x01(\t\x12\x1c\n\x04move\x18\x02 \x01(\x0b\x32\x0e.poque.v1.Move\x12\r\n\x05stack\x18\x03 \x01(\x03\x12\x0b\n\x03pot\x18\x04 \x01(\x03\"\x0c\n\nDealPassed\"I\n\x06Mishap\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\r\n\x05\x65ntry\x18\x02 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\t\x12\x13\n\x0b\x64\x65scription\x18\x04 \x01(\t\"x\n\nCardsShown\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\t\x12\x0f\n\x07openers\x18\x03 \x01(\x08\x12\x13\n\x0b\x64\x65scription\x18\x04 \x01(\t\x12\x17\n\x0flow_description\x18\x05 \x01(\t\x12\r\n\x05\x65\x61rly\x18\x06 \x01(\x08\"\x1c\n\x0b\x43\x61rdsMucked\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\"|\n\tHandEnded\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12\x1b\n\x04pots\x18\x02 \x03(\x0b\x32\r.poque.v1.Pot\x12!\n\x08returned\x18\x03 \x03(\x0b\x32\x0f.poque.v1.Chips\x12\x1f\n\x06stacks\x18\x04 \x03(\x0b\x32\x0f.poque.v1.Chips\"T\n\x03Pot\x12\x0e\n\x06\x61mount\x18\x01 \x01(\x03\x12\x1f\n\x06shares\x18\x02 \x03(\x0b\x32\x0f.poque.v1.Chips\x12\x0e\n\x06number\x18\x03 \x01(\x05\x12\x0c\n\x04half\x18\x04 \x01(\t\"&\n\x05\x43hips\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\x0e\n\x06\x61mount\x18\x02 \x01(\x03*<\n\x03Gap\x12\x13\n\x0fGAP_UNSPECIFIED\x10\x00\x12\x0f\n\x0bGAP_EXPIRED\x10\x01\x12\x0f\n\x0bGAP_REWOUND\x10\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'poque.v1.event_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_GAP']._serialized_start=2354
-  _globals['_GAP']._serialized_end=2414
-  _globals['_EVENT']._serialized_start=117
-  _globals['_EVENT']._serialized_end=1087
-  _globals['_WELCOME']._serialized_start=1089
-  _globals['_WELCOME']._serialized_end=1202
-  _globals['_SEATINGCHANGED']._serialized_start=1204
-  _globals['_SEATINGCHANGED']._serialized_end=1271
-  _globals['_PACKCOMMITTED']._serialized_start=1273
-  _globals['_PACKCOMMITTED']._serialized_end=1308
-  _globals['_CUTMADE']._serialized_start=1310
-  _globals['_CUTMADE']._serialized_end=1367
-  _globals['_PACKOPENED']._serialized_start=1369
-  _globals['_PACKOPENED']._serialized_end=1449
-  _globals['_HANDBEGAN']._serialized_start=1451
-  _globals['_HANDBEGAN']._serialized_end=1493
-  _globals['_POSTED']._serialized_start=1495
-  _globals['_POSTED']._serialized_end=1549
-  _globals['_CARDSDEALT']._serialized_start=1551
-  _globals['_CARDSDEALT']._serialized_end=1593
-  _globals['_BOARDDEALT']._serialized_start=1595
-  _globals['_BOARDDEALT']._serialized_end=1622
-  _globals['_CARDSRECEIVED']._serialized_start=1624
-  _globals['_CARDSRECEIVED']._serialized_end=1654
-  _globals['_TURNBEGAN']._serialized_start=1656
-  _globals['_TURNBEGAN']._serialized_end=1775
-  _globals['_ACTED']._serialized_start=1777
-  _globals['_ACTED']._serialized_end=1859
-  _globals['_DEALPASSED']._serialized_start=1861
-  _globals['_DEALPASSED']._serialized_end=1873
-  _globals['_MISHAP']._serialized_start=1875
-  _globals['_MISHAP']._serialized_end=1948
-  _globals['_CARDSSHOWN']._serialized_start=1950
-  _globals['_CARDSSHOWN']._serialized_end=2070
-  _globals['_CARDSMUCKED']._serialized_start=2072
-  _globals['_CARDSMUCKED']._serialized_end=2100
-  _globals['_HANDENDED']._serialized_start=2102
-  _globals['_HANDENDED']._serialized_end=2226
-  _globals['_POT']._serialized_start=2228
-  _globals['_POT']._serialized_end=2312
-  _globals['_CHIPS']._serialized_start=2314
-  _globals['_CHIPS']._serialized_end=2352
+  _globals['_GAP']._serialized_start=2411
+  _globals['_GAP']._serialized_end=2471
+  _globals['_EVENT']._serialized_start=138
+  _globals['_EVENT']._serialized_end=1144
+  _globals['_WELCOME']._serialized_start=1146
+  _globals['_WELCOME']._serialized_end=1259
+  _globals['_SEATINGCHANGED']._serialized_start=1261
+  _globals['_SEATINGCHANGED']._serialized_end=1328
+  _globals['_PACKCOMMITTED']._serialized_start=1330
+  _globals['_PACKCOMMITTED']._serialized_end=1365
+  _globals['_CUTMADE']._serialized_start=1367
+  _globals['_CUTMADE']._serialized_end=1424
+  _globals['_PACKOPENED']._serialized_start=1426
+  _globals['_PACKOPENED']._serialized_end=1506
+  _globals['_HANDBEGAN']._serialized_start=1508
+  _globals['_HANDBEGAN']._serialized_end=1550
+  _globals['_POSTED']._serialized_start=1552
+  _globals['_POSTED']._serialized_end=1606
+  _globals['_CARDSDEALT']._serialized_start=1608
+  _globals['_CARDSDEALT']._serialized_end=1650
+  _globals['_BOARDDEALT']._serialized_start=1652
+  _globals['_BOARDDEALT']._serialized_end=1679
+  _globals['_CARDSRECEIVED']._serialized_start=1681
+  _globals['_CARDSRECEIVED']._serialized_end=1711
+  _globals['_TURNBEGAN']._serialized_start=1713
+  _globals['_TURNBEGAN']._serialized_end=1832
+  _globals['_ACTED']._serialized_start=1834
+  _globals['_ACTED']._serialized_end=1916
+  _globals['_DEALPASSED']._serialized_start=1918
+  _globals['_DEALPASSED']._serialized_end=1930
+  _globals['_MISHAP']._serialized_start=1932
+  _globals['_MISHAP']._serialized_end=2005
+  _globals['_CARDSSHOWN']._serialized_start=2007
+  _globals['_CARDSSHOWN']._serialized_end=2127
+  _globals['_CARDSMUCKED']._serialized_start=2129
+  _globals['_CARDSMUCKED']._serialized_end=2157
+  _globals['_HANDENDED']._serialized_start=2159
+  _globals['_HANDENDED']._serialized_end=2283
+  _globals['_POT']._serialized_start=2285
+  _globals['_POT']._serialized_end=2369
+  _globals['_CHIPS']._serialized_start=2371
+  _globals['_CHIPS']._serialized_end=2409
 # @@protoc_insertion_point(module_scope)

@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from poque.v1 import chat_pb2 as _chat_pb2
 from poque.v1 import table_pb2 as _table_pb2
 from poque.v1 import tournament_pb2 as _tournament_pb2
 import builtins as _builtins
@@ -80,6 +81,7 @@ class Event(_message.Message):
     HAND_ENDED_FIELD_NUMBER: _builtins.int
     BOARD_DEALT_FIELD_NUMBER: _builtins.int
     CARDS_MUCKED_FIELD_NUMBER: _builtins.int
+    CHAT_FIELD_NUMBER: _builtins.int
     table: _builtins.int
     """The table where it happened, or 0 for the tournament's own events."""
     number: _builtins.int
@@ -172,6 +174,12 @@ class Event(_message.Message):
     def cards_mucked(self) -> Global___CardsMucked:
         """A player has given up a beaten hand at the showdown. Its cards stay hidden."""
 
+    @_builtins.property
+    def chat(self) -> _chat_pb2.ChatLine:
+        """A line of chat, sent only to a stream that asked for it. It has its own table and number, and no cursor
+        covers it.
+        """
+
     def __init__(
         self,
         *,
@@ -199,12 +207,13 @@ class Event(_message.Message):
         hand_ended: Global___HandEnded | None = ...,
         board_dealt: Global___BoardDealt | None = ...,
         cards_mucked: Global___CardsMucked | None = ...,
+        chat: _chat_pb2.ChatLine | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "board_dealt", b"board_dealt", "cards_dealt", b"cards_dealt", "cards_mucked", b"cards_mucked", "cards_received", b"cards_received", "cards_shown", b"cards_shown", "cut_made", b"cut_made", "deal_passed", b"deal_passed", "hand_began", b"hand_began", "hand_ended", b"hand_ended", "hand_state", b"hand_state", "kind", b"kind", "mishap", b"mishap", "pack_committed", b"pack_committed", "pack_opened", b"pack_opened", "posted", b"posted", "seating_changed", b"seating_changed", "table_state", b"table_state", "tournament", b"tournament", "turn", b"turn", "turn_began", b"turn_began", "welcome", b"welcome"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "board_dealt", b"board_dealt", "cards_dealt", b"cards_dealt", "cards_mucked", b"cards_mucked", "cards_received", b"cards_received", "cards_shown", b"cards_shown", "chat", b"chat", "cut_made", b"cut_made", "deal_passed", b"deal_passed", "hand_began", b"hand_began", "hand_ended", b"hand_ended", "hand_state", b"hand_state", "kind", b"kind", "mishap", b"mishap", "pack_committed", b"pack_committed", "pack_opened", b"pack_opened", "posted", b"posted", "seating_changed", b"seating_changed", "table_state", b"table_state", "tournament", b"tournament", "turn", b"turn", "turn_began", b"turn_began", "welcome", b"welcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "board_dealt", b"board_dealt", "cards_dealt", b"cards_dealt", "cards_mucked", b"cards_mucked", "cards_received", b"cards_received", "cards_shown", b"cards_shown", "cut_made", b"cut_made", "deal_passed", b"deal_passed", "hand_began", b"hand_began", "hand_ended", b"hand_ended", "hand_state", b"hand_state", "kind", b"kind", "mishap", b"mishap", "number", b"number", "pack_committed", b"pack_committed", "pack_opened", b"pack_opened", "posted", b"posted", "seating_changed", b"seating_changed", "table", b"table", "table_state", b"table_state", "to_entry", b"to_entry", "tournament", b"tournament", "turn", b"turn", "turn_began", b"turn_began", "welcome", b"welcome"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "board_dealt", b"board_dealt", "cards_dealt", b"cards_dealt", "cards_mucked", b"cards_mucked", "cards_received", b"cards_received", "cards_shown", b"cards_shown", "chat", b"chat", "cut_made", b"cut_made", "deal_passed", b"deal_passed", "hand_began", b"hand_began", "hand_ended", b"hand_ended", "hand_state", b"hand_state", "kind", b"kind", "mishap", b"mishap", "number", b"number", "pack_committed", b"pack_committed", "pack_opened", b"pack_opened", "posted", b"posted", "seating_changed", b"seating_changed", "table", b"table", "table_state", b"table_state", "to_entry", b"to_entry", "tournament", b"tournament", "turn", b"turn", "turn_began", b"turn_began", "welcome", b"welcome"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["welcome", "tournament", "table_state", "seating_changed", "pack_committed", "cut_made", "pack_opened", "hand_began", "hand_state", "posted", "cards_dealt", "cards_received", "turn_began", "turn", "acted", "deal_passed", "mishap", "cards_shown", "hand_ended", "board_dealt", "cards_mucked"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["welcome", "tournament", "table_state", "seating_changed", "pack_committed", "cut_made", "pack_opened", "hand_began", "hand_state", "posted", "cards_dealt", "cards_received", "turn_began", "turn", "acted", "deal_passed", "mishap", "cards_shown", "hand_ended", "board_dealt", "cards_mucked", "chat"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

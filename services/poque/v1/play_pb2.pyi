@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from poque.v1 import chat_pb2 as _chat_pb2
 from poque.v1 import event_pb2 as _event_pb2
 from poque.v1 import game_pb2 as _game_pb2
 from poque.v1 import table_pb2 as _table_pb2
@@ -32,6 +33,7 @@ class Join(_message.Message):
     CURSOR_FIELD_NUMBER: _builtins.int
     TURNS_ONLY_FIELD_NUMBER: _builtins.int
     ABILITIES_FIELD_NUMBER: _builtins.int
+    CHAT_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament, for which the caller must have registered."""
     cursor: _builtins.str
@@ -46,6 +48,10 @@ class Join(_message.Message):
     def abilities(self) -> _game_pb2.Abilities:
         """What this client can play. The entry remembers it. A stream that is refused for it changes nothing."""
 
+    @_builtins.property
+    def chat(self) -> _chat_pb2.ChatWanted:
+        """Set, even empty, to be told chat: that of the tournament and of your table."""
+
     def __init__(
         self,
         *,
@@ -54,10 +60,11 @@ class Join(_message.Message):
         cursor: _builtins.str = ...,
         turns_only: _builtins.bool = ...,
         abilities: _game_pb2.Abilities | None = ...,
+        chat: _chat_pb2.ChatWanted | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "chat", b"chat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "cursor", b"cursor", "entries", b"entries", "tournament_id", b"tournament_id", "turns_only", b"turns_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "chat", b"chat", "cursor", b"cursor", "entries", b"entries", "tournament_id", b"tournament_id", "turns_only", b"turns_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -342,6 +349,7 @@ class WatchRequest(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
     CURSOR_FIELD_NUMBER: _builtins.int
+    CHAT_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
     cursor: _builtins.str
@@ -350,16 +358,21 @@ class WatchRequest(_message.Message):
     def tables(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Up to 16 tables. With none, the stream holds the tournament's own events alone."""
 
+    @_builtins.property
+    def chat(self) -> _chat_pb2.ChatWanted:
+        """Set, even empty, to be told chat: that of the tournament, the rail and these tables."""
+
     def __init__(
         self,
         *,
         tournament_id: _builtins.str = ...,
         tables: _abc.Iterable[_builtins.int] | None = ...,
         cursor: _builtins.str = ...,
+        chat: _chat_pb2.ChatWanted | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "tables", b"tables", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "cursor", b"cursor", "tables", b"tables", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

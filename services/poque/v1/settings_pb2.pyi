@@ -49,6 +49,7 @@ class TournamentSettings(_message.Message):
     PRIZES_FIELD_NUMBER: _builtins.int
     SERIES_FIELD_NUMBER: _builtins.int
     FORMAT_FIELD_NUMBER: _builtins.int
+    CHAT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """What the lobby calls the tournament."""
     description: _builtins.str
@@ -113,6 +114,10 @@ class TournamentSettings(_message.Message):
     def series(self) -> Global___SeriesSettings:
         """How a recurring tournament's results add up to standings."""
 
+    @_builtins.property
+    def chat(self) -> Global___ChatSettings:
+        """Whether there is chat, and who may not speak."""
+
     def __init__(
         self,
         *,
@@ -135,10 +140,11 @@ class TournamentSettings(_message.Message):
         prizes: Global___PrizeSettings | None = ...,
         series: Global___SeriesSettings | None = ...,
         format: _builtins.str = ...,
+        chat: Global___ChatSettings | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "clock", b"clock", "entries", b"entries", "game", b"game", "house_bots", b"house_bots", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "schedule", b"schedule", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "chat", b"chat", "clock", b"clock", "entries", b"entries", "game", b"game", "house_bots", b"house_bots", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "schedule", b"schedule", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "clock", b"clock", "description", b"description", "entries", b"entries", "format", b"format", "game", b"game", "house_bots", b"house_bots", "levels", b"levels", "name", b"name", "pace", b"pace", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "schedule", b"schedule", "seating", b"seating", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "chat", b"chat", "clock", b"clock", "description", b"description", "entries", b"entries", "format", b"format", "game", b"game", "house_bots", b"house_bots", "levels", b"levels", "name", b"name", "pace", b"pace", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "schedule", b"schedule", "seating", b"seating", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seats: _TypeAlias = _typing.Literal["seats"]  # noqa: Y015
     _WhichOneofArgType__seats: _TypeAlias = _typing.Literal["_seats", b"_seats"]  # noqa: Y015
@@ -150,6 +156,34 @@ class TournamentSettings(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__stack) -> _WhichOneofReturnType__stack | None: ...
 
 Global___TournamentSettings: _TypeAlias = TournamentSettings  # noqa: Y015
+
+@_typing.final
+class ChatSettings(_message.Message):
+    """A tournament's chat. What a director says later, with SetChat or SilencePlayer, overrides it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OFF_FIELD_NUMBER: _builtins.int
+    SILENCED_FIELD_NUMBER: _builtins.int
+    off: _builtins.bool
+    """Whether no one may speak."""
+    @_builtins.property
+    def silenced(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of up to 100 accounts that may not speak. Everyone can read them."""
+
+    def __init__(
+        self,
+        *,
+        off: _builtins.bool = ...,
+        silenced: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["off", b"off", "silenced", b"silenced"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChatSettings: _TypeAlias = ChatSettings  # noqa: Y015
 
 @_typing.final
 class ScheduleSettings(_message.Message):

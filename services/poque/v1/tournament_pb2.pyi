@@ -301,6 +301,7 @@ class Tournament(_message.Message):
     FINAL_DEAL_FIELD_NUMBER: _builtins.int
     ANNOUNCEMENT_FIELD_NUMBER: _builtins.int
     VOIDED_FIELD_NUMBER: _builtins.int
+    CHAT_OFF_FIELD_NUMBER: _builtins.int
     DATE_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
     id: _builtins.str
@@ -321,6 +322,8 @@ class Tournament(_message.Message):
     """How many places are paid."""
     voided: _builtins.bool
     """Whether the director voided it after the end. All its points have gone back, and it counts for nothing."""
+    chat_off: _builtins.bool
+    """Whether chat is off now, by the settings or by the director's word."""
     date: _builtins.str
     """The night's date in its own zone, such as "2027-03-07": the day that it is due, or that it started if that
     was sooner. Empty until it has either time.
@@ -394,12 +397,13 @@ class Tournament(_message.Message):
         final_deal: Global___FinalDeal | None = ...,
         announcement: Global___Announcement | None = ...,
         voided: _builtins.bool = ...,
+        chat_off: _builtins.bool = ...,
         date: _builtins.str = ...,
         round: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "clock", b"clock", "counts", b"counts", "create_time", b"create_time", "due_time", b"due_time", "end_time", b"end_time", "final_deal", b"final_deal", "settings", b"settings", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "clock", b"clock", "counts", b"counts", "create_time", b"create_time", "date", b"date", "due_time", b"due_time", "end_time", b"end_time", "entries_open", b"entries_open", "final_deal", b"final_deal", "hand_for_hand", b"hand_for_hand", "id", b"id", "leaders", b"leaders", "paid_places", b"paid_places", "prize_pool", b"prize_pool", "prizes", b"prizes", "round", b"round", "series_id", b"series_id", "settings", b"settings", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "voided", b"voided"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "chat_off", b"chat_off", "clock", b"clock", "counts", b"counts", "create_time", b"create_time", "date", b"date", "due_time", b"due_time", "end_time", b"end_time", "entries_open", b"entries_open", "final_deal", b"final_deal", "hand_for_hand", b"hand_for_hand", "id", b"id", "leaders", b"leaders", "paid_places", b"paid_places", "prize_pool", b"prize_pool", "prizes", b"prizes", "round", b"round", "series_id", b"series_id", "settings", b"settings", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

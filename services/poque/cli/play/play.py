@@ -7,11 +7,13 @@ from typing import Annotated
 
 import typer
 
+from poque.cli import chat
 from poque.cli.play import find_tournament, prompt
 from poque.cli.render.output import say
 from poque.cli.render.rankings import ranking_lines
 from poque.cli.render.stream import Narrator
 from poque.cli.render.tournaments import deal_lines, overview, start_words
+from poque.cli.request import request
 from poque.client import Seat, Trouble, Turn
 from poque.client.seat import News
 from poque.errors import BadInput, Refusal
@@ -19,6 +21,7 @@ from poque.inputs.text import decode
 from poque.v1 import lobby_pb2 as lobby
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import Account
+from poque.v1.chat_pb2 import CHAT_CHANNEL_TOURNAMENT, CHAT_CHANNEL_UNSPECIFIED, SayRequest
 from poque.v1.event_pb2 import Event
 from poque.wire.game import game_from_proto
 
@@ -33,6 +36,8 @@ _HELP = (
     "re-enter           play again after going out",
     "deal, deal chips   propose to stop and share the prizes, by ICM or by chips",
     "accept, decline    answer that proposal",
+    "say TEXT           speak at your table; `shout TEXT` speaks to the whole tournament",
+    "mute NAME          stop hearing someone, until `unmute NAME`",
     "quit               leave; your seat stays yours, and times out while you are away",
 )
 _HINTS = {
@@ -44,12 +49,15 @@ _HINTS = {
     api.ENTRY_CHANGE_CHIPS_BOUGHT: "Your chips have come.",
 }
 _LEAVE = "quit"
+# Well over the longest line of chat, whose end must never be read as a command of its own.
+_MOST_LINE_BYTES = 1 << 16
 
 
 def command(
     wanted: find_tournament.Wanted = None,
     seen: find_tournament.Seen = None,
     cut: find_tournament.Cuts = True,
+    with_chat: Annotated[bool, typer.Option("--chat/--no-chat", help="Show the chat.")] = True,
     practice: find_tournament.Practice = False,
     game: find_tournament.PracticeGame = None,
     players: find_tournament.Players = None,
@@ -77,7 +85,10 @@ def command(
         )
     else:
         finding = find_tournament.public_place(wanted)
-    with finding as place, Seat(place.client, place.tournament.id, cut=cut, seen=seen) as seat:
+    with (
+        finding as place,
+        Seat(place.client, place.tournament.id, cut=cut, seen=seen, chat=with_chat) as seat,
+    ):
         _Sitting(place, seat).run()
 
 
@@ -139,7 +150,7 @@ class _Sitting:
         # Unbuffered, since Python cannot exit while a thread holds the lock of a buffered stream.
         with open(0, "rb", buffering=0, closefd=False) as typed:
             while self._line_wanted.acquire():
-                self._inbox.put(decode(typed.readline(1000), encoding="utf-8").text or _LEAVE)
+                self._inbox.put(decode(typed.readline(_MOST_LINE_BYTES), encoding="utf-8").text or _LEAVE)
 
     def _ask(self) -> None:
         if self._turn and self._seat.is_open(self._turn):
@@ -182,7 +193,7 @@ class _Sitting:
             if not line:
                 self._ask()
                 return
-            if not self._do_aside(" ".join(line.lower().split())):
+            if not (self._do_chat(line) or self._do_aside(" ".join(line.lower().split()))):
                 if not (self._turn and self._seat.is_open(self._turn)):
                     self._turn = None
                     raise BadInput("It is not your turn.")
@@ -191,6 +202,22 @@ class _Sitting:
         except (BadInput, Refusal) as error:
             say(str(error))
         self._show_prompt()
+
+    def _do_chat(self, line: str) -> bool:
+        """False if the line is not about chat."""
+        client, id = self._place.client, self._place.tournament.id
+        word, _, rest = line.partition(" ")
+        match word.lower():
+            case "say" | "shout" as verb:
+                channel = CHAT_CHANNEL_TOURNAMENT if verb == "shout" else CHAT_CHANNEL_UNSPECIFIED
+                client.chat.Say(request(SayRequest, tournament_id=id, channel=channel, text=rest))
+            case "mute":
+                say(f"{chat.mute(client, id, rest).name} is muted.")
+            case "unmute":
+                say(f"{chat.unmute(client, rest).name} is heard again.")
+            case _:
+                return False
+        return True
 
     def _do_aside(self, word: str) -> bool:
         """False if the word is none of those that need no turn."""

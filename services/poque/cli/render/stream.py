@@ -1,6 +1,7 @@
 """A player's stream as lines for a person."""
 
 from poque.cli.render.amounts import stakes_words
+from poque.cli.render.chat import chat_words
 from poque.cli.render.tournaments import deal_lines, headline, level_words
 from poque.rules.games import variant_of
 from poque.v1 import game_pb2, table_pb2
@@ -46,6 +47,8 @@ class Narrator:
                 return [*missed, f"{headline(tournament)}: {level_words(tournament.clock.level)}."]
             case "tournament":
                 return self._news(event.tournament)
+            case "chat":
+                return [chat_words(event.chat)]
             case "table_state":
                 view = event.table_state
                 self._names.update({sitter.entry: sitter.name for sitter in view.sitters})

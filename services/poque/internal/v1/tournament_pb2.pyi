@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from poque.internal.v1 import attendance_pb2 as _attendance_pb2
+from poque.internal.v1 import chat_pb2 as _chat_pb2
 from poque.internal.v1 import membership_pb2 as _membership_pb2
 from poque.internal.v1 import table_pb2 as _table_pb2
 from poque.v1 import account_pb2 as _account_pb2
@@ -45,6 +46,10 @@ class TournamentCommand(_message.Message):
     MOVED_FIELD_NUMBER: _builtins.int
     CHANGED_MEMBERS_FIELD_NUMBER: _builtins.int
     ATTEND_FIELD_NUMBER: _builtins.int
+    ASK_TO_SPEAK_FIELD_NUMBER: _builtins.int
+    FIND_PLAYERS_FIELD_NUMBER: _builtins.int
+    SET_CHAT_FIELD_NUMBER: _builtins.int
+    SILENCE_PLAYER_FIELD_NUMBER: _builtins.int
     GET_TOURNAMENT_FIELD_NUMBER: _builtins.int
     LIST_ENTRIES_FIELD_NUMBER: _builtins.int
     GET_ENTRY_FIELD_NUMBER: _builtins.int
@@ -103,6 +108,14 @@ class TournamentCommand(_message.Message):
 
     @_builtins.property
     def attend(self) -> _attendance_pb2.AttendRequest: ...
+    @_builtins.property
+    def ask_to_speak(self) -> _chat_pb2.AskToSpeakRequest: ...
+    @_builtins.property
+    def find_players(self) -> _chat_pb2.FindPlayersRequest: ...
+    @_builtins.property
+    def set_chat(self) -> _director_pb2.SetChatRequest: ...
+    @_builtins.property
+    def silence_player(self) -> _director_pb2.SilencePlayerRequest: ...
     @_builtins.property
     def get_tournament(self) -> _lobby_pb2.GetTournamentRequest: ...
     @_builtins.property
@@ -173,6 +186,10 @@ class TournamentCommand(_message.Message):
         moved: _builtins.bool = ...,
         changed_members: _membership_pb2.ChangedMembers | None = ...,
         attend: _attendance_pb2.AttendRequest | None = ...,
+        ask_to_speak: _chat_pb2.AskToSpeakRequest | None = ...,
+        find_players: _chat_pb2.FindPlayersRequest | None = ...,
+        set_chat: _director_pb2.SetChatRequest | None = ...,
+        silence_player: _director_pb2.SilencePlayerRequest | None = ...,
         get_tournament: _lobby_pb2.GetTournamentRequest | None = ...,
         list_entries: _lobby_pb2.ListEntriesRequest | None = ...,
         get_entry: _lobby_pb2.GetEntryRequest | None = ...,
@@ -202,11 +219,11 @@ class TournamentCommand(_message.Message):
         announce: _director_pb2.AnnounceRequest | None = ...,
         add_house_bots: _director_pb2.AddHouseBotsRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_rounds", b"list_rounds", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_rounds", b"list_rounds", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_rounds", b"list_rounds", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seed", b"seed", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_rounds", b"list_rounds", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seed", b"seed", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand_played", "table_closed", "time_up", "down_since_ms", "moved", "changed_members", "attend", "get_tournament", "list_entries", "get_entry", "list_tables", "list_rounds", "register", "withdraw", "re_enter", "rebuy", "take_add_on", "set_standing_choices", "come_back", "propose_final_deal", "answer_final_deal", "create_tournament", "update_tournament", "update_levels", "start_tournament", "pause_tournament", "resume_tournament", "cancel_tournament", "add_time", "set_level", "add_player", "withdraw_player", "disqualify_player", "announce", "add_house_bots"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand_played", "table_closed", "time_up", "down_since_ms", "moved", "changed_members", "attend", "ask_to_speak", "find_players", "set_chat", "silence_player", "get_tournament", "list_entries", "get_entry", "list_tables", "list_rounds", "register", "withdraw", "re_enter", "rebuy", "take_add_on", "set_standing_choices", "come_back", "propose_final_deal", "answer_final_deal", "create_tournament", "update_tournament", "update_levels", "start_tournament", "pause_tournament", "resume_tournament", "cancel_tournament", "add_time", "set_level", "add_player", "withdraw_player", "disqualify_player", "announce", "add_house_bots"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

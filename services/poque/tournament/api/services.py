@@ -9,6 +9,7 @@ from google.protobuf.descriptor import ServiceDescriptor
 from redis.asyncio import Redis
 
 from poque.internal.v1.attendance_pb2_grpc import add_AttendanceServiceServicer_to_server
+from poque.internal.v1.chat_pb2_grpc import add_VoiceServiceServicer_to_server
 from poque.runtime.journal.router import Router
 from poque.runtime.redis.members import Members
 from poque.tournament.api.attendance import Attendance
@@ -19,6 +20,7 @@ from poque.tournament.api.routing import Tournaments
 from poque.tournament.api.series import SeriesHandlers
 from poque.tournament.api.strategy_warnings import StrategyWarnings
 from poque.tournament.api.tournament import TournamentHandlers
+from poque.tournament.api.voices import Voices
 from poque.tournament.past.archive import Archive
 from poque.tournament.past.lists import Lists
 from poque.tournament.past.reader import PastTournaments
@@ -52,6 +54,7 @@ def add_services(
     add_DirectorServiceServicer_to_server(_servicer(director, parts, warnings), server)
     formats = formats_pb2.DESCRIPTOR.services_by_name["FormatService"]
     add_FormatServiceServicer_to_server(_servicer(formats, parts, warnings), server)
+    add_VoiceServiceServicer_to_server(Voices(tournaments), server)
     add_AttendanceServiceServicer_to_server(Attendance(tournaments, archive), server)
 
 

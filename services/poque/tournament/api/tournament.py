@@ -81,4 +81,6 @@ class TournamentHandlers:
     AddHouseBots = _routed(director_pb2.AddHouseBotsResponse, director)
     WithdrawPlayer = _routed(director_pb2.WithdrawPlayerResponse, director)
     DisqualifyPlayer = _routed(director_pb2.DisqualifyPlayerResponse, director)
+    SetChat = _routed(director_pb2.SetChatResponse, director)
+    SilencePlayer = _routed(director_pb2.SilencePlayerResponse, director)
     Announce = _routed(director_pb2.AnnounceResponse, director)

@@ -15,7 +15,7 @@ from poque.runtime.rpc.rights import require_active
 from poque.stored import first_defaults
 from poque.tournament.commands import views
 from poque.tournament.commands.requests import check_reason, declared_in, request_of
-from poque.tournament.machine import deals, director, entries, hands, purchases, starting
+from poque.tournament.machine import chat, deals, director, entries, hands, purchases, starting
 from poque.tournament.machine.outbox import Why
 from poque.tournament.machine.refusals import entry_numbered, entry_of, invalid, require_not_started
 from poque.tournament.machine.state import DealMethod, Entry, FinalDeal, Tournament
@@ -210,6 +210,17 @@ def disqualify_player(t: Tournament, command: TournamentCommand) -> Entry:
     entry = entry_numbered(t, command.disqualify_player.entry)
     director.disqualify(t, entry, _why(command))
     return entry
+
+
+@_act(director_pb2.SetChatResponse)
+def set_chat(t: Tournament, command: TournamentCommand) -> None:
+    chat.switch(t, _why(command), off=command.set_chat.off)
+
+
+@_act(director_pb2.SilencePlayerResponse)
+def silence_player(t: Tournament, command: TournamentCommand) -> None:
+    request = command.silence_player
+    chat.silence(t, _member(request.member).account_id, _why(command), silenced=not request.lift)
 
 
 @_act(director_pb2.AnnounceResponse)

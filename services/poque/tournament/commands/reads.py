@@ -8,6 +8,7 @@ from google.protobuf.message import Message
 
 from poque.runtime.rpc.pages import page_of
 from poque.tournament.commands import formats, views
+from poque.tournament.commands.chat import ask_to_speak, find_players
 from poque.tournament.machine import prizes
 from poque.tournament.machine.refusals import entry_numbered, entry_of
 from poque.tournament.machine.state import Tournament
@@ -60,5 +61,13 @@ def _entered_as(t: Tournament, caller: Account) -> str:
 
 READS: dict[str, Callable[[Tournament, Any, Account], Message]] = {
     read.__name__: read
-    for read in (get_tournament, list_entries, get_entry, list_tables, formats.list_rounds)
+    for read in (
+        get_tournament,
+        list_entries,
+        get_entry,
+        list_tables,
+        formats.list_rounds,
+        ask_to_speak,
+        find_players,
+    )
 }

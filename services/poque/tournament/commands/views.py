@@ -8,7 +8,7 @@ from weakref import finalize
 
 from poque.errors import Refusal
 from poque.plan import Plan
-from poque.tournament.machine import clock, entries, prizes, purchases
+from poque.tournament.machine import chat, clock, entries, prizes, purchases
 from poque.tournament.machine.state import Entry, FinalDeal, Phase, Table, Tournament
 from poque.v1 import tournament_pb2 as api
 from poque.v1.settings_pb2 import TournamentSettings
@@ -45,6 +45,7 @@ def tournament(t: Tournament) -> api.Tournament:
         leaders=[entry(t, leader) for leader in _leaders(t)],
         final_deal=final_deal(t, t.deal) if t.deal else None,
         announcement=announcement(t),
+        chat_off=chat.is_off(t),
     )
     message.date = date_of(message)
     return message

@@ -38,6 +38,7 @@ _PLAN_PARTS: dict[type, Any] = {
     shapes.Entries: sections.Entries.model_construct,
     shapes.Member: sections.Member.model_construct,
     shapes.HouseBots: sections.HouseBots.model_construct,
+    shapes.Chat: sections.Chat.model_construct,
     shapes.TurnClock: sections.Clock.model_construct,
     shapes.Structure: levels.Structure.model_construct,
     shapes.LevelPlan: levels.LevelPlan.model_construct,

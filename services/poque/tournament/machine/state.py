@@ -223,6 +223,8 @@ class Tournament:
     phase: Phase = Phase.REGISTERING
     reason: str = ""  # why it is paused or was cancelled
     announcement: tuple[int, str] | None = None
+    chat_off: bool | None = None  # the director's word, if they have given one
+    silenced: dict[str, bool] = field(default_factory=dict)  # likewise, by account
     entries: dict[int, Entry] = field(default_factory=dict)
     tables: dict[int, Table] = field(default_factory=dict)
     closing: dict[int, int] = field(default_factory=dict)  # tables yet to confirm it, and their versions

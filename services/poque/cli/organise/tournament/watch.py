@@ -2,14 +2,18 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import Annotated
 
+import typer
 from rich.console import Group
 from rich.live import Live
 from rich.text import Text
 
-from poque.cli import find
+from poque.cli import chat, find
 from poque.cli.find import OVER
+from poque.cli.render.chat import chat_words
 from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, note, plain, print_json, say
 from poque.cli.render.tournaments import Which, headline, level_words, overview, time_left
@@ -18,9 +22,11 @@ from poque.client import Client, connect
 from poque.errors import Code, Refusal
 from poque.v1 import lobby_pb2
 from poque.v1 import tournament_pb2 as api
+from poque.v1.chat_pb2 import ChatLine
 
 _READING_S = 1.0
 _FRAMES_A_READING = 4
+_LINES_SHOWN = 8
 _FACES = {
     "0": ("┏━┓", "┃ ┃", "┗━┛"),
     "1": ("╺┓ ", " ┃ ", "╺┻╸"),
@@ -35,18 +41,28 @@ _FACES = {
     ":": (" ", ":", " "),
 }
 
+# The tournament, the time at which it was read, and the new lines of chat.
+_Reading = tuple[api.Tournament, float, list[ChatLine]]
 
-def watch(which: Which, json: Json = False) -> None:
+
+def watch(
+    which: Which,
+    with_chat: Annotated[bool, typer.Option("--chat", help="Show the chat too.")] = False,
+    json: Json = False,
+) -> None:
     """Show the tournament clock until the end. With --json, print a line for each change."""
     client = connect()
     first = find.tournament(client, which)
     if json or not sys.stdout.isatty():
-        _print_changes(client, first, json=json)
+        _print_changes(_readings(client, first, with_chat=with_chat), json=json)
         return
+    shown: deque[Text] = deque(maxlen=_LINES_SHOWN)
     with Live(auto_refresh=False) as live:
-        for tournament, read_at in _readings(client, first):
+        for tournament, read_at, lines in _readings(client, first, with_chat=with_chat):
+            shown += [Text(plain(chat_words(line))) for line in lines]
             for _ in range(1 if tournament.state in OVER else _FRAMES_A_READING):
-                live.update(frame(tournament, round((time.monotonic() - read_at) * 1000)), refresh=True)
+                clock = frame(tournament, round((time.monotonic() - read_at) * 1000))
+                live.update(Group(clock, *shown), refresh=True)
                 time.sleep(_READING_S / _FRAMES_A_READING)
 
 
@@ -61,9 +77,9 @@ def frame(tournament: api.Tournament, since_ms: int) -> Group:
     return Group(heading, Text(), *(Text(f"  {row}", style="bold yellow") for row in rows), *rest)
 
 
-def _print_changes(client: Client, first: api.Tournament, *, json: bool) -> None:
+def _print_changes(readings: Iterable[_Reading], *, json: bool) -> None:
     told = None
-    for tournament, _ in _readings(client, first):
+    for tournament, _, lines in readings:
         level, counts = tournament.clock.level, tournament.counts
         news = (
             tournament.state,
@@ -83,21 +99,29 @@ def _print_changes(client: Client, first: api.Tournament, *, json: bool) -> None
                 f"{counts.players_left:,} in.{said}"
             )
         told = news
+        for line in lines:
+            if json:
+                print_json({"chat": as_data(line)})
+            else:
+                say(chat_words(line))
         if tournament.state not in OVER:
             time.sleep(_READING_S)
 
 
-def _readings(client: Client, tournament: api.Tournament) -> Iterator[tuple[api.Tournament, float]]:
-    """Each reading with the time at which it was taken. A clock on the wall outlasts a restart."""
+def _readings(client: Client, tournament: api.Tournament, *, with_chat: bool) -> Iterator[_Reading]:
+    """A clock on the wall outlasts a restart."""
     read_at, lost = time.monotonic(), False
+    lines, after = chat.lines(client, tournament.id)[-_LINES_SHOWN:] if with_chat else [], 0
     while True:
-        yield tournament, read_at
+        yield tournament, read_at, lines
+        lines, after = [], lines[-1].number if lines else after
         if tournament.state in OVER:
             return
         try:
             asked = request(lobby_pb2.GetTournamentRequest, tournament_id=tournament.id)
             tournament = client.lobby.GetTournament(asked).tournament
             read_at, lost = time.monotonic(), False
+            lines = chat.lines(client, tournament.id, after=after) if with_chat else []
         except Refusal as refusal:
             if refusal.code is not Code.UNAVAILABLE:
                 raise
