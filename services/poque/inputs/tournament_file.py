@@ -90,6 +90,7 @@ _FILE: dict[str, Any] = {
         "progressive": flag,
         "shares": typed.shares,
     },
+    "season": {"name": text, "weight": number},
     "series": {"points": lambda points: [*map(whole, typed.listed(points))], "best": whole},
 }
 # Words from other programs, which are too far from ours for a spelling check to find.
@@ -181,6 +182,8 @@ def _value(value: object, reader: Any, place: Place) -> object:
         return {} if value else None
     if place == ("chat",) and not isinstance(value, dict):
         return {"off": not _at(place, lambda: flag(value))}
+    if isinstance(value, str) and place == ("season",):
+        return {"name": value}
     if isinstance(reader, dict):
         return _section(value, reader, place)
     return _at(place, lambda: reader(value))

@@ -34,6 +34,8 @@ from poque.runtime.redis.keys import (
     FORMAT_KEY,
     MOVED_LINES_KEY,
     MOVED_TOURNAMENTS_KEY,
+    RATED_KEY,
+    RESULTS_UPGRADED_KEY,
 )
 from poque.runtime.redis.writes import Write
 from poque.stored.formats import is_readable
@@ -146,7 +148,7 @@ async def _check_stopped_and_empty(redis: Any, archive: Path) -> None:
     if await redis.hlen(ACCOUNTS_KEY) > 1:
         raise _not_empty("it has accounts")
     async for key in redis.scan_iter(count=1000):
-        if not key.startswith(_OF_ANY_PLATFORM):
+        if not key.startswith((*_OF_ANY_PLATFORM, RATED_KEY.encode(), RESULTS_UPGRADED_KEY.encode())):
             raise _not_empty(f"Redis holds {key.decode(errors='replace')[:60]!r}")
     if archive.exists():
         Database(archive).close()

@@ -25,7 +25,7 @@ from poque.plan.levels import Level, LevelPlan, Rules, Structure
 from poque.plan.prizes import Prizes
 from poque.plan.resolved import Games, ResolvedLevels
 from poque.plan.schedule import Schedule
-from poque.plan.sections import AddOn, Chat, Clock, Entries, HouseBots, Rebuys, Scoring
+from poque.plan.sections import AddOn, Chat, Clock, Entries, HouseBots, Rebuys, Scoring, SeasonChoice
 from poque.rules.games import named_game
 
 
@@ -55,6 +55,7 @@ class Plan(Section):
     rebuys: Rebuys | None = None
     add_on: AddOn | None = None
     series: Scoring = Scoring()
+    season: SeasonChoice | None = None
 
     _resolved: ResolvedLevels
 

@@ -24,6 +24,7 @@ from poque.plan.fields import (
 
 DEFAULT_STRATEGY = "book"
 MOST_SILENCED = 100
+MOST_WEIGHT = 100
 
 
 def strategy_name(typed: str) -> str:
@@ -123,6 +124,19 @@ class AddOn(Section):
     chips: Chips
 
 
+def _a_weight(weight: float) -> float:
+    if not 0 <= weight <= MOST_WEIGHT:
+        raise BadInput(f"It must be from 0 to {MOST_WEIGHT}, not {weight:g}.")
+    return weight
+
+
+class SeasonChoice(Section):
+    """The season that a tournament counts towards (rule 8.1)."""
+
+    name: Name
+    weight: Annotated[float, AfterValidator(_a_weight)] = 1.0  # 0 for a friendly
+
+
 class Scoring(Section):
     """How a series counts its results (rule 1.5)."""
 
@@ -135,8 +149,3 @@ class Scoring(Section):
         if len(points) > MOST_ENTRANTS:
             raise BadInput(f"At most {MOST_ENTRANTS:,} places can score.")
         return points
-
-    def score(self, place: int, entrants: int) -> int:
-        if not self.points:
-            return entrants - place + 1
-        return self.points[place - 1] if place <= len(self.points) else 0

@@ -26,6 +26,7 @@ def _to_format_2(tournament: Json) -> None:
     tournament["plan"]["format"], tournament["rounds"] = "freezeout", []
     tournament |= {"chat_off": None, "silenced": {}}
     tournament["plan"]["chat"] = {"off": False, "silenced": []}
+    tournament["plan"]["season"] = None
     for level in tournament["plan"]["levels"]:
         level["bring_in"] = None
     for entry in tournament["entries"].values():

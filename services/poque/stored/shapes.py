@@ -152,6 +152,11 @@ class AddOn(Shape):
     chips: int
 
 
+class SeasonChoice(Shape):
+    name: str
+    weight: float
+
+
 class Scoring(Shape):
     points: tuple[int, ...]
     best: int
@@ -179,6 +184,7 @@ class Plan(Shape):
     rebuys: Rebuys | None
     add_on: AddOn | None
     series: Scoring
+    season: SeasonChoice | None
     resolved: ResolvedLevels
 
 

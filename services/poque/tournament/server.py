@@ -13,6 +13,9 @@ from poque.tournament.past.archive import Archive
 from poque.tournament.past.lists import Lists
 from poque.tournament.past.mover import Mover
 from poque.tournament.past.reader import PastTournaments
+from poque.tournament.results.rater import Rater
+from poque.tournament.results.store import Results
+from poque.tournament.results.upgrade import Upgrade
 from poque.tournament.season.outcomes import Outcomes
 from poque.tournament.season.writer import SeasonWriter
 from poque.tournament.writer import WATCHED
@@ -31,5 +34,8 @@ async def serve(settings: Settings) -> None:
     service.spawn(membership.follow())
     service.spawn(Mover(service, router, archive, lists).run())
     service.spawn(Outcomes(service.redis, router).follow())
-    add_services(service.server, router, service.redis, archive, past, lists, warnings)
+    results = Results(service.redis, lists, Upgrade(service.redis, Tournaments(router, past), archive))
+    rater = Rater(service.redis, results)
+    service.spawn(rater.follow())
+    add_services(service.server, router, service.redis, archive, past, lists, warnings, results, rater)
     await service.run()

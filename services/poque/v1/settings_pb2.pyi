@@ -50,6 +50,7 @@ class TournamentSettings(_message.Message):
     SERIES_FIELD_NUMBER: _builtins.int
     FORMAT_FIELD_NUMBER: _builtins.int
     CHAT_FIELD_NUMBER: _builtins.int
+    SEASON_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """What the lobby calls the tournament."""
     description: _builtins.str
@@ -118,6 +119,10 @@ class TournamentSettings(_message.Message):
     def chat(self) -> Global___ChatSettings:
         """Whether there is chat, and who may not speak."""
 
+    @_builtins.property
+    def season(self) -> Global___SeasonChoice:
+        """The season that it counts towards. Unset for none."""
+
     def __init__(
         self,
         *,
@@ -141,10 +146,11 @@ class TournamentSettings(_message.Message):
         series: Global___SeriesSettings | None = ...,
         format: _builtins.str = ...,
         chat: Global___ChatSettings | None = ...,
+        season: Global___SeasonChoice | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "chat", b"chat", "clock", b"clock", "entries", b"entries", "game", b"game", "house_bots", b"house_bots", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "schedule", b"schedule", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "chat", b"chat", "clock", b"clock", "entries", b"entries", "game", b"game", "house_bots", b"house_bots", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "schedule", b"schedule", "season", b"season", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "chat", b"chat", "clock", b"clock", "description", b"description", "entries", b"entries", "format", b"format", "game", b"game", "house_bots", b"house_bots", "levels", b"levels", "name", b"name", "pace", b"pace", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "schedule", b"schedule", "seating", b"seating", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "chat", b"chat", "clock", b"clock", "description", b"description", "entries", b"entries", "format", b"format", "game", b"game", "house_bots", b"house_bots", "levels", b"levels", "name", b"name", "pace", b"pace", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "schedule", b"schedule", "season", b"season", "seating", b"seating", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seats: _TypeAlias = _typing.Literal["seats"]  # noqa: Y015
     _WhichOneofArgType__seats: _TypeAlias = _typing.Literal["_seats", b"_seats"]  # noqa: Y015
@@ -226,6 +232,34 @@ class ScheduleSettings(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ScheduleSettings: _TypeAlias = ScheduleSettings  # noqa: Y015
+
+@_typing.final
+class SeasonChoice(_message.Message):
+    """The season that a tournament counts towards. SeasonService keeps the seasons."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    WEIGHT_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """The season's name, or one that it has had."""
+    weight: _builtins.float
+    """What the tournament's season points are multiplied by, from 0 for a friendly to 100. Unset for 1."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        weight: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_weight", b"_weight", "weight", b"weight"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_weight", b"_weight", "name", b"name", "weight", b"weight"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__weight: _TypeAlias = _typing.Literal["weight"]  # noqa: Y015
+    _WhichOneofArgType__weight: _TypeAlias = _typing.Literal["_weight", b"_weight"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__weight) -> _WhichOneofReturnType__weight | None: ...
+
+Global___SeasonChoice: _TypeAlias = SeasonChoice  # noqa: Y015
 
 @_typing.final
 class Member(_message.Message):

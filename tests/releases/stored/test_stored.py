@@ -5,12 +5,16 @@ The tests share two platforms, so those that read a stopped tournament come befo
 
 import json
 import time
+from datetime import datetime
 
+from poque.tournament.results.ratings import rate_all
 from poque.v1 import lobby_pb2
+from poque.v1.season_pb2 import Rating
 from tests.platform import wait_for
 from tests.releases.stored import answers
 from tests.releases.stored.club import Tournament
 from tests.tournament.past.moving import storage_of, wait_until_moved
+from tests.tournament.results.nights import result
 
 
 def differences(then, now, path=""):
@@ -31,13 +35,40 @@ def assert_same(then, now):
     assert not found, "\n".join([f"{len(found)} answers differ:", *found[:20]])
 
 
+def as_rated_today(pinned):
+    """The release's answers, with today's ratings from its places. Who is rated, and how often, stays."""
+    finished = [each for each in pinned.states.values() if each["tournament"]["state"].endswith("_FINISHED")]
+    nights = [
+        result(
+            [{key: entry[key] for key in ("account_id", "strategy", "place")} for entry in each["entries"]]
+        )
+        for each in sorted(finished, key=lambda each: datetime.fromisoformat(each["tournament"]["end_time"]))
+    ]
+    skills, ratings = rate_all(nights, {}), []
+    for then in pinned.lobby["ratings"]["ratings"]:
+        skill = skills[f"account:{then['account_id']}" if then["account_id"] else f"strategy:{then['name']}"]
+        ratings.append(then | {"rating": skill.rating, "mu": skill.mu, "sigma": skill.sigma})
+    ratings.sort(key=lambda each: -each["rating"])
+    ranked = [each | {"rank": rank} for rank, each in enumerate(ratings, 1)]
+    return pinned.lobby | {"ratings": pinned.lobby["ratings"] | {"ratings": ranked}}
+
+
 def assert_sound(operator, file, *options):
     for ran in operator.run("replay", file), operator.run("verify", file, *options):
         assert ran.status == 0, f"{file}: {ran.out}{ran.err}"
 
 
-def test_accounts_tokens_ledgers_ratings_series_and_lists_are_as_the_release_answered(pinned, opened):
-    assert_same(pinned.lobby, opened.lobby)
+def test_accounts_tokens_ledgers_series_and_lists_are_as_the_release_answered_and_ratings_afresh(
+    pinned, opened
+):
+    assert_same(as_rated_today(pinned), opened.lobby)
+
+
+def test_the_names_in_its_ratings_and_its_series_results_have_left_redis(opened):
+    with storage_of(opened.platform) as storage:
+        assert not storage.keys("tournament:series-results:*")
+        ratings = [*map(Rating.FromString, storage.hvals("tournament:ratings"))]
+    assert {rating.name for rating in ratings if rating.account_id} == {""}
 
 
 def test_a_series_still_has_an_occurrence_to_come(opened):
@@ -74,7 +105,7 @@ def test_those_that_were_over_move_to_the_archive_and_answer_as_the_release_did(
     assert_same(
         {name: pinned.states[name] for name in over}, {name: answers.state(over[name]) for name in over}
     )
-    assert_same(pinned.lobby, answers.lobby(opened.club, pinned.ids.values()))
+    assert_same(as_rated_today(pinned), answers.lobby(opened.club, pinned.ids.values()))
 
 
 def test_old_hands_export_the_same_text(pinned, opened):

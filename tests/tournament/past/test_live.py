@@ -151,7 +151,7 @@ def test_every_answer_is_as_before(club):
 def test_redis_keeps_only_a_mark_of_each(club):
     for id in club.over:
         assert club.storage.strlen(f"tournament:journal:{id}") < 16
-    assert not club.storage.keys("tournament:series-results:*")
+    assert not club.storage.exists("tournament:results")
     assert club.storage.hexists("tournament:summaries", club.open)
 
 

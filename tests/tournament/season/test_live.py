@@ -1,20 +1,12 @@
 """Lists and counting on real Redis."""
 
-import asyncio
 import contextlib
 
 import pytest
-from redis.asyncio import Redis
 
 from poque.errors import Refusal
-from poque.internal.v1.tournament_pb2 import Outcome
-from poque.operations.launcher.redis_server import find_redis
-from poque.tournament.keys import OUTCOMES
-from poque.tournament.season import keys
-from poque.tournament.season.outcomes import Outcomes
 from poque.v1 import director_pb2, lobby_pb2
-from poque.v1.season_pb2 import Rating
-from poque.v1.tournament_pb2 import TOURNAMENT_STATE_CANCELLED, TOURNAMENT_STATE_RUNNING, Entry
+from poque.v1.tournament_pb2 import TOURNAMENT_STATE_CANCELLED, TOURNAMENT_STATE_RUNNING
 from tests.platform import wait_for
 
 
@@ -103,40 +95,3 @@ def test_a_series_goes_on_through_crashes_and_counts_each_result_once(start_plat
     ratings = client.lobby.ListRatings(lobby_pb2.ListRatingsRequest()).ratings
     assert [counted(), *(rating.tournaments for rating in ratings)] == [played] * 3
     assert len({each.due_time.seconds for each in listed()}) == len(listed())
-
-
-@pytest.fixture
-async def redis(tmp_path_factory):
-    socket = tmp_path_factory.mktemp("redis") / "s"
-    server = await asyncio.create_subprocess_exec(
-        *(
-            find_redis(install=False),
-            "--port",
-            "0",
-            "--unixsocket",
-            socket,
-            "--save",
-            "",
-        ),
-        stdout=asyncio.subprocess.DEVNULL,
-    )
-    while not socket.exists():
-        assert server.returncode is None
-        await asyncio.sleep(0.01)
-    async with Redis(unix_socket_path=str(socket)) as client:
-        yield client
-    server.terminate()
-    await server.wait()
-
-
-async def test_replicas_that_race_for_an_outcome_count_it_once(redis):
-    results = [Entry(account_id=f"a{place}", name="P", place=place) for place in range(1, 2501)]
-    for id in ("one", "two"):
-        outcome = Outcome(tournament={"id": id}, results=results)
-        await redis.xadd(OUTCOMES, {"outcome": outcome.SerializeToString()})
-    replicas = [Outcomes(redis, router=None) for _ in range(3)]
-    while await redis.xlen(OUTCOMES):
-        await asyncio.gather(*(replica.take_oldest() for replica in replicas))
-    ratings = [Rating.FromString(stored) for stored in await redis.hvals(keys.RATINGS)]
-    assert len(ratings) == await redis.zcard(keys.RANKS) == 2500
-    assert {rating.tournaments for rating in ratings} == {2}

@@ -103,7 +103,7 @@ Global___Ending: _TypeAlias = Ending  # noqa: Y015
 
 @_typing.final
 class Lines(_message.Message):
-    """Some lines of a list that only grows: a record, a ledger or a series' results."""
+    """Some lines of a list that only grows: a record, a ledger or the results."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -13,7 +13,6 @@ from poque.v1 import account_pb2 as _account_pb2
 from poque.v1 import director_pb2 as _director_pb2
 from poque.v1 import play_pb2 as _play_pb2
 from poque.v1 import season_pb2 as _season_pb2
-from poque.v1 import tournament_pb2 as _tournament_pb2_1
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -215,25 +214,3 @@ class SeriesSnapshot(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SeriesSnapshot: _TypeAlias = SeriesSnapshot  # noqa: Y015
-
-@_typing.final
-class SeriesResult(_message.Message):
-    """The places of one finished occurrence, with only what the standings need of each entry."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ENTRIES_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def entries(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2_1.Entry]: ...
-    def __init__(
-        self,
-        *,
-        entries: _abc.Iterable[_tournament_pb2_1.Entry] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___SeriesResult: _TypeAlias = SeriesResult  # noqa: Y015

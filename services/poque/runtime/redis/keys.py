@@ -15,6 +15,9 @@ MOVED_TOURNAMENTS_KEY = "tournament:moved"
 MOVED_LINES_KEY = "tournament:moved-lines"
 # The tournament service's hash from id to poque.v1.Tournament. It tells how many hands there should be.
 SUMMARIES_KEY = "tournament:summaries"
+# The tournament service's marks of how far it has rated and upgraded its results. An empty platform has them.
+RATED_KEY = "tournament:rated"
+RESULTS_UPGRADED_KEY = "tournament:results-upgraded"
 # The crews of house bots for which a runner has been asked, each with when: for `poque status`.
 UNRUN_CREWS_KEY = "tournament:unrun-crews"
 # There while a tournament's clock runs. Only then must heartbeats outlast a restart of Redis.

@@ -1,12 +1,11 @@
 """Calls about a series: reading it and its standings, and directing it."""
 
-import asyncio
 from typing import Any
 
 from redis.asyncio import Redis
 
 from poque.errors import Code, Refusal
-from poque.internal.v1.season_pb2 import SeriesCommand, SeriesResult
+from poque.internal.v1.season_pb2 import SeriesCommand
 from poque.plan import Scoring
 from poque.runtime.journal.router import Router
 from poque.runtime.rpc.guard import caller
@@ -15,27 +14,23 @@ from poque.runtime.rpc.pages import page_of
 from poque.runtime.rpc.rights import director
 from poque.tournament.api.routing import Tournaments, derived_id
 from poque.tournament.api.stored import listed_series, ranked_page
-from poque.tournament.past.lists import Lists
+from poque.tournament.results.standings import series_standings
+from poque.tournament.results.store import Results
 from poque.tournament.season import keys
 from poque.tournament.season.routing import ask_series
 from poque.tournament.season.series import occurrence_id
-from poque.tournament.season.standings import standings
 from poque.v1 import director_pb2, lobby_pb2
 from poque.v1.account_pb2 import ROLE_DIRECTOR
-from poque.v1.season_pb2 import Series, SeriesStanding
+from poque.v1.season_pb2 import Series
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_REGISTERING, Tournament
-
-_STANDINGS_KEPT = 16
 
 
 class SeriesHandlers:
-    def __init__(self, router: Router, tournaments: Tournaments, redis: Redis, lists: Lists) -> None:
+    def __init__(self, router: Router, tournaments: Tournaments, redis: Redis, results: Results) -> None:
         self._router = router
         self._tournaments = tournaments
-        self._lists = lists
+        self._results = results
         self._redis: Any = redis
-        # By series, count of results and scoring, so that a long table is counted once for all its pages.
-        self._standings: dict[tuple[str, int, Scoring], list[SeriesStanding]] = {}
 
     async def ListSeries(
         self, request: lobby_pb2.ListSeriesRequest, context: Any
@@ -43,7 +38,7 @@ class SeriesHandlers:
         page = page_of(request)
         stored, total = await ranked_page(self._redis, keys.SERIES_CREATED, keys.SERIES, page)
         return lobby_pb2.ListSeriesResponse(
-            series=await _counted(self._lists, [Series.FromString(series) for series in stored]),
+            series=await self._results.counted_in([Series.FromString(series) for series in stored]),
             next_page_token=page.next_token(total),
         )
 
@@ -54,20 +49,18 @@ class SeriesHandlers:
         if caller().role == ROLE_DIRECTOR:
             whole = await ask_series(self._router, series.id, SeriesCommand(get=True))
             series.settings.entries.CopyFrom(whole.settings.entries)
-        return lobby_pb2.GetSeriesResponse(series=(await _counted(self._lists, [series]))[0])
+        return lobby_pb2.GetSeriesResponse(series=(await self._results.counted_in([series]))[0])
 
     async def ListSeriesStandings(
         self, request: lobby_pb2.ListSeriesStandingsRequest, context: Any
     ) -> lobby_pb2.ListSeriesStandingsResponse:
         page, series = page_of(request), await listed_series(self._redis, request.series_id)
         scoring = Scoring(points=tuple(series.settings.series.points), best=series.settings.series.best)
-        (count,) = await self._lists.lengths([keys.results(series.id)])
-        if (table := self._standings.get((series.id, count, scoring))) is None:
-            stored = (await self._lists.read(keys.results(series.id), 0, count)).lines
-            table = await asyncio.to_thread(standings, [*map(SeriesResult.FromString, stored)], scoring)
-            self._standings[series.id, count, scoring] = table
-            if len(self._standings) > _STANDINGS_KEPT:
-                del self._standings[next(iter(self._standings))]
+        table = await self._results.fold(
+            ("series", series.id, scoring),
+            lambda history: series_standings(history, scoring),
+            only=lambda result: result.series_id == series.id,
+        )
         return lobby_pb2.ListSeriesStandingsResponse(
             standings=table[page.start : page.stop],
             next_page_token=page.next_token(len(table)),
@@ -102,7 +95,7 @@ class SeriesHandlers:
 
     async def _direct(self, series_id: str, command: SeriesCommand) -> Series:
         await self._catch_up(series_id)
-        return (await _counted(self._lists, [await ask_series(self._router, series_id, command)]))[0]
+        return (await self._results.counted_in([await ask_series(self._router, series_id, command)]))[0]
 
     async def _catch_up(self, series_id: str) -> None:
         """A director who has just started or cancelled an occurrence means the one after it."""
@@ -118,10 +111,3 @@ class SeriesHandlers:
     async def _tournament(self, tournament_id: str) -> Tournament:
         request = lobby_pb2.GetTournamentRequest(tournament_id=tournament_id)
         return (await self._tournaments.ask(request, lobby_pb2.GetTournamentResponse, director())).tournament
-
-
-async def _counted(lists: Lists, many: list[Series]) -> list[Series]:
-    counts = await lists.lengths([keys.results(series.id) for series in many])
-    for series, count in zip(many, counts, strict=True):
-        series.finished_tournaments = count
-    return many

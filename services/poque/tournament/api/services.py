@@ -24,6 +24,8 @@ from poque.tournament.api.voices import Voices
 from poque.tournament.past.archive import Archive
 from poque.tournament.past.lists import Lists
 from poque.tournament.past.reader import PastTournaments
+from poque.tournament.results.rater import Rater
+from poque.tournament.results.store import Results
 from poque.v1 import director_pb2, formats_pb2, lobby_pb2
 from poque.v1.director_pb2_grpc import add_DirectorServiceServicer_to_server
 from poque.v1.formats_pb2_grpc import add_FormatServiceServicer_to_server
@@ -38,14 +40,16 @@ def add_services(
     past: PastTournaments,
     lists: Lists,
     warnings: StrategyWarnings,
+    results: Results,
+    rater: Rater,
 ) -> None:
     tournaments = Tournaments(router, past)
-    series = SeriesHandlers(router, tournaments, redis, lists)
+    series = SeriesHandlers(router, tournaments, redis, results)
     parts = (
         TournamentHandlers(tournaments, series, lists),
         ListingHandlers(redis, archive),
         series,
-        RatingHandlers(redis),
+        RatingHandlers(redis, rater),
         LedgerHandlers(lists, Members(redis), redis, archive),
     )
     lobby = lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]

@@ -46,6 +46,7 @@ _PLAN_PARTS: dict[type, Any] = {
     shapes.FieldShares: prizes.FieldShares.model_construct,
     shapes.Rebuys: sections.Rebuys.model_construct,
     shapes.AddOn: sections.AddOn.model_construct,
+    shapes.SeasonChoice: sections.SeasonChoice.model_construct,
     shapes.Scoring: sections.Scoring.model_construct,
     shapes.ResolvedLevels: ResolvedLevels,
     shapes.Level: levels.Level,

@@ -1,4 +1,4 @@
-"""Lists that only grow: records, ledgers and series' results. Their older lines are in the archive."""
+"""Lists that only grow: records, ledgers and results. Their older lines are in the archive."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -103,7 +103,7 @@ class Lists:
 
 
 def _putful(lists: Sequence[Lines]) -> list[Lines]:
-    """As many of the first lines as one call may carry. One result of a large series can be a megabyte."""
+    """As many of the first lines as one call may carry. The result of a large field can be a megabyte."""
     taken, size = [], 0
     for each in lists:
         taken.append(part := Lines(list=each.list, start=each.start))

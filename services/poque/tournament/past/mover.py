@@ -26,7 +26,7 @@ from poque.tournament.commands.dispatch import TournamentMachine
 from poque.tournament.machine.ledger import house_has_to_settle
 from poque.tournament.past.archive import Archive, ArchiveUnavailable
 from poque.tournament.past.lists import Lists
-from poque.tournament.season.keys import results
+from poque.tournament.results.keys import RESULTS
 from poque.v1.tournament_pb2 import Tournament
 
 _PAUSE_S = 2
@@ -93,9 +93,8 @@ class Mover:
                 ending_lapses_ms=t.ended_ms + WINDOW_MS,
             )
         )
-        series = [results(t.series_id)] if t.series_id else []
         ledgers = map(keys.ledger, [*t.by_account, HOUSE])
-        await self._lists.move([keys.record(tournament_id), *series, *ledgers])
+        await self._lists.move([keys.record(tournament_id), RESULTS, *ledgers])
         await self._router.call(tournament_id, _MOVED)
 
     async def _due(self) -> AsyncIterator[str]:

@@ -1,1 +1,1 @@
-"""What outlasts one tournament: series, their standings, and ratings."""
+"""What outlasts one tournament: series and seasons."""

@@ -11,20 +11,16 @@ from poque.internal.v1.tournament_pb2 import Outcome
 from poque.runtime.journal.router import Router
 from poque.runtime.process.telemetry import log
 from poque.runtime.redis.connection import STORAGE_ERRORS
-from poque.runtime.redis.writes import RUN_WRITES, Write, words_of
+from poque.runtime.redis.writes import RUN_WRITES, words_of
 from poque.tournament.keys import OUTCOMES
-from poque.tournament.season import keys
-from poque.tournament.season.ratings import player_of, rate
+from poque.tournament.results.store import writes_for
 from poque.tournament.season.routing import ask_series
-from poque.tournament.season.standings import result_of
-from poque.v1.season_pb2 import Rating
 
 _WAIT_MS = 2000
 _RETRY_S = 0.5
-_PAIRS_A_WRITE = 1000
 
-# Every replica works on the oldest outcome, and only the one that removes it writes. Ratings change in no
-# other way, so those that it read are still current. ARGV: an id, then the writes.
+# Every replica works on the oldest outcome, and only the one that removes it writes.
+# ARGV: an id, then the writes.
 _COUNT_ONCE = f"""{RUN_WRITES}
 if redis.call('XDEL', KEYS[1], ARGV[1]) == 0 then return 0 end
 run_writes(2)
@@ -52,7 +48,7 @@ class Outcomes:
             for item_id, fields in items:
                 outcome = Outcome.FromString(fields[b"outcome"])
                 await self._tell_series(outcome)
-                words = words_of(await self._writes(outcome))
+                words = words_of(await asyncio.to_thread(writes_for, outcome))
                 await self._count_once([OUTCOMES], [item_id, *words])
 
     async def _tell_series(self, outcome: Outcome) -> None:
@@ -66,24 +62,3 @@ class Outcomes:
                 raise
             # One broken series must not hold up the outcomes of all the others.
             log.error("a series refused an outcome", tournament=tournament.id, reason=refusal.reason)
-
-    async def _writes(self, outcome: Outcome) -> list[Write]:
-        if not outcome.results:
-            return []
-        players = list({player_of(entry) for entry in outcome.results})
-        stored: Any = await self._redis.hmget(keys.RATINGS, players)
-        # A large field takes long enough to hold up the tournaments in play.
-        return await asyncio.to_thread(_counting, outcome, dict(zip(players, stored, strict=True)))
-
-
-def _counting(outcome: Outcome, stored: dict[str, bytes | None]) -> list[Write]:
-    writes: list[Write] = []
-    if series_id := outcome.tournament.series_id:
-        writes.append(("RPUSH", keys.results(series_id), result_of(outcome.results).SerializeToString()))
-    before = {player: Rating.FromString(rating) for player, rating in stored.items() if rating}
-    after = list(rate(outcome.results, before).items())
-    for first in range(0, len(after), _PAIRS_A_WRITE):
-        some = after[first : first + _PAIRS_A_WRITE]
-        writes.append(("HSET", keys.RATINGS, *(w for who, r in some for w in (who, r.SerializeToString()))))
-        writes.append(("ZADD", keys.RANKS, *(w for who, r in some for w in (r.rating, who))))
-    return writes
