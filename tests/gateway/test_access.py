@@ -27,7 +27,7 @@ PUBLIC = {
 }
 REFUSED = {
     *("GetAccount", "ListAccounts", "CreateAccounts", "ReissueToken", "RevokeToken", "ListLedgerLines"),
-    *("UpdateAccount", "MergeAccounts", "EraseAccount"),
+    *("UpdateAccount", "MergeAccounts", "EraseAccount", "PreviewRoster"),
     *("Play", "Follow", "Act", "CutPack", "GetHand", "ExportHands"),
     *("Withdraw", "ReEnter", "Rebuy", "TakeAddOn", "SetStandingChoices", "ComeBack"),
     *("ProposeFinalDeal", "AnswerFinalDeal"),

@@ -6,7 +6,7 @@ from poque.v1 import account_pb2 as api
 from poque.v1 import director_pb2, history_pb2, lobby_pb2
 from tests.calls import export, refused
 from tests.gateway.test_access import redis_as
-from tests.gateway.tournaments import cancel, create, start
+from tests.gateway.tournaments import cancel, create, start, until
 from tests.platform import wait_for
 
 
@@ -166,6 +166,20 @@ def test_a_tournament_in_the_archive_still_bars_a_merge(platform):
         wait_for(lambda: redis.hexists("tournament:moved", played))
     with refused("PLAYED_TOGETHER"):
         ann.merge_into(bob)
+
+
+def test_a_hand_history_tells_namesakes_apart(platform):
+    twins = Member(platform, "Twin"), Member(platform, "Twin")
+    history = export(platform.client(), played_by(platform, *twins))
+    assert [f'"Twin #{twin.id[:4]}' in history for twin in twins] == [True, True]
+
+
+def test_a_member_renamed_in_play_has_the_new_name_at_the_table(platform, seated):
+    platform.client().accounts.UpdateAccount(
+        api.UpdateAccountRequest(account_id=seated.account.id, name="Ida")
+    )
+    events, _ = until(seated.stream, "seating_changed")
+    assert "Ida" in [sitter.name for event in events for sitter in event.seating_changed.sitters]
 
 
 def test_merges_that_make_no_sense_are_refused(platform):

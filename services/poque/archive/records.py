@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from poque.fairness.pack import Cut
 from poque.fairness.proof import Proof, write_proof
 from poque.history.write import ORGANISER, Viewer, hand_table
+from poque.inputs.names import Namesakes
 from poque.internal.v1.table_pb2 import HandRecord, Occupant, Pack
 from poque.narration.event_buffer import EventBuffer
 from poque.narration.hand_views import HandViews
@@ -86,6 +87,7 @@ def history_of(
     record: HandRecord, hand: Hand, viewer: Viewer, proofs: Sequence[Proof], tournament_name: str
 ) -> dict[str, Any]:
     order, players = record.order, players_of(record)
+    namesakes = Namesakes((player.name, player.account_id) for player in players)
     began = datetime.fromtimestamp(record.begin_ms // 1000, UTC)
     extra = {
         "event": tournament_name,
@@ -100,7 +102,7 @@ def history_of(
         "time_zone": "UTC",
         "seat_count": order.seating.seat_count,
         "seats": [player.seat for player in players],
-        "players": [player.name for player in players],
+        "players": [namesakes.marked(player.name, player.account_id) for player in players],
         "_entries": [player.entry for player in players],
         "_viewer": f"p{viewer + 1}" if isinstance(viewer, int) else viewer or "spectator",
         "_packs": [write_proof(proof) for proof in proofs],

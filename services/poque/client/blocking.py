@@ -21,6 +21,7 @@ from poque.v1.formats_pb2_grpc import FormatServiceStub
 from poque.v1.history_pb2_grpc import HistoryServiceStub
 from poque.v1.lobby_pb2_grpc import LobbyServiceStub
 from poque.v1.play_pb2_grpc import PlayServiceStub
+from poque.v1.roster_pb2_grpc import RosterServiceStub
 from poque.wire.status import refusal_of
 
 # A call that was refused for one of these changed nothing, and may well succeed a moment later.
@@ -64,6 +65,7 @@ class Client:
         self.history = HistoryServiceStub(self.channel)
         self.lobby = LobbyServiceStub(self.channel)
         self.play = PlayServiceStub(self.channel)
+        self.rosters = RosterServiceStub(self.channel)
 
     def __enter__(self) -> Self:
         return self

@@ -8,6 +8,7 @@ from poque.errors import Code, Refusal
 ACCOUNTS_A_REQUEST = 20_000
 # Into one account. Their ids travel with each of its calls.
 MERGED_ACCOUNTS = 50
+ROSTER_BYTES = 2 * 1024 * 1024
 STREAMS_A_CALLER = 64
 TABLES_A_WATCH = 16
 # Calls, and actions on streams. A caller may save up two seconds' worth.

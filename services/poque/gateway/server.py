@@ -16,6 +16,7 @@ from poque.gateway.limits import UNREAD_BYTES
 from poque.gateway.membership import Membership
 from poque.gateway.play_service import PlayService
 from poque.gateway.probes import Probes
+from poque.gateway.roster_service import RosterService
 from poque.gateway.session import Backends
 from poque.gateway.workload import Workload
 from poque.runtime.cluster.roll import Listeners
@@ -27,6 +28,7 @@ from poque.runtime.rpc.guard import Guard
 from poque.v1.account_pb2_grpc import add_AccountServiceServicer_to_server
 from poque.v1.chat_pb2_grpc import add_ChatServiceServicer_to_server
 from poque.v1.play_pb2_grpc import add_PlayServiceServicer_to_server
+from poque.v1.roster_pb2_grpc import add_RosterServiceServicer_to_server
 from poque.web.server import start_web
 from poque.wire.channels import MESSAGE_BYTES, Options, server_options
 
@@ -34,6 +36,7 @@ PUBLIC_SERVICES = (
     "poque.v1.AccountService",
     "poque.v1.PlayService",
     "poque.v1.ChatService",
+    "poque.v1.RosterService",
     *(each.full_name for each in FORWARDED),
 )
 
@@ -57,6 +60,7 @@ async def serve(settings: Settings) -> None:
     membership = Membership(accounts, service.peers)
     account_service = AccountService(accounts, membership, sign_up_is_open=settings.sign_up == "open")
     add_AccountServiceServicer_to_server(account_service, server)
+    add_RosterServiceServicer_to_server(RosterService(accounts, service.peers), server)
     add_forwarded_services(service, accounts)
     reflection.enable_server_reflection(
         (*PUBLIC_SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME), server

@@ -16,7 +16,7 @@ _UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2
 
 # What people type in the cell of a member who has no address.
 _NO_ADDRESS = re.compile(
-    r"[\W_0]*|x+|\W*(n\W?/?a|n/[kd]|no|none|nil|null|nan|unknown|missing|blank|tb[acd]|keine?|aucune?"
+    r"[\W_]*|0|xx+|\W*(n\W?/?a|n/[kd]|no|none|nil|null|nan|unknown|missing|blank|tb[acd]|keine?|aucune?"
     r"|(no|none|not)\W?(e?-?mail|address|given|known|provided|available|applicable))\W*"
     r"|(none|n/a|no\W?e?-?mail|no\W?reply|unknown)@.*"
 )

@@ -86,7 +86,7 @@ def test_roster_check_keeps_its_notes_out_of_the_json(poque, tmp_path):
     (tmp_path / "club.csv").write_text("Spring\nName;Email\nZoë;z@x.org\nAl;a@x.org\nAl;b@x.org\n", "utf-16")
     done = poque("roster", "check", "club.csv", "--json")
     assert json.loads(done.stdout) == [
-        {"name": "Zoë"},
+        {"name": "Zoë", "tag": "z@x.org"},
         {"name": "Al", "tag": "a@x.org"},
         {"name": "Al", "tag": "b@x.org"},
     ]

@@ -265,3 +265,25 @@ def test_any_file_is_read_or_refused(tmp_path_factory, content):
     else:
         assert players and len({player.identity for player in players}) == len(players)
         assert all(0 < len(player.name) <= 64 and "\x1b" not in player.name for player in players)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "player_id,name_first,name_last",
+        "id,Name (First),Name (Last)",
+        "#,Name: Given,Name: Family",
+        "no,player_name_first,player_name_last",
+    ],
+)
+def test_a_heading_may_have_the_word_name_before_its_part(read, header):
+    players = read(f"{header}\n1,Ann,Example\n2,Bob,Sample\n").players
+    assert players == [Player("Ann Example"), Player("Bob Sample")]
+
+
+@pytest.mark.parametrize(
+    "cell", ["n/a", "N.A.", "#N/A", "none", "-", "?", "(no e-mail)", "TBC", "none@none.com"]
+)
+def test_a_word_for_no_address_is_no_tag(read, cell):
+    players = read(f"name,email\nAnn,{cell}\nBob,na@x.org\nBob,{cell}\n").players
+    assert [player.tag for player in players] == ["", "na@x.org", ""]

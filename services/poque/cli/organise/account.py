@@ -6,6 +6,7 @@ import typer
 
 from poque.cli import find
 from poque.cli.naming import MEMBER_HELP, account_title
+from poque.cli.organise.invitations import Cards, Invitation, Inviting, Links, Qr
 from poque.cli.render.amounts import time_words
 from poque.cli.render.data import as_data, enum_word
 from poque.cli.render.output import Json, agreed, at_a_terminal, print_json, say, table
@@ -33,16 +34,23 @@ def create(
     director: Annotated[
         bool, typer.Option("--director", help="It may make accounts and direct tournaments.")
     ] = False,
+    links: Links = None,
+    qr: Qr = False,
+    cards: Cards = None,
     json: Json = False,
 ) -> None:
     """Make an account, and print its token."""
     wanted = request(Account, name=name, tag=tag, bot=bot, role=ROLE_DIRECTOR if director else ROLE_PLAYER)
     asked = account_pb2.CreateAccountsRequest(accounts=[wanted])
-    issued = connect().accounts.CreateAccounts(asked).accounts[0]
-    if not issued.token:
-        message = f"{name!r} has an account already. Reissue its token, or tell a namesake apart with --tag."
-        raise Refusal(Code.ALREADY_EXISTS, "ACCOUNT_EXISTS", message)
-    _report_token(issued.account, issued.token, json=json)
+    inviting = Inviting(links, qr, cards)
+    with inviting.collecting(for_a_program=json) as invitations:
+        issued = connect().accounts.CreateAccounts(asked).accounts[0]
+        if not issued.token:
+            advice = "Reinstate it" if issued.account.retired else "Reissue its token"
+            message = f"{name!r} has an account already. {advice}, or tell a namesake apart with --tag."
+            raise Refusal(Code.ALREADY_EXISTS, "ACCOUNT_EXISTS", message)
+        invitations.append(Invitation(issued.account.name, issued.account.tag, inviting.link(issued.token)))
+    _report_token(issued.account, inviting.link(issued.token), json=json)
 
 
 @app.command()
@@ -100,12 +108,17 @@ def ledger(whose: Whose = None, json: Json = False) -> None:
 
 
 @app.command()
-def reissue(whose: Named, json: Json = False) -> None:
+def reissue(
+    whose: Named, links: Links = None, qr: Qr = False, cards: Cards = None, json: Json = False
+) -> None:
     """Print a new token for an account. The old one stops working."""
     client = connect()
     asked = request(account_pb2.ReissueTokenRequest, account_id=find.account(client, whose).id)
-    issued = client.accounts.ReissueToken(asked)
-    _report_token(issued.account, issued.token, json=json)
+    inviting = Inviting(links, qr, cards)
+    with inviting.collecting(for_a_program=json) as invitations:
+        issued = client.accounts.ReissueToken(asked)
+        invitations.append(Invitation(issued.account.name, issued.account.tag, inviting.link(issued.token)))
+    _report_token(issued.account, inviting.link(issued.token), json=json)
 
 
 @app.command()

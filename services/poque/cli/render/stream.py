@@ -1,5 +1,8 @@
 """A player's stream as lines for a person."""
 
+from collections.abc import Iterable
+
+from poque.cli.naming import by_entry
 from poque.cli.render.amounts import stakes_words
 from poque.cli.render.chat import chat_words
 from poque.cli.render.tournaments import deal_lines, headline, level_words
@@ -23,6 +26,7 @@ _CHANGES_OF_STATE = (
 
 class Narrator:
     def __init__(self) -> None:
+        self._met: dict[int, str] = {}
         self._names: dict[int, str] = {}
         self._entry = 0
         self._hand = table_pb2.HandView()
@@ -38,6 +42,10 @@ class Narrator:
     def name(self, entry: int) -> str:
         return self._names.get(entry, f"Entry {entry}")
 
+    def _meet(self, sitters: Iterable[table_pb2.Sitter]) -> None:
+        self._met |= {sitter.entry: sitter.name for sitter in sitters}
+        self._names = by_entry(self._met)
+
     def lines(self, event: Event) -> list[str]:
         match event.WhichOneof("kind"):
             case "welcome":
@@ -51,12 +59,12 @@ class Narrator:
                 return [chat_words(event.chat)]
             case "table_state":
                 view = event.table_state
-                self._names.update({sitter.entry: sitter.name for sitter in view.sitters})
+                self._meet(view.sitters)
                 self._see(view.hand)
-                company = ", ".join(f"{each.name} {each.stack:,}" for each in view.sitters)
+                company = ", ".join(f"{self.name(each.entry)} {each.stack:,}" for each in view.sitters)
                 return [f"Table {event.table}: {company}.", *self._board_lines()]
             case "seating_changed":
-                self._names.update({sitter.entry: sitter.name for sitter in event.seating_changed.sitters})
+                self._meet(event.seating_changed.sitters)
             case "hand_began":
                 self._board = []
                 return ["", f"Hand {event.hand_began.number}"]
@@ -146,9 +154,8 @@ class Narrator:
             level = changed.tournament.clock.level
             return [f"Level {level.number}: {level_words(level)}."]
         if news.entry_changed.change == api.ENTRY_CHANGE_PLACED and entry.place > 1:
-            return [
-                f"{entry.name} is out in place {entry.place:,}{', for now' if entry.provisional else ''}."
-            ]
+            name = self._names.get(entry.number, entry.name)
+            return [f"{name} is out in place {entry.place:,}{', for now' if entry.provisional else ''}."]
         if news.entry_changed.change == api.ENTRY_CHANGE_MOVED and entry.number == self._entry:
             return [f"You are moved to table {entry.table}, seat {entry.seat}."]
         return []

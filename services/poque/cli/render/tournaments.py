@@ -1,11 +1,12 @@
 """A tournament and its entries, as lines for a person."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
 from poque.cli.find import OVER
+from poque.cli.naming import Names, by_entry
 from poque.cli.render.amounts import clock_face, stakes_words, time_words
 from poque.cli.render.data import enum_word
 from poque.cli.render.output import table
@@ -112,11 +113,12 @@ def _in_play(tournament: api.Tournament, since_ms: int) -> list[tuple[str, str]]
     ]
 
 
-def entry_table(entries: Iterable[api.Entry]) -> list[str]:
+def entry_table(entries: Sequence[api.Entry]) -> list[str]:
+    names = Names(entries)
     rows = (
         (
             entry.place or "",
-            player_name(entry),
+            names.of(entry),
             entry.chips or "",
             entry.table or "",
             entry.seat or "",
@@ -143,7 +145,11 @@ def deal_lines(deal: api.FinalDeal) -> list[str]:
     if not deal.shares:
         is_open = deal.state == api.FINAL_DEAL_STATE_PROPOSED
         return [f"{heading} Its shares are reckoned when the hand ends." if is_open else heading]
-    rows = ((share.name, share.chips, share.prize, "yes" if share.accepted else "") for share in deal.shares)
+    names = by_entry({share.entry: share.name for share in deal.shares})
+    rows = (
+        (names[share.entry], share.chips, share.prize, "yes" if share.accepted else "")
+        for share in deal.shares
+    )
     return [heading, *table(("Player", "Chips", "Prize", "Accepted"), rows)]
 
 

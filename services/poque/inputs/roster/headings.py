@@ -17,11 +17,11 @@ _WORDS = {
         spieler spielername teilnehmer mitglied joueur joueurs jugador jugadores giocatore jogador
         speler игрок участник botname screenname nickname nick handle username user alias teamname""",
     "first": """firstname first firstnames givenname givennames given forename forenames christianname
-        fname vorname prenom voornaam fornamn fornavn imie 名""",
-    "middle": "middlename middlenames middle middleinitial tussenvoegsel",
-    "last": """lastname last surname surnames familyname family secondname lname nachname familienname
-        nomdefamille apellido apellidos cognome sobrenome apelido achternaam efternamn etternavn
-        nazwisko фамилия 姓""",
+        fname namefirst namegiven firstnm vorname prenom voornaam fornamn fornavn imie 名""",
+    "middle": "middlename middlenames middle middleinitial namemiddle tussenvoegsel",
+    "last": """lastname last surname surnames familyname family secondname lname namelast namefamily
+        namesurname lastnm nachname familienname nomdefamille apellido apellidos cognome sobrenome
+        apelido achternaam efternamn etternavn nazwisko фамилия 姓""",
     "email": "email emailaddress emails mail emailadresse courriel correo correoelectronico",
     "id": """id memberid playerid studentid userid membernumber memberno membershipnumber studentnumber
         studentno idnumber mitgliedsnummer tag""",
@@ -71,7 +71,12 @@ _MEANINGS = {
 @lru_cache(maxsize=1024)
 def meaning(heading: str) -> tuple[str, int]:
     """The kind of column that a heading names, or "", and its rank among that kind's words."""
-    bare = _bare(heading)
+    # Brackets hold an aside, except in such as "Name (first)".
+    part = _meaning_of(_bare(heading.replace("(", " ")))
+    return part if part[0] in ("first", "middle", "last") else _meaning_of(_bare(heading))
+
+
+def _meaning_of(bare: str) -> tuple[str, int]:
     unowned = re.sub(r"^(player|member|student|participant|attendee|your)s?", "", bare)
     return _MEANINGS.get(bare) or _MEANINGS.get(unowned, ("", 0))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
 from poque.errors import BadInput
-from poque.inputs.names import Player, folded
+from poque.inputs.names import Player, address_of, folded
 
 
 class AnyAccount(Protocol):
@@ -38,15 +38,19 @@ def match_accounts(players: Sequence[Player], accounts: Iterable[Account]) -> Ma
     for account in accounts:
         by_name[folded(account.name)].append(account)
     listed = Counter(folded(player.name) for player in players)
+    identities = {player.identity for player in players}
     known = {}
     for player in players:
         name, tag = player.identity
         namesakes = by_name[name]
-        if exact := [account for account in namesakes if folded(account.tag) == tag]:
-            known[player] = exact[0]
-        elif len(namesakes) == listed[name] == 1 and not (tag and namesakes[0].tag):
+        address = address_of(tag)
+        exact = [account for account in namesakes if folded(account.tag) == tag]
+        alike = [account for account in namesakes if address_of(account.tag) == address]
+        if exact or (len(alike) == 1 and (name, folded(alike[0].tag)) not in identities):
+            known[player] = (exact or alike)[0]
+        elif len(namesakes) == listed[name] == 1 and not (address and address_of(namesakes[0].tag)):
             known[player] = namesakes[0]
-        elif len(namesakes) > 1 and not tag:
+        elif len(namesakes) > 1 and not address and listed[name] == 1:
             tags = " and ".join(account.tag for account in namesakes[:5])
             raise BadInput(
                 f"Several accounts are named {player.name!r} ({tags}). Add a column that says which."

@@ -1,12 +1,12 @@
 """From a file to its players."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from poque.errors import nearest
-from poque.inputs.names import MOST_NAME_CHARS, MOST_TAG_CHARS, Player, folded
+from poque.inputs.names import MOST_NAME_CHARS, MOST_TAG_CHARS, Player, address_of, folded, squeezed
 from poque.inputs.roster.headings import EMAIL, NAME_AND_EMAIL, NO, YES, header_score, is_total, meaning
 from poque.inputs.roster.layout import Layout, header_position, is_comment, table_layout, text_layout
 from poque.inputs.roster.rows import Row, read_sheets
@@ -115,7 +115,7 @@ def _roster(layout: Layout, unit: str) -> Roster:
         f"{unit.capitalize()} {row.line} is taken for {what}: {' '.join(row.filled)[:70]}"
         for row, what in passed
     ]
-    return Roster(_told_apart(players, rows, layout, unit), notes)
+    return Roster(_without_placeholders(_told_apart(players, rows, layout, unit)), notes)
 
 
 def _shown(row: Row) -> str:
@@ -180,7 +180,7 @@ def _told_apart(players: list[Player], rows: list[Row], layout: Layout, unit: st
             continue
         choices = [[players[index].tag for index in group], *_other_columns([rows[i] for i in group], layout)]
         tags = next(
-            (tags for tags in choices if all(tags) and len(set(map(folded, tags))) == len(tags)), None
+            (tags for tags in choices if all(tags) and len(set(map(squeezed, tags))) == len(tags)), None
         )
         if tags is None:
             first, again = _first_repeat(group, choices[-1])
@@ -192,6 +192,15 @@ def _told_apart(players: list[Player], rows: list[Row], layout: Layout, unit: st
         for index, tag in zip(group, tags, strict=True):
             players[index] = players[index]._replace(tag=tag)
     return players
+
+
+def _without_placeholders(players: list[Player]) -> list[Player]:
+    """A word such as "n/a" is no tag, unless it is all that tells two namesakes apart."""
+    untagged = Counter(folded(player.name) for player in players if not address_of(player.tag))
+    return [
+        player if address_of(player.tag) or untagged[folded(player.name)] > 1 else player._replace(tag="")
+        for player in players
+    ]
 
 
 def _other_columns(rows: list[Row], layout: Layout) -> list[list[str]]:
@@ -211,6 +220,6 @@ def _other_columns(rows: list[Row], layout: Layout) -> list[list[str]]:
 def _first_repeat(group: list[int], tags: list[str]) -> tuple[int, int]:
     seen: dict[str, int] = {}
     for index, tag in zip(group, tags, strict=True):
-        if (first := seen.setdefault(folded(tag), index)) != index:
+        if (first := seen.setdefault(squeezed(tag), index)) != index:
             return first, index
     return group[0], group[1]

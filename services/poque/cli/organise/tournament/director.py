@@ -8,6 +8,7 @@ import typer
 
 from poque.cli import find
 from poque.cli.find import Likely, coming, not_over, open_late
+from poque.cli.naming import MEMBER_HELP
 from poque.cli.options import Encoding
 from poque.cli.organise.files import File, read_file
 from poque.cli.organise.tournament.edit import edit_levels, edit_settings, plan_with_accounts
@@ -35,7 +36,7 @@ from poque.wire.plan import duration, plan_to_proto
 app = typer.Typer()
 _command = partial(app.command, rich_help_panel="Direct")
 
-Who = Annotated[str, typer.Argument(metavar="PLAYER", help="His name, or the number of his entry.")]
+Who = Annotated[str, typer.Argument(metavar="PLAYER", help=f"{MEMBER_HELP} Or the entry's number.")]
 
 
 @app.command(rich_help_panel="Organise")
@@ -141,7 +142,7 @@ def announce(which: Which, text: str, reason: Reason = "", json: Json = False) -
 @_command()
 def add_player(
     which: Which,
-    account: Annotated[str, typer.Argument(help="The name, tag or id of his account.")],
+    account: Annotated[str, typer.Argument(help=MEMBER_HELP)],
     reason: Reason = "",
     json: Json = False,
 ) -> None:

@@ -11,6 +11,7 @@ import typer
 
 from poque.cli import find
 from poque.cli.find import OVER, coming, last_played
+from poque.cli.naming import Names
 from poque.cli.organise.tournament import watch
 from poque.cli.render.amounts import time_words
 from poque.cli.render.data import as_data, enum_word
@@ -20,7 +21,6 @@ from poque.cli.render.tournaments import (
     entry_table,
     headline,
     overview,
-    player_name,
     start_words,
     state_word,
 )
@@ -50,6 +50,8 @@ _RESULT_COLUMNS = (
     "rebuys",
     "add_on",
     "provisional",
+    "entry",
+    "account_id",
 )
 
 
@@ -131,9 +133,8 @@ def tables(which: Which, json: Json = False) -> None:
     if json:
         print_json([as_data(seating) for seating in found])
         return
-    rows = [
-        (e.table, e.seat, player_name(e), e.chips, e.number) for seating in found for e in seating.entries
-    ]
+    names = Names(entry for seating in found for entry in seating.entries)
+    rows = [(e.table, e.seat, names.of(e), e.chips, e.number) for seating in found for e in seating.entries]
     say(*table(("Table", "Seat", "Player", "Chips", "Entry"), rows) if rows else ["No table is in use."])
 
 
@@ -162,8 +163,11 @@ def record(which: Which, json: Json = False) -> None:
     if json:
         print_json([as_data(line) for line in lines])
         return
-    rows = ((time_words(line.time.ToMilliseconds()), line.actor, line.text, line.reason) for line in lines)
-    say(*table(("Time", "By", "What", "Why"), rows))
+    rows = (
+        (time_words(line.time.ToMilliseconds()), line.actor, line.entry or "", line.text, line.reason)
+        for line in lines
+    )
+    say(*table(("Time", "By", "Entry", "What", "Why"), rows))
 
 
 @_command()
@@ -235,11 +239,8 @@ def _results_data(tournament: api.Tournament, entries: list[api.Entry]) -> dict[
 
 
 def _result(entry: api.Entry) -> dict[str, Any]:
-    data = as_data(entry) | {"place": entry.place or None}
-    return {key: data[key] for key in _RESULT_COLUMNS} | {
-        "entry": entry.number,
-        "account_id": entry.account_id,
-    }
+    data = as_data(entry) | {"place": entry.place or None, "entry": entry.number}
+    return {key: data[key] for key in _RESULT_COLUMNS}
 
 
 def _result_rows(entries: list[api.Entry]) -> list[list[object]]:
