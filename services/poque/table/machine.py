@@ -16,7 +16,7 @@ from poque.v1.table_pb2 import Sitter, TableView
 
 # Enough for everyone at the table, and for those who have just left it.
 _RECEIPTS = 12
-_place = attrgetter("entry", "seat", "stack", "bounty")
+_place = attrgetter("entry", "seat", "stack", "bounty", "name")
 
 
 class Table:
