@@ -26,6 +26,7 @@ PUBLIC = {
     "Register",
 }
 REFUSED = {
+    "CheckTournament",
     *("GetAccount", "ListAccounts", "CreateAccounts", "ReissueToken", "RevokeToken", "ListLedgerLines"),
     *("UpdateAccount", "MergeAccounts", "EraseAccount", "PreviewRoster"),
     *("Play", "Follow", "Act", "CutPack", "GetHand", "ExportHands"),

@@ -147,6 +147,7 @@ def test_players_are_named_in_place_or_by_a_roster_beside_the_file(read, tmp_pat
         ("horse", 5),
         ("shootout", 1),
         ("bracket", 1),
+        ("bounty-night", 1),
         ("eight-game", 8),
     ],
 )
@@ -157,7 +158,8 @@ def test_the_examples_are_sound(example, games):
 
 KEYS = """description pace seats stack reseat_minutes rules rules.ranking rules.mishaps schedule.start
 schedule.cron schedule.zone entries.invited entries.most house_bots.counts structure.rise levels levels.blind
-levels.minutes rebuys rebuys.cost add_on prizes.shares prizes.buy_in series.points clock.turn_seconds"""
+levels.minutes rebuys rebuys.cost add_on prizes.shares prizes.buy_in prizes.shares.6 prizes.fee
+prizes.progressive house_bots.prizes series.points clock.turn_seconds"""
 VALUES = """0 -1 3 1e308 nan -inf 99999999999999999999999999999999999 true "" "x" "\\u0000" "9999999999d"
 [] [[]] [0] ["a"] [{}] [nan] {} {a=1} {a=[]} 07:00:00 0001-01-01T00:00:00 9999-12-31T23:59:59Z
 "+999999999999d" """

@@ -261,3 +261,11 @@ def test_clients_are_told_where_a_dead_button_lies():
     room = Room()
     room.play(dead_button=4)
     assert room.turn.turn.hand.dead_button == 4
+
+
+def test_a_seat_shows_the_bounty_on_its_players_head_and_a_change_is_told():
+    room = Room()
+    for version, bounty in enumerate((5, 7), 1):
+        occupants = [{"entry": 1, "seat": 1, "stack": 100, "bounty": bounty}]
+        room.send(seat={"version": version, "seat_count": 6, "occupants": occupants})
+    assert [sitter.bounty for event in room.events for sitter in event.seating_changed.sitters] == [5, 7]

@@ -15,6 +15,7 @@ from poque.client.endpoint import Endpoint, read_endpoint
 from poque.errors import Refusal
 from poque.v1.account_pb2_grpc import AccountServiceStub
 from poque.v1.chat_pb2_grpc import ChatServiceStub
+from poque.v1.check_pb2_grpc import CheckServiceStub
 from poque.v1.director_pb2_grpc import DirectorServiceStub
 from poque.v1.evaluator_pb2_grpc import EvaluatorServiceStub
 from poque.v1.formats_pb2_grpc import FormatServiceStub
@@ -59,6 +60,7 @@ class Client:
         self.channel = grpc.intercept_channel(self.endpoint.channel(), _Calls(self.endpoint, timeout_s))
         self.accounts = AccountServiceStub(self.channel)
         self.chat = ChatServiceStub(self.channel)
+        self.check = CheckServiceStub(self.channel)
         self.director = DirectorServiceStub(self.channel)
         self.evaluator = EvaluatorServiceStub(self.channel)
         self.formats = FormatServiceStub(self.channel)

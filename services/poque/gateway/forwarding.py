@@ -13,11 +13,12 @@ from poque.runtime.process.service import Service
 from poque.runtime.rpc.guard import caller
 from poque.runtime.rpc.ids import with_request_id
 from poque.runtime.rpc.rights import require_active
-from poque.v1 import director_pb2, evaluator_pb2, formats_pb2, history_pb2, lobby_pb2
+from poque.v1 import check_pb2, director_pb2, evaluator_pb2, formats_pb2, history_pb2, lobby_pb2
 from poque.v1.account_pb2 import Account
 from poque.v1.settings_pb2 import Member
 
 FORWARDED: dict[Any, str] = {
+    check_pb2.DESCRIPTOR.services_by_name["CheckService"]: "tournament",
     lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]: "tournament",
     director_pb2.DESCRIPTOR.services_by_name["DirectorService"]: "tournament",
     formats_pb2.DESCRIPTOR.services_by_name["FormatService"]: "tournament",
@@ -29,7 +30,7 @@ FORWARDED: dict[Any, str] = {
 def add_forwarded_services(service: Service, accounts: Accounts) -> None:
     async def forward(role: str, path: str, request: Any, context: object) -> bytes:
         with_request_id(request)
-        if path.startswith("/poque.v1.DirectorService/"):
+        if path.startswith(("/poque.v1.DirectorService/", "/poque.v1.CheckService/")):
             members = await _vouch_for(list(_members_in(request)), accounts)
             if isinstance(request, director_pb2.AddPlayerRequest):
                 for member in members:

@@ -7,7 +7,9 @@ from typing import Any
 
 from poque.inputs.text import LineError
 from poque.plan.fields import Place
+from poque.plan.mistakes import MOST_MISTAKES
 
+UNREADABLE = "\ufdd0"  # a code that Unicode keeps for a program's own use
 _MOST_REPAIRS = 200
 # Tried in order on a line that the parser refuses, so that text inside good strings is never touched.
 _REPAIRS = (
@@ -28,8 +30,8 @@ def key_name(typed: str) -> str:
     return re.sub(r"[\s-]+", "_", typed.strip(" \t\"'").lower())
 
 
-def parse(text: str) -> dict[str, Any]:
-    """Raises LineError."""
+def parse(text: str, faults: list[LineError]) -> dict[str, Any]:
+    """A value that is wrong on one line is added to `faults`, and read as UNREADABLE. Raises LineError."""
     lines = text.split("\n")
     repairs = 0
     while True:
@@ -44,7 +46,12 @@ def parse(text: str) -> dict[str, Any]:
         line = lines[number - 1]
         repaired = next((new for old, to in _REPAIRS if (new := re.sub(old, to, line)) != line), None)
         if repaired is None or (repairs := repairs + 1) > _MOST_REPAIRS:
-            raise LineError(number, _explained(cause, line.strip()))
+            fault = LineError(number, _explained(cause, line.strip()))
+            is_again = any(each.line == number for each in faults)
+            repaired = _without_its_value(line, cause)
+            if repaired is None or is_again or len(faults) + 1 >= MOST_MISTAKES:
+                raise faults.pop() if is_again else fault
+            faults.append(fault)
         lines[number - 1] = repaired
 
 
@@ -65,9 +72,22 @@ def line_of(text: str, place: Place) -> int | None:
     return next((lines[place[:depth]] for depth in range(len(place), 0, -1) if place[:depth] in lines), None)
 
 
+def _without_its_value(line: str, cause: str) -> str | None:
+    """None unless the line is a whole setting, so that the lines after it can still be read."""
+    key = _KEY.match(line)
+    runs_on = line.count("[") != line.count("]") or '"""' in line or "'''" in line
+    if not key or runs_on:
+        return None
+    return "" if _is_repeat(cause) else f'{key[0]} "{UNREADABLE}"'
+
+
+def _is_repeat(cause: str) -> bool:
+    return "overwrite" in cause or "twice" in cause
+
+
 def _explained(cause: str, line: str) -> str:
     key, equals, value = (part.strip() for part in line.partition("="))
-    if "overwrite" in cause or "twice" in cause:
+    if _is_repeat(cause):
         return f"{key[:60]} is given twice."
     if "\\" in value:
         advice = "Write a backslash twice, or use single quotation marks."

@@ -1,6 +1,7 @@
 """Reads a tournament file. docs/tournaments.md is its reference."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,11 +12,13 @@ from poque.inputs import toml, typed
 from poque.inputs.names import tidy
 from poque.inputs.roster import Player, Roster, match_accounts, read_roster
 from poque.inputs.roster.matching import AnyAccount
+from poque.inputs.share_table import read_share_table
 from poque.inputs.text import LineError, as_typed, read_text
 from poque.inputs.typed import flag, number, text, whole
 from poque.plan.fields import MINUTE_MS, SECOND_MS, Place, SettingError, spell_place
 from poque.plan.levels import STAKE_NAMES
-from poque.plan.plan import Plan, make_plan
+from poque.plan.mistakes import MOST_MISTAKES, plan_or_mistakes
+from poque.plan.plan import Plan
 from poque.plan.schedule import zone_name
 from poque.plan.sections import Member
 from poque.rules.settings import SETTINGS
@@ -34,6 +37,10 @@ def _counts(value: object) -> dict[str, int]:
     if not isinstance(value, dict):
         raise BadInput("It takes a count for each strategy, as in { book = 4, caller = 2 }.")
     return {strategy: whole(count) for strategy, count in value.items()}
+
+
+def _shares(value: object) -> object:
+    return {"rows": read_share_table(value)} if isinstance(value, dict) else typed.shares(value)
 
 
 def _rule(key: str, value: object) -> object:
@@ -88,7 +95,7 @@ _FILE: dict[str, Any] = {
     "prizes": {
         **_wholes("buy_in", "fee", "bounty", "added", "guarantee"),
         "progressive": flag,
-        "shares": typed.shares,
+        "shares": _shares,
     },
     "season": {"name": text, "weight": number},
     "series": {"points": lambda points: [*map(whole, typed.listed(points))], "best": whole},
@@ -104,6 +111,10 @@ _OTHER_WORDS = {
     "most": ("max", "max_players", "max_entrants"),
     "least": ("min", "min_players", "min_entrants"),
     "shares": ("payouts", "payout"),
+    "fee": ("rake", "entry_fee"),
+    "bounty": ("knockout", "ko"),
+    "progressive": ("pko",),
+    "guarantee": ("gtd",),
     "blind": ("small_blind", "age"),
     "min_bet": ("small_bet",),
     "ante": ("big_blind_ante", "bb_ante"),
@@ -137,9 +148,10 @@ class TournamentFile:
 
 
 def read_tournament_file(file: Path, now_ms: int, roster_encoding: str | None = None) -> TournamentFile:
-    """Raises BadInput, which names the file, the line, the setting and the cause."""
-    source = ""
+    """Raises BadInput, which names the file, and the line, the setting and the cause of each mistake."""
     rosters: dict[Path, Roster] = {}
+    faults: list[LineError] = []
+    misread = _Misread()
 
     def listed_in(name: str) -> list[Player]:
         path = file.parent / name.replace("\\", "/")
@@ -148,36 +160,78 @@ def read_tournament_file(file: Path, now_ms: int, roster_encoding: str | None = 
 
     try:
         source = as_typed(read_text(file))
-        settings = _section(toml.parse(source), _FILE, ())
-        _read_start(settings.get("schedule", {}), now_ms)
-        players = _read_members(settings, listed_in)
-        return TournamentFile(make_plan(settings), players, rosters)
+        settings = _section(toml.parse(source, faults), _FILE, (), misread)
     except LineError as error:
-        raise error.within(file) from None
-    except SettingError as error:
-        place = _file_place(error.place)
-        cause = f"{spell_place(place)}: {error.cause}" if place else error.cause
-        raise LineError(toml.line_of(source, place), cause).within(file) from None
+        raise _all_of([*faults, error], file) from None
+    _read_start(settings.get("schedule", {}), now_ms, misread)
+    players = _read_members(settings, listed_in, misread)
+    _move_share_table(settings.get("prizes", {}))
+    plan, mistakes = plan_or_mistakes(settings, misread.places)
+    faults += (_on_its_line(mistake, source) for mistake in (*misread.mistakes, *mistakes))
+    if faults or plan is None:
+        raise _all_of(faults, file)
+    return TournamentFile(plan, players, rosters)
 
 
-def _section(found: object, known: Mapping[str, Any], place: Place) -> dict[str, Any]:
+class _Misread:
+    """The settings that could not be read. They are left out, so that the others can still be checked."""
+
+    def __init__(self) -> None:
+        self.mistakes: list[SettingError] = []
+        self.places: list[Place] = []
+
+    @contextmanager
+    def noting(self) -> Iterator[None]:
+        try:
+            yield
+        except SettingError as error:
+            self.mistakes.append(error)
+            self.places.append(error.place)
+
+
+def _on_its_line(mistake: SettingError, source: str) -> LineError:
+    place = _file_place(mistake.place)
+    cause = f"{spell_place(place)}: {mistake.cause}" if place else mistake.cause
+    return LineError(toml.line_of(source, place), cause)
+
+
+def _all_of(faults: list[LineError], file: Path) -> BadInput:
+    lines = [str(fault.within(file)) for fault in sorted(faults, key=lambda fault: fault.line or 0)]
+    if len(lines) >= MOST_MISTAKES:
+        lines.append(f"The check stops at {MOST_MISTAKES} mistakes, so there may be more.")
+    return BadInput("\n".join(lines))
+
+
+def _section(found: object, known: Mapping[str, Any], place: Place, misread: _Misread) -> dict[str, Any]:
     if not isinstance(found, dict):
         raise SettingError(place, f"It is a section, with the settings {', '.join(known)}.")
     settings: dict[str, Any] = {}
     for typed_key, value in found.items():
+        if len(misread.places) >= MOST_MISTAKES:
+            break
         key = toml.key_name(typed_key)
-        if key not in known:
-            raise SettingError((*place, key[:60]), f"There is no such setting.{_hint(key[:60], known)}")
-        if _plan_name(key) in settings:
-            raise SettingError((*place, key), "It is given twice.")
-        settings[_plan_name(key)] = _value(value, known[key], (*place, key))
+        with misread.noting():
+            if key not in known:
+                raise SettingError((*place, key[:60]), f"There is no such setting.{_hint(key[:60], known)}")
+            if _plan_name(key) in settings:
+                raise SettingError((*place, key), "It is given twice.")
+            if _is_unreadable(value, known[key]):
+                misread.places.append((*place, key))
+            else:
+                settings[_plan_name(key)] = _value(value, known[key], (*place, key), misread)
     return settings
 
 
-def _value(value: object, reader: Any, place: Place) -> object:
+def _is_unreadable(value: object, reader: Any) -> bool:
+    """The parser has told of it already. A table that is read as one value fails with any of its rows."""
+    parts = value.values() if isinstance(value, dict) and callable(reader) else [value]
+    return toml.UNREADABLE in parts
+
+
+def _value(value: object, reader: Any, place: Place, misread: _Misread) -> object:
     if isinstance(reader, list):
         sections = value if isinstance(value, list) else [value]
-        return [_section(section, reader[0], (*place, index)) for index, section in enumerate(sections)]
+        return [_section(each, reader[0], (*place, index), misread) for index, each in enumerate(sections)]
     if isinstance(value, bool) and place in (("rebuys",), ("add_on",)):
         return {} if value else None
     if place == ("chat",) and not isinstance(value, dict):
@@ -185,7 +239,7 @@ def _value(value: object, reader: Any, place: Place) -> object:
     if isinstance(value, str) and place == ("season",):
         return {"name": value}
     if isinstance(reader, dict):
-        return _section(value, reader, place)
+        return _section(value, reader, place, misread)
     return _at(place, lambda: reader(value))
 
 
@@ -223,28 +277,40 @@ def _plan_name(key: str) -> str:
 
 
 def _file_place(place: Place) -> Place:
-    keys = {_plan_name(key): key for key, _ in _homes()}
+    keys = {_plan_name(key): key for key, _ in _homes()} | {"shares_by_field": "shares"}
     return tuple(keys.get(step, step) if isinstance(step, str) else step for step in place)
 
 
-def _read_start(schedule: dict[str, Any], now_ms: int) -> None:
+def _move_share_table(prizes: dict[str, Any]) -> None:
+    """The file has one key for what the plan keeps in two."""
+    if isinstance(prizes.get("shares"), dict):
+        prizes["shares_by_field"] = prizes.pop("shares")["rows"]
+
+
+def _read_start(schedule: dict[str, Any], now_ms: int, misread: _Misread) -> None:
     if "start_ms" in schedule:
-        read = partial(typed.moment_ms, schedule["start_ms"], schedule.get("zone", "UTC"), now_ms)
-        schedule["start_ms"] = _at(("schedule", "start"), read)
+        read = partial(typed.moment_ms, schedule.pop("start_ms"), schedule.get("zone", "UTC"), now_ms)
+        with misread.noting():
+            schedule["start_ms"] = _at(("schedule", "start"), read)
 
 
-def _read_members(settings: dict[str, Any], listed_in: Callable[[str], list[Player]]) -> dict[str, Player]:
+def _read_members(
+    settings: dict[str, Any], listed_in: Callable[[str], list[Player]], misread: _Misread
+) -> dict[str, Player]:
     ids: dict[Player, str] = {}
     entries, chat = settings.get("entries", {}), settings.get("chat", {})
     for key in ("invited", "roster"):
-        if key in entries:
+        if key not in entries:
+            continue
+        with misread.noting():
             entries[key] = [
                 {"account_id": ids.setdefault(player, str(len(ids))), "name": player.name, "bot": player.bot}
-                for player in _at(("entries", key), partial(_players, entries[key], listed_in))
+                for player in _at(("entries", key), partial(_players, entries.pop(key), listed_in))
             ]
     if "silenced" in chat:
-        silenced = _at(("chat", "silenced"), partial(_players, chat["silenced"], listed_in))
-        chat["silenced"] = [ids.setdefault(player, str(len(ids))) for player in silenced]
+        with misread.noting():
+            silenced = _at(("chat", "silenced"), partial(_players, chat.pop("silenced"), listed_in))
+            chat["silenced"] = [ids.setdefault(player, str(len(ids))) for player in silenced]
     return {id: player for player, id in ids.items()}
 
 

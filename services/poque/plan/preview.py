@@ -2,17 +2,32 @@
 
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from poque.errors import BadInput
 from poque.plan.estimate import Estimate, estimate
 from poque.plan.fields import MOST_ENTRANTS
 from poque.plan.levels import Level
 from poque.plan.plan import Plan
+from poque.plan.prizes import Prizes
 from poque.plan.rounds import RoundSize, round_sizes
 
 _STARTS = 5
 _USUAL_FIELD = 18
 _MOST_UNLISTED_LEVELS = 40
+_LEVELS_WITH_NO_ESTIMATE = 10
+
+
+class Totals(NamedTuple):
+    """The points of a whole field."""
+
+    price: int  # of one entry
+    prize_pool: int  # the sum of the next three
+    buy_ins: int
+    added: int
+    overlay: int  # what the guarantee costs the house
+    bounties: int
+    fees: int
 
 
 @dataclass(frozen=True)
@@ -22,7 +37,8 @@ class Preview:
     levels: list[Level]  # all that are listed, and those after them that play should reach
     prizes: list[int]  # from first place on
     rounds: list[RoundSize]  # of a shootout
-    length: Estimate
+    totals: Totals
+    length: Estimate | None
     start_has_passed: bool
     takes_entrants: bool  # whether the plan allows a field of this size
 
@@ -34,17 +50,38 @@ def preview(plan: Plan, after_ms: int, entrants: int | None = None) -> Preview:
     elif not 2 <= entrants <= MOST_ENTRANTS:
         raise BadInput(f"A tournament has from 2 to {MOST_ENTRANTS:,} entrants, not {entrants:,}.")
     starts_ms = list(islice(plan.schedule.starts_after(after_ms), _STARTS))
-    length, listed = estimate(plan, entrants), len(plan.levels)
-    last_level = max(listed, min(length.levels + 1, listed + _MOST_UNLISTED_LEVELS))
+    length, listed = _length(plan, entrants), len(plan.levels)
+    reached = length.levels + 1 if length else _LEVELS_WITH_NO_ESTIMATE
+    last_level = max(listed, min(reached, listed + _MOST_UNLISTED_LEVELS))
+    people = max(0, entrants - sum(plan.house_bots.counts.values()))
+    contenders = entrants if plan.house_bots.prizes else people
+    totals = _totals(plan.prizes, contenders, people)
     return Preview(
         entrants=entrants,
         starts_ms=starts_ms,
         levels=[plan.level(number) for number in range(1, last_level + 1)],
-        prizes=plan.prizes.amounts(entrants * plan.prizes.buy_in, entrants),
         rounds=round_sizes(entrants, plan.seats) if plan.format == "shootout" else [],
+        prizes=plan.prizes.amounts(totals.prize_pool, contenders) if contenders else [],
+        totals=totals,
         length=length,
         start_has_passed=plan.schedule.start_ms is not None and not starts_ms,
         takes_entrants=plan.entries.least <= entrants <= plan.entries.most,
+    )
+
+
+def _length(plan: Plan, entrants: int) -> Estimate | None:
+    """At fast pace, how many hands a level in time holds depends on the machine and the bots."""
+    length = estimate(plan, entrants)
+    is_timed = any(plan.level(number).ms for number in range(1, length.levels + 1))
+    return None if plan.pace == "fast" and is_timed else length
+
+
+def _totals(prizes: Prizes, contenders: int, people: int) -> Totals:
+    buy_ins = contenders * prizes.buy_in
+    added, overlay = prizes.top_ups(buy_ins) if contenders else (0, 0)
+    pool = buy_ins + added + overlay
+    return Totals(
+        prizes.price, pool, buy_ins, added, overlay, contenders * prizes.bounty, people * prizes.fee
     )
 
 

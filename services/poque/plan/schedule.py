@@ -15,6 +15,7 @@ from poque.errors import BadInput, nearest
 from poque.plan.fields import DAY_MS, MINUTE_MS, SECOND_MS, Section, SettingError, lasting
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+OUT_OF_CALENDAR = "It must lie between the years 1970 and 9000."
 _MILLISECOND = timedelta(milliseconds=1)
 _SHORTHANDS = {
     "@hourly": "0 * * * *",
@@ -52,8 +53,8 @@ class Schedule(Section):
     @field_validator("start_ms")
     @classmethod
     def _in_the_calendar(cls, start_ms: int | None) -> int | None:
-        if start_ms is not None and not 0 <= start_ms < to_ms(datetime(9000, 1, 1, tzinfo=UTC)):
-            raise BadInput("It must lie between the years 1970 and 9000.")
+        if start_ms is not None and not is_in_calendar(start_ms):
+            raise BadInput(OUT_OF_CALENDAR)
         return start_ms
 
     @field_validator("cron")
@@ -102,6 +103,10 @@ class Schedule(Section):
 
     def next_start(self, after_ms: int) -> int | None:
         return next(self.starts_after(after_ms), None)
+
+
+def is_in_calendar(ms: int) -> bool:
+    return 0 <= ms < to_ms(datetime(9000, 1, 1, tzinfo=UTC))
 
 
 def to_ms(moment: datetime) -> int:

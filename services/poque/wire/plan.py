@@ -9,6 +9,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from poque.errors import Code, Refusal
 from poque.plan import Level, LevelPlan, Member, Plan, SettingError, make_plan
+from poque.plan.fields import Place
 from poque.plan.resolved import Games
 from poque.rules.games import variant_of
 from poque.v1 import game_pb2, settings_pb2, tournament_pb2
@@ -34,7 +35,7 @@ def plan_from_proto(
     settings: TournamentSettings, make: Callable[[Mapping[str, Any]], Plan] = make_plan
 ) -> Plan:
     """Raises a Refusal, BAD_SETTINGS, that names the field."""
-    plan = _or_refuse(lambda: make(_stated(settings)))
+    plan = _or_refuse(lambda: make(stated(settings)))
     for member in (*plan.entries.invited, *plan.entries.roster):
         if not member.account_id:
             raise _bad_settings(f"entries: {member.name!r} has no account_id.")
@@ -43,7 +44,7 @@ def plan_from_proto(
 
 def plan_with_levels(plan: Plan, first: int, levels: Iterable[LevelSettings], games: Games) -> Plan:
     """The plan with other levels from `first` on. Raises a Refusal, BAD_SETTINGS."""
-    return _or_refuse(lambda: plan.with_levels(first, [_stated(level) for level in levels], games))
+    return _or_refuse(lambda: plan.with_levels(first, [stated(level) for level in levels], games))
 
 
 def plan_to_proto(plan: Plan, *, members: bool = False) -> TournamentSettings:
@@ -99,22 +100,26 @@ def milliseconds(time: Duration | Timestamp) -> int:
     return time.seconds * 1000 + int(time.nanos / 1_000_000)
 
 
-def _stated(message: Message) -> dict[str, Any]:
+def wire_place(place: Place) -> Place:
+    return tuple(_WIRE_NAMES.get(step, step) if isinstance(step, str) else step for step in place)
+
+
+def stated(message: Message) -> dict[str, Any]:
     """The fields that are set, by the plan's names."""
-    stated: dict[str, Any] = {}
+    fields: dict[str, Any] = {}
     for field, value in message.ListFields():
         if isinstance(value, game_pb2.GameChoice):
-            stated |= {"game": value.name, "rules": dict(value.rules)}
+            fields |= {"game": value.name, "rules": dict(value.rules)}
         else:
-            stated[_PLAN_NAMES.get(field.name, field.name)] = _plain(value)
-    return stated
+            fields[_PLAN_NAMES.get(field.name, field.name)] = _plain(value)
+    return fields
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Duration | Timestamp):
         return milliseconds(value)
     if isinstance(value, Message):
-        return _stated(value)
+        return stated(value)
     if isinstance(value, str | int | float):
         return value
     return dict(value) if isinstance(value, Mapping) else [_plain(item) for item in value]
@@ -138,8 +143,7 @@ def _or_refuse(make: Callable[[], Plan]) -> Plan:
     try:
         return make()
     except SettingError as error:
-        place = tuple(_WIRE_NAMES.get(step, step) if isinstance(step, str) else step for step in error.place)
-        raise _bad_settings(str(SettingError(place, error.cause))) from None
+        raise _bad_settings(str(SettingError(wire_place(error.place), error.cause))) from None
 
 
 def _bad_settings(message: str) -> Refusal:

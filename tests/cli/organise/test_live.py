@@ -221,7 +221,7 @@ def test_an_edit_says_what_it_charged_and_what_it_could_not_change(poque):
     for token in tokens:
         poque.text(f"tournament register {id}", token)
     prizes = "[prizes]\nbuy_in = 500\n"
-    assert "buy-in of 20 back, and has paid 500" in edit(prizes)[0]
+    assert "back (buy-in 20 points), and has paid the new (buy-in 500 points)" in edit(prizes)[0]
     second = poque.json(f"tournament start {id}")["clock"]["next_level"]
 
     assert edit(prizes)[1] == ""

@@ -7,6 +7,7 @@ import json
 import time
 from datetime import datetime
 
+from poque.runtime.process.credentials import HOUSE
 from poque.tournament.results.ratings import rate_all
 from poque.v1 import lobby_pb2
 from poque.v1.season_pb2 import Rating
@@ -58,6 +59,16 @@ def assert_sound(operator, file, *options):
         assert ran.status == 0, f"{file}: {ran.out}{ran.err}"
 
 
+def assert_ledger_balances(opened, tournament_id):
+    """The release kept no ledger for the house, whose bots' points are written now."""
+    director = opened.club.director
+    accounts = [*(account["id"] for account in opened.lobby["accounts"]), HOUSE]
+    asked = (lobby_pb2.ListLedgerLinesRequest(account_id=each, page_size=1000) for each in accounts)
+    lines = [line for each in asked for line in director.lobby.ListLedgerLines(each).lines]
+    assert all(line.date for line in lines)
+    assert sum(line.points for line in lines if line.tournament_id == tournament_id) == 0
+
+
 def test_accounts_tokens_ledgers_series_and_lists_are_as_the_release_answered_and_ratings_afresh(
     pinned, opened
 ):
@@ -106,6 +117,8 @@ def test_those_that_were_over_move_to_the_archive_and_answer_as_the_release_did(
         {name: pinned.states[name] for name in over}, {name: answers.state(over[name]) for name in over}
     )
     assert_same(as_rated_today(pinned), answers.lobby(opened.club, pinned.ids.values()))
+    for name in over:
+        assert_ledger_balances(opened, pinned.ids[name])
 
 
 def test_old_hands_export_the_same_text(pinned, opened):
@@ -148,6 +161,7 @@ def test_each_stopped_tournament_plays_to_its_end(pinned, opened, operator, tmp_
         assert sum(entry.chips for entry in entries) == counts.entrants * settings.stack + bought, name
         assert sum(entry.prize for entry in entries) == counts.entrants * settings.prizes.buy_in + paid, name
         assert len(answers.hands(tournament)) == counts.hands, name
+        assert_ledger_balances(opened, over.id)
 
         # A restore brings new packs, and two tables race each other. Otherwise nothing is left to chance.
         if opened.source == "folder" and counts.tables_at_start == 1:

@@ -9,12 +9,14 @@ from poque.cli.naming import MEMBER_HELP, account_title
 from poque.cli.organise.invitations import Cards, Invitation, Inviting, Links, Qr
 from poque.cli.render.amounts import time_words
 from poque.cli.render.data import as_data, enum_word
-from poque.cli.render.output import Json, agreed, at_a_terminal, print_json, say, table
+from poque.cli.render.output import Csv, Json, agreed, at_a_terminal, print_csv, print_json, say, table
 from poque.cli.request import PAGE_SIZE, request
 from poque.client import Client, connect
 from poque.errors import BadInput, Code, Refusal
+from poque.runtime.process.credentials import HOUSE
 from poque.v1 import account_pb2, lobby_pb2
 from poque.v1.account_pb2 import ROLE_DIRECTOR, ROLE_PLAYER, Account, Role
+from poque.v1.season_pb2 import LedgerLine
 from poque.words import counted
 
 app = typer.Typer()
@@ -87,10 +89,17 @@ def show(whose: Whose = None, json: Json = False) -> None:
 
 
 @app.command()
-def ledger(whose: Whose = None, json: Json = False) -> None:
+def ledger(
+    whose: Whose = None,
+    house: Annotated[bool, typer.Option("--house", help="The house's own ledger. For a director.")] = False,
+    json: Json = False,
+    csv: Csv = False,
+) -> None:
     """List what an account has paid and won, newest first."""
+    if house and whose:
+        raise BadInput("Name an account or give --house, not both.")
     client = connect()
-    account = find.account(client, whose)
+    account = Account(id=HOUSE, name="The house") if house else find.account(client, whose)
     asked = lobby_pb2.ListLedgerLinesRequest(account_id=account.id, page_size=PAGE_SIZE)
     pages = client.pages(client.lobby.ListLedgerLines, asked)
     lines = [line for page in pages for line in page.lines]
@@ -99,12 +108,17 @@ def ledger(whose: Whose = None, json: Json = False) -> None:
         whose_data = {"account_id": account.id, "name": account.name}
         print_json(whose_data | {"balance": balance, "lines": [as_data(line) for line in lines]})
         return
-    say(account_title(account), "")
+    if csv:
+        columns = list(as_data(LedgerLine()))
+        print_csv(columns, (list(as_data(line).values()) for line in lines))
+        return
+    say(account.name if house else account_title(account), "")
     rows = (
-        (time_words(line.time.ToMilliseconds()), line.tournament_name, line.kind, line.points)
+        (time_words(line.time.ToMilliseconds()), line.date, line.tournament_name, line.kind, line.points)
         for line in lines
     )
-    say(*table(("Time", "Tournament", "For", "Points"), rows), "", f"Balance: {counted(balance, 'point')}")
+    headings = ("Time", "Night", "Tournament", "For", "Points")
+    say(*table(headings, rows), "", f"Balance: {counted(balance, 'point')}")
 
 
 @app.command()

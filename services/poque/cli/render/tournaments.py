@@ -10,6 +10,7 @@ from poque.cli.naming import Names, by_entry
 from poque.cli.render.amounts import clock_face, stakes_words, time_words
 from poque.cli.render.data import enum_word
 from poque.cli.render.output import table
+from poque.cli.render.prizes import price_words, promise_words
 from poque.v1 import tournament_pb2 as api
 from poque.v1.season_pb2 import Rating, SeriesStanding
 from poque.words import counted
@@ -71,6 +72,9 @@ def overview(tournament: api.Tournament, since_ms: int = 0) -> list[str]:
         facts.append(("Played", f"{counted(counts.entrants, 'entrant')}, {counted(counts.hands, 'hand')}"))
     else:
         facts += _in_play(tournament, since_ms)
+    facts.append(("Entry", price_words(tournament.settings.prizes)))
+    if promised := promise_words(tournament.settings.prizes):
+        facts.append(("Pool", promised))
     if tournament.prizes:
         shown = [f"{prize:,}" for prize in tournament.prizes[:_PRIZES_SHOWN]]
         more = f", ... {tournament.paid_places:,} paid" if tournament.paid_places > len(shown) else ""
@@ -123,11 +127,17 @@ def entry_table(entries: Sequence[api.Entry]) -> list[str]:
             entry.table or "",
             entry.seat or "",
             entry.prize or "",
+            entry.bounties or "",
+            entry.knockouts or "",
+            entry.bounty or "",
             _remarks(entry),
         )
         for entry in entries
     )
-    return table(("Place", "Player", "Chips", "Table", "Seat", "Prize", "Note"), rows)
+    return table(
+        ("Place", "Player", "Chips", "Table", "Seat", "Prize", "Bounties", "Knockouts", "On head", "Note"),
+        rows,
+    )
 
 
 def entry_words(entry: api.Entry) -> str:

@@ -13,6 +13,7 @@ from poque.internal.v1.chat_pb2_grpc import add_VoiceServiceServicer_to_server
 from poque.runtime.journal.router import Router
 from poque.runtime.redis.members import Members
 from poque.tournament.api.attendance import Attendance
+from poque.tournament.api.check import Checks
 from poque.tournament.api.ledger import LedgerHandlers
 from poque.tournament.api.listing import ListingHandlers
 from poque.tournament.api.ratings import RatingHandlers
@@ -27,6 +28,7 @@ from poque.tournament.past.reader import PastTournaments
 from poque.tournament.results.rater import Rater
 from poque.tournament.results.store import Results
 from poque.v1 import director_pb2, formats_pb2, lobby_pb2
+from poque.v1.check_pb2_grpc import add_CheckServiceServicer_to_server
 from poque.v1.director_pb2_grpc import add_DirectorServiceServicer_to_server
 from poque.v1.formats_pb2_grpc import add_FormatServiceServicer_to_server
 from poque.v1.lobby_pb2_grpc import add_LobbyServiceServicer_to_server
@@ -52,6 +54,7 @@ def add_services(
         RatingHandlers(redis, rater),
         LedgerHandlers(lists, Members(redis), redis, archive),
     )
+    add_CheckServiceServicer_to_server(Checks(warnings), server)
     lobby = lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]
     director = director_pb2.DESCRIPTOR.services_by_name["DirectorService"]
     add_LobbyServiceServicer_to_server(_servicer(lobby, parts, warnings), server)

@@ -45,6 +45,9 @@ class StrategyWarnings:
 
         return handle
 
+    async def of(self, house_bots: Any) -> list[str]:
+        return list((await self._faults(_named_by(house_bots))).values())
+
     async def watch(self) -> None:
         directory = self._service.directory
         while True:

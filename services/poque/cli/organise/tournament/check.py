@@ -10,8 +10,10 @@ from poque.cli.options import Encoding
 from poque.cli.organise.files import File, read_file
 from poque.cli.render.amounts import rough_length, stakes_words, time_words
 from poque.cli.render.formats import rounds_preview
-from poque.cli.render.output import Json, note, print_json, say, table
+from poque.cli.render.output import Json, print_json, say, table, warn
+from poque.cli.render.prizes import price_words
 from poque.errors import BadInput, nearest
+from poque.inputs.share_table import row_labels
 from poque.inputs.typed import moment_ms
 from poque.plan import Level, Plan
 from poque.plan.estimate import Estimate
@@ -19,6 +21,7 @@ from poque.plan.fields import spell_ms
 from poque.plan.preview import Preview, preview
 from poque.plan.schedule import from_ms
 from poque.plan.sections import DEFAULT_STRATEGY
+from poque.plan.warnings import warnings
 from poque.runtime.process.clock import now_ms
 from poque.words import counted
 
@@ -49,35 +52,36 @@ def check(
     except BadInput as error:
         raise BadInput(f"--entrants: {error}") from None
 
+    notes = [*warnings(plan, outlook), *strategy_warnings(plan)]
     if json:
-        print_json(_as_data(plan, outlook))
+        print_json(_as_data(plan, outlook) | {"warnings": notes})
     else:
         say(*_summary(plan), "", *_starts(plan, outlook.starts_ms), "", *_levels(outlook.levels), "")
         if outlook.rounds:
             say(*rounds_preview(outlook.rounds), "")
-        say(*_prizes(outlook.prizes, outlook.entrants), "", _length(plan, outlook.entrants, outlook.length))
-    for warning in _warnings(plan, outlook):
-        note(f"Note: {warning}")
+        say(*_prizes(plan, outlook), "", _length(plan, outlook.entrants, outlook.length))
+    warn(notes)
 
 
 def _as_data(plan: Plan, outlook: Preview) -> dict[str, Any]:
-    zone = ZoneInfo(plan.schedule.zone)
+    zone, length = ZoneInfo(plan.schedule.zone), outlook.length
     return {
         "name": plan.name,
         "game": plan.game,
         "starts": [from_ms(ms).astimezone(zone).isoformat(timespec="seconds") for ms in outlook.starts_ms],
         "entrants": outlook.entrants,
-        "prize_pool": sum(outlook.prizes),
+        "prize_pool": outlook.totals.prize_pool,
         "prizes": outlook.prizes,
         "format": plan.format,
         "rounds": [each._asdict() for each in outlook.rounds],
+        "totals": outlook.totals._asdict(),
         "seats": plan.seats,
         "stack": plan.stack,
         "levels": [_level_data(level) for level in outlook.levels],
         "estimate": {
-            "levels": outlook.length.levels,
-            "hands": outlook.length.hands,
-            "seconds": outlook.length.ms // 1000 if plan.pace == "human" else None,
+            "levels": length and length.levels,
+            "hands": length and length.hands,
+            "seconds": length.ms // 1000 if length and plan.pace == "human" else None,
         },
     }
 
@@ -87,7 +91,7 @@ def _summary(plan: Plan) -> list[str]:
     rules = ", ".join(f"{setting} = {value}" for setting, value in plan.rules.items())
     lines = [
         f"{plan.name}: {plan.game}{f' ({rules})' if rules else ''}, at {plan.pace} pace",
-        f"Tables of {plan.seats}, {plan.stack:,} chips each, buy-in {counted(plan.prizes.buy_in, 'point')}",
+        f"Tables of {plan.seats}, {plan.stack:,} chips each, {price_words(plan.prizes)}",
         f"Turns of {spell_ms(clock.turn_ms)}, and a time bank of {spell_ms(clock.time_bank_ms)}",
         f"Entry is {'by invitation' if entries.invitation_only else 'open'}, for {entries.least:,} to "
         f"{entries.most:,}{'' if entries.outside_bots else '; no outside bots'}",
@@ -99,7 +103,9 @@ def _summary(plan: Plan) -> list[str]:
     if plan.house_bots.fill_to:
         bots.append(f"{plan.house_bots.strategy} to fill the field to {plan.house_bots.fill_to:,}")
     if bots:
-        lines.append(f"House bots: {', '.join(bots)}")
+        lines.append(
+            f"House bots: {', '.join(bots)}{'' if plan.house_bots.prizes else '; they play for no prizes'}"
+        )
     if entries.late_levels:
         again = f", and re-entry {counted(entries.re_entries, 'time')}" if entries.re_entries else ""
         lines.append(f"Late registration to the end of level {entries.late_levels}{again}")
@@ -140,27 +146,33 @@ def _levels(levels: list[Level]) -> list[str]:
     return table(("Level", "Game", "Stakes", "Length", "Break after"), rows)
 
 
-def _prizes(prizes: list[int], entrants: int) -> list[str]:
-    lines = [f"Prizes for {entrants:,} entrants, from a pool of {counted(sum(prizes), 'point')}"]
+def _prizes(plan: Plan, outlook: Preview) -> list[str]:
+    prizes, totals, rows = outlook.prizes, outlook.totals, plan.prizes.shares_by_field
+    lines = [
+        f"Prizes for {outlook.entrants:,} entrants, from a pool of {counted(totals.prize_pool, 'point')}"
+    ]
     lines += table(("Place", "Prize"), enumerate(prizes[:_PRIZES_SHOWN], 1))
     if len(prizes) > _PRIZES_SHOWN:
         lines.append(f"and so on down to {prizes[-1]:,} for place {len(prizes):,}")
+    others = (
+        ("Added to the pool by the house", totals.added),
+        (f"Put in by the house to reach its guarantee of {plan.prizes.guarantee:,}", totals.overlay),
+        ("Bounties, apart from the pool", totals.bounties),
+        ("Fees, kept by the house", totals.fees),
+    )
+    lines += (f"{what}: {points:,}" for what, points in others if points)
+    if rows:
+        shares = ("/".join(f"{share:g}" for share in row.shares) for row in rows)
+        lines += ["", *table(("Entries", "Shares"), zip(row_labels(rows), shares, strict=True))]
     return lines
 
 
-def _length(plan: Plan, entrants: int, length: Estimate) -> str:
+def _length(plan: Plan, entrants: int, length: Estimate | None) -> str:
+    if length is None:
+        return "At fast pace with levels in time, its length depends on the machine and the bots."
     hands = f"{counted(length.hands, 'hand')} a table"
     about = f"{rough_length(length.ms)} ({hands})" if plan.pace == "human" else hands
     return f"With {entrants:,} entrants it should last about {about}, and end near level {length.levels}."
-
-
-def _warnings(plan: Plan, outlook: Preview) -> list[str]:
-    schedule, entries, warnings = plan.schedule, plan.entries, []
-    if outlook.start_has_passed:
-        warnings.append(f"Its start, {time_words(schedule.start_ms or 0, schedule.zone)}, has passed.")
-    if not outlook.takes_entrants:
-        warnings.append(f"It takes {entries.least:,} to {entries.most:,} entrants, not {outlook.entrants:,}.")
-    return warnings + strategy_warnings(plan)
 
 
 def strategy_warnings(plan: Plan) -> list[str]:

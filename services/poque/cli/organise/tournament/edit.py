@@ -2,6 +2,7 @@
 
 from poque.cli import find
 from poque.cli.render.output import note, warn
+from poque.cli.render.prizes import price_words
 from poque.cli.render.tournaments import level_words, start_words
 from poque.cli.request import request
 from poque.client import Client
@@ -38,9 +39,9 @@ def edit_settings(
     if tournament.series_id:
         note("Note: Only this occurrence is changed, and no cron line moves it. See `poque series edit`.")
     lines = [f"Start: {start_words(edited)}"]
-    old, new = tournament.settings.prizes.buy_in, plan.prizes.buy_in
+    old, new = price_words(tournament.settings.prizes), price_words(plan.prizes)
     if old != new and tournament.counts.entrants:
-        lines.append(f"Each entrant has had his buy-in of {old:,} back, and has paid {new:,}.")
+        lines.append(f"Each entrant has had the old price back ({old}), and has paid the new ({new}).")
     return edited, lines
 
 

@@ -52,6 +52,10 @@ _RESULT_COLUMNS = (
     "provisional",
     "entry",
     "account_id",
+    "bounties",
+    "knockouts",
+    "bounty",
+    "date",
 )
 
 
@@ -140,16 +144,17 @@ def tables(which: Which, json: Json = False) -> None:
 
 @_command()
 def results(which: Which, json: Json = False, csv: Csv = False) -> None:
-    """Show every player's place and prize, or his chips if he is still in."""
+    """Show every player's place, prize and bounties, or their chips if they are still in."""
     client = connect()
     tournament = find.tournament(client, which, last_played, coming)
     entries = find.entries(client, tournament.id)
     if json:
         print_json(_results_data(tournament, entries))
     elif csv:
-        print_csv(_RESULT_COLUMNS, _result_rows(entries))
+        print_csv(_RESULT_COLUMNS, _result_rows(tournament, entries))
     else:
-        say(headline(tournament), "", *entry_table(entries) if entries else ["No one has entered."])
+        night = [f"The night of {tournament.date}"] if tournament.date else []
+        say(headline(tournament), *night, "", *entry_table(entries) if entries else ["No one has entered."])
 
 
 @_command()
@@ -200,7 +205,7 @@ def export(
             kind, count = "result", len(entries)
             if suffix == ".csv":
                 # Without the mark, Excel reads the names as Windows-1252.
-                out.write("\ufeff" + csv_text(_RESULT_COLUMNS, _result_rows(entries)))
+                out.write("\ufeff" + csv_text(_RESULT_COLUMNS, _result_rows(tournament, entries)))
             else:
                 out.write(jsonlib.dumps(_results_data(tournament, entries), indent=2) + "\n")
     if json:
@@ -233,15 +238,16 @@ def _results_data(tournament: api.Tournament, entries: list[api.Entry]) -> dict[
     return {
         "id": tournament.id,
         "name": tournament.settings.name,
-        **{key: about[key] for key in ("state", "series_id", "start_time", "end_time", "prize_pool")},
-        "standings": [_result(entry) for entry in entries],
+        **{key: about[key] for key in ("state", "series_id", "date", "start_time", "end_time", "prize_pool")},
+        "standings": [_result(tournament, entry) for entry in entries],
     }
 
 
-def _result(entry: api.Entry) -> dict[str, Any]:
-    data = as_data(entry) | {"place": entry.place or None, "entry": entry.number}
+def _result(tournament: api.Tournament, entry: api.Entry) -> dict[str, Any]:
+    data = as_data(entry) | {"place": entry.place or None, "entry": entry.number, "date": tournament.date}
     return {key: data[key] for key in _RESULT_COLUMNS}
 
 
-def _result_rows(entries: list[api.Entry]) -> list[list[object]]:
-    return [[result[key] for key in _RESULT_COLUMNS] for result in map(_result, entries)]
+def _result_rows(tournament: api.Tournament, entries: list[api.Entry]) -> list[list[object]]:
+    results = (_result(tournament, entry) for entry in entries)
+    return [[result[key] for key in _RESULT_COLUMNS] for result in results]

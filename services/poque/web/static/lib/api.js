@@ -4,9 +4,10 @@ import { token } from "./session.js";
 
 // JSON carries 64-bit integers as strings. A test holds this list to the protos.
 const INT64_FIELDS = new Set(
-  `actions added ageBlind amount ante balance bet bigBet bigBlind blind bounties bounty bringIn buyIn call chips
-   chipsInPlay cost deals fee finishingStack guarantee hands leastRaiseTo limit minBet mostRaiseTo number outcomes
-   points pot price prize prizePool prizes putIn stack startingStack strength`.split(/\s+/),
+  `actions added ageBlind amount ante balance bet bigBet bigBlind blind bounties bounty bringIn buyIn
+   buyIns call chips chipsInPlay cost deals fee fees finishingStack guarantee hands leastRaiseTo limit
+   minBet mostRaiseTo number outcomes overlay points pot price prize prizePool prizes putIn stack
+   startingStack strength`.split(/\s+/),
 );
 // The app shows a person each turn's options, whatever the game.
 export const abilities = { anyGame: true };

@@ -1,0 +1,65 @@
+"""A check of a tournament's settings, from its request to its answer."""
+
+from poque.errors import BadInput
+from poque.plan import SettingError
+from poque.plan.fields import Place
+from poque.plan.mistakes import plan_or_mistakes
+from poque.plan.preview import Preview, preview
+from poque.plan.schedule import OUT_OF_CALENDAR, is_in_calendar
+from poque.plan.warnings import warnings
+from poque.v1 import check_pb2 as api
+from poque.wire.plan import (
+    duration,
+    level_to_proto,
+    milliseconds,
+    plan_to_proto,
+    stated,
+    timestamp,
+    wire_place,
+)
+
+
+def check(request: api.CheckTournamentRequest, now_ms: int) -> api.CheckTournamentResponse:
+    after_ms = milliseconds(request.after_time) if request.HasField("after_time") else now_ms
+    plan, mistakes = plan_or_mistakes(stated(request.settings))
+    errors = [_error(mistake) for mistake in mistakes]
+    if not is_in_calendar(after_ms):
+        errors.append(api.FieldError(field="after_time", message=OUT_OF_CALENDAR))
+    if errors or plan is None:
+        return api.CheckTournamentResponse(errors=errors)
+    try:
+        outlook = preview(plan, after_ms, request.entrants or None)
+    except BadInput as error:
+        return api.CheckTournamentResponse(errors=[api.FieldError(field="entrants", message=str(error))])
+    return api.CheckTournamentResponse(
+        warnings=warnings(plan, outlook),
+        settings=plan_to_proto(plan, members=True),
+        preview=_preview(outlook, is_timed=plan.pace == "human"),
+    )
+
+
+def _error(mistake: SettingError) -> api.FieldError:
+    return api.FieldError(field=f"settings{_path(wire_place(mistake.place))}", message=mistake.cause)
+
+
+def _path(place: Place) -> str:
+    """The plan keeps a game's name and its rules side by side, and the message keeps both in `game`."""
+    names = {"game": "game.name", "rules": "game.rules"}
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{names.get(step, step)}" for step in place)
+
+
+def _preview(outlook: Preview, *, is_timed: bool) -> api.TournamentPreview:
+    message = api.TournamentPreview(
+        entrants=outlook.entrants,
+        start_times=map(timestamp, outlook.starts_ms),
+        levels=map(level_to_proto, outlook.levels),
+        prizes=outlook.prizes,
+        rounds=[api.RoundPreview(**each._asdict()) for each in outlook.rounds],
+        totals=api.PointsPreview(**outlook.totals._asdict()),
+    )
+    if length := outlook.length:
+        lasts = duration(length.ms) if is_timed else None
+        message.estimate.CopyFrom(
+            api.LengthEstimate(levels=length.levels, hands=length.hands, duration=lasts)
+        )
+    return message
