@@ -19,7 +19,7 @@ PUBLIC = {
     *("SignUp", "Watch", "RankHands", "CompareHands", "GetDrawOdds", "GetEquity", "ListHands"),
     *("ListTournaments", "GetTournament", "ListEntries", "GetEntry", "ListTables", "ListRecordLines"),
     *("ListSeries", "GetSeries", "ListSeriesStandings", "ListRatings"),
-    "ListRounds",
+    *("ListRounds", "ListSeats"),
     # A stranger speaks on the rail, and mutes only for themselves.
     *("Say", "ListChatLines", "Mute", "Unmute", "ListMutes"),
     # It names no one, and enters the caller himself.

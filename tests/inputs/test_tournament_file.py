@@ -148,6 +148,7 @@ def test_players_are_named_in_place_or_by_a_roster_beside_the_file(read, tmp_pat
         ("shootout", 1),
         ("bracket", 1),
         ("bounty-night", 1),
+        ("satellite", 1),
         ("eight-game", 8),
     ],
 )

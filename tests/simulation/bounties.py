@@ -34,9 +34,12 @@ class Bounties(Checker):
         for number, lives in self.entered.items():
             entry = t.entries[number]
             if entry.finish and self.settled[number] < lives:
-                assert entry.chips or entry.withdrawn or entry.disqualified, "no one put the player out"
+                removed = entry.withdrawn or entry.disqualified
+                # A hand that ends after a satellite has stopped puts no one out.
+                still_in = entry.chips or (t.plan.satellite and t.over and not removed)
+                assert still_in or removed, "no one put the player out"
                 self.settled[number] += 1
-                self.won[number] += self.heads.pop(number, 0) * bool(entry.chips)
+                self.won[number] += self.heads.pop(number, 0) * bool(still_in)
             assert (entry.bounty, entry.bounties) == (self.heads[number], self.won[number])
 
     def _knock_out(self, t, loser):

@@ -6,6 +6,7 @@ from itertools import pairwise
 from poque.internal.v1.tournament_pb2 import Outcome
 from poque.runtime.process.credentials import HOUSE
 from poque.tournament import keys
+from poque.tournament.machine.prizes import seats_are_won
 from poque.v1 import tournament_pb2 as api
 
 
@@ -87,7 +88,7 @@ class Seats(Checker):
         assert len(seated) == len(set(seated)) == t.players_left - len(t.round_losers) or t.started_ms is None
 
         sizes = {number: t.plan.seats - table.seats.count(0) for number, table in t.tables.items()}
-        if len(sizes) < 2 or t.plan.format == "shootout":
+        if len(sizes) < 2 or t.plan.format == "shootout" or seats_are_won(t):
             return
         if len(seated) <= t.plan.seats:
             assert self.in_play, "the final table was not drawn"
@@ -116,7 +117,7 @@ class Dealing(Checker):
         dealing = len(self.in_play) + len(applied.hands)
         final_redraw = len(t.tables) > 1 and t.counts.seated <= t.plan.seats and t.plan.format != "shootout"
         deal_on_offer = t.deal and t.deal.state == "proposed"
-        ending = t.all_absent or t.stalemate
+        ending = t.all_absent or t.stalemate or seats_are_won(t)
         if stopped or deal_on_offer or ending or (dealing and (final_redraw or t.hand_for_hand)):
             return
         for number in t.tables.keys() - self.in_play.keys() - applied.hands.keys():
@@ -133,20 +134,20 @@ class Places(Checker):
         super().__init__()
         self.steps = 0
         self.lost = {}  # when each player last lost his chips, and the stack that he began with
-        self.hand_for_hand = self.tied_by_round = False
+        self.hand_for_hand = self.tied_by_format = False
         self.told = Counter()
         self.results = None
 
     def check(self, t, applied, ended):
         self.steps += 1
         for player, chips in ended or ():
-            if not chips and not self.hand_for_hand and not self.tied_by_round:
+            if not chips and not self.hand_for_hand and not self.tied_by_format:
                 self.lost[player.entry] = self.steps, player.stack
         for entry in [t.entries[player.entry] for player, _ in ended or ()]:
             if entry.chips or self.hand_for_hand:
                 self.lost.pop(entry.number, None)
         self.hand_for_hand = t.hand_for_hand
-        self.tied_by_round = t.plan.format == "shootout" and len(t.tables) > 1
+        self.tied_by_format = (t.plan.format == "shootout" and len(t.tables) > 1) or seats_are_won(t)
         for event in applied.events:
             changed = event.tournament.entry_changed
             if changed.change == api.ENTRY_CHANGE_PLACED and not changed.entry.provisional:

@@ -1,4 +1,4 @@
-"""Shootouts among the simulated tournaments, and their rules."""
+"""The formats of the simulated tournaments, and the rules of a shootout."""
 
 from collections import defaultdict
 
@@ -14,6 +14,11 @@ def vary(rng, settings):
         seats = rng.choice([2, settings["seats"]])
         unsuited = dict.fromkeys(("rebuys", "add_on", "reseat_ms"))
         return settings | unsuited | {"format": "shootout", "seats": seats, "entries": entries}
+    if rng.random() < 0.3:
+        paid = {key: value for key, value in settings["prizes"].items() if not key.startswith("shares")}
+        price = rng.choice([0, 7, 3 * paid["buy_in"], 8 * paid["buy_in"]])
+        satellite = {"target": "series", "price": price, "seats": 0 if price else rng.randint(1, 5)}
+        return settings | {"prizes": paid, "satellite": satellite}
     return settings
 
 

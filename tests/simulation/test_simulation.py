@@ -41,6 +41,8 @@ def test_random_tournaments_finish_with_chips_places_prizes_and_tables_in_order(
         "a bounty to a player who is out",
         "No one else is left there.",
         "It fell to them in the draw.",
+        *("a seat given", "a seat paid as points", "a seat offered again"),
+        "No more players are left than there are seats.",
         "The final table is redrawn.",
         "The seats are redrawn at intervals.",
         "The last players made a deal.",

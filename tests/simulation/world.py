@@ -21,6 +21,7 @@ from tests.simulation.bounties import Bounties
 from tests.simulation.checkers import CHECKERS
 from tests.simulation.formats import Rounds
 from tests.simulation.plans import random_plan
+from tests.simulation.satellites import Courier, SeatsWon
 from tests.simulation.tables import SimulatedTable
 
 MOST_STEPS = 100_000
@@ -52,9 +53,15 @@ class World:
         self.queue, self.serials = [], itertools.count()
         self.blinds, self.bounties = Blinds(), Bounties()
         self.checkers = [*(checker() for checker in CHECKERS), self.blinds, self.bounties, Rounds()]
+        self.courier = Courier(self)
+        self.checkers += [SeatsWon(), self.courier]
         self.seen = Counter()
 
     def run(self):
+        self.begin()
+        return self.play_out()
+
+    def begin(self):
         rng = self.rng
         request = director_pb2.CreateTournamentRequest(settings=plan_to_proto(self.plan))
         self.apply(
@@ -65,11 +72,15 @@ class World:
             delay_ms = rng.randrange(10_000) if rng.random() < 0.85 else rng.randrange(10_000, 25_000)
             self.wish(people.account(number), "register", people.registration(), delay_ms)
 
-        for _ in range(MOST_STEPS):
+    def play(self, steps):
+        for _ in range(steps):
             if self.machine.dormant:
                 break
             self.advance()
             self.meddle()
+
+    def play_out(self):
+        self.play(MOST_STEPS)
         t = self.machine.tournament
         assert t.over, "the tournament never ended"
         assert all(table.seating.closed for table in self.tables.values()), "a table was left open"
@@ -148,7 +159,13 @@ class World:
             return False
         self.journal.append((encoded, self.now_ms))
         t, kind = self.machine.tournament, command.WhichOneof("kind")
-        orders = [(order.table, TableCommand.FromString(order.command), order.kind) for order in step.effects]
+        orders = [
+            (order.table, TableCommand.FromString(order.command), order.kind)
+            for order in step.effects
+            if order.table
+        ]
+        for offer in [order.command for order in step.effects if order.kind is Kind.OFFER]:
+            self.post(self.courier.carry, offer)
         hands = {
             table: order.play for table, order, kind in orders if kind is Kind.PLAY and table in t.out.hands
         }

@@ -31,7 +31,9 @@ class Service:
         message = TournamentCommand(caller=caller, **{"rules_version": LATEST} | command)
         step = self.machine.apply(message.SerializeToString(), self.now)
         self.events += events_in(step)
-        self.orders += [(order.table, TableCommand.FromString(order.command)) for order in step.effects]
+        self.orders += [
+            (order.table, TableCommand.FromString(order.command)) for order in step.effects if order.table
+        ]
         return step
 
     def register(self, *accounts):

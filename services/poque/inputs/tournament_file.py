@@ -90,6 +90,7 @@ _FILE: dict[str, Any] = {
         **_wholes("level_hands", "break_every"),
     },
     "levels": [_LEVEL],
+    "satellite": {"target": text, **_wholes("price", "seats")},
     "rebuys": _wholes("levels", "most", "cost", "chips"),
     "add_on": _wholes("cost", "chips"),
     "prizes": {

@@ -27,12 +27,12 @@ class Estimate:
     ms: int  # breaks included; at fast pace it depends on the machine far more than on the plan
 
 
-def estimate(plan: Plan, entrants: int) -> Estimate:
+def estimate(plan: Plan, entrants: int, winners: int = 1) -> Estimate:
     """Rebuys and re-entries are left out. In a shootout, each round lasts as long as its fullest table."""
     if plan.format != "shootout":
-        return _to_one_winner(plan, entrants)
+        return _down_to(winners, plan, entrants)
     fullest = [max(table_sizes(each.players, plan.seats)) for each in round_sizes(entrants, plan.seats)]
-    rounds = [_to_one_winner(plan, players) for players in fullest]
+    rounds = [_down_to(1, plan, players) for players in fullest]
     return Estimate(
         max(each.levels for each in rounds),
         sum(each.hands for each in rounds),
@@ -40,7 +40,7 @@ def estimate(plan: Plan, entrants: int) -> Estimate:
     )
 
 
-def _to_one_winner(plan: Plan, entrants: int) -> Estimate:
+def _down_to(winners: int, plan: Plan, entrants: int) -> Estimate:
     chips, left = entrants * plan.stack, float(entrants)
     hands = ms = 0.0
     for number in range(1, _MOST_LEVELS + 1):
@@ -55,7 +55,7 @@ def _to_one_winner(plan: Plan, entrants: int) -> Estimate:
             played += step / level_hands
             hands += step
             ms += step * hand_ms
-            if (left := left * (1 - out) ** step) < 1.4:
+            if (left := left * (1 - out) ** step) < winners + 0.4:
                 return Estimate(number, math.ceil(hands), round(ms))
         ms += level.break_ms
     return Estimate(_MOST_LEVELS, math.ceil(hands), round(ms))

@@ -13,6 +13,8 @@ Format = Annotated[Literal["freezeout", "shootout"], one_of("freezeout", "shooto
 def check_format(plan: "Plan") -> None:
     if plan.format == "shootout":
         _check_shootout(plan)
+    if plan.satellite and (plan.prizes.shares or plan.prizes.shares_by_field):
+        raise SettingError(("prizes", "shares"), "A satellite's prizes are seats. Leave this out.")
 
 
 def _check_shootout(plan: "Plan") -> None:
@@ -23,6 +25,7 @@ def _check_shootout(plan: "Plan") -> None:
         (("add_on",), plan.add_on, f"A shootout has no add-on, {one_stack}."),
         (("rebuys",), plan.rebuys, f"A shootout has no rebuys, {one_stack}."),
         (("reseat_ms",), plan.reseat_ms, "In a shootout no one is moved."),
+        (("satellite",), plan.satellite, "A satellite stops at its seats, so it cannot be a shootout."),
     ):
         if value:
             raise SettingError(place, f"{cause} Leave this out.")

@@ -24,6 +24,7 @@ from poque.plan.formats import Format, check_format
 from poque.plan.levels import Level, LevelPlan, Rules, Structure
 from poque.plan.prizes import Prizes
 from poque.plan.resolved import Games, ResolvedLevels
+from poque.plan.satellite import Satellite
 from poque.plan.schedule import Schedule
 from poque.plan.sections import AddOn, Chat, Clock, Entries, HouseBots, Rebuys, Scoring, SeasonChoice
 from poque.rules.games import named_game
@@ -52,6 +53,7 @@ class Plan(Section):
     structure: Structure
     levels: tuple[LevelPlan, ...] = ()
     prizes: Prizes = Prizes()
+    satellite: Satellite | None = None
     rebuys: Rebuys | None = None
     add_on: AddOn | None = None
     series: Scoring = Scoring()

@@ -11,6 +11,7 @@ from poque.plan.levels import Level
 from poque.plan.plan import Plan
 from poque.plan.prizes import Prizes
 from poque.plan.rounds import RoundSize, round_sizes
+from poque.plan.satellite import SeatsPreview
 
 _STARTS = 5
 _USUAL_FIELD = 18
@@ -37,6 +38,7 @@ class Preview:
     levels: list[Level]  # all that are listed, and those after them that play should reach
     prizes: list[int]  # from first place on
     rounds: list[RoundSize]  # of a shootout
+    seats_won: SeatsPreview | None  # in a satellite whose price is known
     totals: Totals
     length: Estimate | None
     start_has_passed: bool
@@ -50,18 +52,20 @@ def preview(plan: Plan, after_ms: int, entrants: int | None = None) -> Preview:
     elif not 2 <= entrants <= MOST_ENTRANTS:
         raise BadInput(f"A tournament has from 2 to {MOST_ENTRANTS:,} entrants, not {entrants:,}.")
     starts_ms = list(islice(plan.schedule.starts_after(after_ms), _STARTS))
-    length, listed = _length(plan, entrants), len(plan.levels)
-    reached = length.levels + 1 if length else _LEVELS_WITH_NO_ESTIMATE
-    last_level = max(listed, min(reached, listed + _MOST_UNLISTED_LEVELS))
     people = max(0, entrants - sum(plan.house_bots.counts.values()))
     contenders = entrants if plan.house_bots.prizes else people
     totals = _totals(plan.prizes, contenders, people)
+    seats_won = plan.satellite.preview(totals.prize_pool, contenders) if plan.satellite else None
+    length, listed = _length(plan, entrants, seats_won.seats if seats_won else 0), len(plan.levels)
+    reached = length.levels + 1 if length else _LEVELS_WITH_NO_ESTIMATE
+    last_level = max(listed, min(reached, listed + _MOST_UNLISTED_LEVELS))
     return Preview(
         entrants=entrants,
         starts_ms=starts_ms,
         levels=[plan.level(number) for number in range(1, last_level + 1)],
         rounds=round_sizes(entrants, plan.seats) if plan.format == "shootout" else [],
-        prizes=plan.prizes.amounts(totals.prize_pool, contenders) if contenders else [],
+        prizes=_prizes(plan, totals.prize_pool, contenders) if contenders else [],
+        seats_won=seats_won,
         totals=totals,
         length=length,
         start_has_passed=plan.schedule.start_ms is not None and not starts_ms,
@@ -69,9 +73,15 @@ def preview(plan: Plan, after_ms: int, entrants: int | None = None) -> Preview:
     )
 
 
-def _length(plan: Plan, entrants: int) -> Estimate | None:
+def _prizes(plan: Plan, pool: int, contenders: int) -> list[int]:
+    if plan.satellite is None:
+        return plan.prizes.amounts(pool, contenders)
+    return plan.satellite.amounts(pool, contenders) if plan.satellite.preview(pool, contenders) else []
+
+
+def _length(plan: Plan, entrants: int, seats_won: int) -> Estimate | None:
     """At fast pace, how many hands a level in time holds depends on the machine and the bots."""
-    length = estimate(plan, entrants)
+    length = estimate(plan, entrants, max(1, seats_won))
     is_timed = any(plan.level(number).ms for number in range(1, length.levels + 1))
     return None if plan.pace == "fast" and is_timed else length
 

@@ -23,10 +23,11 @@ def migrate(tournament: Json, from_format: int) -> None:
 
 def _to_format_2(tournament: Json) -> None:
     tournament["rules_version"] = 0 if tournament["started_ms"] is None else 1
-    tournament["plan"]["format"], tournament["rounds"] = "freezeout", []
     tournament |= {"chat_off": None, "silenced": {}}
     tournament["plan"]["chat"] = {"off": False, "silenced": []}
     tournament["plan"]["season"] = None
+    tournament["plan"] |= {"format": "freezeout", "satellite": None}
+    tournament |= {"rounds": [], "seats_won": {}, "seat_target": "", "seat_answers": {}}
     for level in tournament["plan"]["levels"]:
         level["bring_in"] = None
     for entry in tournament["entries"].values():

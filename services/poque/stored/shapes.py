@@ -140,6 +140,13 @@ class Chat(Shape):
     silenced: tuple[str, ...]
 
 
+class Satellite(Shape):
+    target: str
+    target_name: str
+    price: int | None
+    seats: int
+
+
 class Rebuys(Shape):
     levels: int
     most: int
@@ -181,6 +188,7 @@ class Plan(Shape):
     structure: Structure
     levels: tuple[LevelPlan, ...]
     prizes: Prizes
+    satellite: Satellite | None
     rebuys: Rebuys | None
     add_on: AddOn | None
     series: Scoring
@@ -308,6 +316,11 @@ class Round(Shape):
     closed: bool
 
 
+class WonSeat(Shape):
+    state: Literal["owed", "given", "points"]
+    reason: str
+
+
 class Counts(Shape):
     entrants: int
     house_bots: int
@@ -365,6 +378,9 @@ class Tournament(Shape):
     held: bool
     deal: FinalDeal | None
     rounds: list[Round]
+    seats_won: dict[int, WonSeat]
+    seat_target: str
+    seat_answers: dict[str, dict[int, str]]
     progress_due_ms: int | None
 
 

@@ -28,7 +28,7 @@ from poque.v1 import settings_pb2 as poque_dot_v1_dot_settings__pb2
 from poque.v1 import tournament_pb2 as poque_dot_v1_dot_tournament__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14poque/v1/check.proto\x12\x08poque.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17poque/v1/settings.proto\x1a\x19poque/v1/tournament.proto\"\x8a\x01\n\x16\x43heckTournamentRequest\x12.\n\x08settings\x18\x01 \x01(\x0b\x32\x1c.poque.v1.TournamentSettings\x12\x10\n\x08\x65ntrants\x18\x02 \x01(\x05\x12.\n\nafter_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xaf\x01\n\x17\x43heckTournamentResponse\x12$\n\x06\x65rrors\x18\x01 \x03(\x0b\x32\x14.poque.v1.FieldError\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12.\n\x08settings\x18\x03 \x01(\x0b\x32\x1c.poque.v1.TournamentSettings\x12,\n\x07preview\x18\x04 \x01(\x0b\x32\x1b.poque.v1.TournamentPreview\",\n\nFieldError\x12\r\n\x05\x66ield\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\"\x84\x02\n\x11TournamentPreview\x12\x10\n\x08\x65ntrants\x18\x01 \x01(\x05\x12/\n\x0bstart_times\x18\x02 \x03(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1f\n\x06levels\x18\x03 \x03(\x0b\x32\x0f.poque.v1.Level\x12\x0e\n\x06prizes\x18\x04 \x03(\x03\x12\'\n\x06totals\x18\x05 \x01(\x0b\x32\x17.poque.v1.PointsPreview\x12*\n\x08\x65stimate\x18\x06 \x01(\x0b\x32\x18.poque.v1.LengthEstimate\x12&\n\x06rounds\x18\x07 \x03(\x0b\x32\x16.poque.v1.RoundPreview\"=\n\x0cRoundPreview\x12\x0f\n\x07players\x18\x01 \x01(\x05\x12\x0e\n\x06tables\x18\x02 \x01(\x05\x12\x0c\n\x04\x62yes\x18\x03 \x01(\x05\"\x83\x01\n\rPointsPreview\x12\r\n\x05price\x18\x01 \x01(\x03\x12\x12\n\nprize_pool\x18\x02 \x01(\x03\x12\x0f\n\x07\x62uy_ins\x18\x03 \x01(\x03\x12\r\n\x05\x61\x64\x64\x65\x64\x18\x04 \x01(\x03\x12\x0f\n\x07overlay\x18\x05 \x01(\x03\x12\x10\n\x08\x62ounties\x18\x06 \x01(\x03\x12\x0c\n\x04\x66\x65\x65s\x18\x07 \x01(\x03\"\\\n\x0eLengthEstimate\x12\x0e\n\x06levels\x18\x01 \x01(\x05\x12\r\n\x05hands\x18\x02 \x01(\x03\x12+\n\x08\x64uration\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration2f\n\x0c\x43heckService\x12V\n\x0f\x43heckTournament\x12 .poque.v1.CheckTournamentRequest\x1a!.poque.v1.CheckTournamentResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14poque/v1/check.proto\x12\x08poque.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17poque/v1/settings.proto\x1a\x19poque/v1/tournament.proto\"\x8a\x01\n\x16\x43heckTournamentRequest\x12.\n\x08settings\x18\x01 \x01(\x0b\x32\x1c.poque.v1.TournamentSettings\x12\x10\n\x08\x65ntrants\x18\x02 \x01(\x05\x12.\n\nafter_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xaf\x01\n\x17\x43heckTournamentResponse\x12$\n\x06\x65rrors\x18\x01 \x03(\x0b\x32\x14.poque.v1.FieldError\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12.\n\x08settings\x18\x03 \x01(\x0b\x32\x1c.poque.v1.TournamentSettings\x12,\n\x07preview\x18\x04 \x01(\x0b\x32\x1b.poque.v1.TournamentPreview\",\n\nFieldError\x12\r\n\x05\x66ield\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\"\x9d\x02\n\x11TournamentPreview\x12\x10\n\x08\x65ntrants\x18\x01 \x01(\x05\x12/\n\x0bstart_times\x18\x02 \x03(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1f\n\x06levels\x18\x03 \x03(\x0b\x32\x0f.poque.v1.Level\x12\x0e\n\x06prizes\x18\x04 \x03(\x03\x12\'\n\x06totals\x18\x05 \x01(\x0b\x32\x17.poque.v1.PointsPreview\x12*\n\x08\x65stimate\x18\x06 \x01(\x0b\x32\x18.poque.v1.LengthEstimate\x12&\n\x06rounds\x18\x07 \x03(\x0b\x32\x16.poque.v1.RoundPreview\x12\x17\n\x0fsatellite_seats\x18\x08 \x01(\x05\"=\n\x0cRoundPreview\x12\x0f\n\x07players\x18\x01 \x01(\x05\x12\x0e\n\x06tables\x18\x02 \x01(\x05\x12\x0c\n\x04\x62yes\x18\x03 \x01(\x05\"\x83\x01\n\rPointsPreview\x12\r\n\x05price\x18\x01 \x01(\x03\x12\x12\n\nprize_pool\x18\x02 \x01(\x03\x12\x0f\n\x07\x62uy_ins\x18\x03 \x01(\x03\x12\r\n\x05\x61\x64\x64\x65\x64\x18\x04 \x01(\x03\x12\x0f\n\x07overlay\x18\x05 \x01(\x03\x12\x10\n\x08\x62ounties\x18\x06 \x01(\x03\x12\x0c\n\x04\x66\x65\x65s\x18\x07 \x01(\x03\"\\\n\x0eLengthEstimate\x12\x0e\n\x06levels\x18\x01 \x01(\x05\x12\r\n\x05hands\x18\x02 \x01(\x03\x12+\n\x08\x64uration\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration2f\n\x0c\x43heckService\x12V\n\x0f\x43heckTournament\x12 .poque.v1.CheckTournamentRequest\x1a!.poque.v1.CheckTournamentResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,13 +42,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FIELDERROR']._serialized_start=470
   _globals['_FIELDERROR']._serialized_end=514
   _globals['_TOURNAMENTPREVIEW']._serialized_start=517
-  _globals['_TOURNAMENTPREVIEW']._serialized_end=777
-  _globals['_ROUNDPREVIEW']._serialized_start=779
-  _globals['_ROUNDPREVIEW']._serialized_end=840
-  _globals['_POINTSPREVIEW']._serialized_start=843
-  _globals['_POINTSPREVIEW']._serialized_end=974
-  _globals['_LENGTHESTIMATE']._serialized_start=976
-  _globals['_LENGTHESTIMATE']._serialized_end=1068
-  _globals['_CHECKSERVICE']._serialized_start=1070
-  _globals['_CHECKSERVICE']._serialized_end=1172
+  _globals['_TOURNAMENTPREVIEW']._serialized_end=802
+  _globals['_ROUNDPREVIEW']._serialized_start=804
+  _globals['_ROUNDPREVIEW']._serialized_end=865
+  _globals['_POINTSPREVIEW']._serialized_start=868
+  _globals['_POINTSPREVIEW']._serialized_end=999
+  _globals['_LENGTHESTIMATE']._serialized_start=1001
+  _globals['_LENGTHESTIMATE']._serialized_end=1093
+  _globals['_CHECKSERVICE']._serialized_start=1095
+  _globals['_CHECKSERVICE']._serialized_end=1197
 # @@protoc_insertion_point(module_scope)

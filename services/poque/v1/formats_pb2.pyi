@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -17,6 +18,32 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _WonSeatState:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _WonSeatStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_WonSeatState.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    WON_SEAT_STATE_UNSPECIFIED: _WonSeatState.ValueType  # 0
+    WON_SEAT_STATE_OWED: _WonSeatState.ValueType  # 1
+    """The target has yet to answer. It takes a moment, unless a part of the platform is down."""
+    WON_SEAT_STATE_GIVEN: _WonSeatState.ValueType  # 2
+    """The player was entered in the target. This stays so if they withdraw from it."""
+    WON_SEAT_STATE_POINTS: _WonSeatState.ValueType  # 3
+    """It could not be given, and the player keeps its price as points."""
+
+class WonSeatState(_WonSeatState, metaclass=_WonSeatStateEnumTypeWrapper):
+    """What became of a seat that was won."""
+
+WON_SEAT_STATE_UNSPECIFIED: WonSeatState.ValueType  # 0
+WON_SEAT_STATE_OWED: WonSeatState.ValueType  # 1
+"""The target has yet to answer. It takes a moment, unless a part of the platform is down."""
+WON_SEAT_STATE_GIVEN: WonSeatState.ValueType  # 2
+"""The player was entered in the target. This stays so if they withdraw from it."""
+WON_SEAT_STATE_POINTS: WonSeatState.ValueType  # 3
+"""It could not be given, and the player keeps its price as points."""
+Global___WonSeatState: _TypeAlias = WonSeatState  # noqa: Y015
 
 @_typing.final
 class ListRoundsRequest(_message.Message):
@@ -209,3 +236,111 @@ class MatchPlayer(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___MatchPlayer: _TypeAlias = MatchPlayer  # noqa: Y015
+
+@_typing.final
+class ListSeatsRequest(_message.Message):
+    """The request of ListSeats."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """The satellite."""
+    page_size: _builtins.int
+    """The most to return: 100 if zero, and never more than 1,000."""
+    page_token: _builtins.str
+    """The `next_page_token` of the page before, or empty for the first page."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListSeatsRequest: _TypeAlias = ListSeatsRequest  # noqa: Y015
+
+@_typing.final
+class ListSeatsResponse(_message.Message):
+    """The answer of ListSeats."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEATS_FIELD_NUMBER: _builtins.int
+    TARGET_ID_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    TOTAL_SIZE_FIELD_NUMBER: _builtins.int
+    target_id: _builtins.str
+    """The tournament to which they were offered. Empty until they are."""
+    next_page_token: _builtins.str
+    """Asks for the next page. Empty on the last."""
+    total_size: _builtins.int
+    """How many there are on all pages."""
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___WonSeat]:
+        """One page of the seats that were won, in order of entry. Empty until the satellite has finished."""
+
+    def __init__(
+        self,
+        *,
+        seats: _abc.Iterable[Global___WonSeat] | None = ...,
+        target_id: _builtins.str = ...,
+        next_page_token: _builtins.str = ...,
+        total_size: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "seats", b"seats", "target_id", b"target_id", "total_size", b"total_size"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListSeatsResponse: _TypeAlias = ListSeatsResponse  # noqa: Y015
+
+@_typing.final
+class WonSeat(_message.Message):
+    """A seat that a player has won in a satellite."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_FIELD_NUMBER: _builtins.int
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    entry: _builtins.int
+    """The player's entry in the satellite."""
+    account_id: _builtins.str
+    """The player's account. Empty for a house bot."""
+    name: _builtins.str
+    """The player's name. Show it as plain text."""
+    bot: _builtins.bool
+    """Whether the player is a bot, the house's or not."""
+    state: Global___WonSeatState.ValueType
+    """What became of it."""
+    reason: _builtins.str
+    """Why it could not be given, as a sentence for people. Otherwise empty."""
+    def __init__(
+        self,
+        *,
+        entry: _builtins.int = ...,
+        account_id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        bot: _builtins.bool = ...,
+        state: Global___WonSeatState.ValueType = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "bot", b"bot", "entry", b"entry", "name", b"name", "reason", b"reason", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WonSeat: _TypeAlias = WonSeat  # noqa: Y015

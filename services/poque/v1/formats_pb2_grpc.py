@@ -40,6 +40,11 @@ class FormatServiceStub:
                 request_serializer=poque_dot_v1_dot_formats__pb2.ListRoundsRequest.SerializeToString,
                 response_deserializer=poque_dot_v1_dot_formats__pb2.ListRoundsResponse.FromString,
                 _registered_method=True)
+        self.ListSeats = channel.unary_unary(
+                '/poque.v1.FormatService/ListSeats',
+                request_serializer=poque_dot_v1_dot_formats__pb2.ListSeatsRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_formats__pb2.ListSeatsResponse.FromString,
+                _registered_method=True)
 
 
 class FormatServiceServicer:
@@ -53,6 +58,13 @@ class FormatServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListSeats(self, request, context):
+        """Lists the seats that a satellite's players have won, and what became of each. Other formats have none.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_FormatServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -60,6 +72,11 @@ def add_FormatServiceServicer_to_server(servicer, server):
                     servicer.ListRounds,
                     request_deserializer=poque_dot_v1_dot_formats__pb2.ListRoundsRequest.FromString,
                     response_serializer=poque_dot_v1_dot_formats__pb2.ListRoundsResponse.SerializeToString,
+            ),
+            'ListSeats': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSeats,
+                    request_deserializer=poque_dot_v1_dot_formats__pb2.ListSeatsRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_formats__pb2.ListSeatsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -90,6 +107,33 @@ class FormatService:
             '/poque.v1.FormatService/ListRounds',
             poque_dot_v1_dot_formats__pb2.ListRoundsRequest.SerializeToString,
             poque_dot_v1_dot_formats__pb2.ListRoundsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSeats(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.FormatService/ListSeats',
+            poque_dot_v1_dot_formats__pb2.ListSeatsRequest.SerializeToString,
+            poque_dot_v1_dot_formats__pb2.ListSeatsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -35,6 +35,8 @@ class FormatServiceStub:
     def __new__(cls, channel: _aio.Channel) -> FormatServiceAsyncStub: ...
     ListRounds: _grpc.UnaryUnaryMultiCallable[_formats_pb2.ListRoundsRequest, _formats_pb2.ListRoundsResponse]
     """Lists a shootout's rounds, and the tables of those that have begun. Other formats have none."""
+    ListSeats: _grpc.UnaryUnaryMultiCallable[_formats_pb2.ListSeatsRequest, _formats_pb2.ListSeatsResponse]
+    """Lists the seats that a satellite's players have won, and what became of each. Other formats have none."""
 
 @_typing.type_check_only
 class FormatServiceAsyncStub(FormatServiceStub):
@@ -43,6 +45,8 @@ class FormatServiceAsyncStub(FormatServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     ListRounds: _aio.UnaryUnaryMultiCallable[_formats_pb2.ListRoundsRequest, _formats_pb2.ListRoundsResponse]  # type: ignore[assignment]
     """Lists a shootout's rounds, and the tables of those that have begun. Other formats have none."""
+    ListSeats: _aio.UnaryUnaryMultiCallable[_formats_pb2.ListSeatsRequest, _formats_pb2.ListSeatsResponse]  # type: ignore[assignment]
+    """Lists the seats that a satellite's players have won, and what became of each. Other formats have none."""
 
 class FormatServiceServicer(metaclass=_abc_1.ABCMeta):
     """What only some formats have. Any account may call it. An id that names nothing gets NOT_FOUND."""
@@ -54,5 +58,13 @@ class FormatServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_formats_pb2.ListRoundsResponse, _abc.Awaitable[_formats_pb2.ListRoundsResponse]]:
         """Lists a shootout's rounds, and the tables of those that have begun. Other formats have none."""
+
+    @_abc_1.abstractmethod
+    def ListSeats(
+        self,
+        request: _formats_pb2.ListSeatsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_formats_pb2.ListSeatsResponse, _abc.Awaitable[_formats_pb2.ListSeatsResponse]]:
+        """Lists the seats that a satellite's players have won, and what became of each. Other formats have none."""
 
 def add_FormatServiceServicer_to_server(servicer: FormatServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

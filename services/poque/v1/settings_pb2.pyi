@@ -49,6 +49,7 @@ class TournamentSettings(_message.Message):
     PRIZES_FIELD_NUMBER: _builtins.int
     SERIES_FIELD_NUMBER: _builtins.int
     FORMAT_FIELD_NUMBER: _builtins.int
+    SATELLITE_FIELD_NUMBER: _builtins.int
     CHAT_FIELD_NUMBER: _builtins.int
     SEASON_FIELD_NUMBER: _builtins.int
     name: _builtins.str
@@ -116,6 +117,10 @@ class TournamentSettings(_message.Message):
         """How a recurring tournament's results add up to standings."""
 
     @_builtins.property
+    def satellite(self) -> Global___SatelliteSettings:
+        """Unset unless the prizes are seats in another tournament."""
+
+    @_builtins.property
     def chat(self) -> Global___ChatSettings:
         """Whether there is chat, and who may not speak."""
 
@@ -145,12 +150,13 @@ class TournamentSettings(_message.Message):
         prizes: Global___PrizeSettings | None = ...,
         series: Global___SeriesSettings | None = ...,
         format: _builtins.str = ...,
+        satellite: Global___SatelliteSettings | None = ...,
         chat: Global___ChatSettings | None = ...,
         season: Global___SeasonChoice | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "chat", b"chat", "clock", b"clock", "entries", b"entries", "game", b"game", "house_bots", b"house_bots", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "schedule", b"schedule", "season", b"season", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "chat", b"chat", "clock", b"clock", "entries", b"entries", "game", b"game", "house_bots", b"house_bots", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "satellite", b"satellite", "schedule", b"schedule", "season", b"season", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "chat", b"chat", "clock", b"clock", "description", b"description", "entries", b"entries", "format", b"format", "game", b"game", "house_bots", b"house_bots", "levels", b"levels", "name", b"name", "pace", b"pace", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "schedule", b"schedule", "season", b"season", "seating", b"seating", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "chat", b"chat", "clock", b"clock", "description", b"description", "entries", b"entries", "format", b"format", "game", b"game", "house_bots", b"house_bots", "levels", b"levels", "name", b"name", "pace", b"pace", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "satellite", b"satellite", "schedule", b"schedule", "season", b"season", "seating", b"seating", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seats: _TypeAlias = _typing.Literal["seats"]  # noqa: Y015
     _WhichOneofArgType__seats: _TypeAlias = _typing.Literal["_seats", b"_seats"]  # noqa: Y015
@@ -190,6 +196,44 @@ class ChatSettings(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ChatSettings: _TypeAlias = ChatSettings  # noqa: Y015
+
+@_typing.final
+class SatelliteSettings(_message.Message):
+    """What a satellite plays for. Its target must exist, and take entries, when these settings are given."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TARGET_FIELD_NUMBER: _builtins.int
+    TARGET_NAME_FIELD_NUMBER: _builtins.int
+    PRICE_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    target: _builtins.str
+    """The id of a tournament. Or that of a series, for its next night as of the satellite's finish."""
+    target_name: _builtins.str
+    """The target's name. The platform fills it in."""
+    price: _builtins.int
+    """The price of a seat, which is the target's buy-in, fee and bounty. The platform fills it in, and refuses
+    any other.
+    """
+    seats: _builtins.int
+    """How many seats are to be won. Required if the target is free to enter, and otherwise refused."""
+    def __init__(
+        self,
+        *,
+        target: _builtins.str = ...,
+        target_name: _builtins.str = ...,
+        price: _builtins.int | None = ...,
+        seats: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_price", b"_price", "price", b"price"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_price", b"_price", "price", b"price", "seats", b"seats", "target", b"target", "target_name", b"target_name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__price: _TypeAlias = _typing.Literal["price"]  # noqa: Y015
+    _WhichOneofArgType__price: _TypeAlias = _typing.Literal["_price", b"_price"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__price) -> _WhichOneofReturnType__price | None: ...
+
+Global___SatelliteSettings: _TypeAlias = SatelliteSettings  # noqa: Y015
 
 @_typing.final
 class ScheduleSettings(_message.Message):

@@ -304,6 +304,7 @@ class Tournament(_message.Message):
     CHAT_OFF_FIELD_NUMBER: _builtins.int
     DATE_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
+    SATELLITE_SEATS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Its id, which never changes."""
     series_id: _builtins.str
@@ -330,6 +331,8 @@ class Tournament(_message.Message):
     """
     round: _builtins.int
     """A shootout's latest round, from 1. Zero before the start, and in other formats."""
+    satellite_seats: _builtins.int
+    """How many seats a satellite gives, as things stand. The first so many of `prizes` are their prices."""
     @_builtins.property
     def settings(self) -> _settings_pb2.TournamentSettings:
         """Its settings, the name among them, with the defaults filled in."""
@@ -400,10 +403,11 @@ class Tournament(_message.Message):
         chat_off: _builtins.bool = ...,
         date: _builtins.str = ...,
         round: _builtins.int = ...,
+        satellite_seats: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "clock", b"clock", "counts", b"counts", "create_time", b"create_time", "due_time", b"due_time", "end_time", b"end_time", "final_deal", b"final_deal", "settings", b"settings", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "chat_off", b"chat_off", "clock", b"clock", "counts", b"counts", "create_time", b"create_time", "date", b"date", "due_time", b"due_time", "end_time", b"end_time", "entries_open", b"entries_open", "final_deal", b"final_deal", "hand_for_hand", b"hand_for_hand", "id", b"id", "leaders", b"leaders", "paid_places", b"paid_places", "prize_pool", b"prize_pool", "prizes", b"prizes", "round", b"round", "series_id", b"series_id", "settings", b"settings", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "voided", b"voided"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "chat_off", b"chat_off", "clock", b"clock", "counts", b"counts", "create_time", b"create_time", "date", b"date", "due_time", b"due_time", "end_time", b"end_time", "entries_open", b"entries_open", "final_deal", b"final_deal", "hand_for_hand", b"hand_for_hand", "id", b"id", "leaders", b"leaders", "paid_places", b"paid_places", "prize_pool", b"prize_pool", "prizes", b"prizes", "round", b"round", "satellite_seats", b"satellite_seats", "series_id", b"series_id", "settings", b"settings", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -658,6 +662,7 @@ class Entry(_message.Message):
     MAY_BUY_FIELD_NUMBER: _builtins.int
     BOUNTIES_FIELD_NUMBER: _builtins.int
     KNOCKOUTS_FIELD_NUMBER: _builtins.int
+    WON_SEAT_FIELD_NUMBER: _builtins.int
     BOUNTY_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
@@ -697,6 +702,8 @@ class Entry(_message.Message):
     """The points that the player has won by bounties, their own included. They are not part of `prize`."""
     knockouts: _builtins.int
     """How many players this one has put out, alone or with others."""
+    won_seat: _builtins.bool
+    """Whether the player has won a seat in a satellite. Its price is part of `prize`."""
     bounty: _builtins.int
     """The points now on the player's head."""
     @_builtins.property
@@ -741,11 +748,12 @@ class Entry(_message.Message):
         may_buy: Global___Purchases | None = ...,
         bounties: _builtins.int = ...,
         knockouts: _builtins.int = ...,
+        won_seat: _builtins.bool = ...,
         bounty: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "may_buy", b"may_buy", "rebuy_deadline", b"rebuy_deadline", "time_bank", b"time_bank"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "account_id", b"account_id", "add_on", b"add_on", "bot", b"bot", "bounties", b"bounties", "bounty", b"bounty", "chips", b"chips", "choices", b"choices", "knockouts", b"knockouts", "may_buy", b"may_buy", "name", b"name", "number", b"number", "place", b"place", "prize", b"prize", "provisional", b"provisional", "re_entries", b"re_entries", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "state", b"state", "strategy", b"strategy", "table", b"table", "time_bank", b"time_bank", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "account_id", b"account_id", "add_on", b"add_on", "bot", b"bot", "bounties", b"bounties", "bounty", b"bounty", "chips", b"chips", "choices", b"choices", "knockouts", b"knockouts", "may_buy", b"may_buy", "name", b"name", "number", b"number", "place", b"place", "prize", b"prize", "provisional", b"provisional", "re_entries", b"re_entries", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "state", b"state", "strategy", b"strategy", "table", b"table", "time_bank", b"time_bank", "tournament_id", b"tournament_id", "won_seat", b"won_seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

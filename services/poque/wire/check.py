@@ -1,9 +1,11 @@
 """A check of a tournament's settings, from its request to its answer."""
 
+from collections.abc import Sequence
+
 from poque.errors import BadInput
 from poque.plan import SettingError
 from poque.plan.fields import Place
-from poque.plan.mistakes import plan_or_mistakes
+from poque.plan.mistakes import MOST_MISTAKES, plan_or_mistakes
 from poque.plan.preview import Preview, preview
 from poque.plan.schedule import OUT_OF_CALENDAR, is_in_calendar
 from poque.plan.warnings import warnings
@@ -19,10 +21,13 @@ from poque.wire.plan import (
 )
 
 
-def check(request: api.CheckTournamentRequest, now_ms: int) -> api.CheckTournamentResponse:
+def check(
+    request: api.CheckTournamentRequest, now_ms: int, found: Sequence[SettingError] = ()
+) -> api.CheckTournamentResponse:
+    """`found` are the mistakes that only the platform can see."""
     after_ms = milliseconds(request.after_time) if request.HasField("after_time") else now_ms
     plan, mistakes = plan_or_mistakes(stated(request.settings))
-    errors = [_error(mistake) for mistake in mistakes]
+    errors = [_error(mistake) for mistake in (*found, *mistakes)][:MOST_MISTAKES]
     if not is_in_calendar(after_ms):
         errors.append(api.FieldError(field="after_time", message=OUT_OF_CALENDAR))
     if errors or plan is None:
@@ -55,6 +60,7 @@ def _preview(outlook: Preview, *, is_timed: bool) -> api.TournamentPreview:
         levels=map(level_to_proto, outlook.levels),
         prizes=outlook.prizes,
         rounds=[api.RoundPreview(**each._asdict()) for each in outlook.rounds],
+        satellite_seats=outlook.seats_won.seats if outlook.seats_won else 0,
         totals=api.PointsPreview(**outlook.totals._asdict()),
     )
     if length := outlook.length:

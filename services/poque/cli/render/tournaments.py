@@ -9,6 +9,7 @@ from poque.cli.find import OVER
 from poque.cli.naming import Names, by_entry
 from poque.cli.render.amounts import clock_face, stakes_words, time_words
 from poque.cli.render.data import enum_word
+from poque.cli.render.formats import seats_words
 from poque.cli.render.output import table
 from poque.cli.render.prizes import price_words, promise_words
 from poque.v1 import tournament_pb2 as api
@@ -75,6 +76,8 @@ def overview(tournament: api.Tournament, since_ms: int = 0) -> list[str]:
     facts.append(("Entry", price_words(tournament.settings.prizes)))
     if promised := promise_words(tournament.settings.prizes):
         facts.append(("Pool", promised))
+    if tournament.settings.HasField("satellite"):
+        facts.append(("Satellite", seats_words(tournament)))
     if tournament.prizes:
         shown = [f"{prize:,}" for prize in tournament.prizes[:_PRIZES_SHOWN]]
         more = f", ... {tournament.paid_places:,} paid" if tournament.paid_places > len(shown) else ""
@@ -165,6 +168,7 @@ def deal_lines(deal: api.FinalDeal) -> list[str]:
 
 def _remarks(entry: api.Entry) -> str:
     remarks = {
+        "won a seat": entry.won_seat,
         "disqualified": entry.state == api.ENTRY_STATE_DISQUALIFIED,
         "withdrawn": entry.state == api.ENTRY_STATE_WITHDRAWN,
         "may rebuy": entry.state == api.ENTRY_STATE_REBUY_OFFERED,

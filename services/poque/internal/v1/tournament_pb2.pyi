@@ -10,6 +10,7 @@ from google.protobuf.internal import containers as _containers
 from poque.internal.v1 import attendance_pb2 as _attendance_pb2
 from poque.internal.v1 import chat_pb2 as _chat_pb2
 from poque.internal.v1 import membership_pb2 as _membership_pb2
+from poque.internal.v1 import satellite_pb2 as _satellite_pb2
 from poque.internal.v1 import table_pb2 as _table_pb2
 from poque.v1 import account_pb2 as _account_pb2
 from poque.v1 import director_pb2 as _director_pb2
@@ -44,6 +45,9 @@ class TournamentCommand(_message.Message):
     TIME_UP_FIELD_NUMBER: _builtins.int
     DOWN_SINCE_MS_FIELD_NUMBER: _builtins.int
     MOVED_FIELD_NUMBER: _builtins.int
+    SEAT_TARGET_FIELD_NUMBER: _builtins.int
+    SEAT_OFFER_FIELD_NUMBER: _builtins.int
+    SEAT_ANSWERS_FIELD_NUMBER: _builtins.int
     CHANGED_MEMBERS_FIELD_NUMBER: _builtins.int
     ATTEND_FIELD_NUMBER: _builtins.int
     ASK_TO_SPEAK_FIELD_NUMBER: _builtins.int
@@ -55,6 +59,7 @@ class TournamentCommand(_message.Message):
     GET_ENTRY_FIELD_NUMBER: _builtins.int
     LIST_TABLES_FIELD_NUMBER: _builtins.int
     LIST_ROUNDS_FIELD_NUMBER: _builtins.int
+    LIST_SEATS_FIELD_NUMBER: _builtins.int
     REGISTER_FIELD_NUMBER: _builtins.int
     WITHDRAW_FIELD_NUMBER: _builtins.int
     RE_ENTER_FIELD_NUMBER: _builtins.int
@@ -92,6 +97,8 @@ class TournamentCommand(_message.Message):
     """From the tournament service itself: no one could play since this time. All orders are given again."""
     moved: _builtins.bool
     """From the tournament service itself: the archive has this tournament, which is over."""
+    seat_target: _builtins.str
+    """From the tournament service itself: the tournament that a satellite's target stands for now."""
     @_builtins.property
     def caller(self) -> _account_pb2.Account: ...
     @_builtins.property
@@ -101,6 +108,14 @@ class TournamentCommand(_message.Message):
     @_builtins.property
     def hand_played(self) -> Global___HandPlayed:
         """From the tournament service itself: a table's answer to an order."""
+
+    @_builtins.property
+    def seat_offer(self) -> _satellite_pb2.SeatOffer:
+        """From a satellite. The reply is SeatAnswers."""
+
+    @_builtins.property
+    def seat_answers(self) -> _satellite_pb2.SeatAnswers:
+        """From the tournament service itself: the target's reply to this satellite."""
 
     @_builtins.property
     def changed_members(self) -> _membership_pb2.ChangedMembers:
@@ -126,6 +141,8 @@ class TournamentCommand(_message.Message):
     def list_tables(self) -> _lobby_pb2.ListTablesRequest: ...
     @_builtins.property
     def list_rounds(self) -> _formats_pb2.ListRoundsRequest: ...
+    @_builtins.property
+    def list_seats(self) -> _formats_pb2.ListSeatsRequest: ...
     @_builtins.property
     def register(self) -> _lobby_pb2.RegisterRequest: ...
     @_builtins.property
@@ -184,6 +201,9 @@ class TournamentCommand(_message.Message):
         time_up: _builtins.bool = ...,
         down_since_ms: _builtins.int = ...,
         moved: _builtins.bool = ...,
+        seat_target: _builtins.str = ...,
+        seat_offer: _satellite_pb2.SeatOffer | None = ...,
+        seat_answers: _satellite_pb2.SeatAnswers | None = ...,
         changed_members: _membership_pb2.ChangedMembers | None = ...,
         attend: _attendance_pb2.AttendRequest | None = ...,
         ask_to_speak: _chat_pb2.AskToSpeakRequest | None = ...,
@@ -195,6 +215,7 @@ class TournamentCommand(_message.Message):
         get_entry: _lobby_pb2.GetEntryRequest | None = ...,
         list_tables: _lobby_pb2.ListTablesRequest | None = ...,
         list_rounds: _formats_pb2.ListRoundsRequest | None = ...,
+        list_seats: _formats_pb2.ListSeatsRequest | None = ...,
         register: _lobby_pb2.RegisterRequest | None = ...,
         withdraw: _lobby_pb2.WithdrawRequest | None = ...,
         re_enter: _lobby_pb2.ReEnterRequest | None = ...,
@@ -219,11 +240,11 @@ class TournamentCommand(_message.Message):
         announce: _director_pb2.AnnounceRequest | None = ...,
         add_house_bots: _director_pb2.AddHouseBotsRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_rounds", b"list_rounds", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_rounds", b"list_rounds", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seed", b"seed", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "seed", b"seed", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand_played", "table_closed", "time_up", "down_since_ms", "moved", "changed_members", "attend", "ask_to_speak", "find_players", "set_chat", "silence_player", "get_tournament", "list_entries", "get_entry", "list_tables", "list_rounds", "register", "withdraw", "re_enter", "rebuy", "take_add_on", "set_standing_choices", "come_back", "propose_final_deal", "answer_final_deal", "create_tournament", "update_tournament", "update_levels", "start_tournament", "pause_tournament", "resume_tournament", "cancel_tournament", "add_time", "set_level", "add_player", "withdraw_player", "disqualify_player", "announce", "add_house_bots"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand_played", "table_closed", "time_up", "down_since_ms", "moved", "seat_target", "seat_offer", "seat_answers", "changed_members", "attend", "ask_to_speak", "find_players", "set_chat", "silence_player", "get_tournament", "list_entries", "get_entry", "list_tables", "list_rounds", "list_seats", "register", "withdraw", "re_enter", "rebuy", "take_add_on", "set_standing_choices", "come_back", "propose_final_deal", "answer_final_deal", "create_tournament", "update_tournament", "update_levels", "start_tournament", "pause_tournament", "resume_tournament", "cancel_tournament", "add_time", "set_level", "add_player", "withdraw_player", "disqualify_player", "announce", "add_house_bots"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

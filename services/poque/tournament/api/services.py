@@ -20,6 +20,7 @@ from poque.tournament.api.ratings import RatingHandlers
 from poque.tournament.api.routing import Tournaments
 from poque.tournament.api.series import SeriesHandlers
 from poque.tournament.api.strategy_warnings import StrategyWarnings
+from poque.tournament.api.targets import TAKING_SETTINGS, Targets
 from poque.tournament.api.tournament import TournamentHandlers
 from poque.tournament.api.voices import Voices
 from poque.tournament.past.archive import Archive
@@ -54,11 +55,15 @@ def add_services(
         RatingHandlers(redis, rater),
         LedgerHandlers(lists, Members(redis), redis, archive),
     )
-    add_CheckServiceServicer_to_server(Checks(warnings), server)
+    targets = Targets(tournaments, redis)
+    add_CheckServiceServicer_to_server(Checks(warnings, targets), server)
     lobby = lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]
     director = director_pb2.DESCRIPTOR.services_by_name["DirectorService"]
     add_LobbyServiceServicer_to_server(_servicer(lobby, parts, warnings), server)
-    add_DirectorServiceServicer_to_server(_servicer(director, parts, warnings), server)
+    directing = _servicer(director, parts, warnings)
+    for name in TAKING_SETTINGS:
+        setattr(directing, name, targets.filled_in_for(getattr(directing, name)))
+    add_DirectorServiceServicer_to_server(directing, server)
     formats = formats_pb2.DESCRIPTOR.services_by_name["FormatService"]
     add_FormatServiceServicer_to_server(_servicer(formats, parts, warnings), server)
     add_VoiceServiceServicer_to_server(Voices(tournaments), server)

@@ -40,6 +40,7 @@ class TournamentHandlers:
     GetEntry = _routed(lobby_pb2.GetEntryResponse, caller)
     ListTables = _routed(lobby_pb2.ListTablesResponse, caller)
     ListRounds = _routed(formats_pb2.ListRoundsResponse, caller)
+    ListSeats = _routed(formats_pb2.ListSeatsResponse, caller)
     Register = _routed(lobby_pb2.RegisterResponse, caller)
     Withdraw = _routed(lobby_pb2.WithdrawResponse, caller)
     ReEnter = _routed(lobby_pb2.ReEnterResponse, caller)

@@ -2,6 +2,7 @@
 
 from poque.errors import Code, Refusal
 from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
+from poque.internal.v1.satellite_pb2 import SeatOffer
 from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand, TournamentSnapshot
 from poque.rules.versions import known_version
 from poque.runtime.journal.machine import Step, UnknownCommand
@@ -10,7 +11,7 @@ from poque.runtime.redis.feed import feed_key
 from poque.runtime.redis.keys import MOVED_TOURNAMENTS_KEY
 from poque.runtime.rpc.ids import tournament_not_found
 from poque.tournament import keys
-from poque.tournament.commands import orders, views
+from poque.tournament.commands import orders, seats, views
 from poque.tournament.commands.acts import ACTS, new_tournament
 from poque.tournament.commands.members import changes_in
 from poque.tournament.commands.orders import Order
@@ -18,7 +19,7 @@ from poque.tournament.commands.reads import READS
 from poque.tournament.commands.receipts import Receipts
 from poque.tournament.commands.reports import report
 from poque.tournament.commands.requests import declared_in, request_of
-from poque.tournament.machine import abilities, clock, flow, hands, members, snapshot
+from poque.tournament.machine import abilities, clock, flow, hands, members, satellites, snapshot
 from poque.tournament.machine.refusals import entry_numbered, entry_of
 from poque.tournament.machine.state import Abilities, Entry, Phase, Tournament
 from poque.v1.account_pb2 import Account
@@ -55,7 +56,11 @@ class TournamentMachine:
     @property
     def dormant(self) -> bool:
         t = self.tournament
-        return t is None or (t.phase is not Phase.PLAYING and not t.closing and flow.deadline_ms(t) is None)
+        if t is None:
+            return True
+        return (
+            not (t.phase is Phase.PLAYING or t.closing or satellites.owed(t)) and flow.deadline_ms(t) is None
+        )
 
     def apply(self, command: bytes, now_ms: int) -> Step[Order]:
         message = TournamentCommand.FromString(command)
@@ -89,6 +94,12 @@ class TournamentMachine:
                 step = self._step(t)
                 step.effects = orders.standing_orders(t)
                 return step
+            case "seat_target":
+                flow.step(t, now_ms, satellites.fix_target, message.seat_target)
+            case "seat_offer":
+                return self._take_offer(t, message.seat_offer, now_ms)
+            case "seat_answers":
+                flow.step(t, now_ms, seats.take_answers, message.seat_answers)
             case "moved":
                 return self._forget(t)
             case "changed_members":
@@ -137,6 +148,14 @@ class TournamentMachine:
                 ("HSET", keys.SUMMARIES, t.id, summary),
                 ("ZADD", keys.CREATED, now_ms, t.id),
             ]
+        return step
+
+    def _take_offer(self, t: Tournament, offer: SeatOffer, now_ms: int) -> Step[Order]:
+        step: Step[Order] = Step(changed=False)
+        if not t.over:
+            flow.step(t, now_ms, seats.admit, offer)
+            step = self._step(t)
+        step.reply = seats.answers_to(t, offer)
         return step
 
     def _forget(self, t: Tournament) -> Step[Order]:

@@ -30,6 +30,27 @@ def list_rounds(t: Tournament, request: api.ListRoundsRequest, caller: Account) 
     )
 
 
+def list_seats(t: Tournament, request: api.ListSeatsRequest, caller: Account) -> Message:
+    page = page_of(request)
+    won = [(t.entries[number], seat) for number, seat in islice(t.seats_won.items(), *page)]
+    return api.ListSeatsResponse(
+        seats=[
+            api.WonSeat(
+                entry=entry.number,
+                account_id=entry.account_id,
+                name=entry.name,
+                bot=entry.bot,
+                state=api.WonSeatState.Value(f"WON_SEAT_STATE_{seat.state.name}"),
+                reason=seat.reason,
+            )
+            for entry, seat in won
+        ],
+        target_id=t.seat_target,
+        next_page_token=page.next_token(len(t.seats_won)),
+        total_size=len(t.seats_won),
+    )
+
+
 def _size(begun: Round, *, is_first: bool) -> RoundSize:
     sizes = [len(match.players) for match in begun.matches.values()]
     return RoundSize(sum(sizes), sum(size > 1 for size in sizes), sizes.count(1) if is_first else 0)

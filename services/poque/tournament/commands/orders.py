@@ -7,6 +7,7 @@ from typing import NamedTuple
 from poque.internal.v1.table_pb2 import HandOrder, Seating, TableCommand
 from poque.plan import Level
 from poque.runtime.process.credentials import HOUSE
+from poque.tournament.commands import seats
 from poque.tournament.machine.state import Table, Tournament
 from poque.wire.game import game_to_proto, stakes_to_proto
 
@@ -15,6 +16,8 @@ class Kind(Enum):
     PLAY = auto()
     SEAT = auto()
     CLOSE = auto()
+    # For no table: its command is a satellite's SeatOffer.
+    OFFER = auto()
 
 
 class Order(NamedTuple):
@@ -29,14 +32,14 @@ def new_orders(t: Tournament) -> list[Order]:
     orders = [_order(t, t.tables[number]) for number in out.hands]
     orders += [_seat(t, t.tables[number]) for number in out.seatings]
     orders += [_close(t, number) for number in out.closed]
-    return orders
+    return orders + _offer(t) if out.offers_seats else orders
 
 
 def standing_orders(t: Tournament) -> list[Order]:
     """All that a table may not have heard, or whose answer may have been lost."""
     orders = [_order(t, table) for table in t.tables.values() if table.hand]
     orders += [_seat(t, table) for table in t.tables.values()]
-    return orders + [_close(t, number) for number in t.closing]
+    return orders + [_close(t, number) for number in t.closing] + _offer(t)
 
 
 def _order(t: Tournament, table: Table) -> Order:
@@ -77,6 +80,11 @@ def _seat(t: Tournament, table: Table) -> Order:
 def _close(t: Tournament, number: int) -> Order:
     seating = Seating(version=t.closing[number], seat_count=t.plan.seats, closed=True)
     return Order(Kind.CLOSE, number, TableCommand(seat=seating).SerializeToString())
+
+
+def _offer(t: Tournament) -> list[Order]:
+    offer = seats.next_offer(t)
+    return [Order(Kind.OFFER, 0, offer.SerializeToString())] if offer else []
 
 
 def _fill_seating(t: Tournament, table: Table, seating: Seating) -> None:

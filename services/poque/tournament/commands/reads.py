@@ -69,5 +69,6 @@ READS: dict[str, Callable[[Tournament, Any, Account], Message]] = {
         formats.list_rounds,
         ask_to_speak,
         find_players,
+        formats.list_seats,
     )
 }

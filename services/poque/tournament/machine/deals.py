@@ -19,6 +19,8 @@ def propose(t: Tournament, entry: Entry, method: DealMethod) -> FinalDeal:
     He must accept it like the others, since the hand in play may yet change his share.
     """
     require_seated(t, entry)
+    if t.plan.satellite:
+        raise not_now("NO_DEAL_IN_SATELLITE", "A satellite's seats cannot be shared out by a deal.")
     if t.entries_open or len(t.tables) > 1:
         raise not_now(
             "TOO_EARLY_FOR_DEAL", "A deal can be made at the final table, once entries have closed."

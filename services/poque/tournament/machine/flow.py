@@ -11,7 +11,9 @@ from poque.tournament.machine import (
     hands,
     ledger,
     places,
+    prizes,
     purchases,
+    satellites,
     shootout,
     starting,
 )
@@ -37,6 +39,7 @@ def step(
         starting.start_if_full(t)
     if t.phase is Phase.PLAYING:
         _settle(t)
+        satellites.award(t)
     _direct_tables(t)
     if t.progress_due_ms is not None and t.progress_due_ms <= now_ms:
         t.progress_due_ms = None
@@ -86,7 +89,7 @@ def _settle(t: Tournament) -> None:
     _run_entries(t)
     if t.rounds:
         shootout.run(t)
-    else:
+    elif not prizes.seats_are_won(t):
         balancing.arrange(t)
     if t.counts.seated > 1 and clock.end_level_if_played(t):
         _run_entries(t)
@@ -104,7 +107,9 @@ def _run_entries(t: Tournament) -> None:
 
 
 def _finish_if_decided(t: Tournament) -> None:
-    if t.counts.seated <= 1 and not t.entries_open:
+    if prizes.seats_are_won(t):
+        places.finish(t, "No more players are left than there are seats.")
+    elif t.counts.seated <= 1 and not t.entries_open:
         places.finish(t, "One player is left.")
     elif t.all_absent and not t.rebuy_offers:
         _finish_by_chips(t, "Every player left was absent for a whole level, so places go by chips.")
@@ -127,6 +132,7 @@ def _tables_held(t: Tournament) -> bool:
         or (t.hand_for_hand and t.floor.hands_in_play > 0)
         or t.all_absent
         or t.stalemate
+        or prizes.seats_are_won(t)
         or balancing.final_table_due(t)
         or deals.on_offer(t) is not None
     )

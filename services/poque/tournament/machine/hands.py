@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from poque.errors import Code, Refusal
-from poque.tournament.machine import button, places, purchases, seating
+from poque.tournament.machine import button, places, prizes, purchases, seating
 from poque.tournament.machine.outbox import Change
 from poque.tournament.machine.refusals import invalid, require_not_over
 from poque.tournament.machine.state import Entry, Finish, Hand, Table, Tournament
@@ -60,6 +60,8 @@ def take_result(t: Tournament, result: HandResult) -> None:
     assert table.hand is not None
     players = [t.entries[number] for number in table.hand.players]
     _check(players, result)
+    # A satellite may have come down to its seats during this hand, which then puts no one out.
+    has_stopped = prizes.seats_are_won(t)
     table.hand = None
     t.floor.hand_ended(table)
     t.touched[table.number] = None
@@ -84,7 +86,7 @@ def take_result(t: Tournament, result: HandResult) -> None:
         players[player].put_out_by = tuple(sorted(players[each].number for each in winners if each != player))
     while table.leavers:
         places.remove(t, t.entries[table.leavers.pop(0)])
-    if broke:
+    if broke and not has_stopped:
         serial = t.next_serial()
         losers: list[tuple[Entry, Finish]] = [
             (entry, (serial, began)) for entry, began in broke if entry.table

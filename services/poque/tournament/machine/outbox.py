@@ -75,6 +75,7 @@ class Outbox:
     hands: list[int] = field(default_factory=list)  # tables that are to play the hand they now hold
     seatings: list[int] = field(default_factory=list)  # other tables whose seats or stacks changed
     closed: list[int] = field(default_factory=list)
+    offers_seats: bool = False  # a satellite's, if it owes any
     notices: list[News | EntryNews] = field(default_factory=list)
     record: list[RecordLine] = field(default_factory=list)
     ledger: list[LedgerLine] = field(default_factory=list)

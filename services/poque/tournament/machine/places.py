@@ -9,7 +9,7 @@ from poque.tournament.machine.state import DealState, Entry, Finish, Phase, Tour
 from poque.words import counted
 
 LOST_HIS_CHIPS = "The player lost the last chip."
-_UNDER_ANY_STACK = -(2**53)
+_UNDER_ANY_STACK, _OVER_ANY_STACK = -(2**53), 2**53
 
 
 def unseat(t: Tournament, entry: Entry) -> None:
@@ -111,21 +111,30 @@ def watch_bubble(t: Tournament) -> None:
     """Hands in play when it begins are the first round. A round is always played out."""
     if t.entries_open or t.rounds or (t.hand_for_hand and t.floor.hands_in_play):
         return
-    on_bubble = len(t.tables) > 1 and prizes.contenders_seated(t) == prizes.paid_places(t) + 1
+    paid = prizes.seats(t) or prizes.paid_places(t)
+    on_bubble = len(t.tables) > 1 and prizes.contenders_seated(t) == paid + 1
     if on_bubble != t.hand_for_hand:
         t.hand_for_hand = on_bubble
         t.announce(News.HAND_FOR_HAND)
 
 
 def finish(t: Tournament, reason: str, agreed: Mapping[int, int] | None = None) -> None:
-    """Place whoever is left by chips, and pay. No hand is in play, and entries have closed."""
+    """Place whoever is left by chips, and pay. No hand is in play, and entries have closed.
+
+    In a satellite that is down to its seats, they tie for first.
+    """
     if t.open_round:
         close_round(t)
     serial, left = t.next_serial(), t.seated()
+    tied = {entry.number for entry in left if t.plays_for_prizes(entry)} if prizes.seats_are_won(t) else ()
     for entry in left:
         unseat(t, entry)
         bounties.take_own(t, entry)
-    give_places(t, [(entry, (serial, entry.chips)) for entry in left], reason)
+    give_places(
+        t,
+        [(entry, (serial, _OVER_ANY_STACK if entry.number in tied else entry.chips)) for entry in left],
+        reason,
+    )
     if payout := prizes.payout(t) | dict(agreed or {}):
         ledger.top_up(t)
     for number, prize in payout.items():

@@ -1,4 +1,4 @@
-"""What each place wins (rules 5.3, 5.5 and 7.8). Nothing here is stored, so nothing can be stale."""
+"""What each place wins (rules 5.3, 5.5, 7.4 and 7.8). Nothing here is stored, so nothing can be stale."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from itertools import groupby, islice
 from math import lcm
 
 from poque.plan import Prizes, divide
+from poque.plan.satellite import Satellite
 from poque.tournament.machine.state import Entry, Tournament
 
 
@@ -26,13 +27,28 @@ def contenders_seated(t: Tournament) -> int:
 
 def paid_places(t: Tournament) -> int:
     """A re-entry counts as a new entry, but no more places can be paid than there are players."""
+    if t.plan.satellite:
+        return len(ladder(t))
     players = contenders(t)
     return min(players, t.plan.prizes.paid_places(players + t.counts.re_entries))
 
 
+def seats(t: Tournament) -> int:
+    """How many a satellite gives."""
+    return t.plan.satellite.seats_for(pool(t), contenders(t)) if t.plan.satellite else 0
+
+
+def seats_are_won(t: Tournament) -> bool:
+    """Whether a satellite is down to its seats. Those who wait for a place, hand for hand, still count."""
+    if t.plan.satellite is None or t.entries_open:
+        return False
+    waiting = sum(t.plays_for_prizes(t.entries[number]) for number in t.round_losers)
+    return seats(t) > 0 and contenders_seated(t) + waiting <= seats(t)
+
+
 def ladder(t: Tournament) -> Sequence[int]:
     """The prizes from first place on, before ties, disqualifications and deals."""
-    return _ladder(t.plan.prizes, pool(t), contenders(t), t.counts.re_entries)[1]
+    return _shares(t)[1]
 
 
 def place_of(t: Tournament, entry: Entry) -> int:
@@ -71,7 +87,7 @@ def payout(t: Tournament, still_in: Sequence[Entry] = ()) -> dict[int, int]:
 
     It is empty if no one can win it.
     """
-    weights, amounts = _ladder(t.plan.prizes, pool(t), contenders(t), t.counts.re_entries)
+    weights, amounts = _shares(t)
     out = sorted(
         (entry for entry in t.entries.values() if entry.finish and t.plays_for_prizes(entry)),
         key=lambda entry: place_of(t, entry),
@@ -110,6 +126,19 @@ def _to_go_out_below(t: Tournament, entry: Entry, seated: int) -> int:
 def _shared(amounts: Sequence[int], place: int, players: int) -> list[int]:
     """Tied players share their places' prizes, with the odd points by order of entry."""
     return divide(sum(amounts[place - 1 : place - 1 + players]), [1] * players)
+
+
+def _shares(t: Tournament) -> tuple[Sequence[int], Sequence[int]]:
+    """The weight of each paid place, and its prize."""
+    if t.plan.satellite:
+        amounts = _seat_ladder(t.plan.satellite, pool(t), contenders(t))
+        return amounts, amounts
+    return _ladder(t.plan.prizes, pool(t), contenders(t), t.counts.re_entries)
+
+
+@lru_cache(maxsize=32)
+def _seat_ladder(satellite: Satellite, pool: int, players: int) -> Sequence[int]:
+    return tuple(satellite.amounts(pool, players)[:players])
 
 
 @lru_cache(maxsize=32)

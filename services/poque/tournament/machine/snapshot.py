@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
-from poque.plan import Plan, levels, prizes, schedule, sections
+from poque.plan import Plan, levels, prizes, satellite, schedule, sections
 from poque.plan.resolved import ResolvedLevels
 from poque.rules.games import Game, named_game
 from poque.rules.stakes import Stakes
@@ -44,6 +44,7 @@ _PLAN_PARTS: dict[type, Any] = {
     shapes.LevelPlan: levels.LevelPlan.model_construct,
     shapes.Prizes: prizes.Prizes.model_construct,
     shapes.FieldShares: prizes.FieldShares.model_construct,
+    shapes.Satellite: satellite.Satellite.model_construct,
     shapes.Rebuys: sections.Rebuys.model_construct,
     shapes.AddOn: sections.AddOn.model_construct,
     shapes.SeasonChoice: sections.SeasonChoice.model_construct,

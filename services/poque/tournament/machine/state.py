@@ -28,6 +28,12 @@ class DealMethod(StrEnum):
     CHIPS = "chips"
 
 
+class SeatState(StrEnum):
+    OWED = "owed"
+    GIVEN = "given"
+    POINTS = "points"
+
+
 class DealState(StrEnum):
     PROPOSED = "proposed"
     AGREED = "agreed"
@@ -188,6 +194,14 @@ class Round:
 
 
 @dataclass(slots=True)
+class WonSeat:
+    """In a satellite's target."""
+
+    state: SeatState = SeatState.OWED
+    reason: str = ""  # why it is paid as points
+
+
+@dataclass(slots=True)
 class Counts:
     entrants: int = 0
     house_bots: int = 0  # among the entrants
@@ -247,6 +261,10 @@ class Tournament:
     held: bool = False  # whether tables were kept from dealing at the end of the last step
     deal: FinalDeal | None = None
     rounds: list[Round] = field(default_factory=list)  # of a shootout
+    seats_won: dict[int, WonSeat] = field(default_factory=dict)  # in a satellite, by entry
+    seat_target: str = ""  # the tournament to which they are offered
+    # To the seats offered here, by satellite and entry there: why each was not given, or nothing.
+    seat_answers: dict[str, dict[int, str]] = field(default_factory=dict)
     progress_due_ms: int | None = None
 
     def __post_init__(self) -> None:

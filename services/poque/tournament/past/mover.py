@@ -71,7 +71,7 @@ class Mover:
             self._unreadable[tournament_id] = now_ms() + _UNREADABLE_MS
             return
         t = journaled.machine.tournament
-        # Its tables may have yet to close.
+        # Its tables may have yet to close, or a satellite's seats to be given.
         if t is None or t.ended_ms is None or not journaled.machine.dormant:
             return
         if house_has_to_settle(t):

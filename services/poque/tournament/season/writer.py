@@ -1,4 +1,4 @@
-"""Runs this replica's series beside its tournaments."""
+"""Runs this replica's series beside its tournaments, and carries what one machine asks of another."""
 
 import asyncio
 import secrets
@@ -6,17 +6,20 @@ from functools import partial
 from typing import Any
 
 from poque.errors import Code, Refusal
+from poque.internal.v1.satellite_pb2 import SeatOffer
 from poque.internal.v1.season_pb2 import Duty, DutyDone, SeriesCommand
 from poque.runtime.journal.answers import Answer
 from poque.runtime.journal.machine import Machine
 from poque.runtime.journal.router import Router
 from poque.runtime.process.service import Service
 from poque.runtime.process.telemetry import log
+from poque.tournament.api.routing import Tournaments
 from poque.tournament.commands.dispatch import MOVED
-from poque.tournament.commands.orders import Order
+from poque.tournament.commands.orders import Kind, Order
 from poque.tournament.past.reader import PastTournaments
 from poque.tournament.season.keys import MACHINE_PREFIX
 from poque.tournament.season.series import SeriesMachine
+from poque.tournament.seat_courier import SeatCourier
 from poque.tournament.writer import TournamentWriter
 from poque.wire.errors import error_to_proto
 
@@ -29,6 +32,7 @@ class SeasonWriter(TournamentWriter):
     def __init__(self, service: Service, tournaments: Router, past: PastTournaments) -> None:
         super().__init__(service)
         self._occurrences, self._past, self._spawn = tournaments, past, service.spawn
+        self._courier = SeatCourier(service, self, Tournaments(tournaments, past))
 
     def restore(self, key: str, snapshot: bytes) -> Machine[Any]:
         if key.startswith(MACHINE_PREFIX):
@@ -42,6 +46,9 @@ class SeasonWriter(TournamentWriter):
             super().resume(key, machine, down_since_ms)
 
     def run_effect(self, key: str, effect: Order | Duty) -> None:
+        if isinstance(effect, Order) and effect.kind is Kind.OFFER:
+            self._courier.carry(SeatOffer.FromString(effect.command))
+            return
         if not isinstance(effect, Duty):
             super().run_effect(key, effect)
             return

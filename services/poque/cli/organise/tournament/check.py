@@ -9,7 +9,7 @@ import typer
 from poque.cli.options import Encoding
 from poque.cli.organise.files import File, read_file
 from poque.cli.render.amounts import rough_length, stakes_words, time_words
-from poque.cli.render.formats import rounds_preview
+from poque.cli.render.formats import rounds_preview, seats_preview
 from poque.cli.render.output import Json, print_json, say, table, warn
 from poque.cli.render.prizes import price_words
 from poque.errors import BadInput, nearest
@@ -59,6 +59,8 @@ def check(
         say(*_summary(plan), "", *_starts(plan, outlook.starts_ms), "", *_levels(outlook.levels), "")
         if outlook.rounds:
             say(*rounds_preview(outlook.rounds), "")
+        if plan.satellite:
+            say(seats_preview(plan.satellite, outlook.seats_won), "")
         say(*_prizes(plan, outlook), "", _length(plan, outlook.entrants, outlook.length))
     warn(notes)
 
@@ -74,6 +76,7 @@ def _as_data(plan: Plan, outlook: Preview) -> dict[str, Any]:
         "prizes": outlook.prizes,
         "format": plan.format,
         "rounds": [each._asdict() for each in outlook.rounds],
+        "satellite": outlook.seats_won and outlook.seats_won._asdict(),
         "totals": outlook.totals._asdict(),
         "seats": plan.seats,
         "stack": plan.stack,
@@ -151,7 +154,7 @@ def _prizes(plan: Plan, outlook: Preview) -> list[str]:
     lines = [
         f"Prizes for {outlook.entrants:,} entrants, from a pool of {counted(totals.prize_pool, 'point')}"
     ]
-    lines += table(("Place", "Prize"), enumerate(prizes[:_PRIZES_SHOWN], 1))
+    lines += table(("Place", "Prize"), enumerate(prizes[:_PRIZES_SHOWN], 1)) if prizes else []
     if len(prizes) > _PRIZES_SHOWN:
         lines.append(f"and so on down to {prizes[-1]:,} for place {len(prizes):,}")
     others = (

@@ -1,6 +1,7 @@
 """`poque tournament edit`, before the start and after it. What a file cannot change is named."""
 
 from poque.cli import find
+from poque.cli.organise.tournament.formats import with_target_id
 from poque.cli.render.output import note, warn
 from poque.cli.render.prizes import price_words
 from poque.cli.render.tournaments import level_words, start_words
@@ -20,7 +21,9 @@ _LEVELS_AHEAD = 20
 
 
 def plan_with_accounts(client: Client, file: TournamentFile) -> Plan:
-    return file.with_accounts(find.accounts(client)) if file.players else file.plan
+    """With ids in place of the names in the file: its members', and a satellite's target's."""
+    plan = file.with_accounts(find.accounts(client)) if file.players else file.plan
+    return with_target_id(client, plan)
 
 
 def edit_settings(
@@ -75,4 +78,7 @@ def edit_levels(
 def _changed_settings(present: Plan, wanted: Plan) -> set[str]:
     """As the platform shows them, which is without the invited and the roster."""
     shown = plan_from_proto(plan_to_proto(wanted))
+    if present.satellite and shown.satellite:
+        filled_in = {"target_name": present.satellite.target_name, "price": present.satellite.price}
+        shown = shown.model_copy(update={"satellite": shown.satellite.model_copy(update=filled_in)})
     return {name for name in Plan.model_fields if getattr(present, name) != getattr(shown, name)}

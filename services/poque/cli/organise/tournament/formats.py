@@ -5,13 +5,14 @@ from functools import partial
 import typer
 
 from poque.cli import find
-from poque.cli.render.data import as_data
-from poque.cli.render.formats import round_words
+from poque.cli.render.data import as_data, enum_word
+from poque.cli.render.formats import round_words, seats_words
 from poque.cli.render.output import Json, print_json, say, table
 from poque.cli.render.tournaments import Which, headline
 from poque.cli.request import PAGE_SIZE
-from poque.client import connect
+from poque.client import Client, connect
 from poque.errors import BadInput
+from poque.plan import Plan
 from poque.v1 import formats_pb2 as api
 
 app = typer.Typer()
@@ -42,7 +43,49 @@ def rounds(which: Which, json: Json = False) -> None:
     say(*lines)
 
 
+@_command()
+def seats(which: Which, json: Json = False) -> None:
+    """Show a satellite's seats, and who has them."""
+    client = connect()
+    tournament = find.tournament(client, which, find.last_played, find.coming)
+    if not tournament.settings.HasField("satellite"):
+        raise BadInput(
+            f"{tournament.settings.name} ({tournament.id}) is not a satellite, so it gives no seats."
+        )
+    asked = api.ListSeatsRequest(tournament_id=tournament.id, page_size=PAGE_SIZE)
+    pages = list(client.pages(client.formats.ListSeats, asked))
+    won, target_id = [seat for page in pages for seat in page.seats], pages[-1].target_id
+    if json:
+        terms = as_data(tournament.settings.satellite) | {"seats": tournament.satellite_seats}
+        print_json(terms | {"target_id": target_id, "won": [*map(as_data, won)]})
+        return
+    say(headline(tournament), seats_words(tournament) + (f", offered to {target_id}" if target_id else ""))
+    if won:
+        rows = (
+            (_name(each), enum_word(api.WonSeatState.DESCRIPTOR, each.state), each.reason) for each in won
+        )
+        say("", *table(("Player", "Seat", "Why"), rows))
+
+
+def with_target_id(client: Client, plan: Plan) -> Plan:
+    """The name of a series stands for the series, and so for whichever night is next."""
+    if plan.satellite is None:
+        return plan
+    target = plan.satellite.target
+    if all(series.id != target for series in find.all_series(client)):
+        try:
+            found = find.tournament(client, target, find.coming, find.not_over)
+        except BadInput as error:
+            raise BadInput(f"satellite.target: {error}") from None
+        target = found.id if found.id == target else found.series_id or found.id
+    return plan.model_copy(update={"satellite": plan.satellite.model_copy(update={"target": target})})
+
+
+def _name(player: api.MatchPlayer | api.WonSeat) -> str:
+    return f"{player.name} (bot)" if player.bot else player.name
+
+
 def _match_row(match: api.Match) -> tuple[int, str, str]:
-    names = {each.entry: f"{each.name} (bot)" if each.bot else each.name for each in match.players}
+    names = {each.entry: _name(each) for each in match.players}
     players = "a bye" if match.bye else "a walkover" if match.walkover else ", ".join(names.values())
     return match.table, names.get(match.winner, ""), players or "no one"

@@ -1,0 +1,66 @@
+"""A satellite's target. A machine cannot see another, so this is looked up before its settings reach it."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from redis.asyncio import Redis
+
+from poque.errors import Code, Refusal
+from poque.plan import SettingError
+from poque.runtime.rpc.rights import director
+from poque.tournament.api.routing import Tournaments
+from poque.tournament.season import keys
+from poque.v1.lobby_pb2 import GetTournamentRequest, GetTournamentResponse
+from poque.v1.season_pb2 import Series
+from poque.v1.settings_pb2 import TournamentSettings
+
+Handler = Callable[[Any, Any], Awaitable[Any]]
+
+TAKING_SETTINGS = ("CreateTournament", "UpdateTournament", "UpdateSeries")
+
+
+async def tournament_meant(redis: Any, target: str) -> str:
+    """A series stands for its next night. One that has ended stands for itself, which is no tournament."""
+    listed = await redis.hget(keys.SERIES, target)
+    return Series.FromString(listed or b"").next_tournament_id or target
+
+
+class Targets:
+    def __init__(self, tournaments: Tournaments, redis: Redis) -> None:
+        self._tournaments, self._redis = tournaments, redis
+
+    def filled_in_for(self, handler: Handler) -> Handler:
+        async def handle(request: Any, context: Any) -> Any:
+            if mistakes := await self.fill_in(request.settings, getattr(request, "tournament_id", "")):
+                raise Refusal(Code.INVALID_ARGUMENT, "BAD_SETTINGS", str(mistakes[0]))
+            return await handler(request, context)
+
+        return handle
+
+    async def fill_in(self, settings: TournamentSettings, own_id: str = "") -> list[SettingError]:
+        """Gives a satellite's settings its target's name and price, or says what is wrong."""
+        satellite = settings.satellite
+        if not (named := satellite.target.strip()):
+            return []
+        caller = director()
+        asked = GetTournamentRequest(tournament_id=await tournament_meant(self._redis, named))
+        try:
+            target = (await self._tournaments.ask(asked, GetTournamentResponse, caller)).tournament
+        except Refusal as refusal:
+            if refusal.code is not Code.NOT_FOUND:
+                raise
+            return _wrong("target", f"No tournament has the id {named[:64]!r}, nor a series that goes on.")
+        name, prizes = target.settings.name, target.settings.prizes
+        price = prizes.buy_in + prizes.fee + prizes.bounty
+        if named == own_id:
+            return _wrong("target", "A satellite cannot give seats in itself.")
+        if named == target.id and not target.entries_open:
+            return _wrong("target", f"{name} takes no more entries.")
+        if satellite.HasField("price") and satellite.price != price:
+            return _wrong("price", f"A seat in {name} costs {price:,}, not {satellite.price:,}.")
+        satellite.target_name, satellite.price = name, price
+        return []
+
+
+def _wrong(setting: str, cause: str) -> list[SettingError]:
+    return [SettingError(("satellite", setting), cause)]
