@@ -129,6 +129,18 @@ def test_what_hangs_is_started_again_and_what_keeps_dying_is_named(start_platfor
     assert "The redis process keeps dying" in wait_for(dies_again)
 
 
+def test_a_start_of_redis_that_no_service_has_noted_yet_counts(start_platform, operator):
+    platform = start_platform(replicas=NONE)
+
+    def after_one_noted_death():
+        with operator_redis(platform) as redis:
+            now_ms = str(redis.time()[0] * 1000)
+            redis.hset(roll_key("redis"), "redis", json.dumps(["the run before", now_ms, now_ms, "null"]))
+        return operator.of(platform).problems().get("KEEPS_DYING")
+
+    assert "The redis process keeps dying" in wait_for(after_one_noted_death)
+
+
 def _has_noted_this_run(redis):
     with contextlib.suppress(Exception):
         return redis.info("server")["run_id"].encode() in redis.hget(roll_key("redis"), "redis")

@@ -54,8 +54,12 @@ async def look_at_replicas(redis: Any, directory: Directory, status: Status) -> 
     if len(directory.alive("archive")) > 1:
         status.add("SEVERAL_ARCHIVES", "More than one archive is up, and each gets only some hands. Run one.")
 
+    run_id = (await redis.info("server"))["run_id"]
     for role in (REDIS, *SERVICES):
         for place, signature in (await read_roll(redis, role)).items():
+            if role == REDIS and signature.replica != run_id:
+                # No service has noted this start yet.
+                signature.restarts_ms.append(directory.redis_ms)
             process = f"The {role} process" + ("" if place == role else f" at {place}")
             if _is_lost(signature, role, directory):
                 message = f"{process} ({signature.replica}) is dead, hung or cut off from Redis."

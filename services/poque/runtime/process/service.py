@@ -124,6 +124,8 @@ class Service:
     async def _stay_on_the_roll(self) -> None:
         while True:
             await asyncio.sleep(_SIGN_EVERY_S)
+            # A Redis that keeps dying may be gone again in a second, and each of its starts must be noted.
+            await self.directory.next_reading()
             with contextlib.suppress(*STORAGE_ERRORS):
                 await self.roll.sign()
 
