@@ -17,8 +17,12 @@ class Bounties(Checker):
         for knockout in applied.command.hand_played.result.knockouts:
             loser, *winners = (ended[each][0].entry for each in (knockout.player, *knockout.winners))
             self.hunters[loser] = sorted(winners)
-        if t.started_ms is None or t.phase == "cancelled" or not t.out.record:
+        has_left = any(event.tournament.entry_changed.entry.no_show for event in applied.events)
+        if t.started_ms is None or t.phase == "cancelled" or not (t.out.record or has_left):
             return
+        for line in t.out.record:
+            if line.kind == "knockout":
+                self._knock_out(t, t.entries[line.entry], re_enters=applied.kind == "re_enter")
         for entry in t.entries.values():
             lives = (1 + entry.re_entries) * entry.in_field
             if lives > self.entered[entry.number]:
@@ -28,9 +32,6 @@ class Bounties(Checker):
             elif lives < self.entered[entry.number]:
                 for book in (self.heads, self.won, self.entered, self.settled):
                     del book[entry.number]
-        for line in t.out.record:
-            if line.kind == "knockout":
-                self._knock_out(t, t.entries[line.entry])
         for number, lives in self.entered.items():
             entry = t.entries[number]
             if entry.finish and self.settled[number] < lives:
@@ -42,8 +43,8 @@ class Bounties(Checker):
                 self.won[number] += self.heads.pop(number, 0) * bool(still_in)
             assert (entry.bounty, entry.bounties) == (self.heads[number], self.won[number])
 
-    def _knock_out(self, t, loser):
-        assert not loser.chips and loser.number not in t.rebuy_offers, "the player is not out"
+    def _knock_out(self, t, loser, *, re_enters):
+        assert (re_enters or not loser.chips) and loser.number not in t.rebuy_offers, "the player is not out"
         self.settled[loser.number] += 1
         winners = [t.entries[number] for number in self.hunters.pop(loser.number)]
         share, odd = divmod(self.heads.pop(loser.number, 0), len(winners))

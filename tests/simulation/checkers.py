@@ -43,7 +43,7 @@ class Chips(Checker):
         stacks, plan = self.stacks, t.plan
         if t.started_ms is None:
             return
-        if len(stacks) < t.counts.entrants:
+        if len(stacks) < len(t.entries):
             stacks |= {entry.number: plan.stack for entry in t.entries.values() if entry.in_field} | stacks
         bought = {"rebuy": plan.rebuys, "take_add_on": plan.add_on}.get(applied.kind)
         if bought or applied.kind == "re_enter":
@@ -57,6 +57,8 @@ class Chips(Checker):
         if any(line.kind == "round" for line in t.out.record):
             stacks |= {number: plan.stack for number, chips in stacks.items() if chips}
         entries = t.entries
+        for number in [number for number in stacks if not entries[number].in_field]:
+            del stacks[number]
         assert stacks == {number: entries[number].chips + entries[number].chips_bought for number in stacks}
         assert sum(stacks.values()) == t.counts.chips_issued - t.counts.chips_removed
         for order in applied.hands.values():

@@ -38,6 +38,10 @@ class Rounds(Checker):
         for player, chips in ended or ():
             if not chips:
                 self.lost_at[player.entry] = applied.command.hand_played.table
+        if applied.kind == "put_back_no_show":
+            entry = t.entries[applied.command.put_back_no_show.entry]
+            self.lost_at.pop(entry.number, None)
+            self.dealt.get(entry.table, set()).add(entry.number)
         for table, order in applied.hands.items():
             players = {player.entry for player in order.players}
             if table not in self.dealt:

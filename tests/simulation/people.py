@@ -4,8 +4,10 @@ from poque.v1 import director_pb2 as director
 from poque.v1 import lobby_pb2 as lobby
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import ROLE_DIRECTOR, Account
+from poque.v1.live_director_pb2 import PutBackNoShowRequest, RemoveNoShowRequest
 from poque.v1.settings_pb2 import LevelSettings, Member
 from poque.wire.plan import duration
+from tests.simulation.night import live_wishes
 
 DIRECTOR = Account(id="director", name="Director", role=ROLE_DIRECTOR)
 
@@ -28,6 +30,7 @@ def player_wish(rng, t, accounts):
         "withdraw": lobby.WithdrawRequest,
         "re_enter": lobby.ReEnterRequest,
         "rebuy": lobby.RebuyRequest,
+        "decline_rebuy": lobby.DeclineRebuyRequest,
         "take_add_on": lobby.TakeAddOnRequest,
         "come_back": lobby.ComeBackRequest,
         "get_tournament": lobby.GetTournamentRequest,
@@ -62,6 +65,7 @@ def director_wish(rng, t, newcomer):
         "withdraw_player": lambda: director.WithdrawPlayerRequest(entry=entry),
         "disqualify_player": lambda: director.DisqualifyPlayerRequest(entry=entry),
         "announce": lambda: director.AnnounceRequest(text="Mind the clock."),
+        **live_wishes(rng, t),
     }
     kind = rng.choice(list(wishes))
     return DIRECTOR, kind, wishes[kind]()
@@ -74,6 +78,12 @@ def reactions(rng, t, event):
         caller, may_buy = Account(id=entry.account_id, name=entry.name), entry.may_buy
         if may_buy.rebuy and rng.random() < (0.1 if entry.chips else 0.6):
             yield caller, "rebuy", lobby.RebuyRequest()
+        if entry.state == api.ENTRY_STATE_REBUY_OFFERED and rng.random() < 0.3:
+            yield caller, "decline_rebuy", lobby.DeclineRebuyRequest()
+        if news.entry_changed.change == api.ENTRY_CHANGE_SEATED and rng.random() < 0.1:
+            yield DIRECTOR, "remove_no_show", RemoveNoShowRequest(entry=entry.number)
+        if entry.no_show and rng.random() < 0.3:
+            yield DIRECTOR, "put_back_no_show", PutBackNoShowRequest(entry=entry.number)
         if may_buy.add_on and rng.random() < 0.6:
             yield caller, "take_add_on", lobby.TakeAddOnRequest()
         if may_buy.re_entry and rng.random() < 0.6:

@@ -32,6 +32,7 @@ def random_plan(rng, entrants, now_ms):
             "most": entrants if when_full else 500,
             "late_levels": late_levels,
             "re_entries": rng.randint(0, 2) if late_levels else 0,
+            "no_shows": rng.choice(["keep", "remove"]),
         },
         "house_bots": {"fill_to": entrants, "strategy": "caller", "prizes": rng.random() < 0.7},
         "clock": {"turn_ms": rng.choice([500, 3000])},

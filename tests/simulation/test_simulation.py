@@ -7,8 +7,9 @@ import pytest
 
 from poque.rules.games import GAMES
 from poque.rules.versions import FIRST
-from poque.tournament.machine import balancing, bounties, entries, ledger, places, prizes
+from poque.tournament.machine import balancing, bounties, entries, ledger, no_shows, places, prizes
 from poque.v1.director_pb2 import CancelTournamentRequest
+from tests.simulation.night import NO_ONE_LEFT
 from tests.simulation.people import DIRECTOR
 from tests.simulation.world import World
 
@@ -31,7 +32,7 @@ def test_random_tournaments_finish_with_chips_places_prizes_and_tables_in_order(
     with multiprocessing.get_context("spawn").Pool(2) as pool:
         seen = sum(pool.imap(simulate, ([seed] for seed in range(tournaments))), Counter())
 
-    assert seen["finished"] == tournaments
+    assert seen["finished"] + seen[NO_ONE_LEFT] == tournaments
     worth_simulating = [
         *("register", "withdraw", "re_enter", "rebuy", "take_add_on", "come_back", "answer_final_deal"),
         *("pause_tournament", "add_time", "set_level", "update_levels", "add_player", "add_house_bots"),
@@ -43,6 +44,10 @@ def test_random_tournaments_finish_with_chips_places_prizes_and_tables_in_order(
         "It fell to them in the draw.",
         *("a seat given", "a seat paid as points", "a seat offered again"),
         "No more players are left than there are seats.",
+        *("attend", "decline_rebuy", "remove_no_show", "put_back_no_show"),
+        *("amend_tournament", "set_turn_clock", "extend_entries"),
+        "The player had not connected by the end of level 1.",
+        "The player had not connected when play ended.",
         "The final table is redrawn.",
         "The seats are redrawn at intervals.",
         "The last players made a deal.",
@@ -120,6 +125,7 @@ def _only_at_rest(arrange):
         (places, "lose", _all_tied),
         (bounties, "_pay", _twice),
         (ledger, "pay_house", _never),
+        (no_shows, "_is_missing", lambda _: lambda entry: False),
         (balancing, "arrange", _only_at_rest),
     ],
 )

@@ -20,6 +20,7 @@ from tests.simulation.blinds import Blinds
 from tests.simulation.bounties import Bounties
 from tests.simulation.checkers import CHECKERS
 from tests.simulation.formats import Rounds
+from tests.simulation.night import NoShows, connection
 from tests.simulation.plans import random_plan
 from tests.simulation.satellites import Courier, SeatsWon
 from tests.simulation.tables import SimulatedTable
@@ -54,7 +55,7 @@ class World:
         self.blinds, self.bounties = Blinds(), Bounties()
         self.checkers = [*(checker() for checker in CHECKERS), self.blinds, self.bounties, Rounds()]
         self.courier = Courier(self)
-        self.checkers += [SeatsWon(), self.courier]
+        self.checkers += [NoShows(), SeatsWon(), self.courier]
         self.seen = Counter()
 
     def run(self):
@@ -67,10 +68,13 @@ class World:
         self.apply(
             TournamentCommand(caller=people.DIRECTOR, seed=str(rng.random()), create_tournament=request)
         )
+        missing = rng.choice([0, 0.1, 0.3, 0.3, 0.9])
         for number in range(self.accounts):
             # Some come late, and are let in or not.
             delay_ms = rng.randrange(10_000) if rng.random() < 0.85 else rng.randrange(10_000, 25_000)
             self.wish(people.account(number), "register", people.registration(), delay_ms)
+            if rng.random() >= missing:
+                self.wish(people.account(number), "attend", connection(), delay_ms + rng.randrange(800, 6000))
 
     def play(self, steps):
         for _ in range(steps):
@@ -180,7 +184,14 @@ class World:
             for wish in people.reactions(self.rng, t, event):
                 self.wish(*wish, self.rng.choice([0, 300, 4000]))
         self.seen.update(
-            [kind, *(line.why.reason for line in t.out.record if line.kind in ("finish", "move"))]
+            [
+                kind,
+                *(
+                    line.why.reason
+                    for line in t.out.record
+                    if line.kind in ("finish", "move", "cancel", "no-show")
+                ),
+            ]
         )
         self.seen.update(line.why.reason for line in t.out.record if line.kind == "advance")
         self.seen["hand for hand"] += t.hand_for_hand

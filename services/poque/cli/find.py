@@ -26,7 +26,9 @@ def in_play(namesakes: list[api.Tournament]) -> list[api.Tournament]:
 
 def open_late(namesakes: list[api.Tournament]) -> list[api.Tournament]:
     return [
-        each for each in in_play(namesakes) if each.clock.level.number <= each.settings.entries.late_levels
+        each
+        for each in in_play(namesakes)
+        if each.entries_open and each.clock.level.number <= each.settings.entries.late_levels
     ]
 
 
@@ -87,9 +89,9 @@ def account(client: Client, wanted: str | None = None) -> Account:
     return every[at]
 
 
-def entry_number(client: Client, tournament_id: str, wanted: str) -> int:
+def entry_number(client: Client, tournament_id: str, wanted: str, among: Sequence[api.Entry] = ()) -> int:
     """In the same ways, or by its number. For a director, by the account's tag and present name too."""
-    every = entries(client, tournament_id)
+    every = among or entries(client, tournament_id)
     is_director = client.accounts.GetAccount(GetAccountRequest()).account.role == ROLE_DIRECTOR
     owners = {
         id: each for each in map(Candidate.of, accounts(client) if is_director else ()) for id in each.ids

@@ -20,8 +20,10 @@ from poque.v1.director_pb2_grpc import DirectorServiceStub
 from poque.v1.evaluator_pb2_grpc import EvaluatorServiceStub
 from poque.v1.formats_pb2_grpc import FormatServiceStub
 from poque.v1.history_pb2_grpc import HistoryServiceStub
+from poque.v1.live_director_pb2_grpc import LiveDirectorServiceStub
 from poque.v1.lobby_pb2_grpc import LobbyServiceStub
 from poque.v1.play_pb2_grpc import PlayServiceStub
+from poque.v1.roll_call_pb2_grpc import RollCallServiceStub
 from poque.v1.roster_pb2_grpc import RosterServiceStub
 from poque.wire.status import refusal_of
 
@@ -65,9 +67,11 @@ class Client:
         self.evaluator = EvaluatorServiceStub(self.channel)
         self.formats = FormatServiceStub(self.channel)
         self.history = HistoryServiceStub(self.channel)
+        self.live_director = LiveDirectorServiceStub(self.channel)
         self.lobby = LobbyServiceStub(self.channel)
         self.play = PlayServiceStub(self.channel)
         self.rosters = RosterServiceStub(self.channel)
+        self.roll_call = RollCallServiceStub(self.channel)
 
     def __enter__(self) -> Self:
         return self

@@ -53,6 +53,10 @@ class Feeds:
             if not audience.members:
                 del self._audiences[key]
 
+    def listeners(self, tournament_id: str) -> list[Listener]:
+        audience = self._audiences.get(feed_key(tournament_id))
+        return list(audience.members) if audience else []
+
     async def end_of(self, tournament_id: str) -> int:
         """The number that the feed's next entry will have."""
         last = await self._redis.xrevrange(feed_key(tournament_id), count=1)

@@ -13,7 +13,15 @@ from poque.runtime.process.service import Service
 from poque.runtime.rpc.guard import caller
 from poque.runtime.rpc.ids import with_request_id
 from poque.runtime.rpc.rights import require_active
-from poque.v1 import check_pb2, director_pb2, evaluator_pb2, formats_pb2, history_pb2, lobby_pb2
+from poque.v1 import (
+    check_pb2,
+    director_pb2,
+    evaluator_pb2,
+    formats_pb2,
+    history_pb2,
+    live_director_pb2,
+    lobby_pb2,
+)
 from poque.v1.account_pb2 import Account
 from poque.v1.settings_pb2 import Member
 
@@ -22,6 +30,7 @@ FORWARDED: dict[Any, str] = {
     lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]: "tournament",
     director_pb2.DESCRIPTOR.services_by_name["DirectorService"]: "tournament",
     formats_pb2.DESCRIPTOR.services_by_name["FormatService"]: "tournament",
+    live_director_pb2.DESCRIPTOR.services_by_name["LiveDirectorService"]: "tournament",
     evaluator_pb2.DESCRIPTOR.services_by_name["EvaluatorService"]: "evaluator",
     history_pb2.DESCRIPTOR.services_by_name["HistoryService"]: "archive",
 }

@@ -16,9 +16,11 @@ from poque.gateway.limits import UNREAD_BYTES
 from poque.gateway.membership import Membership
 from poque.gateway.play_service import PlayService
 from poque.gateway.probes import Probes
+from poque.gateway.roll_call import RollCall
 from poque.gateway.roster_service import RosterService
 from poque.gateway.session import Backends
 from poque.gateway.workload import Workload
+from poque.internal.v1.streams_pb2_grpc import add_StreamsServiceServicer_to_server
 from poque.runtime.cluster.roll import Listeners
 from poque.runtime.journal.router import Router
 from poque.runtime.process.credentials import SERVICES
@@ -28,6 +30,7 @@ from poque.runtime.rpc.guard import Guard
 from poque.v1.account_pb2_grpc import add_AccountServiceServicer_to_server
 from poque.v1.chat_pb2_grpc import add_ChatServiceServicer_to_server
 from poque.v1.play_pb2_grpc import add_PlayServiceServicer_to_server
+from poque.v1.roll_call_pb2_grpc import add_RollCallServiceServicer_to_server
 from poque.v1.roster_pb2_grpc import add_RosterServiceServicer_to_server
 from poque.web.server import start_web
 from poque.wire.channels import MESSAGE_BYTES, Options, server_options
@@ -37,6 +40,7 @@ PUBLIC_SERVICES = (
     "poque.v1.PlayService",
     "poque.v1.ChatService",
     "poque.v1.RosterService",
+    "poque.v1.RollCallService",
     *(each.full_name for each in FORWARDED),
 )
 
@@ -61,6 +65,9 @@ async def serve(settings: Settings) -> None:
     account_service = AccountService(accounts, membership, sign_up_is_open=settings.sign_up == "open")
     add_AccountServiceServicer_to_server(account_service, server)
     add_RosterServiceServicer_to_server(RosterService(accounts, service.peers), server)
+    roll_call = RollCall(service, feeds)
+    add_RollCallServiceServicer_to_server(roll_call, server)
+    add_StreamsServiceServicer_to_server(roll_call, server)
     add_forwarded_services(service, accounts)
     reflection.enable_server_reflection(
         (*PUBLIC_SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME), server

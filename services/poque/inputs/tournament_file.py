@@ -79,6 +79,7 @@ _FILE: dict[str, Any] = {
         **_wholes("least", "most", "late_levels", "re_entries"),
         **dict.fromkeys(("invitation_only", "outside_bots"), flag),
         **dict.fromkeys(("invited", "roster"), _later),
+        "no_shows": text,
     },
     "house_bots": {"counts": _counts, "fill_to": whole, "strategy": text, "prizes": flag},
     "chat": {"off": flag, "silenced": _later},

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import ValidationError, ValidationInfo, field_validator, model_validator
@@ -78,7 +79,7 @@ class Plan(Section):
 
     def next_break_level(self, number: int) -> int | None:
         """The first level from this one on that a break follows."""
-        last = max(number, len(self.levels) + 1) + self.structure.break_every
+        last = max(number, len(self.levels) + 1, len(self._resolved.played) + 1) + self.structure.break_every
         return next((later for later in range(number, last) if self.level(later).break_ms), None)
 
     def changed(self, **settings: Any) -> "Plan":
@@ -89,21 +90,45 @@ class Plan(Section):
         self, first: int, levels: Sequence[LevelPlan | Mapping[str, Any]], games: Games = named_game
     ) -> "Plan":
         """A copy with other levels from `first` on. All else stays exactly as it is. Raises SettingError."""
-        if not 1 <= first <= MOST_LEVELS:
-            raise SettingError(("levels",), f"Only levels 1 to {MOST_LEVELS} can be listed, not {first}.")
-        kept = [LevelPlan.spelling_out(self.level(number)) for number in range(1, first)]
+        _check_editable(first)
+        own = replace(self._resolved, played=())
+        kept = [LevelPlan.spelling_out(own.level(number, self.structure)) for number in range(1, first)]
         with _naming_the_setting():
             listed = _Listing.model_validate({"levels": (*kept, *levels)}).levels
         plan = self.model_copy(update={"levels": listed})
-        plan._resolved = self._resolved.listing(listed, self.rules, self.structure, games)
+        resolved = own.listing(listed, self.rules, self.structure, games)
+        plan._resolved = replace(resolved, played=self._resolved.played[: first - 1])
         plan._check_seats()
         return plan
 
-    def with_stack_and_pace_of(self, other: "Plan") -> "Plan":
-        """A copy in which only those, and the stakes that follow from them, differ."""
-        plan = self.model_copy(update={"stack": other.stack, "pace": other.pace})
+    def with_later_levels_of(self, other: "Plan", first: int) -> "Plan":
+        """A copy that plays the other's levels from `first` to the end. Raises SettingError.
+
+        Stakes that no level states still follow from this plan's stack and pace.
+        """
+        shaping = {name: getattr(other, name) for name in ("game", "rules", "structure", "levels")}
+        if all(getattr(self, name) == value for name, value in shaping.items()):
+            return self
+        _check_editable(first)
+        plan = self.model_copy(update=shaping)
         plan._resolve(named_game)
+        plan._resolved = replace(plan._resolved, played=tuple(map(self.level, range(1, first))))
+        plan._check_seats()
         return plan
+
+    def from_the_top(self) -> "Plan":
+        """For a new round, whose first levels are as they were last edited, not as they were played."""
+        if not self._resolved.played:
+            return self
+        plan = self.model_copy()
+        plan._resolved = replace(self._resolved, played=())
+        return plan
+
+    def with_section(self, name: str, **settings: Any) -> "Plan":
+        """A copy with settings of one section replaced, and only that checked. Raises SettingError."""
+        section = getattr(self, name)
+        with _naming_the_setting(name):
+            return self.model_copy(update={name: section.model_validate(dict(section) | settings)})
 
     @model_validator(mode="before")
     @classmethod
@@ -174,6 +199,11 @@ class _Listing(Section):
     levels: tuple[LevelPlan, ...]
 
 
+def _check_editable(level: int) -> None:
+    if not 1 <= level <= MOST_LEVELS:
+        raise SettingError(("levels",), f"Only levels 1 to {MOST_LEVELS} can be listed, not {level}.")
+
+
 def make_plan(settings: Mapping[str, Any], games: Games = named_game) -> Plan:
     """Check settings, given by the names of Plan's fields, and fill in the rest. Raises SettingError."""
     with _naming_the_setting():
@@ -181,12 +211,12 @@ def make_plan(settings: Mapping[str, Any], games: Games = named_game) -> Plan:
 
 
 @contextmanager
-def _naming_the_setting() -> Iterator[None]:
+def _naming_the_setting(*within: str) -> Iterator[None]:
     try:
         yield
     except ValidationError as invalid:
         first = invalid.errors()[0]
-        place = tuple(step for step in first["loc"] if step != "[key]")
+        place = (*within, *(step for step in first["loc"] if step != "[key]"))
         error = first.get("ctx", {}).get("error")
         if isinstance(error, SettingError):
             raise SettingError(place + error.place, error.cause) from None

@@ -22,12 +22,16 @@ class ResolvedLevels:
     opening_unit: int
     listed: tuple[Level, ...] = ()
     base: int = 0  # the last listed level that states any stakes; later ones rise from it
+    played: tuple[Level, ...] = ()  # the first levels as they were before an edit in play; they never recur
 
     @property
     def games(self) -> list[Game]:
-        return [level.game for level in self.listed] or [self.game]
+        coming = [level.game for level in self.listed] or [self.game]
+        return [*(level.game for level in self.played), *coming]
 
     def level(self, number: int, structure: Structure) -> Level:
+        if number <= len(self.played):
+            return self.played[number - 1]
         if number <= len(self.listed):
             return self.listed[number - 1]
         game = self.listed[(number - 1) % len(self.listed)].game if self.listed else self.game

@@ -1,7 +1,7 @@
 """The smaller groups of a tournament's settings. Defaults that depend on other settings are set by `Plan`."""
 
 import re
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, field_validator, model_validator
 
@@ -19,6 +19,7 @@ from poque.plan.fields import (
     SettingError,
     between,
     lasting,
+    one_of,
     text_of,
 )
 
@@ -55,6 +56,7 @@ class Entries(Section):
     outside_bots: bool = True
     late_levels: Annotated[int, between(0, MOST_LEVELS)] = 0
     re_entries: Annotated[int, between(0, MOST_PURCHASES)] = 0
+    no_shows: Annotated[Literal["keep", "remove"], one_of("keep", "remove")] = "keep"
 
     @field_validator("invited", "roster")
     @classmethod

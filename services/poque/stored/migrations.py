@@ -28,15 +28,18 @@ def _to_format_2(tournament: Json) -> None:
     tournament["plan"]["season"] = None
     tournament["plan"] |= {"format": "freezeout", "satellite": None}
     tournament |= {"rounds": [], "seats_won": {}, "seat_target": "", "seat_answers": {}}
+    tournament["no_shows_taken"] = False
+    tournament["plan"]["entries"]["no_shows"] = "keep"
     for level in tournament["plan"]["levels"]:
         level["bring_in"] = None
     for entry in tournament["entries"].values():
         entry["always_show"] = False
+        entry |= {"has_connected": entry["returns"] > 0, "no_show": False}
         entry["abilities"] = {"games": [], "any_game": False} if entry["account_id"] else None
     for table in tournament["tables"].values():
         table["posts"] = None
         if table["hand"]:
-            table["hand"] |= {"no_small_blind": False, "dead_button": 0}
+            table["hand"] |= {"no_small_blind": False, "dead_button": 0, "bank_change_ms": 0}
     _add_prizes(tournament)
     tournament["plan"]["resolved"] = _resolved_levels(tournament["plan"])
 
@@ -74,6 +77,7 @@ def _resolved_levels(plan: Json) -> Json:
         "game": game(resolved.game),
         "opening_unit": resolved.opening_unit,
         "base": resolved.base,
+        "played": [],
         "listed": [
             {
                 "number": level.number,

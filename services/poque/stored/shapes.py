@@ -56,6 +56,7 @@ class ResolvedLevels(Shape):
     opening_unit: int
     listed: tuple[Level, ...]
     base: int
+    played: tuple[Level, ...]
 
 
 class LevelPlan(Shape):
@@ -104,6 +105,7 @@ class Entries(Shape):
     outside_bots: bool
     late_levels: int
     re_entries: int
+    no_shows: Literal["keep", "remove"]
 
 
 class HouseBots(Shape):
@@ -216,6 +218,8 @@ class Entry(Shape):
     in_field: bool
     withdrawn: bool
     disqualified: bool
+    has_connected: bool
+    no_show: bool
     table: int
     seat: int
     chips: int
@@ -251,6 +255,7 @@ class Hand(Shape):
     not_before_ms: int
     no_small_blind: bool
     dead_button: int
+    bank_change_ms: int
 
 
 class Posts(Shape):
@@ -368,6 +373,7 @@ class Tournament(Shape):
     bounties_made_good: int
     house_net: int | None
     entries_open: bool
+    no_shows_taken: bool
     rebuy_offers: dict[int, RebuyOffer]
     add_on_offers: dict[int, None]
     add_on_lapses: int | None

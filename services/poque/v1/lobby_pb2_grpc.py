@@ -114,6 +114,11 @@ class LobbyServiceStub:
                 request_serializer=poque_dot_v1_dot_lobby__pb2.RebuyRequest.SerializeToString,
                 response_deserializer=poque_dot_v1_dot_lobby__pb2.RebuyResponse.FromString,
                 _registered_method=True)
+        self.DeclineRebuy = channel.unary_unary(
+                '/poque.v1.LobbyService/DeclineRebuy',
+                request_serializer=poque_dot_v1_dot_lobby__pb2.DeclineRebuyRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_lobby__pb2.DeclineRebuyResponse.FromString,
+                _registered_method=True)
         self.TakeAddOn = channel.unary_unary(
                 '/poque.v1.LobbyService/TakeAddOn',
                 request_serializer=poque_dot_v1_dot_lobby__pb2.TakeAddOnRequest.SerializeToString,
@@ -244,8 +249,8 @@ class LobbyServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ReEnter(self, request, context):
-        """Seats the caller again with a full stack, for another buy-in. He must be out and have a re-entry left,
-        and late registration must be open.
+        """Seats the caller again with a full stack, for another buy-in. They must be out or have a rebuy on offer,
+        which this declines. They must have a re-entry left, and late registration must be open.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -254,6 +259,13 @@ class LobbyServiceServicer:
     def Rebuy(self, request, context):
         """Buys the caller more chips, which reach his stack between hands. He must have no more than the starting
         stack and a rebuy left, and the rebuy period must not have ended.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeclineRebuy(self, request, context):
+        """Declines the rebuy that is offered to a caller with no chips, who is then out at once.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -376,6 +388,11 @@ def add_LobbyServiceServicer_to_server(servicer, server):
                     servicer.Rebuy,
                     request_deserializer=poque_dot_v1_dot_lobby__pb2.RebuyRequest.FromString,
                     response_serializer=poque_dot_v1_dot_lobby__pb2.RebuyResponse.SerializeToString,
+            ),
+            'DeclineRebuy': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeclineRebuy,
+                    request_deserializer=poque_dot_v1_dot_lobby__pb2.DeclineRebuyRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_lobby__pb2.DeclineRebuyResponse.SerializeToString,
             ),
             'TakeAddOn': grpc.unary_unary_rpc_method_handler(
                     servicer.TakeAddOn,
@@ -813,6 +830,33 @@ class LobbyService:
             '/poque.v1.LobbyService/Rebuy',
             poque_dot_v1_dot_lobby__pb2.RebuyRequest.SerializeToString,
             poque_dot_v1_dot_lobby__pb2.RebuyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeclineRebuy(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.LobbyService/DeclineRebuy',
+            poque_dot_v1_dot_lobby__pb2.DeclineRebuyRequest.SerializeToString,
+            poque_dot_v1_dot_lobby__pb2.DeclineRebuyResponse.FromString,
             options,
             channel_credentials,
             insecure,

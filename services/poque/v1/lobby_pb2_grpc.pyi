@@ -71,13 +71,15 @@ class LobbyServiceStub:
     Withdraw: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.WithdrawRequest, _lobby_pb2.WithdrawResponse]
     """Takes the caller out before the start, and returns his buy-in."""
     ReEnter: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ReEnterRequest, _lobby_pb2.ReEnterResponse]
-    """Seats the caller again with a full stack, for another buy-in. He must be out and have a re-entry left,
-    and late registration must be open.
+    """Seats the caller again with a full stack, for another buy-in. They must be out or have a rebuy on offer,
+    which this declines. They must have a re-entry left, and late registration must be open.
     """
     Rebuy: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.RebuyRequest, _lobby_pb2.RebuyResponse]
     """Buys the caller more chips, which reach his stack between hands. He must have no more than the starting
     stack and a rebuy left, and the rebuy period must not have ended.
     """
+    DeclineRebuy: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.DeclineRebuyRequest, _lobby_pb2.DeclineRebuyResponse]
+    """Declines the rebuy that is offered to a caller with no chips, who is then out at once."""
     TakeAddOn: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.TakeAddOnRequest, _lobby_pb2.TakeAddOnResponse]
     """Buys the caller the one add-on. It is offered when the rebuy period ends, for a turn's time or through the
     break that follows. The chips reach his stack between hands.
@@ -140,13 +142,15 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     Withdraw: _aio.UnaryUnaryMultiCallable[_lobby_pb2.WithdrawRequest, _lobby_pb2.WithdrawResponse]  # type: ignore[assignment]
     """Takes the caller out before the start, and returns his buy-in."""
     ReEnter: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ReEnterRequest, _lobby_pb2.ReEnterResponse]  # type: ignore[assignment]
-    """Seats the caller again with a full stack, for another buy-in. He must be out and have a re-entry left,
-    and late registration must be open.
+    """Seats the caller again with a full stack, for another buy-in. They must be out or have a rebuy on offer,
+    which this declines. They must have a re-entry left, and late registration must be open.
     """
     Rebuy: _aio.UnaryUnaryMultiCallable[_lobby_pb2.RebuyRequest, _lobby_pb2.RebuyResponse]  # type: ignore[assignment]
     """Buys the caller more chips, which reach his stack between hands. He must have no more than the starting
     stack and a rebuy left, and the rebuy period must not have ended.
     """
+    DeclineRebuy: _aio.UnaryUnaryMultiCallable[_lobby_pb2.DeclineRebuyRequest, _lobby_pb2.DeclineRebuyResponse]  # type: ignore[assignment]
+    """Declines the rebuy that is offered to a caller with no chips, who is then out at once."""
     TakeAddOn: _aio.UnaryUnaryMultiCallable[_lobby_pb2.TakeAddOnRequest, _lobby_pb2.TakeAddOnResponse]  # type: ignore[assignment]
     """Buys the caller the one add-on. It is offered when the rebuy period ends, for a turn's time or through the
     break that follows. The chips reach his stack between hands.
@@ -290,8 +294,8 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.ReEnterRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ReEnterResponse, _abc.Awaitable[_lobby_pb2.ReEnterResponse]]:
-        """Seats the caller again with a full stack, for another buy-in. He must be out and have a re-entry left,
-        and late registration must be open.
+        """Seats the caller again with a full stack, for another buy-in. They must be out or have a rebuy on offer,
+        which this declines. They must have a re-entry left, and late registration must be open.
         """
 
     @_abc_1.abstractmethod
@@ -303,6 +307,14 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         """Buys the caller more chips, which reach his stack between hands. He must have no more than the starting
         stack and a rebuy left, and the rebuy period must not have ended.
         """
+
+    @_abc_1.abstractmethod
+    def DeclineRebuy(
+        self,
+        request: _lobby_pb2.DeclineRebuyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_lobby_pb2.DeclineRebuyResponse, _abc.Awaitable[_lobby_pb2.DeclineRebuyResponse]]:
+        """Declines the rebuy that is offered to a caller with no chips, who is then out at once."""
 
     @_abc_1.abstractmethod
     def TakeAddOn(

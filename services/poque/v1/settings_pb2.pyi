@@ -349,6 +349,7 @@ class EntrySettings(_message.Message):
     OUTSIDE_BOTS_FIELD_NUMBER: _builtins.int
     LATE_LEVELS_FIELD_NUMBER: _builtins.int
     RE_ENTRIES_FIELD_NUMBER: _builtins.int
+    NO_SHOWS_FIELD_NUMBER: _builtins.int
     least: _builtins.int
     """With fewer entrants than this at the start, house bots included, the tournament is cancelled."""
     most: _builtins.int
@@ -361,6 +362,10 @@ class EntrySettings(_message.Message):
     """Late registration and re-entry run to the end of this level. With zero, both close at the start."""
     re_entries: _builtins.int
     """How many times a player who is out may enter again."""
+    no_shows: _builtins.str
+    """What becomes of a player who has not connected by the end of late registration, or of the first level if
+    there is none: "keep", or "remove" with a refund and no place.
+    """
     @_builtins.property
     def invited(self) -> _containers.RepeatedCompositeFieldContainer[Global___Member]:
         """Who is invited. Returned only to a director, by GetTournament and GetSeries."""
@@ -380,10 +385,11 @@ class EntrySettings(_message.Message):
         outside_bots: _builtins.bool | None = ...,
         late_levels: _builtins.int | None = ...,
         re_entries: _builtins.int = ...,
+        no_shows: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_invitation_only", b"_invitation_only", "_late_levels", b"_late_levels", "_least", b"_least", "_most", b"_most", "_outside_bots", b"_outside_bots", "invitation_only", b"invitation_only", "late_levels", b"late_levels", "least", b"least", "most", b"most", "outside_bots", b"outside_bots"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_invitation_only", b"_invitation_only", "_late_levels", b"_late_levels", "_least", b"_least", "_most", b"_most", "_outside_bots", b"_outside_bots", "invitation_only", b"invitation_only", "invited", b"invited", "late_levels", b"late_levels", "least", b"least", "most", b"most", "outside_bots", b"outside_bots", "re_entries", b"re_entries", "roster", b"roster"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_invitation_only", b"_invitation_only", "_late_levels", b"_late_levels", "_least", b"_least", "_most", b"_most", "_outside_bots", b"_outside_bots", "invitation_only", b"invitation_only", "invited", b"invited", "late_levels", b"late_levels", "least", b"least", "most", b"most", "no_shows", b"no_shows", "outside_bots", b"outside_bots", "re_entries", b"re_entries", "roster", b"roster"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__invitation_only: _TypeAlias = _typing.Literal["invitation_only"]  # noqa: Y015
     _WhichOneofArgType__invitation_only: _TypeAlias = _typing.Literal["_invitation_only", b"_invitation_only"]  # noqa: Y015

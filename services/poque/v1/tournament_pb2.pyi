@@ -314,7 +314,9 @@ class Tournament(_message.Message):
     state_reason: _builtins.str
     """Why it is paused or was cancelled. Otherwise empty."""
     entries_open: _builtins.bool
-    """Whether an entry, re-entry, rebuy or add-on may still come. Until then places and prizes are provisional."""
+    """Whether an entry, re-entry, rebuy or add-on may still come, or a no-show go. Until then places and prizes
+    are provisional.
+    """
     hand_for_hand: _builtins.bool
     """Whether tables are playing hand for hand."""
     prize_pool: _builtins.int
@@ -664,6 +666,7 @@ class Entry(_message.Message):
     KNOCKOUTS_FIELD_NUMBER: _builtins.int
     WON_SEAT_FIELD_NUMBER: _builtins.int
     BOUNTY_FIELD_NUMBER: _builtins.int
+    NO_SHOW_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
     number: _builtins.int
@@ -706,6 +709,8 @@ class Entry(_message.Message):
     """Whether the player has won a seat in a satellite. Its price is part of `prize`."""
     bounty: _builtins.int
     """The points now on the player's head."""
+    no_show: _builtins.bool
+    """Whether the player was taken out for not connecting. They are withdrawn, with a refund and no place."""
     @_builtins.property
     def time_bank(self) -> _duration_pb2.Duration:
         """What is left of the player's time bank, as of his last finished hand."""
@@ -750,10 +755,11 @@ class Entry(_message.Message):
         knockouts: _builtins.int = ...,
         won_seat: _builtins.bool = ...,
         bounty: _builtins.int = ...,
+        no_show: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "may_buy", b"may_buy", "rebuy_deadline", b"rebuy_deadline", "time_bank", b"time_bank"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "account_id", b"account_id", "add_on", b"add_on", "bot", b"bot", "bounties", b"bounties", "bounty", b"bounty", "chips", b"chips", "choices", b"choices", "knockouts", b"knockouts", "may_buy", b"may_buy", "name", b"name", "number", b"number", "place", b"place", "prize", b"prize", "provisional", b"provisional", "re_entries", b"re_entries", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "state", b"state", "strategy", b"strategy", "table", b"table", "time_bank", b"time_bank", "tournament_id", b"tournament_id", "won_seat", b"won_seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "account_id", b"account_id", "add_on", b"add_on", "bot", b"bot", "bounties", b"bounties", "bounty", b"bounty", "chips", b"chips", "choices", b"choices", "knockouts", b"knockouts", "may_buy", b"may_buy", "name", b"name", "no_show", b"no_show", "number", b"number", "place", b"place", "prize", b"prize", "provisional", b"provisional", "re_entries", b"re_entries", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "state", b"state", "strategy", b"strategy", "table", b"table", "time_bank", b"time_bank", "tournament_id", b"tournament_id", "won_seat", b"won_seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -980,6 +986,7 @@ class RecordLine(_message.Message):
     ENTRY_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    CHANGES_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Its number in the record, from 1."""
     kind: _builtins.str
@@ -996,6 +1003,10 @@ class RecordLine(_message.Message):
     def time(self) -> _timestamp_pb2.Timestamp:
         """When it happened."""
 
+    @_builtins.property
+    def changes(self) -> _containers.RepeatedCompositeFieldContainer[Global___SettingChange]:
+        """What an act of the director's changed in the settings or the clock. `text` may have only the first few."""
+
     def __init__(
         self,
         *,
@@ -1006,14 +1017,45 @@ class RecordLine(_message.Message):
         entry: _builtins.int = ...,
         text: _builtins.str = ...,
         reason: _builtins.str = ...,
+        changes: _abc.Iterable[Global___SettingChange] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "entry", b"entry", "kind", b"kind", "number", b"number", "reason", b"reason", "text", b"text", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "changes", b"changes", "entry", b"entry", "kind", b"kind", "number", b"number", "reason", b"reason", "text", b"text", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RecordLine: _TypeAlias = RecordLine  # noqa: Y015
+
+@_typing.final
+class SettingChange(_message.Message):
+    """One thing that the director changed, in words for people."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SETTING_FIELD_NUMBER: _builtins.int
+    BEFORE_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
+    setting: _builtins.str
+    """What it is, such as "clock.turn" or "level 4"."""
+    before: _builtins.str
+    """What it was."""
+    after: _builtins.str
+    """What it became."""
+    def __init__(
+        self,
+        *,
+        setting: _builtins.str = ...,
+        before: _builtins.str = ...,
+        after: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "setting", b"setting"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SettingChange: _TypeAlias = SettingChange  # noqa: Y015
 
 @_typing.final
 class TournamentEvent(_message.Message):

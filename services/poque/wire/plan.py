@@ -1,20 +1,22 @@
 """A tournament's settings and levels, to and from their messages."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from poque.errors import Code, Refusal
-from poque.plan import Level, LevelPlan, Member, Plan, SettingError, make_plan
+from poque.plan import Level, Member, Plan, SettingError, make_plan
 from poque.plan.fields import Place
 from poque.plan.resolved import Games
 from poque.rules.games import variant_of
 from poque.v1 import game_pb2, settings_pb2, tournament_pb2
 from poque.v1.settings_pb2 import LevelSettings, TournamentSettings
 from poque.wire.game import game_to_proto, stakes_to_proto
+
+Made = TypeVar("Made")
 
 # The messages mirror the plan field for field, but for the times, which the plan holds as milliseconds.
 _PLAN_NAMES = {
@@ -35,7 +37,7 @@ def plan_from_proto(
     settings: TournamentSettings, make: Callable[[Mapping[str, Any]], Plan] = make_plan
 ) -> Plan:
     """Raises a Refusal, BAD_SETTINGS, that names the field."""
-    plan = _or_refuse(lambda: make(stated(settings)))
+    plan = or_bad_settings(lambda: make(stated(settings)))
     for member in (*plan.entries.invited, *plan.entries.roster):
         if not member.account_id:
             raise _bad_settings(f"entries: {member.name!r} has no account_id.")
@@ -44,17 +46,13 @@ def plan_from_proto(
 
 def plan_with_levels(plan: Plan, first: int, levels: Iterable[LevelSettings], games: Games) -> Plan:
     """The plan with other levels from `first` on. Raises a Refusal, BAD_SETTINGS."""
-    return _or_refuse(lambda: plan.with_levels(first, [stated(level) for level in levels], games))
+    return or_bad_settings(lambda: plan.with_levels(first, [stated(level) for level in levels], games))
 
 
 def plan_to_proto(plan: Plan, *, members: bool = False) -> TournamentSettings:
     """The invited and the roster are left out unless `members` is set, for only a director may see them."""
     hidden = None if members else {"entries": {"invited", "roster"}}
     return TournamentSettings(**_fields(plan.model_dump(exclude=hidden, exclude_none=True)))
-
-
-def level_plan_to_proto(level: LevelPlan) -> LevelSettings:
-    return LevelSettings(**_fields(level.model_dump(exclude_none=True)))
 
 
 def level_to_proto(level: Level) -> tournament_pb2.Level:
@@ -139,7 +137,8 @@ def _fields(section: dict[str, Any]) -> dict[str, Any]:
     return fields
 
 
-def _or_refuse(make: Callable[[], Plan]) -> Plan:
+def or_bad_settings(make: Callable[[], Made]) -> Made:
+    """A SettingError becomes a Refusal, BAD_SETTINGS, that names the field as the API does."""
     try:
         return make()
     except SettingError as error:

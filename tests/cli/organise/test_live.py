@@ -225,10 +225,10 @@ def test_an_edit_says_what_it_charged_and_what_it_could_not_change(poque):
     second = poque.json(f"tournament start {id}")["clock"]["next_level"]
 
     assert edit(prizes)[1] == ""
-    assert "too late to change prizes, stack." in edit("stack = 5000")[1]
+    assert "too late to change prizes.buy_in, stack." in edit("stack = 5000")[1]
     assert poque.json(f"tournament show {id}")["clock"]["next_level"] == second
     edit(f"{prizes}[structure]\nlevel_minutes = 3")
-    assert level(2)["duration"] == level(9)["duration"] != second["duration"]
+    assert level(2)["duration"] == level(90)["duration"] != second["duration"]
     poque.text(f"tournament cancel {id}")
 
 

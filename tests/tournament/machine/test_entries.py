@@ -93,6 +93,32 @@ def test_rule_4_2_a_player_with_no_chips_has_one_turn_to_rebuy_without_holding_u
     assert {entry.number for entry in room.players(1)} == {1, 3, 4}
 
 
+def test_rule_4_2_a_player_with_no_chips_declines_the_rebuy_or_re_enters_at_once():
+    room = Room.started(4, rebuys=REBUYS, entries=LATE)
+    with room.refuses("NO_REBUY_OFFERED"):
+        room.do(purchases.decline_rebuy, room[1])
+    room.bust(room[1], room[2])
+    assert views.own_entry(room.t, room[2]).may_buy.re_entry
+    room.do(entries.re_enter, room[2])
+    room.do(purchases.decline_rebuy, room[1])
+    assert (room.place(room[1]), room.t.rebuy_offers) == (4, {})
+    assert (room.place(room[2]), room[2].chips, room.balance(room[2]), chips_in_play(room)) == (
+        0,
+        100,
+        -20,
+        500,
+    )
+
+
+def test_rule_4_3_the_last_rebuy_declined_ends_the_tournament():
+    room = Room.started(2, rebuys=REBUYS)
+    room.bust(room[1])
+    with room.refuses("NO_RE_ENTRY_LEFT"):
+        room.do(entries.re_enter, room[1])
+    room.do(purchases.decline_rebuy, room[1])
+    assert room.t.phase == "finished"
+
+
 def test_a_player_who_lets_his_rebuy_lapse_is_placed_by_when_he_lost_his_chips():
     room = Room.started(3, rebuys=REBUYS, house_bots={"counts": {"caller": 2}})
     room.pay(1, {1: 50, 4: 40})

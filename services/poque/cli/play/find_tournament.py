@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from poque.cli import find
-from poque.cli.find import OVER, coming, last_played, not_over, open_late
+from poque.cli.find import OVER, coming, in_play, last_played, not_over, open_late
 from poque.cli.render.output import note
 from poque.cli.request import request
 from poque.client import Client, connect
@@ -124,6 +124,8 @@ def public_place(wanted: str | None, *, bot_name: str | None = None) -> Iterator
 def result_words(entry: api.Entry, tournament: api.Tournament) -> str:
     if tournament.state == api.TOURNAMENT_STATE_CANCELLED:
         return f"The tournament was cancelled. {tournament.state_reason}".strip()
+    if entry.no_show:
+        return f"{entry.name} was taken out as a no-show, and has the buy-in back."
     if not entry.place:
         return f"{entry.name} is no longer entered."
     prize = f", and wins {entry.prize:,} points" if entry.prize else ""
@@ -151,7 +153,10 @@ def _only_tournament(client: Client) -> api.Tournament:
 
 
 def _entered(client: Client, tournaments: list[api.Tournament]) -> list[api.Tournament]:
-    return [each for each in not_over(tournaments) if _is_entered(client, each.id)]
+    """A roster enters its members for the next night as soon as one starts. They mean the one in play."""
+    entered = [each for each in not_over(tournaments) if _is_entered(client, each.id)]
+    playing = {each.series_id for each in in_play(entered) if each.series_id}
+    return [each for each in entered if each.HasField("start_time") or each.series_id not in playing]
 
 
 def _is_entered(client: Client, tournament_id: str) -> bool:

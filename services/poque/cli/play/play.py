@@ -33,7 +33,8 @@ _HELP = (
     "clock              the level, the leaders and the prizes",
     "back               play again after running out of time",
     "rebuy, add-on      buy chips",
-    "re-enter           play again after going out",
+    "decline            with no chips, go out now and do not rebuy",
+    "re-enter           play again after going out, or in place of a rebuy",
     "deal, deal chips   propose to stop and share the prizes, by ICM or by chips",
     "accept, decline    answer that proposal",
     "say TEXT           speak at your table; `shout TEXT` speaks to the whole tournament",
@@ -44,10 +45,11 @@ _HINTS = {
     api.ENTRY_CHANGE_ABSENT: "You ran out of time twice, so your turns are passed over. Type `back` to play.",
     api.ENTRY_CHANGE_ADVANCED: "You are through. The next round begins when every table has its winner.",
     api.ENTRY_CHANGE_BACK: "You are back.",
-    api.ENTRY_CHANGE_REBUY_OFFERED: "You have no chips. Type `rebuy` to stay in.",
+    api.ENTRY_CHANGE_REBUY_OFFERED: "You have no chips. Type `rebuy` to stay in, or `decline`.",
     api.ENTRY_CHANGE_ADD_ON_OFFERED: "Type `add-on` to take the add-on.",
     api.ENTRY_CHANGE_CHIPS_BOUGHT: "Your chips have come.",
 }
+_MAY_RE_ENTER = (api.ENTRY_CHANGE_PLACED, api.ENTRY_CHANGE_REBUY_OFFERED)
 _LEAVE = "quit"
 # Well over the longest line of chat, whose end must never be read as a command of its own.
 _MOST_LINE_BYTES = 1 << 16
@@ -170,12 +172,14 @@ class _Sitting:
             lines += self._see_deal(tournament.final_deal, with_terms=True)
             if tournament.state == api.TOURNAMENT_STATE_REGISTERING and not self._place.director:
                 lines.append(f"You are entered. It starts {start_words(tournament)}.")
+            if self._seat.entry.state == api.ENTRY_STATE_REBUY_OFFERED:
+                lines.append(_HINTS[api.ENTRY_CHANGE_REBUY_OFFERED])
             lines.append("Type `help` for what you can do.")
         if news.HasField("final_deal"):
             lines += self._see_deal(news.final_deal)
         if change := self._seat.change_in(event):
             lines += [_HINTS[change]] if change in _HINTS else []
-            if change == api.ENTRY_CHANGE_PLACED and news.entry_changed.entry.may_buy.re_entry:
+            if change in _MAY_RE_ENTER and news.entry_changed.entry.may_buy.re_entry:
                 lines.append("Type `re-enter` to play again.")
         if lines:
             say(*lines)
@@ -250,6 +254,8 @@ class _Sitting:
                 service.ProposeFinalDeal(lobby.ProposeFinalDealRequest(tournament_id=id, method=method))
             case "decline" if self._turn and self._turn.is_miscount:
                 return False
+            case "decline" if self._seat.entry.state == api.ENTRY_STATE_REBUY_OFFERED:
+                service.DeclineRebuy(lobby.DeclineRebuyRequest(tournament_id=id))
             case "accept" | "decline" | "refuse":
                 if not self._deal:
                     raise BadInput("No deal is on offer.")

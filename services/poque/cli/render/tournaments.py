@@ -1,6 +1,6 @@
 """A tournament and its entries, as lines for a person."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 import typer
@@ -29,15 +29,28 @@ def state_word(tournament: api.Tournament) -> str:
 def start_words(tournament: api.Tournament) -> str:
     for field in ("start_time", "due_time"):
         if tournament.HasField(field):
-            return time_words(getattr(tournament, field).ToMilliseconds())
+            return time_words(getattr(tournament, field).ToMilliseconds(), tournament.settings.schedule.zone)
     if tournament.state in OVER:
         return ""
     return "when full" if tournament.settings.schedule.when_full else "when the director says so"
 
 
+def night_words(tournament: api.Tournament) -> str:
+    """A series' occurrences share a name, so the time tells them apart: the one that it was set for."""
+    settings = tournament.settings
+    times = [getattr(tournament, field) for field in ("due_time", "start_time") if tournament.HasField(field)]
+    when = f", {time_words(times[0].ToMilliseconds(), settings.schedule.zone)}" if times else ""
+    return f"{settings.name} ({tournament.id}{when})"
+
+
+def change_lines(changes: Iterable[api.SettingChange]) -> list[str]:
+    rows = [(change.setting, change.before, change.after) for change in changes]
+    return table(("Changed", "From", "To"), rows) if rows else ["Nothing is changed."]
+
+
 def headline(tournament: api.Tournament) -> str:
     why = f": {tournament.state_reason}" if tournament.state_reason else ""
-    return f"{tournament.settings.name} ({tournament.id}) is {state_word(tournament).replace('-', ' ')}{why}"
+    return f"{night_words(tournament)} is {state_word(tournament).replace('-', ' ')}{why}"
 
 
 def player_name(player: api.Entry | SeriesStanding | Rating) -> str:
@@ -69,7 +82,9 @@ def overview(tournament: api.Tournament, since_ms: int = 0) -> list[str]:
     if tournament.state == api.TOURNAMENT_STATE_REGISTERING:
         facts += [("Level 1", level_words(tournament.clock.level)), ("Entrants", f"{counts.entrants:,}")]
     elif tournament.state in OVER:
-        facts.append(("End", time_words(tournament.end_time.ToMilliseconds())))
+        facts.append(
+            ("End", time_words(tournament.end_time.ToMilliseconds(), tournament.settings.schedule.zone))
+        )
         facts.append(("Played", f"{counted(counts.entrants, 'entrant')}, {counted(counts.hands, 'hand')}"))
     else:
         facts += _in_play(tournament, since_ms)
@@ -144,6 +159,9 @@ def entry_table(entries: Sequence[api.Entry]) -> list[str]:
 
 
 def entry_words(entry: api.Entry) -> str:
+    if entry.no_show:
+        leaves = " when this hand ends" if entry.table else ""
+        return f"{player_name(entry)}, entry {entry.number}, is taken out as a no-show{leaves}."
     words = (
         f"{player_name(entry)}, entry {entry.number}, is {enum_word(api.EntryState.DESCRIPTOR, entry.state)}"
     )

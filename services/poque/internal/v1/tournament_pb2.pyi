@@ -15,7 +15,9 @@ from poque.internal.v1 import table_pb2 as _table_pb2
 from poque.v1 import account_pb2 as _account_pb2
 from poque.v1 import director_pb2 as _director_pb2
 from poque.v1 import formats_pb2 as _formats_pb2
+from poque.v1 import live_director_pb2 as _live_director_pb2
 from poque.v1 import lobby_pb2 as _lobby_pb2
+from poque.v1 import roll_call_pb2 as _roll_call_pb2
 from poque.v1 import tournament_pb2 as _tournament_pb2
 import builtins as _builtins
 import sys
@@ -60,6 +62,7 @@ class TournamentCommand(_message.Message):
     LIST_TABLES_FIELD_NUMBER: _builtins.int
     LIST_ROUNDS_FIELD_NUMBER: _builtins.int
     LIST_SEATS_FIELD_NUMBER: _builtins.int
+    LIST_ROLL_CALL_FIELD_NUMBER: _builtins.int
     REGISTER_FIELD_NUMBER: _builtins.int
     WITHDRAW_FIELD_NUMBER: _builtins.int
     RE_ENTER_FIELD_NUMBER: _builtins.int
@@ -69,6 +72,12 @@ class TournamentCommand(_message.Message):
     COME_BACK_FIELD_NUMBER: _builtins.int
     PROPOSE_FINAL_DEAL_FIELD_NUMBER: _builtins.int
     ANSWER_FINAL_DEAL_FIELD_NUMBER: _builtins.int
+    DECLINE_REBUY_FIELD_NUMBER: _builtins.int
+    AMEND_TOURNAMENT_FIELD_NUMBER: _builtins.int
+    SET_TURN_CLOCK_FIELD_NUMBER: _builtins.int
+    EXTEND_ENTRIES_FIELD_NUMBER: _builtins.int
+    REMOVE_NO_SHOW_FIELD_NUMBER: _builtins.int
+    PUT_BACK_NO_SHOW_FIELD_NUMBER: _builtins.int
     CREATE_TOURNAMENT_FIELD_NUMBER: _builtins.int
     UPDATE_TOURNAMENT_FIELD_NUMBER: _builtins.int
     UPDATE_LEVELS_FIELD_NUMBER: _builtins.int
@@ -144,6 +153,8 @@ class TournamentCommand(_message.Message):
     @_builtins.property
     def list_seats(self) -> _formats_pb2.ListSeatsRequest: ...
     @_builtins.property
+    def list_roll_call(self) -> _roll_call_pb2.ListRollCallRequest: ...
+    @_builtins.property
     def register(self) -> _lobby_pb2.RegisterRequest: ...
     @_builtins.property
     def withdraw(self) -> _lobby_pb2.WithdrawRequest: ...
@@ -161,6 +172,18 @@ class TournamentCommand(_message.Message):
     def propose_final_deal(self) -> _lobby_pb2.ProposeFinalDealRequest: ...
     @_builtins.property
     def answer_final_deal(self) -> _lobby_pb2.AnswerFinalDealRequest: ...
+    @_builtins.property
+    def decline_rebuy(self) -> _lobby_pb2.DeclineRebuyRequest: ...
+    @_builtins.property
+    def amend_tournament(self) -> _live_director_pb2.AmendTournamentRequest: ...
+    @_builtins.property
+    def set_turn_clock(self) -> _live_director_pb2.SetTurnClockRequest: ...
+    @_builtins.property
+    def extend_entries(self) -> _live_director_pb2.ExtendEntriesRequest: ...
+    @_builtins.property
+    def remove_no_show(self) -> _live_director_pb2.RemoveNoShowRequest: ...
+    @_builtins.property
+    def put_back_no_show(self) -> _live_director_pb2.PutBackNoShowRequest: ...
     @_builtins.property
     def create_tournament(self) -> _director_pb2.CreateTournamentRequest: ...
     @_builtins.property
@@ -216,6 +239,7 @@ class TournamentCommand(_message.Message):
         list_tables: _lobby_pb2.ListTablesRequest | None = ...,
         list_rounds: _formats_pb2.ListRoundsRequest | None = ...,
         list_seats: _formats_pb2.ListSeatsRequest | None = ...,
+        list_roll_call: _roll_call_pb2.ListRollCallRequest | None = ...,
         register: _lobby_pb2.RegisterRequest | None = ...,
         withdraw: _lobby_pb2.WithdrawRequest | None = ...,
         re_enter: _lobby_pb2.ReEnterRequest | None = ...,
@@ -225,6 +249,12 @@ class TournamentCommand(_message.Message):
         come_back: _lobby_pb2.ComeBackRequest | None = ...,
         propose_final_deal: _lobby_pb2.ProposeFinalDealRequest | None = ...,
         answer_final_deal: _lobby_pb2.AnswerFinalDealRequest | None = ...,
+        decline_rebuy: _lobby_pb2.DeclineRebuyRequest | None = ...,
+        amend_tournament: _live_director_pb2.AmendTournamentRequest | None = ...,
+        set_turn_clock: _live_director_pb2.SetTurnClockRequest | None = ...,
+        extend_entries: _live_director_pb2.ExtendEntriesRequest | None = ...,
+        remove_no_show: _live_director_pb2.RemoveNoShowRequest | None = ...,
+        put_back_no_show: _live_director_pb2.PutBackNoShowRequest | None = ...,
         create_tournament: _director_pb2.CreateTournamentRequest | None = ...,
         update_tournament: _director_pb2.UpdateTournamentRequest | None = ...,
         update_levels: _director_pb2.UpdateLevelsRequest | None = ...,
@@ -240,11 +270,11 @@ class TournamentCommand(_message.Message):
         announce: _director_pb2.AnnounceRequest | None = ...,
         add_house_bots: _director_pb2.AddHouseBotsRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "amend_tournament", b"amend_tournament", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "decline_rebuy", b"decline_rebuy", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "extend_entries", b"extend_entries", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_roll_call", b"list_roll_call", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "put_back_no_show", b"put_back_no_show", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "remove_no_show", b"remove_no_show", "resume_tournament", b"resume_tournament", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "set_turn_clock", b"set_turn_clock", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "seed", b"seed", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "amend_tournament", b"amend_tournament", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "decline_rebuy", b"decline_rebuy", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "extend_entries", b"extend_entries", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_roll_call", b"list_roll_call", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "put_back_no_show", b"put_back_no_show", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "remove_no_show", b"remove_no_show", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "seed", b"seed", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "set_turn_clock", b"set_turn_clock", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand_played", "table_closed", "time_up", "down_since_ms", "moved", "seat_target", "seat_offer", "seat_answers", "changed_members", "attend", "ask_to_speak", "find_players", "set_chat", "silence_player", "get_tournament", "list_entries", "get_entry", "list_tables", "list_rounds", "list_seats", "register", "withdraw", "re_enter", "rebuy", "take_add_on", "set_standing_choices", "come_back", "propose_final_deal", "answer_final_deal", "create_tournament", "update_tournament", "update_levels", "start_tournament", "pause_tournament", "resume_tournament", "cancel_tournament", "add_time", "set_level", "add_player", "withdraw_player", "disqualify_player", "announce", "add_house_bots"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand_played", "table_closed", "time_up", "down_since_ms", "moved", "seat_target", "seat_offer", "seat_answers", "changed_members", "attend", "ask_to_speak", "find_players", "set_chat", "silence_player", "get_tournament", "list_entries", "get_entry", "list_tables", "list_rounds", "list_seats", "list_roll_call", "register", "withdraw", "re_enter", "rebuy", "take_add_on", "set_standing_choices", "come_back", "propose_final_deal", "answer_final_deal", "decline_rebuy", "amend_tournament", "set_turn_clock", "extend_entries", "remove_no_show", "put_back_no_show", "create_tournament", "update_tournament", "update_levels", "start_tournament", "pause_tournament", "resume_tournament", "cancel_tournament", "add_time", "set_level", "add_player", "withdraw_player", "disqualify_player", "announce", "add_house_bots"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -28,11 +28,13 @@ from poque.tournament.past.lists import Lists
 from poque.tournament.past.reader import PastTournaments
 from poque.tournament.results.rater import Rater
 from poque.tournament.results.store import Results
-from poque.v1 import director_pb2, formats_pb2, lobby_pb2
+from poque.v1 import director_pb2, formats_pb2, live_director_pb2, lobby_pb2, roll_call_pb2
 from poque.v1.check_pb2_grpc import add_CheckServiceServicer_to_server
 from poque.v1.director_pb2_grpc import add_DirectorServiceServicer_to_server
 from poque.v1.formats_pb2_grpc import add_FormatServiceServicer_to_server
+from poque.v1.live_director_pb2_grpc import add_LiveDirectorServiceServicer_to_server
 from poque.v1.lobby_pb2_grpc import add_LobbyServiceServicer_to_server
+from poque.v1.roll_call_pb2_grpc import add_RollCallServiceServicer_to_server
 
 
 def add_services(
@@ -67,6 +69,10 @@ def add_services(
     formats = formats_pb2.DESCRIPTOR.services_by_name["FormatService"]
     add_FormatServiceServicer_to_server(_servicer(formats, parts, warnings), server)
     add_VoiceServiceServicer_to_server(Voices(tournaments), server)
+    live = live_director_pb2.DESCRIPTOR.services_by_name["LiveDirectorService"]
+    add_LiveDirectorServiceServicer_to_server(_servicer(live, parts, warnings), server)
+    roll_call = roll_call_pb2.DESCRIPTOR.services_by_name["RollCallService"]
+    add_RollCallServiceServicer_to_server(_servicer(roll_call, parts, warnings), server)
     add_AttendanceServiceServicer_to_server(Attendance(tournaments, archive), server)
 
 

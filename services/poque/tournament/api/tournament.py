@@ -13,7 +13,7 @@ from poque.tournament import keys
 from poque.tournament.api.routing import Tournaments, derived_id
 from poque.tournament.api.series import SeriesHandlers
 from poque.tournament.past.lists import Lists
-from poque.v1 import director_pb2, formats_pb2, lobby_pb2
+from poque.v1 import director_pb2, formats_pb2, live_director_pb2, lobby_pb2, roll_call_pb2
 from poque.v1.account_pb2 import Account
 from poque.v1.tournament_pb2 import RecordLine
 
@@ -45,6 +45,7 @@ class TournamentHandlers:
     Withdraw = _routed(lobby_pb2.WithdrawResponse, caller)
     ReEnter = _routed(lobby_pb2.ReEnterResponse, caller)
     Rebuy = _routed(lobby_pb2.RebuyResponse, caller)
+    DeclineRebuy = _routed(lobby_pb2.DeclineRebuyResponse, caller)
     TakeAddOn = _routed(lobby_pb2.TakeAddOnResponse, caller)
     SetStandingChoices = _routed(lobby_pb2.SetStandingChoicesResponse, caller)
     ComeBack = _routed(lobby_pb2.ComeBackResponse, caller)
@@ -69,6 +70,13 @@ class TournamentHandlers:
         if request.settings.schedule.cron.strip():
             return await self._series.create(request)
         return await self.tournaments.create(derived_id(director(), request.request_id), request, director())
+
+    AmendTournament = _routed(live_director_pb2.AmendTournamentResponse, director)
+    SetTurnClock = _routed(live_director_pb2.SetTurnClockResponse, director)
+    ExtendEntries = _routed(live_director_pb2.ExtendEntriesResponse, director)
+    RemoveNoShow = _routed(live_director_pb2.RemoveNoShowResponse, director)
+    PutBackNoShow = _routed(live_director_pb2.PutBackNoShowResponse, director)
+    ListRollCall = _routed(roll_call_pb2.ListRollCallResponse, director)
 
     UpdateTournament = _routed(director_pb2.UpdateTournamentResponse, director)
     UpdateLevels = _routed(director_pb2.UpdateLevelsResponse, director)

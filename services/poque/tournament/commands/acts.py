@@ -15,31 +15,52 @@ from poque.runtime.rpc.rights import require_active
 from poque.stored import first_defaults
 from poque.tournament.commands import views
 from poque.tournament.commands.requests import check_reason, declared_in, request_of
-from poque.tournament.machine import chat, deals, director, entries, hands, purchases, starting
+from poque.tournament.machine import (
+    amendments,
+    chat,
+    deals,
+    director,
+    entries,
+    hands,
+    no_shows,
+    purchases,
+    starting,
+)
+from poque.tournament.machine.amendments import Amendment
 from poque.tournament.machine.outbox import Why
 from poque.tournament.machine.refusals import entry_numbered, entry_of, invalid, require_not_started
 from poque.tournament.machine.state import DealMethod, Entry, FinalDeal, Tournament
-from poque.v1 import director_pb2, lobby_pb2, settings_pb2
+from poque.v1 import director_pb2, live_director_pb2, lobby_pb2, settings_pb2
 from poque.v1 import tournament_pb2 as api
-from poque.wire.plan import member_from_proto, milliseconds, plan_from_proto, plan_with_levels
+from poque.wire.plan import (
+    member_from_proto,
+    milliseconds,
+    or_bad_settings,
+    plan_from_proto,
+    plan_with_levels,
+)
 
 _METHODS = {api.FINAL_DEAL_METHOD_ICM: DealMethod.ICM, api.FINAL_DEAL_METHOD_CHIPS: DealMethod.CHIPS}
 
+Subject = Entry | FinalDeal | Amendment | None
+
 
 class Act(NamedTuple):
-    """`apply` returns what the response is about: an entry, a deal, or with None the tournament."""
+    """`apply` returns what the response is about. With None, that is the tournament."""
 
-    apply: Callable[[Tournament, TournamentCommand], Entry | FinalDeal | None]
+    apply: Callable[[Tournament, TournamentCommand], Subject]
     response: Callable[..., Message]
 
-    def respond(
-        self, t: Tournament, command: TournamentCommand, subject: Entry | FinalDeal | None
-    ) -> Message:
+    def respond(self, t: Tournament, command: TournamentCommand, subject: Subject) -> Message:
         if isinstance(subject, FinalDeal):
             return self.response(final_deal=views.final_deal(t, subject))
         if isinstance(subject, Entry):
             view = views.own_entry if subject is t.by_account.get(command.caller.id) else views.entry
             return self.response(entry=view(t, subject))
+        if isinstance(subject, Amendment):
+            left = {"too_late": subject.too_late} if subject.too_late else {}
+            changes = views.setting_changes(subject.changes)
+            return self.response(tournament=views.tournament(t), changes=changes, **left)
         return self.response(tournament=views.tournament(t))
 
 
@@ -86,6 +107,11 @@ def rebuy(t: Tournament, command: TournamentCommand) -> Entry:
     return _on_own_entry(purchases.rebuy, t, command)
 
 
+@_act(lobby_pb2.DeclineRebuyResponse)
+def decline_rebuy(t: Tournament, command: TournamentCommand) -> Entry:
+    return _on_own_entry(purchases.decline_rebuy, t, command)
+
+
 @_act(lobby_pb2.TakeAddOnResponse)
 def take_add_on(t: Tournament, command: TournamentCommand) -> Entry:
     return _on_own_entry(purchases.take_add_on, t, command)
@@ -125,7 +151,7 @@ def create_tournament(t: Tournament, command: TournamentCommand) -> None:
 
 @_act(director_pb2.UpdateTournamentResponse)
 def update_tournament(t: Tournament, command: TournamentCommand) -> None:
-    require_not_started(t, "Only its future levels can be edited now.")
+    require_not_started(t, "Only its later levels, clock and entries can be amended now.")
     plan = _plan(command)
     # An occurrence keeps its time unless it is given another.
     keeps_time = t.series_id and plan.schedule.start_ms is None and not command.HasField("occurrence")
@@ -226,6 +252,39 @@ def silence_player(t: Tournament, command: TournamentCommand) -> None:
 @_act(director_pb2.AnnounceResponse)
 def announce(t: Tournament, command: TournamentCommand) -> None:
     director.announce(t, command.announce.text, _why(command))
+
+
+@_act(live_director_pb2.AmendTournamentResponse)
+def amend_tournament(t: Tournament, command: TournamentCommand) -> Amendment:
+    return or_bad_settings(lambda: amendments.amend(t, _plan(command), _why(command)))
+
+
+@_act(live_director_pb2.SetTurnClockResponse)
+def set_turn_clock(t: Tournament, command: TournamentCommand) -> Amendment:
+    request = command.set_turn_clock
+    turn_ms = milliseconds(request.turn) if request.HasField("turn") else None
+    bank_ms = milliseconds(request.time_bank) if request.HasField("time_bank") else None
+    return or_bad_settings(lambda: amendments.set_turn_clock(t, turn_ms, bank_ms, _why(command)))
+
+
+@_act(live_director_pb2.ExtendEntriesResponse)
+def extend_entries(t: Tournament, command: TournamentCommand) -> Amendment:
+    late, rebuys = command.extend_entries.late_levels, command.extend_entries.rebuy_levels
+    return or_bad_settings(lambda: amendments.extend_entries(t, late, rebuys, _why(command)))
+
+
+@_act(live_director_pb2.RemoveNoShowResponse)
+def remove_no_show(t: Tournament, command: TournamentCommand) -> Entry:
+    entry = entry_numbered(t, command.remove_no_show.entry)
+    no_shows.remove(t, entry, _why(command))
+    return entry
+
+
+@_act(live_director_pb2.PutBackNoShowResponse)
+def put_back_no_show(t: Tournament, command: TournamentCommand) -> Entry:
+    entry = entry_numbered(t, command.put_back_no_show.entry)
+    director.put_back(t, entry, _why(command))
+    return entry
 
 
 def _plan(command: TournamentCommand) -> Plan:

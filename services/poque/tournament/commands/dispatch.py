@@ -229,5 +229,5 @@ def _join(t: Tournament, played: list[Entry], declared: Abilities) -> None:
     for entry in played:
         # A house bot has whichever runner takes up its crew, and shuts no game out.
         if entry.account_id:
-            entry.abilities = declared
+            entry.abilities, entry.has_connected = declared, True
         hands.come_back(t, entry)

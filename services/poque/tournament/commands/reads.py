@@ -9,11 +9,12 @@ from google.protobuf.message import Message
 from poque.runtime.rpc.pages import page_of
 from poque.tournament.commands import formats, views
 from poque.tournament.commands.chat import ask_to_speak, find_players
-from poque.tournament.machine import prizes
+from poque.tournament.machine import no_shows, prizes
 from poque.tournament.machine.refusals import entry_numbered, entry_of
 from poque.tournament.machine.state import Tournament
 from poque.v1 import lobby_pb2 as lobby
 from poque.v1.account_pb2 import ROLE_DIRECTOR, Account
+from poque.v1.roll_call_pb2 import ListRollCallRequest, ListRollCallResponse, RollCallLine
 from poque.wire.plan import plan_to_proto
 
 
@@ -59,6 +60,21 @@ def _entered_as(t: Tournament, caller: Account) -> str:
     return next((entry.account_id for entry in entered if entry.in_field), caller.id)
 
 
+def list_roll_call(t: Tournament, request: ListRollCallRequest, caller: Account) -> Message:
+    """The gateway adds who is connected now."""
+    page = page_of(request)
+    roll = [entry for entry in t.by_account.values() if entry.in_field or entry.no_show]
+    return ListRollCallResponse(
+        lines=[
+            RollCallLine(entry=views.entry(t, entry), has_connected=entry.has_connected)
+            for entry in roll[page.start : page.stop]
+        ],
+        next_page_token=page.next_token(len(roll)),
+        total_size=len(roll),
+        no_shows_level=no_shows.last_level(t),
+    )
+
+
 READS: dict[str, Callable[[Tournament, Any, Account], Message]] = {
     read.__name__: read
     for read in (
@@ -66,6 +82,7 @@ READS: dict[str, Callable[[Tournament, Any, Account], Message]] = {
         list_entries,
         get_entry,
         list_tables,
+        list_roll_call,
         formats.list_rounds,
         ask_to_speak,
         find_players,

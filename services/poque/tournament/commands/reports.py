@@ -109,6 +109,7 @@ def _record_writes(t: Tournament) -> list[Write]:
             entry=line.entry,
             text=line.text,
             reason=line.why.reason,
+            changes=views.setting_changes(line.changes),
         ).SerializeToString()
         for line in t.out.record
     ]

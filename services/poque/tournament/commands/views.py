@@ -1,13 +1,14 @@
 """A tournament's state as the messages of the public API."""
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from weakref import finalize
 
 from poque.errors import Refusal
 from poque.plan import Plan
+from poque.plan.changes import SettingChange
 from poque.tournament.machine import chat, clock, entries, prizes, purchases
 from poque.tournament.machine.state import Entry, FinalDeal, Phase, Table, Tournament
 from poque.v1 import tournament_pb2 as api
@@ -85,6 +86,7 @@ def entry(t: Tournament, player: Entry) -> api.Entry:
         re_entries=player.re_entries,
         rebuys=player.rebuys,
         add_on=player.add_on,
+        no_show=player.no_show,
         rebuy_deadline=timestamp(clock.to_wall_ms(t, offer.lapses)) if offer else None,
     )
 
@@ -121,6 +123,10 @@ def table_seating(t: Tournament, table: Table) -> api.TableSeating:
         hands=table.hands_dealt - (table.hand is not None),
         entries=[entry(t, player) for player in t.players_at(table)],
     )
+
+
+def setting_changes(changes: Sequence[SettingChange]) -> list[api.SettingChange]:
+    return [api.SettingChange(**change._asdict()) for change in changes]
 
 
 def final_deal(t: Tournament, deal: FinalDeal) -> api.FinalDeal:

@@ -1,7 +1,8 @@
 """Levels, breaks, pauses and outages (rules 3.1 to 3.5)."""
 
 from poque.plan.fields import spell_ms
-from poque.tournament.machine.outbox import Change, News, Why
+from poque.tournament.machine import purchases
+from poque.tournament.machine.outbox import News, Why
 from poque.tournament.machine.state import Phase, Tournament
 
 # A replica that hands over to another stops the clock for a moment, which no one need be told of.
@@ -97,9 +98,7 @@ def skip_outage(t: Tournament, last_alive_ms: int) -> None:
     t.clock.running_since_ms = t.now_ms
     if lost_ms >= _NOTABLE_OUTAGE_MS:
         # A rebuy's turn, like any other, starts again in full.
-        for number, offer in t.rebuy_offers.items():
-            offer.lapses = t.time + t.plan.clock.turn_ms
-            t.tell(t.entries[number], Change.REBUY_OFFERED)
+        purchases.restart_rebuy_offers(t)
         t.record("outage", f"The clock is given back {spell_ms(lost_ms)}.", Why("Play was interrupted."))
         t.announce(News.LEVEL)
 

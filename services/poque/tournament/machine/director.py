@@ -3,8 +3,20 @@
 from collections.abc import Callable
 
 from poque.plan import Member, Plan
+from poque.plan.changes import SettingChange, changed_levels, changed_settings, spell_start
 from poque.plan.fields import DAY_MS, spell_ms
-from poque.tournament.machine import abilities, clock, deals, entries, house_bots, ledger, places, starting
+from poque.tournament.machine import (
+    abilities,
+    clock,
+    deals,
+    entries,
+    house_bots,
+    ledger,
+    no_shows,
+    places,
+    shootout,
+    starting,
+)
 from poque.tournament.machine.outbox import Change, News, Why
 from poque.tournament.machine.refusals import (
     invalid,
@@ -59,14 +71,15 @@ def add_time(t: Tournament, ms: int, why: Why) -> None:
     if not 0 < abs(ms) <= MOST_ADDED_MS:
         raise invalid("BAD_AMOUNT", f"Add or take off some time, and at most {spell_ms(MOST_ADDED_MS)}.")
     if (ends := t.clock.break_ends) is not None:
-        what = "The break"
+        what, change = "The break", _time_left(t, ends, ms)
         clock.lengthen_break(t, ends, max(ms, t.time - ends))
     elif (ends := t.clock.level_ends) is not None:
-        what = f"Level {t.clock.level}"
+        what, change = f"Level {t.clock.level}", _time_left(t, ends, ms)
         t.clock.level_ends = max(ends + ms, t.time)
     else:
         raise not_now("LEVEL_IN_HANDS", "This level is counted in hands. Add hands instead of time.")
-    t.record("add-time", f"{what} is {spell_ms(abs(ms))} {'longer' if ms > 0 else 'shorter'}.", why)
+    text = f"{what} is {spell_ms(abs(ms))} {'longer' if ms > 0 else 'shorter'}."
+    t.record("add-time", text, why, changes=[change])
     t.announce(News.LEVEL)
 
 
@@ -76,9 +89,11 @@ def add_hands(t: Tournament, hands: int, why: Why) -> None:
         raise invalid("BAD_AMOUNT", f"Add or take off some hands, and at most {MOST_ADDED_HANDS:,}.")
     if t.clock.level_hands is None:
         raise not_now("LEVEL_IN_TIME", "This level is counted in time. Add time instead of hands.")
-    t.clock.level_hands = max(1, t.clock.level_hands + hands)
+    before, t.clock.level_hands = t.clock.level_hands, max(1, t.clock.level_hands + hands)
     clock.release_tables(t)
-    t.record("add-time", f"Level {t.clock.level} now lasts {counted(t.clock.level_hands, 'hand')}.", why)
+    change = SettingChange("hands", str(before), str(t.clock.level_hands))
+    text = f"Level {t.clock.level} is {'longer' if hands > 0 else 'shorter'}."
+    t.record("add-time", text, why, changes=[change])
     t.announce(News.LEVEL)
 
 
@@ -87,14 +102,15 @@ def set_level(t: Tournament, number: int, why: Why) -> None:
     require_playing(t)
     if not 1 <= number <= HIGHEST_LEVEL:
         raise invalid("BAD_LEVEL", f"Levels are numbered from 1 to {HIGHEST_LEVEL:,}, so not {number}.")
+    change = SettingChange("level", str(t.clock.level), str(number))
     clock.begin_level(t, number, max(t.time, t.clock.break_ends or 0))
-    t.record("set-level", f"Play goes to level {number}.", why)
+    t.record("set-level", "The level is set.", why, changes=[change])
     t.announce(News.LEVEL)
 
 
 def edit(t: Tournament, plan: Plan, due_ms: int | None, why: Why) -> None:
     """Entries stay. If the price changes, each gets the old one back and pays the new."""
-    require_not_started(t, "Only its future levels can be edited now.")
+    require_not_started(t, "Only its later levels, clock and entries can be amended now.")
     field = [entry for entry in t.entries.values() if entry.in_field]
     joining = sum(member.account_id not in t.by_account for member in plan.entries.roster)
     entrants = len(field) + joining + sum(plan.house_bots.counts.values())
@@ -102,8 +118,11 @@ def edit(t: Tournament, plan: Plan, due_ms: int | None, why: Why) -> None:
         message = f"That makes {entrants:,} entrants, but at most {plan.entries.most:,} may enter."
         raise invalid("BAD_SETTINGS", f"entries.most: {message}")
     abilities.require_of_field(t, plan)
+    changes = changed_settings(t.plan, plan) + changed_levels(t.plan, plan, 1)
+    if due_ms != t.due_ms and plan.schedule.start_ms == t.plan.schedule.start_ms:
+        changes.append(SettingChange("start", spell_start(t.due_ms), spell_start(due_ms)))
     t.plan, t.due_ms, t.level = plan, due_ms, plan.level(1)
-    t.record("edit", "The settings are changed.", why)
+    t.record("edit", "The settings are edited.", why, changes=changes)
     for entry in field:
         if ledger.paid_by(entry) != ledger.price_for(t, entry):
             ledger.refund(t, entry)
@@ -121,15 +140,34 @@ def edit_levels(t: Tournament, first: int, with_levels: Callable[[Plan, int], Pl
         raise not_now("LEVEL_BEGUN", f"Level {first} has begun. Edit from level {earliest} on.")
     plan = with_levels(t.plan, first)
     abilities.require_of_field(t, plan)
-    t.plan = plan
+    changes, t.plan = changed_levels(t.plan, plan, first), plan
     t.level = t.plan.level(t.clock.level)
-    t.record("edit", f"The levels are changed from level {first} on.", why)
+    t.record("edit", "The levels are edited.", why, changes=changes)
     t.announce(News.EDITED)
 
 
 def add_player(t: Tournament, member: Member, why: Why) -> Entry:
     entries.check_may_enter(t, member)
     return entries.enter(t, member, why)
+
+
+def put_back(t: Tournament, entry: Entry, why: Why) -> None:
+    """Rule 7.7. One who was to leave after the hand in play has not left, and just stays."""
+    no_shows.require_in_time(t)
+    if not entry.no_show or entry.disqualified:
+        cause = "was disqualified" if entry.disqualified else "has not been taken out as a no-show"
+        raise not_now("NOT_A_NO_SHOW", f"{entry.name} {cause}.")
+    if not entry.in_field:
+        if t.rounds:
+            shootout.table_for_put_back(t, entry)
+        else:
+            entries.check_room(t, 1)
+    t.record("put-back", f"{entry.name} is put back.", why, entry)
+    if entry.in_field:
+        t.tables[entry.table].leavers.remove(entry.number)
+        entry.no_show = entry.withdrawn = False
+    else:
+        entries.enter(t, Member(account_id=entry.account_id, name=entry.name, bot=entry.bot), why)
 
 
 def add_house_bots(t: Tournament, strategy: str, count: int, why: Why) -> None:
@@ -178,6 +216,11 @@ def announce(t: Tournament, text: str, why: Why) -> None:
     t.announcement = t.now_ms, text
     t.record("announce", text, why)
     t.announce(News.ANNOUNCEMENT)
+
+
+def _time_left(t: Tournament, ends: int, added_ms: int) -> SettingChange:
+    before, after = (spell_ms(max(0, round(ends + ms - t.time, -3))) for ms in (0, added_ms))
+    return SettingChange("time left", before, after)
 
 
 def _take_out(t: Tournament, entry: Entry) -> None:

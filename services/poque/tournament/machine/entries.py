@@ -3,7 +3,7 @@
 from poque.errors import Code, Refusal
 from poque.plan import Member
 from poque.rules import versions
-from poque.tournament.machine import abilities, ledger, places, prizes, purchases, seating
+from poque.tournament.machine import abilities, ledger, no_shows, places, prizes, purchases, seating, shootout
 from poque.tournament.machine.outbox import Change, News, Why
 from poque.tournament.machine.refusals import not_now, require_not_over, require_not_started, require_playing
 from poque.tournament.machine.state import Abilities, Entry, Phase, Tournament
@@ -41,7 +41,7 @@ def check_may_enter(t: Tournament, member: Member) -> None:
 
 
 def check_room(t: Tournament, players: int) -> None:
-    if not t.entries_open:
+    if not t.entries_open or t.rounds:
         raise not_now("ENTRIES_CLOSED", "Registration has closed.")
     if players > room(t):
         raise not_now("TOURNAMENT_FULL", f"There is no room: at most {t.plan.entries.most:,} may enter.")
@@ -56,7 +56,7 @@ def room(t: Tournament) -> int:
 def enter(t: Tournament, member: Member, why: Why) -> Entry:
     """A player who withdrew has his entry again, so that a stream which he kept open still follows him."""
     if entry := t.by_account.get(member.account_id):
-        entry.in_field, entry.withdrawn = True, False
+        entry.in_field, entry.withdrawn, entry.no_show = True, False, False
         t.counts.entrants += 1
     else:
         entry = new_entry(t, member.name)
@@ -79,7 +79,7 @@ def new_entry(t: Tournament, name: str) -> Entry:
 
 def join_play(t: Tournament, entry: Entry) -> None:
     issue_stack(t, entry)
-    seating.seat_late_entrant(t, entry)
+    (shootout.seat_put_back if t.rounds else seating.seat_late_entrant)(t, entry)
 
 
 def issue_stack(t: Tournament, entry: Entry) -> None:
@@ -111,8 +111,9 @@ def check_re_entry(t: Tournament, entry: Entry) -> None:
     require_playing(t)
     if entry.withdrawn or entry.disqualified:
         raise not_now("REMOVED", "A player whom the director took out may not enter again.")
-    if not entry.finish:
-        advice = " Rebuy, or wait for the offer to lapse." if entry.number in t.rebuy_offers else ""
+    is_offered = entry.number in t.rebuy_offers
+    if not (entry.finish or (is_offered and t.rules_version > versions.FIRST)):
+        advice = " Decline the rebuy first." if is_offered else ""
         raise not_now("NOT_OUT", f"Only a player who is out may re-enter.{advice}")
     if entry.re_entries >= (most := t.plan.entries.re_entries):
         message = "You have used all your re-entries." if most else "This tournament has no re-entry."
@@ -125,6 +126,8 @@ def check_re_entry(t: Tournament, entry: Entry) -> None:
 
 def re_enter(t: Tournament, entry: Entry) -> None:
     check_re_entry(t, entry)
+    if entry.number in t.rebuy_offers:
+        purchases.decline_rebuy(t, entry)
     places.take_back_place(t, entry)
     entry.re_entries += 1
     t.counts.re_entries += 1
@@ -138,16 +141,22 @@ def late_registration_open(t: Tournament) -> bool:
 
 
 def close_if_due(t: Tournament) -> None:
-    """They close when nothing more can be bought, or early if one player is left and no rebuy is pending."""
+    """They close once the field and the pool are final, or if one player is left and no rebuy is pending."""
     if t.rebuy_offers:
         return
     if t.counts.seated <= 1:
         close(t, "One player is left.")
-    elif not (late_registration_open(t) or purchases.rebuy_period_open(t) or t.add_on_offers):
+    elif not (
+        late_registration_open(t)
+        or purchases.rebuy_period_open(t)
+        or t.add_on_offers
+        or no_shows.unsettled(t)
+    ):
         close(t, "The time for them has ended.")
 
 
 def close(t: Tournament, reason: str) -> None:
+    no_shows.take_out_all(t, "The player had not connected when play ended.")
     t.entries_open = False
     t.add_on_offers.clear()
     t.record("close", f"Entries close with a prize pool of {prizes.pool(t):,}.", Why(reason))

@@ -10,6 +10,7 @@ from poque.tournament.machine import (
     entries,
     hands,
     ledger,
+    no_shows,
     places,
     prizes,
     purchases,
@@ -86,13 +87,9 @@ def deadline_ms(t: Tournament) -> int | None:
 def _settle(t: Tournament) -> None:
     if t.round_losers and not t.floor.hands_in_play:
         places.end_round(t)
-    _run_entries(t)
-    if t.rounds:
-        shootout.run(t)
-    elif not prizes.seats_are_won(t):
-        balancing.arrange(t)
+    _run_field(t)
     if t.counts.seated > 1 and clock.end_level_if_played(t):
-        _run_entries(t)
+        _run_field(t)
     if deal := deals.on_offer(t):
         deals.run(t, deal)
     if not t.floor.hands_in_play and not t.over:
@@ -100,8 +97,18 @@ def _settle(t: Tournament) -> None:
     places.watch_bubble(t)
 
 
+def _run_field(t: Tournament) -> None:
+    _run_entries(t)
+    if t.rounds:
+        shootout.run(t)
+        _run_entries(t)  # the end of the first round settles the no-shows
+    elif not prizes.seats_are_won(t):
+        balancing.arrange(t)
+
+
 def _run_entries(t: Tournament) -> None:
     if t.entries_open:
+        no_shows.take_out_if_due(t)
         purchases.offer_add_on_if_due(t)
         entries.close_if_due(t)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from poque.errors import Code, Refusal
-from poque.tournament.machine import button, places, prizes, purchases, seating
+from poque.tournament.machine import button, no_shows, places, prizes, purchases, seating
 from poque.tournament.machine.outbox import Change
 from poque.tournament.machine.refusals import invalid, require_not_over
 from poque.tournament.machine.state import Entry, Finish, Hand, Table, Tournament
@@ -62,6 +62,7 @@ def take_result(t: Tournament, result: HandResult) -> None:
     _check(players, result)
     # A satellite may have come down to its seats during this hand, which then puts no one out.
     has_stopped = prizes.seats_are_won(t)
+    bank_change_ms = table.hand.bank_change_ms
     table.hand = None
     t.floor.hand_ended(table)
     t.touched[table.number] = None
@@ -74,7 +75,7 @@ def take_result(t: Tournament, result: HandResult) -> None:
     for entry, chips, bank_ms, timeouts, returns in zip(
         players, result.stacks, result.time_banks_ms, result.timeouts, result.returns, strict=True
     ):
-        began_with, entry.chips, entry.time_bank_ms = entry.chips, chips, bank_ms
+        began_with, entry.chips, entry.time_bank_ms = entry.chips, chips, max(0, bank_ms + bank_change_ms)
         # The table may have finished the hand before it heard that he is back.
         if timeouts != entry.timeouts and returns == entry.returns:
             _set_timeouts(t, entry, timeouts)
@@ -85,7 +86,8 @@ def take_result(t: Tournament, result: HandResult) -> None:
     for player, winners in result.knockouts:
         players[player].put_out_by = tuple(sorted(players[each].number for each in winners if each != player))
     while table.leavers:
-        places.remove(t, t.entries[table.leavers.pop(0)])
+        leaver = t.entries[table.leavers.pop(0)]
+        (no_shows.leave if leaver.no_show else places.remove)(t, leaver)
     if broke and not has_stopped:
         serial = t.next_serial()
         losers: list[tuple[Entry, Finish]] = [

@@ -1,8 +1,11 @@
 """What a step asks the world to do and to know."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
+
+from poque.plan.changes import SettingChange
 
 THE_HOUSE = ""  # in the ledger: like its bots, it has no account
 
@@ -62,6 +65,7 @@ class RecordLine(NamedTuple):
     text: str
     why: Why
     entry: int
+    changes: Sequence[SettingChange] = ()
 
 
 class LedgerLine(NamedTuple):

@@ -48,6 +48,9 @@ def take_back_place(t: Tournament, entry: Entry) -> None:
         if t.plays_for_prizes(entry):
             del t.prize_finishes[bisect_left(t.prize_finishes, entry.finish)]
         entry.finish = None
+        # Events show the end of the step, by when a place that was given in it is gone.
+        placed = (Change.PLACED, entry.number)
+        t.out.notices = [each for each in t.out.notices if isinstance(each, News) or each[:2] != placed]
 
 
 def remove(t: Tournament, entry: Entry) -> None:
@@ -123,6 +126,9 @@ def finish(t: Tournament, reason: str, agreed: Mapping[int, int] | None = None) 
 
     In a satellite that is down to its seats, they tie for first.
     """
+    if all(entry.disqualified for entry in t.entries.values() if entry.in_field):
+        cancel(t, Why("With the no-shows taken out, no one is left to win."))
+        return
     if t.open_round:
         close_round(t)
     serial, left = t.next_serial(), t.seated()

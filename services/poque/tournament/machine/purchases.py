@@ -69,6 +69,20 @@ def offer_rebuy(t: Tournament, entry: Entry, finish: Finish) -> bool:
     return True
 
 
+def decline_rebuy(t: Tournament, entry: Entry) -> None:
+    require_seated(t, entry)
+    if (offer := t.rebuy_offers.get(entry.number)) is None:
+        raise not_now("NO_REBUY_OFFERED", "Only a player with no chips has a rebuy to decline.")
+    t.record("decline", f"{entry.name} declines to rebuy.", Why(actor=entry.name), entry)
+    places.lose(t, [(entry, offer.finish)])
+
+
+def restart_rebuy_offers(t: Tournament) -> None:
+    for number, offer in t.rebuy_offers.items():
+        offer.lapses = t.time + t.plan.clock.turn_ms
+        t.tell(t.entries[number], Change.REBUY_OFFERED)
+
+
 def lapse_offers(t: Tournament) -> None:
     """The add-on's offer stands for a turn's time, and through a break."""
     lapsed = [

@@ -24,10 +24,10 @@ def require_not_started(t: Tournament, advice: str = "") -> None:
         raise not_now("ALREADY_STARTED", f"The tournament has started. {advice}".rstrip())
 
 
-def require_playing(t: Tournament) -> None:
+def require_playing(t: Tournament, advice: str = "") -> None:
     require_not_over(t)
     if t.phase is not Phase.PLAYING:
-        raise not_now("NOT_STARTED", "The tournament has not started yet.")
+        raise not_now("NOT_STARTED", f"The tournament has not started yet. {advice}".rstrip())
 
 
 def require_seated(t: Tournament, entry: Entry) -> None:
@@ -46,4 +46,7 @@ def entry_of(t: Tournament, account_id: str) -> Entry:
     entry = t.by_account.get(account_id)
     if entry and entry.in_field:
         return entry
-    raise Refusal(Code.NOT_FOUND, "NOT_REGISTERED", "You have no entry in this tournament. Register first.")
+    message = "You have no entry in this tournament. Register first."
+    if entry and entry.no_show:
+        message = "You were taken out as a no-show, and had your buy-in back. Ask the director."
+    raise Refusal(Code.NOT_FOUND, "NOT_REGISTERED", message)

@@ -22,7 +22,7 @@ def draw_seats(t: Tournament, table: Table, players: Sequence[Entry]) -> None:
     """Seat players who are standing at an empty table."""
     table.newcomers.clear()
     table.posts = None
-    if t.plan.seating == "random":
+    if t.plan.seating == "random" or not players:
         table.deal_from = None
         seats = t.random.shuffled(range(len(table.seats)))
     else:

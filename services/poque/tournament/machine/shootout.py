@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from itertools import islice
 
 from poque.plan.rounds import BRACKET_SEATS, table_sizes
-from poque.tournament.machine import clock, places, seating
+from poque.tournament.machine import clock, no_shows, places, seating
 from poque.tournament.machine.outbox import Change, News, Why
-from poque.tournament.machine.state import Entry, Match, Round, Tournament
+from poque.tournament.machine.refusals import not_now
+from poque.tournament.machine.state import Entry, Match, Round, Table, Tournament
 from poque.words import counted
 
 
@@ -26,10 +27,29 @@ def run(t: Tournament) -> None:
         _decide_by_chips(t)
     _name_winners(t)
     while t.open_round and t.floor.sizes()[-1] <= 1:
+        no_shows.take_out_all(t, "The player had not connected by the end of round 1.")
         places.close_round(t)
         if t.counts.seated > 1:
             _next_round(t)
             _name_winners(t)
+
+
+def table_for_put_back(t: Tournament, entry: Entry) -> Table:
+    """Rule 7.7: the table that they left, or any if they had none. It must still be in play, with room."""
+    matches = t.rounds[0].matches
+    own = [number for number, match in matches.items() if entry.number in match.players]
+    free = [t.tables[number] for number in own or matches if 1 < t.tables[number].size < t.plan.seats]
+    if not free:
+        raise not_now("TOURNAMENT_FULL", f"No table that is still in play has a seat for {entry.name}.")
+    return min(free, key=lambda table: table.size)
+
+
+def seat_put_back(t: Tournament, entry: Entry) -> None:
+    table = table_for_put_back(t, entry)
+    seating.sit(t, entry, table, t.random.choice(seating.free_seats(table)))
+    if entry.number not in (players := t.rounds[0].matches[table.number].players):
+        players.append(entry.number)
+    t.tell(entry, Change.SEATED)
 
 
 def _draw(t: Tournament, players: Sequence[Entry]) -> list[list[Entry]]:
@@ -92,6 +112,7 @@ def _next_round(t: Tournament) -> None:
     rest_until_ms = max(table.rest_until_ms for table in tables)
     for table in t.tables.values():
         table.rest_until_ms = rest_until_ms
+    t.plan = t.plan.from_the_top()
     clock.begin_level(t, 1, max(t.time, t.clock.break_ends or 0))
     t.idle_hands = 0
 

@@ -1,10 +1,12 @@
 """Everything that a tournament knows. The fields are stored (see stored/shapes.py); the rest is rebuilt."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from poque.plan import Level, Plan
 from poque.plan.absence import ABSENT_AFTER_TIMEOUTS
+from poque.plan.changes import SettingChange, spell_changes
 from poque.rules import versions
 from poque.tournament.machine.floor import Floor
 from poque.tournament.machine.outbox import Change, EntryNews, News, Outbox, RecordLine, Why
@@ -59,9 +61,11 @@ class Entry:
     bot: bool = False
     strategy: str = ""
     crew: int = 0
-    in_field: bool = True  # false if he left before the start
+    in_field: bool = True  # false for one who left before the start, or as a no-show
     withdrawn: bool = False
     disqualified: bool = False
+    has_connected: bool = False  # by a player's stream, at any time
+    no_show: bool = False  # taken out for not connecting, or to be when the hand ends
     table: int = 0
     seat: int = 0
     chips: int = 0  # as of his last finished hand
@@ -109,6 +113,7 @@ class Hand:
     not_before_ms: int
     no_small_blind: bool = False
     dead_button: int = 0  # the button's seat, if no one there is dealt in
+    bank_change_ms: int = 0  # what the director has since added to every time bank
 
 
 @dataclass(slots=True)
@@ -251,6 +256,7 @@ class Tournament:
     bounties_made_good: int = 0  # by the house, to players who were refunded after theirs was won
     house_net: int | None = None  # the sum of the house's lines, once they are written
     entries_open: bool = True
+    no_shows_taken: bool = False
     rebuy_offers: dict[int, RebuyOffer] = field(default_factory=dict)  # by entry, oldest first
     add_on_offers: dict[int, None] = field(default_factory=dict)
     add_on_lapses: int | None = None
@@ -342,11 +348,21 @@ class Tournament:
     def tell(self, entry: Entry, change: Change, reason: str = "") -> None:
         self.out.notices.append(EntryNews(change, entry.number, reason))
 
-    def record(self, kind: str, text: str, why: Why, entry: Entry | None = None) -> None:
+    def record(
+        self,
+        kind: str,
+        text: str,
+        why: Why,
+        entry: Entry | None = None,
+        *,
+        changes: Sequence[SettingChange] = (),
+    ) -> None:
         """Rule 6."""
+        if changes:
+            text = f"{text.removesuffix('.')}: {spell_changes(changes)}."
         self.counts.record_line += 1
         self.out.record.append(
-            RecordLine(self.counts.record_line, kind, text, why, entry.number if entry else 0)
+            RecordLine(self.counts.record_line, kind, text, why, entry.number if entry else 0, changes)
         )
 
     def note_progress(self) -> None:

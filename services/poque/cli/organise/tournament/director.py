@@ -1,17 +1,19 @@
 """The director's commands of `poque tournament` (rule 6)."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Annotated
 
 import typer
 
 from poque.cli import find
-from poque.cli.find import Likely, coming, not_over, open_late
+from poque.cli.find import Likely, not_over
 from poque.cli.naming import MEMBER_HELP
 from poque.cli.options import Encoding
 from poque.cli.organise.files import File, read_file
-from poque.cli.organise.tournament.edit import edit_levels, edit_settings, plan_with_accounts
+from poque.cli.organise.tournament.edit import amend, edit_settings, plan_with_accounts
 from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say, warn
 from poque.cli.render.tournaments import (
@@ -20,12 +22,13 @@ from poque.cli.render.tournaments import (
     entry_words,
     headline,
     level_words,
+    night_words,
     start_words,
     time_left,
 )
 from poque.cli.request import request
 from poque.client import Client, connect
-from poque.errors import BadInput
+from poque.errors import BadInput, Refusal
 from poque.inputs.typed import span_ms
 from poque.plan.fields import MINUTE_MS
 from poque.v1 import director_pb2
@@ -60,20 +63,20 @@ def create(file: File, reason: Reason = "", encoding: Encoding = None, json: Jso
 def edit(
     which: Which, file: File, reason: Reason = "", encoding: Encoding = None, json: Json = False
 ) -> None:
-    """Replace a tournament's settings with a file's. Once it has started, only its future levels change."""
+    """Replace a tournament's settings with a file's. In play: its later levels, clock and entries."""
     read, client = read_file(file, encoding), connect()
     tournament = find.tournament(client, which, not_over)
-    change = edit_settings if tournament.state == api.TOURNAMENT_STATE_REGISTERING else edit_levels
+    change = edit_settings if tournament.state == api.TOURNAMENT_STATE_REGISTERING else amend
     edited, lines = change(client, tournament, plan_with_accounts(client, read), reason)
-    _report(edited, *lines, json=json)
+    report_tournament(edited, *lines, json=json)
 
 
 @_command()
 def start(which: Which, reason: Reason = "", json: Json = False) -> None:
     """Start a tournament now."""
-    client, id = connect_to(which, coming)
-    asked = request(director_pb2.StartTournamentRequest, tournament_id=id, reason=reason)
-    _report(client.director.StartTournament(asked).tournament, json=json)
+    with acting_on(which) as (client, tournament):
+        asked = request(director_pb2.StartTournamentRequest, tournament_id=tournament.id, reason=reason)
+        report_tournament(client.director.StartTournament(asked).tournament, json=json)
 
 
 @_command()
@@ -81,7 +84,7 @@ def pause(which: Which, reason: Reason = "", json: Json = False) -> None:
     """Let each table finish its hand, and stop the clock."""
     client, id = connect_to(which)
     asked = request(director_pb2.PauseTournamentRequest, tournament_id=id, reason=reason)
-    _report(client.director.PauseTournament(asked).tournament, json=json)
+    report_tournament(client.director.PauseTournament(asked).tournament, json=json)
 
 
 @_command()
@@ -89,7 +92,7 @@ def resume(which: Which, reason: Reason = "", json: Json = False) -> None:
     """End a pause."""
     client, id = connect_to(which)
     asked = request(director_pb2.ResumeTournamentRequest, tournament_id=id, reason=reason)
-    _report(client.director.ResumeTournament(asked).tournament, json=json)
+    report_tournament(client.director.ResumeTournament(asked).tournament, json=json)
 
 
 @_command()
@@ -97,7 +100,7 @@ def cancel(which: Which, reason: Reason = "", json: Json = False) -> None:
     """Cancel a tournament, and return every buy-in."""
     client, id = connect_to(which, not_over)
     asked = request(director_pb2.CancelTournamentRequest, tournament_id=id, reason=reason)
-    _report(client.director.CancelTournament(asked).tournament, json=json)
+    report_tournament(client.director.CancelTournament(asked).tournament, json=json)
 
 
 @_command(context_settings={"ignore_unknown_options": True})
@@ -119,7 +122,7 @@ def add_time(
         raise BadInput(f"{amount!r} is too long a time.")
     client, asked.tournament_id = connect_to(which)
     tournament = client.director.AddTime(asked).tournament
-    _report(tournament, f"Left: {time_left(tournament)}", json=json)
+    report_tournament(tournament, f"Left: {time_left(tournament)}", json=json)
 
 
 @_command()
@@ -128,7 +131,7 @@ def set_level(which: Which, level: int, reason: Reason = "", json: Json = False)
     client, id = connect_to(which)
     asked = request(director_pb2.SetLevelRequest, tournament_id=id, level=level, reason=reason)
     tournament = client.director.SetLevel(asked).tournament
-    _report(tournament, f"Level {level}: {level_words(tournament.clock.level)}", json=json)
+    report_tournament(tournament, f"Level {level}: {level_words(tournament.clock.level)}", json=json)
 
 
 @_command()
@@ -136,7 +139,7 @@ def announce(which: Which, text: str, reason: Reason = "", json: Json = False) -
     """Say something to everyone who plays or watches."""
     client, id = connect_to(which)
     asked = request(director_pb2.AnnounceRequest, tournament_id=id, text=text, reason=reason)
-    _report(client.director.Announce(asked).tournament, "It is announced.", json=json)
+    report_tournament(client.director.Announce(asked).tournament, "It is announced.", json=json)
 
 
 @_command()
@@ -147,11 +150,13 @@ def add_player(
     json: Json = False,
 ) -> None:
     """Enter a player, invited or not."""
-    client = connect()
-    tournament, found = find.tournament(client, which, open_late, coming), find.account(client, account)
-    member = Member(account_id=found.id, name=found.name, bot=found.bot)
-    asked = request(director_pb2.AddPlayerRequest, tournament_id=tournament.id, member=member, reason=reason)
-    report_entry(client.director.AddPlayer(asked).entry, json=json)
+    with acting_on(which) as (client, tournament):
+        found = find.account(client, account)
+        member = Member(account_id=found.id, name=found.name, bot=found.bot)
+        asked = request(
+            director_pb2.AddPlayerRequest, tournament_id=tournament.id, member=member, reason=reason
+        )
+        report_entry(tournament, client.director.AddPlayer(asked).entry, json=json)
 
 
 @_command()
@@ -163,40 +168,35 @@ def add_bots(
     json: Json = False,
 ) -> None:
     """Enter house bots."""
-    client, id = connect_to(which, open_late, coming)
-    asked = request(
-        director_pb2.AddHouseBotsRequest, tournament_id=id, strategy=strategy, count=count, reason=reason
-    )
-    added = client.director.AddHouseBots(asked)
+    asked = request(director_pb2.AddHouseBotsRequest, strategy=strategy, count=count, reason=reason)
+    with acting_on(which) as (client, tournament):
+        asked.tournament_id = tournament.id
+        added = client.director.AddHouseBots(asked)
     warn(added.warnings)
     tournament = added.tournament
-    _report(tournament, f"Entrants: {tournament.counts.entrants:,}", json=json)
+    report_tournament(tournament, f"Entrants: {tournament.counts.entrants:,}", json=json)
 
 
 @_command()
 def withdraw_player(which: Which, player: Who, reason: Reason = "", json: Json = False) -> None:
     """Take a player out. In play he leaves after his hand, with the lowest open place."""
-    client, id = connect_to(which)
-    asked = request(
-        director_pb2.WithdrawPlayerRequest,
-        tournament_id=id,
-        entry=find.entry_number(client, id, player),
-        reason=reason,
-    )
-    report_entry(client.director.WithdrawPlayer(asked).entry, json=json)
+    with acting_on(which) as (client, tournament):
+        number = find.entry_number(client, tournament.id, player)
+        asked = request(
+            director_pb2.WithdrawPlayerRequest, tournament_id=tournament.id, entry=number, reason=reason
+        )
+        report_entry(tournament, client.director.WithdrawPlayer(asked).entry, json=json)
 
 
 @_command()
 def disqualify(which: Which, player: Who, reason: Reason = "", json: Json = False) -> None:
     """Put a player out with no prize."""
-    client, id = connect_to(which)
-    asked = request(
-        director_pb2.DisqualifyPlayerRequest,
-        tournament_id=id,
-        entry=find.entry_number(client, id, player),
-        reason=reason,
-    )
-    report_entry(client.director.DisqualifyPlayer(asked).entry, json=json)
+    with acting_on(which) as (client, tournament):
+        number = find.entry_number(client, tournament.id, player)
+        asked = request(
+            director_pb2.DisqualifyPlayerRequest, tournament_id=tournament.id, entry=number, reason=reason
+        )
+        report_entry(tournament, client.director.DisqualifyPlayer(asked).entry, json=json)
 
 
 def connect_to(which: str, *likely: Likely) -> tuple[Client, str]:
@@ -205,14 +205,28 @@ def connect_to(which: str, *likely: Likely) -> tuple[Client, str]:
     return client, find.tournament(client, which, *likely).id
 
 
-def report_entry(entry: api.Entry, *, json: bool) -> None:
+@contextmanager
+def acting_on(which: str, *likely: Likely) -> Iterator[tuple[Client, api.Tournament]]:
+    """A client, and the tournament that is meant. A refusal says which night of a series that was."""
+    client = connect()
+    tournament = find.tournament(client, which, *likely)
+    try:
+        yield client, tournament
+    except Refusal as refusal:
+        if not tournament.series_id or which == tournament.id:
+            raise
+        meant = f"This is about {night_words(tournament)}. For another night, give its id."
+        raise Refusal(refusal.code, refusal.reason, f"{refusal.message} {meant}") from None
+
+
+def report_entry(tournament: api.Tournament, entry: api.Entry, *, json: bool) -> None:
     if json:
         print_json(as_data(entry))
     else:
-        say(entry_words(entry))
+        say(night_words(tournament), entry_words(entry))
 
 
-def _report(tournament: api.Tournament, *lines: str, json: bool) -> None:
+def report_tournament(tournament: api.Tournament, *lines: str, json: bool) -> None:
     if json:
         print_json(as_data(tournament))
     else:

@@ -4,20 +4,15 @@ from poque.cli import find
 from poque.cli.organise.tournament.formats import with_target_id
 from poque.cli.render.output import note, warn
 from poque.cli.render.prizes import price_words
-from poque.cli.render.tournaments import level_words, start_words
+from poque.cli.render.tournaments import change_lines, level_words, start_words
 from poque.cli.request import request
 from poque.client import Client
 from poque.inputs.tournament_file import TournamentFile
-from poque.plan import LevelPlan, Plan
-from poque.plan.fields import MOST_LEVELS
+from poque.plan import Plan
 from poque.v1 import director_pb2
+from poque.v1.live_director_pb2 import AmendTournamentRequest
 from poque.v1.tournament_pb2 import Tournament
-from poque.wire.plan import level_plan_to_proto, plan_from_proto, plan_to_proto
-
-# The settings that shape the levels which a file does not list.
-_SHAPING = {"game", "rules", "structure"}
-# Enough for an evening. Every client is sent the listed levels, so not all that could be listed.
-_LEVELS_AHEAD = 20
+from poque.wire.plan import plan_to_proto
 
 
 def plan_with_accounts(client: Client, file: TournamentFile) -> Plan:
@@ -48,37 +43,12 @@ def edit_settings(
     return edited, lines
 
 
-def edit_levels(
-    client: Client, tournament: Tournament, plan: Plan, reason: str
-) -> tuple[Tournament, list[str]]:
-    present, first = plan_from_proto(tournament.settings), tournament.clock.level.number + 1
-    changed = _changed_settings(present, plan)
-    # Stakes that no level states follow from the stack and the pace, and those stay as they are.
-    plan = plan.with_stack_and_pace_of(present)
-    # The tournament keeps its own shaping settings, so other ones can take effect only as listed levels.
-    ahead = min(first - 1 + _LEVELS_AHEAD, MOST_LEVELS) if changed & _SHAPING else 0
-    numbers = range(first, max(first, ahead, len(plan.levels)) + 1)
-    levels = [level_plan_to_proto(LevelPlan.spelling_out(plan.level(number))) for number in numbers]
+def amend(client: Client, tournament: Tournament, plan: Plan, reason: str) -> tuple[Tournament, list[str]]:
     asked = request(
-        director_pb2.UpdateLevelsRequest,
-        tournament_id=tournament.id,
-        first_level=first,
-        levels=levels,
-        reason=reason,
+        AmendTournamentRequest, tournament_id=tournament.id, settings=plan_to_proto(plan), reason=reason
     )
-    edited = client.director.UpdateLevels(asked).tournament
-    if ignored := sorted(changed - _SHAPING - {"levels", "schedule"}):
-        note(f"Note: It is too late to change {', '.join(ignored)}.")
-    return edited, [
-        f"It has started, so only the levels from {first} on are changed.",
-        f"Next level: {level_words(edited.clock.next_level)}",
-    ]
-
-
-def _changed_settings(present: Plan, wanted: Plan) -> set[str]:
-    """As the platform shows them, which is without the invited and the roster."""
-    shown = plan_from_proto(plan_to_proto(wanted))
-    if present.satellite and shown.satellite:
-        filled_in = {"target_name": present.satellite.target_name, "price": present.satellite.price}
-        shown = shown.model_copy(update={"satellite": shown.satellite.model_copy(update=filled_in)})
-    return {name for name in Plan.model_fields if getattr(present, name) != getattr(shown, name)}
+    amended = client.live_director.AmendTournament(asked)
+    if amended.too_late:
+        note(f"Note: It is too late to change {', '.join(sorted(amended.too_late))}.")
+    edited = amended.tournament
+    return edited, [*change_lines(amended.changes), f"Next level: {level_words(edited.clock.next_level)}"]

@@ -8,10 +8,10 @@ import typer
 
 from poque.cli import find
 from poque.cli.find import coming, open_late
-from poque.cli.organise.tournament.director import connect_to, report_entry
+from poque.cli.organise.tournament.director import acting_on, report_entry
 from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say
-from poque.cli.render.tournaments import Which, deal_lines
+from poque.cli.render.tournaments import Which, deal_lines, night_words
 from poque.cli.request import request
 from poque.client import connect
 from poque.client.abilities import own_abilities
@@ -33,23 +33,25 @@ class Method(StrEnum):
 @_command()
 def register(which: Which, json: Json = False) -> None:
     """Enter a tournament."""
-    client, id = connect_to(which, open_late, coming)
-    asked = request(lobby_pb2.RegisterRequest, tournament_id=id, abilities=own_abilities())
-    report_entry(client.lobby.Register(asked).entry, json=json)
+    with acting_on(which, open_late, coming) as (client, tournament):
+        asked = request(lobby_pb2.RegisterRequest, tournament_id=tournament.id, abilities=own_abilities())
+        report_entry(tournament, client.lobby.Register(asked).entry, json=json)
 
 
 @_command()
 def withdraw(which: Which, json: Json = False) -> None:
     """Leave before the start, and have the buy-in back."""
-    client, id = connect_to(which, coming)
-    report_entry(client.lobby.Withdraw(request(lobby_pb2.WithdrawRequest, tournament_id=id)).entry, json=json)
+    with acting_on(which) as (client, tournament):
+        asked = request(lobby_pb2.WithdrawRequest, tournament_id=tournament.id)
+        report_entry(tournament, client.lobby.Withdraw(asked).entry, json=json)
 
 
 @_command()
 def re_enter(which: Which, json: Json = False) -> None:
-    """Enter again after going out."""
-    client, id = connect_to(which)
-    report_entry(client.lobby.ReEnter(request(lobby_pb2.ReEnterRequest, tournament_id=id)).entry, json=json)
+    """Enter again after going out, or in place of a rebuy that is offered."""
+    with acting_on(which) as (client, tournament):
+        asked = request(lobby_pb2.ReEnterRequest, tournament_id=tournament.id)
+        report_entry(tournament, client.lobby.ReEnter(asked).entry, json=json)
 
 
 @_command()
@@ -58,7 +60,15 @@ def rebuy(which: Which, json: Json = False) -> None:
     client = connect()
     tournament = find.tournament(client, which)
     entry = client.lobby.Rebuy(request(lobby_pb2.RebuyRequest, tournament_id=tournament.id)).entry
-    _report_purchase(entry, tournament.settings.rebuys, json=json)
+    _report_purchase(tournament, entry, tournament.settings.rebuys, json=json)
+
+
+@_command()
+def decline_rebuy(which: Which, json: Json = False) -> None:
+    """With no chips, go out now and not when the offer of a rebuy lapses."""
+    with acting_on(which) as (client, tournament):
+        asked = request(lobby_pb2.DeclineRebuyRequest, tournament_id=tournament.id)
+        report_entry(tournament, client.lobby.DeclineRebuy(asked).entry, json=json)
 
 
 @_command()
@@ -67,14 +77,15 @@ def add_on(which: Which, json: Json = False) -> None:
     client = connect()
     tournament = find.tournament(client, which)
     entry = client.lobby.TakeAddOn(request(lobby_pb2.TakeAddOnRequest, tournament_id=tournament.id)).entry
-    _report_purchase(entry, tournament.settings.add_on, json=json)
+    _report_purchase(tournament, entry, tournament.settings.add_on, json=json)
 
 
 @_command()
 def back(which: Which, json: Json = False) -> None:
     """Say that you are no longer absent."""
-    client, id = connect_to(which)
-    report_entry(client.lobby.ComeBack(request(lobby_pb2.ComeBackRequest, tournament_id=id)).entry, json=json)
+    with acting_on(which) as (client, tournament):
+        asked = request(lobby_pb2.ComeBackRequest, tournament_id=tournament.id)
+        report_entry(tournament, client.lobby.ComeBack(asked).entry, json=json)
 
 
 @_command()
@@ -103,7 +114,7 @@ def choose(
     if json:
         print_json(as_data(choices))
     else:
-        say(*_choice_lines(choices, tournament.clock.level))
+        say(night_words(tournament), *_choice_lines(choices, tournament.clock.level))
 
 
 @_command()
@@ -113,11 +124,12 @@ def propose_deal(
     json: Json = False,
 ) -> None:
     """Propose that the last players stop and share the prizes."""
-    client, id = connect_to(which)
+    client = connect()
+    tournament = find.tournament(client, which)
     method = api.FINAL_DEAL_METHOD_ICM if by is Method.ICM else api.FINAL_DEAL_METHOD_CHIPS
-    asked = request(lobby_pb2.ProposeFinalDealRequest, tournament_id=id, method=method)
+    asked = request(lobby_pb2.ProposeFinalDealRequest, tournament_id=tournament.id, method=method)
     proposed = client.lobby.ProposeFinalDeal(asked)
-    _report_deal(proposed.final_deal, json=json)
+    _report_deal(tournament, proposed.final_deal, json=json)
 
 
 @_command()
@@ -127,10 +139,11 @@ def accept_deal(
     json: Json = False,
 ) -> None:
     """Accept the deal that is on offer."""
-    client, id = connect_to(which)
-    asked = request(lobby_pb2.AnswerFinalDealRequest, tournament_id=id, number=number, accept=True)
+    client = connect()
+    tournament = find.tournament(client, which)
+    asked = request(lobby_pb2.AnswerFinalDealRequest, tournament_id=tournament.id, number=number, accept=True)
     answered = client.lobby.AnswerFinalDeal(asked)
-    _report_deal(answered.final_deal, json=json)
+    _report_deal(tournament, answered.final_deal, json=json)
 
 
 @_command()
@@ -144,7 +157,7 @@ def decline_deal(which: Which, json: Json = False) -> None:
         lobby_pb2.AnswerFinalDealRequest, tournament_id=tournament.id, number=tournament.final_deal.number
     )
     answered = client.lobby.AnswerFinalDeal(asked)
-    _report_deal(answered.final_deal, json=json)
+    _report_deal(tournament, answered.final_deal, json=json)
 
 
 def _choice_lines(choices: api.StandingChoices, level: api.Level) -> list[str]:
@@ -164,16 +177,18 @@ def _choice_lines(choices: api.StandingChoices, level: api.Level) -> list[str]:
     return lines
 
 
-def _report_purchase(entry: api.Entry, terms: RebuySettings | AddOnSettings, *, json: bool) -> None:
+def _report_purchase(
+    tournament: api.Tournament, entry: api.Entry, terms: RebuySettings | AddOnSettings, *, json: bool
+) -> None:
     if json:
         print_json(as_data(entry))
     else:
         bought = f"{counted(terms.chips, 'chip')} for {counted(terms.cost, 'point')}"
-        say(f"You have bought {bought}. They reach your stack between hands.")
+        say(night_words(tournament), f"You have bought {bought}. They reach your stack between hands.")
 
 
-def _report_deal(deal: api.FinalDeal, *, json: bool) -> None:
+def _report_deal(tournament: api.Tournament, deal: api.FinalDeal, *, json: bool) -> None:
     if json:
         print_json(as_data(deal))
     else:
-        say(*deal_lines(deal))
+        say(night_words(tournament), *deal_lines(deal))
