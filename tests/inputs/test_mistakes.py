@@ -56,6 +56,7 @@ def test_the_check_stops_at_thirty_mistakes(read, mistake):
     [
         '[prizes.shares]\n"2-5" = [100]\n"6-9" = [70, 30]\n"10+" = [50, 30, 20]',
         '[prizes.shares]\n"10 or more" = "50/30/20"\n"Up to 5 players" = "100%"\n"6 – 9" = ["70%", "30%"]',
+        '[prizes.shares]\n"2-5" = 100%\n"6-9" = [70%, 30 %]\n"10+" = [50.0%,30%,20%]  # as printed',
         "[prizes]\nshares = { 2 = 100, 6 = [0.7, 0.3], 10 = [50, 30, 20] }",
     ],
 )
@@ -79,3 +80,9 @@ def test_a_table_of_shares_is_read_as_clubs_print_it(read, table):
 def test_a_table_of_shares_that_is_unclear_is_refused(read, rows, message):
     with pytest.raises(BadInput, match=f"line 3: prizes.shares: .*{message}"):
         read(f"{TOP}[prizes.shares]\n{rows}")
+
+
+@pytest.mark.parametrize("fee", ["10%", '"10%"'])
+def test_a_fee_in_per_cent_is_not_taken_for_points(read, fee):
+    with pytest.raises(BadInput, match=r"line 4: prizes\.fee: It takes a whole number, not '10%'"):
+        read(f"{TOP}[prizes]\nfee = {fee}")

@@ -19,6 +19,7 @@ _REPAIRS = (
     ("[‘’]", "'"),
     (r"(?i)(=\s*)(true|false)\b", lambda match: match[1] + match[2].lower()),
     (r"(=\s*\d{4}-\d\d-\d\d[T ]\d\d:\d\d)(?![:\d])", r"\1:00"),
+    (r"([=\[,]\s*)(\d+(?:\.\d+)?) ?%(?=\s*(?:[,\]}#]|$))", r'\1"\2%"'),
     # An escape code pasted into a string is kept, to be shown as plain text.
     ("\x1b", r"\\u001b"),
 )
