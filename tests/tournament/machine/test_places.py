@@ -5,6 +5,7 @@ from itertools import permutations
 
 import pytest
 
+from poque.rules import versions
 from poque.tournament.commands import views
 from poque.tournament.machine import deals, director, entries, prizes, purchases
 from poque.tournament.machine.state import DealMethod
@@ -170,6 +171,18 @@ def test_icm_agrees_with_summing_over_every_order_of_finish():
     assert deals.icm(stacks, amounts) == worth
 
 
+@pytest.mark.parametrize("worth_of", [deals.icm, deals.by_chips])
+def test_rule_5_4_a_deals_odd_points_go_to_the_largest_remainders(worth_of):
+    worth = worth_of([1050, 950, 950], [200, 120, 80])
+    assert deals.in_points(worth, versions.LATEST) == (
+        [136, 132, 132] if worth_of is deals.icm else [137, 132, 131]
+    )
+
+
+def test_a_tournament_begun_under_the_first_rules_gives_a_deals_odd_points_from_the_first():
+    assert deals.in_points(deals.icm([50, 30, 20], [70, 30]), versions.FIRST) == [46, 32, 22]
+
+
 def last_three(shares):
     room = Room.started(4, prizes={"buy_in": 25, "shares": shares})
     room.pay(1, {1: 200, 2: 120, 3: 80, 4: 0})
@@ -179,7 +192,7 @@ def last_three(shares):
 @pytest.mark.parametrize(
     ("method", "shares", "agreed"),
     [
-        (DealMethod.ICM, [70, 30], [46, 32, 22]),
+        (DealMethod.ICM, [70, 30], [45, 32, 23]),
         (DealMethod.CHIPS, [70, 30], [50, 30, 20]),
         (DealMethod.CHIPS, [50, 30, 20], [40, 32, 28]),
     ],

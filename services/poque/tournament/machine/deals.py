@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 
-from poque.plan import divide
+from poque.rules import versions
 from poque.tournament.machine import places, prizes
 from poque.tournament.machine.outbox import News, Why
 from poque.tournament.machine.refusals import not_now, require_seated
@@ -106,23 +106,26 @@ def icm(stacks: Sequence[int], amounts: Sequence[int]) -> list[Fraction]:
     return worth
 
 
-def by_icm(stacks: Sequence[int], amounts: Sequence[int]) -> list[int]:
-    """Rounded as prizes are: down, and what is left one point each from the first."""
-    shares = [int(worth) for worth in icm(stacks, amounts)]
-    left = sum(amounts) - sum(shares)
-    return [share + (index < left) for index, share in enumerate(shares)]
-
-
-def by_chips(stacks: Sequence[int], amounts: Sequence[int]) -> list[int]:
-    """Each keeps the prize that he is already sure of, and the rest goes by chips."""
+def by_chips(stacks: Sequence[int], amounts: Sequence[int]) -> list[Fraction]:
+    """Each keeps the prize that they are already sure of, and the rest goes by chips."""
     sure = min(amounts)
-    return [sure + share for share in divide(sum(amounts) - sure * len(stacks), stacks)]
+    rest = sum(amounts) - sure * len(stacks)
+    return [sure + Fraction(rest * stack, sum(stacks)) for stack in stacks]
+
+
+def in_points(worth: Sequence[Fraction], rules_version: int) -> list[int]:
+    """Odd points go to the largest remainders, and among equals to the first."""
+    order = list(range(len(worth)))
+    if rules_version > versions.FIRST:
+        order.sort(key=lambda player: -(worth[player] % 1))
+    odd = order[: int(sum(each % 1 for each in worth))]
+    return [int(each) + (player in odd) for player, each in enumerate(worth)]
 
 
 def _reckon(t: Tournament, deal: FinalDeal) -> None:
     players = sorted(filter(t.plays_for_prizes, t.seated()), key=lambda entry: (-entry.chips, entry.number))
     payout = prizes.payout(t, players)
     deal.chips = {entry.number: entry.chips for entry in players}
-    share_out = by_icm if deal.method is DealMethod.ICM else by_chips
-    shares = share_out(list(deal.chips.values()), [payout[number] for number in deal.chips])
-    deal.prizes = dict(zip(deal.chips, shares, strict=True))
+    worth_of = icm if deal.method is DealMethod.ICM else by_chips
+    worth = worth_of(list(deal.chips.values()), [payout[number] for number in deal.chips])
+    deal.prizes = dict(zip(deal.chips, in_points(worth, t.rules_version), strict=True))
