@@ -37,6 +37,7 @@ REFUSED = {
     *("CreateTournament", "UpdateTournament", "UpdateLevels", "StartTournament", "PauseTournament"),
     *("ResumeTournament", "CancelTournament", "AddTime", "SetLevel", "AddPlayer", "AddHouseBots"),
     *("WithdrawPlayer", "DisqualifyPlayer", "Announce", "UpdateSeries", "SkipOccurrence", "EndSeries"),
+    "RestoreOccurrence",
 }
 
 

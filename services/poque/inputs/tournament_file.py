@@ -67,6 +67,7 @@ _FILE: dict[str, Any] = {
     **dict.fromkeys(("name", "game", "description", "format", "pace", "seating"), text),
     **_wholes("seats", "stack"),
     "reseat_minutes": _minutes,
+    "notices": flag,
     "rules": _RULES,
     "schedule": {
         "start": _later,
@@ -74,6 +75,9 @@ _FILE: dict[str, Any] = {
         "zone": lambda zone: zone_name(text(zone)),
         "when_full": flag,
         "grace_minutes": _minutes,
+        **dict.fromkeys(("first_date", "last_date"), typed.day),
+        "skip": lambda days: [*map(typed.day, days if isinstance(days, list) else [days])],
+        "reopen": flag,
     },
     "entries": {
         **_wholes("least", "most", "late_levels", "re_entries"),
@@ -106,6 +110,9 @@ _FILE: dict[str, Any] = {
 _OTHER_WORDS = {
     "zone": ("timezone", "time_zone", "tz"),
     "start": ("at", "time", "date", "when", "start_time", "starts_at"),
+    "first_date": ("from", "first", "start_date"),
+    "last_date": ("until", "last", "end", "end_date"),
+    "skip": ("except", "exclude", "holidays", "skip_dates"),
     "name": ("title",),
     "game": ("variant",),
     "stack": ("starting_stack", "starting_chips", "chips"),

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from poque.errors import BadInput
 from poque.plan.fields import DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS
-from poque.plan.schedule import local_to_ms, to_ms, zone_name
+from poque.plan.schedule import checked_date, local_to_ms, to_ms, zone_name
 
 _UNITS = {
     "ms": 1,
@@ -31,6 +31,7 @@ _TIME = re.compile(
     r"(?P<hour>\d\d?)(?P<mark>[:.h])?(?P<minute>\d\d)?(?::(?P<second>\d\d)(?:\.\d+)?)?"
     r"(?: ?(?P<half>[ap])\.?m\b\.?)? ?(?P<zone>\S*)"
 )
+_A_DATE, _A_MOMENT = 'a date, such as "2027-03-07"', 'a date and a time, such as "2027-03-07 19:00"'
 _OFFSET = re.compile(r"z|(?:utc|gmt)?([+-])(\d\d?):?([0-5]\d)?")
 
 
@@ -129,7 +130,17 @@ def moment_ms(value: object, zone: str, now_ms: int) -> int:
     return to_ms(value)
 
 
-def _written_moment(words: str, typed: str) -> date:
+def day(value: object) -> str:
+    """A date with no time of day, as in 2027-03-07."""
+    found = value
+    if isinstance(value, str):
+        found = _written_moment(" ".join(value.lower().replace(",", " ").split()), value, _A_DATE)
+    if not isinstance(found, date) or isinstance(found, datetime):
+        raise BadInput(f"{shown(value)} is not {_A_DATE}, with no time of day.")
+    return checked_date(found.isoformat())
+
+
+def _written_moment(words: str, typed: str, wanted: str = _A_MOMENT) -> date:
     weekday = next((day for day in _WEEKDAYS if re.match(rf"{day[:3]}[a-z]*\.? ", words)), None)
     words = words.partition(" ")[2] if weekday else words
     try:
@@ -146,7 +157,7 @@ def _written_moment(words: str, typed: str) -> date:
         raise
     except ValueError as error:
         raise BadInput(f"{typed[:60]!r} is not a real date and time: {error}.") from None
-    raise BadInput(f'{typed[:60]!r} is not a date and a time, such as "2027-03-07 19:00".')
+    raise BadInput(f"{typed[:60]!r} is not {wanted}.")
 
 
 def _date(parts: dict[str, str], typed: str) -> date:

@@ -38,6 +38,7 @@ class Plan(Section):
     game: str
     rules: Rules = {}  # noqa: RUF012 (pydantic copies defaults)
     description: Annotated[str, text_of(0, 2000)] = ""
+    notices: bool = True
     format: Format = "freezeout"
     pace: Annotated[Literal["human", "fast"], one_of("human", "fast")] = "human"
     seats: int = 0  # if not stated, the most that is usual in every game played
@@ -186,7 +187,7 @@ class Plan(Section):
         ):
             if players > most:
                 raise SettingError(place, f"That makes {players:,} entrants, but at most {most:,} may enter.")
-        if self.schedule.cron and self.schedule.when_full and len(entries.roster) + bots >= most:
+        if self.schedule.recurs and self.schedule.when_full and len(entries.roster) + bots >= most:
             cause = "The roster and the house bots fill every occurrence, so all would start at once."
             raise SettingError(("schedule", "when_full"), cause)
 

@@ -30,6 +30,8 @@ def _to_format_2(tournament: Json) -> None:
     tournament |= {"rounds": [], "seats_won": {}, "seat_target": "", "seat_answers": {}}
     tournament["no_shows_taken"] = False
     tournament["plan"]["entries"]["no_shows"] = "keep"
+    tournament["plan"]["notices"] = True
+    tournament["plan"]["schedule"] |= {"first_date": "", "last_date": "", "skip": [], "reopen": False}
     for level in tournament["plan"]["levels"]:
         level["bring_in"] = None
     for entry in tournament["entries"].values():

@@ -88,6 +88,10 @@ class Schedule(Shape):
     zone: str
     when_full: bool
     grace_ms: int
+    first_date: str
+    last_date: str
+    skip: tuple[str, ...]
+    reopen: bool
 
 
 class Member(Shape):
@@ -176,6 +180,7 @@ class Plan(Shape):
     game: str
     rules: dict[str, str]
     description: str
+    notices: bool
     format: Literal["freezeout", "shootout"]
     pace: Literal["human", "fast"]
     seats: int

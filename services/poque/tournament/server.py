@@ -5,6 +5,7 @@ from poque.runtime.journal.exchange import serve_writer
 from poque.runtime.journal.router import Router
 from poque.runtime.process.service import Service
 from poque.runtime.process.settings import Settings
+from poque.runtime.redis.members import Members
 from poque.tournament.api.membership import Membership
 from poque.tournament.api.routing import Tournaments
 from poque.tournament.api.services import add_services
@@ -29,7 +30,7 @@ async def serve(settings: Settings) -> None:
     serve_writer(service, SeasonWriter(service, router, past))
     warnings = StrategyWarnings(service)
     service.spawn(warnings.watch())
-    membership = Membership(service.redis, router, Tournaments(router, past), archive)
+    membership = Membership(service.redis, router, Tournaments(router, past, Members(service.redis)), archive)
     add_MembershipServiceServicer_to_server(membership, service.server)
     service.spawn(membership.follow())
     service.spawn(Mover(service, router, archive, lists).run())

@@ -69,11 +69,13 @@ class CreateTournamentResponse(_message.Message):
 
     @_builtins.property
     def series(self) -> _season_pb2.Series:
-        """The new series. Unset if the settings have no cron line."""
+        """The new series. Unset if the settings make none."""
 
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """A sentence for each strategy that the workers cannot play. It was accepted all the same."""
+        """A sentence for each strategy that the workers cannot play, and one if a series or a tournament that is not
+        over has the same name. It was accepted all the same.
+        """
 
     def __init__(
         self,
@@ -1000,7 +1002,7 @@ class UpdateSeriesRequest(_message.Message):
     """Makes the request safe to repeat: sent again with the same id, it gets the first answer."""
     @_builtins.property
     def settings(self) -> _settings_pb2.TournamentSettings:
-        """The new settings, all of them, with a cron line."""
+        """The new settings, all of them, with a cron line or `reopen`."""
 
     def __init__(
         self,
@@ -1057,22 +1059,26 @@ class SkipOccurrenceRequest(_message.Message):
     SERIES_ID_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    DATE_FIELD_NUMBER: _builtins.int
     series_id: _builtins.str
     """The series."""
     reason: _builtins.str
     """Why, for the record, which everyone can read. May be empty."""
     request_id: _builtins.str
     """Makes the request safe to repeat: sent again with the same id, it gets the first answer."""
+    date: _builtins.str
+    """A date in the series' zone, such as "2027-03-04", all of whose starts are skipped. Empty for the next start."""
     def __init__(
         self,
         *,
         series_id: _builtins.str = ...,
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
+        date: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "request_id", b"request_id", "series_id", b"series_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["date", b"date", "reason", b"reason", "request_id", b"request_id", "series_id", b"series_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1101,6 +1107,64 @@ class SkipOccurrenceResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SkipOccurrenceResponse: _TypeAlias = SkipOccurrenceResponse  # noqa: Y015
+
+@_typing.final
+class RestoreOccurrenceRequest(_message.Message):
+    """The request of RestoreOccurrence."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SERIES_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    DATE_FIELD_NUMBER: _builtins.int
+    series_id: _builtins.str
+    """The series."""
+    reason: _builtins.str
+    """Why, for the record, which everyone can read. May be empty."""
+    request_id: _builtins.str
+    """Makes the request safe to repeat: sent again with the same id, it gets the first answer."""
+    date: _builtins.str
+    """A date in the series' zone, such as "2027-03-04". Empty for the soonest that is skipped."""
+    def __init__(
+        self,
+        *,
+        series_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        date: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["date", b"date", "reason", b"reason", "request_id", b"request_id", "series_id", b"series_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RestoreOccurrenceRequest: _TypeAlias = RestoreOccurrenceRequest  # noqa: Y015
+
+@_typing.final
+class RestoreOccurrenceResponse(_message.Message):
+    """The answer of RestoreOccurrence."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SERIES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def series(self) -> _season_pb2.Series:
+        """The series as it now stands."""
+
+    def __init__(
+        self,
+        *,
+        series: _season_pb2.Series | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["series", b"series"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["series", b"series"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RestoreOccurrenceResponse: _TypeAlias = RestoreOccurrenceResponse  # noqa: Y015
 
 @_typing.final
 class EndSeriesRequest(_message.Message):

@@ -130,6 +130,11 @@ class DirectorServiceStub:
                 request_serializer=poque_dot_v1_dot_director__pb2.SkipOccurrenceRequest.SerializeToString,
                 response_deserializer=poque_dot_v1_dot_director__pb2.SkipOccurrenceResponse.FromString,
                 _registered_method=True)
+        self.RestoreOccurrence = channel.unary_unary(
+                '/poque.v1.DirectorService/RestoreOccurrence',
+                request_serializer=poque_dot_v1_dot_director__pb2.RestoreOccurrenceRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_director__pb2.RestoreOccurrenceResponse.FromString,
+                _registered_method=True)
         self.EndSeries = channel.unary_unary(
                 '/poque.v1.DirectorService/EndSeries',
                 request_serializer=poque_dot_v1_dot_director__pb2.EndSeriesRequest.SerializeToString,
@@ -147,8 +152,8 @@ class DirectorServiceServicer:
     """
 
     def CreateTournament(self, request, context):
-        """Creates a tournament and opens its registration. Settings with a cron line create a series and its first
-        occurrence.
+        """Creates a tournament and opens its registration. Settings with a cron line or `reopen` create a series
+        and its first occurrence.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -262,14 +267,24 @@ class DirectorServiceServicer:
 
     def UpdateSeries(self, request, context):
         """Replaces a series' settings, for the occurrence that is next to start and all after it. That occurrence
-        keeps its entries. The points of finished occurrences are counted again by the new settings.
+        keeps its entries and what was changed for it alone, and skips stay. If only the dates change, so that
+        another night comes next, it is cancelled instead. The points of finished occurrences are counted again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def SkipOccurrence(self, request, context):
-        """Cancels the occurrence that is next to start, returns its buy-ins, and opens the one after it.
+        """Skips a date, or else the occurrence that is next to start. If that one is skipped it is cancelled, its
+        buy-ins go back, and the one after it opens.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RestoreOccurrence(self, request, context):
+        """Takes back the skips of a date, whether SkipOccurrence or the settings made them. If that night comes before
+        the open occurrence, it opens in its place: the other is cancelled, and opens afresh in its turn.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -375,6 +390,11 @@ def add_DirectorServiceServicer_to_server(servicer, server):
                     servicer.SkipOccurrence,
                     request_deserializer=poque_dot_v1_dot_director__pb2.SkipOccurrenceRequest.FromString,
                     response_serializer=poque_dot_v1_dot_director__pb2.SkipOccurrenceResponse.SerializeToString,
+            ),
+            'RestoreOccurrence': grpc.unary_unary_rpc_method_handler(
+                    servicer.RestoreOccurrence,
+                    request_deserializer=poque_dot_v1_dot_director__pb2.RestoreOccurrenceRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_director__pb2.RestoreOccurrenceResponse.SerializeToString,
             ),
             'EndSeries': grpc.unary_unary_rpc_method_handler(
                     servicer.EndSeries,
@@ -874,6 +894,33 @@ class DirectorService:
             '/poque.v1.DirectorService/SkipOccurrence',
             poque_dot_v1_dot_director__pb2.SkipOccurrenceRequest.SerializeToString,
             poque_dot_v1_dot_director__pb2.SkipOccurrenceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RestoreOccurrence(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.DirectorService/RestoreOccurrence',
+            poque_dot_v1_dot_director__pb2.RestoreOccurrenceRequest.SerializeToString,
+            poque_dot_v1_dot_director__pb2.RestoreOccurrenceResponse.FromString,
             options,
             channel_credentials,
             insecure,

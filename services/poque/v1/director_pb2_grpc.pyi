@@ -40,8 +40,8 @@ class DirectorServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> DirectorServiceAsyncStub: ...
     CreateTournament: _grpc.UnaryUnaryMultiCallable[_director_pb2.CreateTournamentRequest, _director_pb2.CreateTournamentResponse]
-    """Creates a tournament and opens its registration. Settings with a cron line create a series and its first
-    occurrence.
+    """Creates a tournament and opens its registration. Settings with a cron line or `reopen` create a series
+    and its first occurrence.
     """
     UpdateTournament: _grpc.UnaryUnaryMultiCallable[_director_pb2.UpdateTournamentRequest, _director_pb2.UpdateTournamentResponse]
     """Replaces the settings of a tournament that has not started. Its entries stay."""
@@ -77,10 +77,17 @@ class DirectorServiceStub:
     """Keeps a player or a spectator from speaking in a tournament, or lets them speak again. They still hear."""
     UpdateSeries: _grpc.UnaryUnaryMultiCallable[_director_pb2.UpdateSeriesRequest, _director_pb2.UpdateSeriesResponse]
     """Replaces a series' settings, for the occurrence that is next to start and all after it. That occurrence
-    keeps its entries. The points of finished occurrences are counted again by the new settings.
+    keeps its entries and what was changed for it alone, and skips stay. If only the dates change, so that
+    another night comes next, it is cancelled instead. The points of finished occurrences are counted again.
     """
     SkipOccurrence: _grpc.UnaryUnaryMultiCallable[_director_pb2.SkipOccurrenceRequest, _director_pb2.SkipOccurrenceResponse]
-    """Cancels the occurrence that is next to start, returns its buy-ins, and opens the one after it."""
+    """Skips a date, or else the occurrence that is next to start. If that one is skipped it is cancelled, its
+    buy-ins go back, and the one after it opens.
+    """
+    RestoreOccurrence: _grpc.UnaryUnaryMultiCallable[_director_pb2.RestoreOccurrenceRequest, _director_pb2.RestoreOccurrenceResponse]
+    """Takes back the skips of a date, whether SkipOccurrence or the settings made them. If that night comes before
+    the open occurrence, it opens in its place: the other is cancelled, and opens afresh in its turn.
+    """
     EndSeries: _grpc.UnaryUnaryMultiCallable[_director_pb2.EndSeriesRequest, _director_pb2.EndSeriesResponse]
     """Cancels the occurrence that is next to start and schedules no more. One that is running plays on and
     counts, and the standings stay.
@@ -98,8 +105,8 @@ class DirectorServiceAsyncStub(DirectorServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateTournament: _aio.UnaryUnaryMultiCallable[_director_pb2.CreateTournamentRequest, _director_pb2.CreateTournamentResponse]  # type: ignore[assignment]
-    """Creates a tournament and opens its registration. Settings with a cron line create a series and its first
-    occurrence.
+    """Creates a tournament and opens its registration. Settings with a cron line or `reopen` create a series
+    and its first occurrence.
     """
     UpdateTournament: _aio.UnaryUnaryMultiCallable[_director_pb2.UpdateTournamentRequest, _director_pb2.UpdateTournamentResponse]  # type: ignore[assignment]
     """Replaces the settings of a tournament that has not started. Its entries stay."""
@@ -135,10 +142,17 @@ class DirectorServiceAsyncStub(DirectorServiceStub):
     """Keeps a player or a spectator from speaking in a tournament, or lets them speak again. They still hear."""
     UpdateSeries: _aio.UnaryUnaryMultiCallable[_director_pb2.UpdateSeriesRequest, _director_pb2.UpdateSeriesResponse]  # type: ignore[assignment]
     """Replaces a series' settings, for the occurrence that is next to start and all after it. That occurrence
-    keeps its entries. The points of finished occurrences are counted again by the new settings.
+    keeps its entries and what was changed for it alone, and skips stay. If only the dates change, so that
+    another night comes next, it is cancelled instead. The points of finished occurrences are counted again.
     """
     SkipOccurrence: _aio.UnaryUnaryMultiCallable[_director_pb2.SkipOccurrenceRequest, _director_pb2.SkipOccurrenceResponse]  # type: ignore[assignment]
-    """Cancels the occurrence that is next to start, returns its buy-ins, and opens the one after it."""
+    """Skips a date, or else the occurrence that is next to start. If that one is skipped it is cancelled, its
+    buy-ins go back, and the one after it opens.
+    """
+    RestoreOccurrence: _aio.UnaryUnaryMultiCallable[_director_pb2.RestoreOccurrenceRequest, _director_pb2.RestoreOccurrenceResponse]  # type: ignore[assignment]
+    """Takes back the skips of a date, whether SkipOccurrence or the settings made them. If that night comes before
+    the open occurrence, it opens in its place: the other is cancelled, and opens afresh in its turn.
+    """
     EndSeries: _aio.UnaryUnaryMultiCallable[_director_pb2.EndSeriesRequest, _director_pb2.EndSeriesResponse]  # type: ignore[assignment]
     """Cancels the occurrence that is next to start and schedules no more. One that is running plays on and
     counts, and the standings stay.
@@ -159,8 +173,8 @@ class DirectorServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _director_pb2.CreateTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_director_pb2.CreateTournamentResponse, _abc.Awaitable[_director_pb2.CreateTournamentResponse]]:
-        """Creates a tournament and opens its registration. Settings with a cron line create a series and its first
-        occurrence.
+        """Creates a tournament and opens its registration. Settings with a cron line or `reopen` create a series
+        and its first occurrence.
         """
 
     @_abc_1.abstractmethod
@@ -292,7 +306,8 @@ class DirectorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_director_pb2.UpdateSeriesResponse, _abc.Awaitable[_director_pb2.UpdateSeriesResponse]]:
         """Replaces a series' settings, for the occurrence that is next to start and all after it. That occurrence
-        keeps its entries. The points of finished occurrences are counted again by the new settings.
+        keeps its entries and what was changed for it alone, and skips stay. If only the dates change, so that
+        another night comes next, it is cancelled instead. The points of finished occurrences are counted again.
         """
 
     @_abc_1.abstractmethod
@@ -301,7 +316,19 @@ class DirectorServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _director_pb2.SkipOccurrenceRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_director_pb2.SkipOccurrenceResponse, _abc.Awaitable[_director_pb2.SkipOccurrenceResponse]]:
-        """Cancels the occurrence that is next to start, returns its buy-ins, and opens the one after it."""
+        """Skips a date, or else the occurrence that is next to start. If that one is skipped it is cancelled, its
+        buy-ins go back, and the one after it opens.
+        """
+
+    @_abc_1.abstractmethod
+    def RestoreOccurrence(
+        self,
+        request: _director_pb2.RestoreOccurrenceRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_director_pb2.RestoreOccurrenceResponse, _abc.Awaitable[_director_pb2.RestoreOccurrenceResponse]]:
+        """Takes back the skips of a date, whether SkipOccurrence or the settings made them. If that night comes before
+        the open occurrence, it opens in its place: the other is cancelled, and opens afresh in its turn.
+        """
 
     @_abc_1.abstractmethod
     def EndSeries(

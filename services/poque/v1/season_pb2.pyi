@@ -3,9 +3,12 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from poque.v1 import settings_pb2 as _settings_pb2
 import builtins as _builtins
 import sys
@@ -18,10 +21,44 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _NightState:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _NightStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_NightState.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    NIGHT_STATE_UNSPECIFIED: _NightState.ValueType  # 0
+    NIGHT_STATE_PLANNED: _NightState.ValueType  # 1
+    """Its registration has yet to open."""
+    NIGHT_STATE_OPEN: _NightState.ValueType  # 2
+    """Players may register."""
+    NIGHT_STATE_STARTED: _NightState.ValueType  # 3
+    """It has started."""
+    NIGHT_STATE_SKIPPED: _NightState.ValueType  # 4
+    """The director or the settings skip it. RestoreOccurrence takes that back."""
+    NIGHT_STATE_CANCELLED: _NightState.ValueType  # 5
+    """Its tournament was cancelled."""
+
+class NightState(_NightState, metaclass=_NightStateEnumTypeWrapper):
+    """What has become of one of a series' starts."""
+
+NIGHT_STATE_UNSPECIFIED: NightState.ValueType  # 0
+NIGHT_STATE_PLANNED: NightState.ValueType  # 1
+"""Its registration has yet to open."""
+NIGHT_STATE_OPEN: NightState.ValueType  # 2
+"""Players may register."""
+NIGHT_STATE_STARTED: NightState.ValueType  # 3
+"""It has started."""
+NIGHT_STATE_SKIPPED: NightState.ValueType  # 4
+"""The director or the settings skip it. RestoreOccurrence takes that back."""
+NIGHT_STATE_CANCELLED: NightState.ValueType  # 5
+"""Its tournament was cancelled."""
+Global___NightState: _TypeAlias = NightState  # noqa: Y015
+
 @_typing.final
 class Series(_message.Message):
-    """The occurrences of one cron schedule. Each is a tournament, whose registration opens when the one before
-    it starts.
+    """The occurrences of one cron schedule, or of a sit-and-go that reopens. Each is a tournament, whose
+    registration opens when the one before it starts.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -33,6 +70,7 @@ class Series(_message.Message):
     NEXT_TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     NEXT_START_TIME_FIELD_NUMBER: _builtins.int
     FINISHED_TOURNAMENTS_FIELD_NUMBER: _builtins.int
+    NIGHTS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Its id, which never changes."""
     next_tournament_id: _builtins.str
@@ -49,11 +87,15 @@ class Series(_message.Message):
 
     @_builtins.property
     def end_time(self) -> _timestamp_pb2.Timestamp:
-        """When it was ended. Unset while it goes on."""
+        """When it was ended, or ran out of dates. Unset while it goes on."""
 
     @_builtins.property
     def next_start_time(self) -> _timestamp_pb2.Timestamp:
-        """When that occurrence is due."""
+        """When that occurrence is due. Unset if it waits to be full."""
+
+    @_builtins.property
+    def nights(self) -> _containers.RepeatedCompositeFieldContainer[Global___Night]:
+        """Up to twelve nights in play or to come, soonest first, with those that are called off. ListSeries gives none."""
 
     def __init__(
         self,
@@ -65,14 +107,65 @@ class Series(_message.Message):
         next_tournament_id: _builtins.str = ...,
         next_start_time: _timestamp_pb2.Timestamp | None = ...,
         finished_tournaments: _builtins.int = ...,
+        nights: _abc.Iterable[Global___Night] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "next_start_time", b"next_start_time", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "finished_tournaments", b"finished_tournaments", "id", b"id", "next_start_time", b"next_start_time", "next_tournament_id", b"next_tournament_id", "settings", b"settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "finished_tournaments", b"finished_tournaments", "id", b"id", "next_start_time", b"next_start_time", "next_tournament_id", b"next_tournament_id", "nights", b"nights", "settings", b"settings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Series: _TypeAlias = Series  # noqa: Y015
+
+@_typing.final
+class Night(_message.Message):
+    """One of the starts of a series' schedule."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    DATE_FIELD_NUMBER: _builtins.int
+    SCHEDULED_TIME_FIELD_NUMBER: _builtins.int
+    DUE_TIME_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """Its name within the series, which outlasts a move. With one start a day it outlasts a change of the hour too."""
+    date: _builtins.str
+    """Its date in the schedule, such as "2027-03-04"."""
+    state: Global___NightState.ValueType
+    """What has become of it."""
+    tournament_id: _builtins.str
+    """Its tournament. Empty if it is planned or skipped."""
+    reason: _builtins.str
+    """Why the director skipped it. May be empty."""
+    @_builtins.property
+    def scheduled_time(self) -> _timestamp_pb2.Timestamp:
+        """Its time in the schedule."""
+
+    @_builtins.property
+    def due_time(self) -> _timestamp_pb2.Timestamp:
+        """When it is due. It differs from `scheduled_time` if this night was moved."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        date: _builtins.str = ...,
+        scheduled_time: _timestamp_pb2.Timestamp | None = ...,
+        due_time: _timestamp_pb2.Timestamp | None = ...,
+        state: Global___NightState.ValueType = ...,
+        tournament_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["due_time", b"due_time", "scheduled_time", b"scheduled_time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["date", b"date", "due_time", b"due_time", "id", b"id", "reason", b"reason", "scheduled_time", b"scheduled_time", "state", b"state", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Night: _TypeAlias = Night  # noqa: Y015
 
 @_typing.final
 class SeriesStanding(_message.Message):

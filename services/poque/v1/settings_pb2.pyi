@@ -33,6 +33,7 @@ class TournamentSettings(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     GAME_FIELD_NUMBER: _builtins.int
     DESCRIPTION_FIELD_NUMBER: _builtins.int
+    NOTICES_FIELD_NUMBER: _builtins.int
     PACE_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
     STACK_FIELD_NUMBER: _builtins.int
@@ -56,6 +57,8 @@ class TournamentSettings(_message.Message):
     """What the lobby calls the tournament."""
     description: _builtins.str
     """A few lines for the lobby, as plain text."""
+    notices: _builtins.bool
+    """Whether its opening, its start and its results are told to the club's chat or mail. Unset, they are."""
     pace: _builtins.str
     """"human" pauses between hands and makes house bots take a moment; "fast" never waits."""
     seats: _builtins.int
@@ -134,6 +137,7 @@ class TournamentSettings(_message.Message):
         name: _builtins.str = ...,
         game: _game_pb2.GameChoice | None = ...,
         description: _builtins.str = ...,
+        notices: _builtins.bool | None = ...,
         pace: _builtins.str = ...,
         seats: _builtins.int | None = ...,
         stack: _builtins.int | None = ...,
@@ -154,14 +158,18 @@ class TournamentSettings(_message.Message):
         chat: Global___ChatSettings | None = ...,
         season: Global___SeasonChoice | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "chat", b"chat", "clock", b"clock", "entries", b"entries", "game", b"game", "house_bots", b"house_bots", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "satellite", b"satellite", "schedule", b"schedule", "season", b"season", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_notices", b"_notices", "_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "chat", b"chat", "clock", b"clock", "entries", b"entries", "game", b"game", "house_bots", b"house_bots", "notices", b"notices", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "satellite", b"satellite", "schedule", b"schedule", "season", b"season", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "chat", b"chat", "clock", b"clock", "description", b"description", "entries", b"entries", "format", b"format", "game", b"game", "house_bots", b"house_bots", "levels", b"levels", "name", b"name", "pace", b"pace", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "satellite", b"satellite", "schedule", b"schedule", "season", b"season", "seating", b"seating", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_notices", b"_notices", "_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "chat", b"chat", "clock", b"clock", "description", b"description", "entries", b"entries", "format", b"format", "game", b"game", "house_bots", b"house_bots", "levels", b"levels", "name", b"name", "notices", b"notices", "pace", b"pace", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "satellite", b"satellite", "schedule", b"schedule", "season", b"season", "seating", b"seating", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__notices: _TypeAlias = _typing.Literal["notices"]  # noqa: Y015
+    _WhichOneofArgType__notices: _TypeAlias = _typing.Literal["_notices", b"_notices"]  # noqa: Y015
     _WhichOneofReturnType__seats: _TypeAlias = _typing.Literal["seats"]  # noqa: Y015
     _WhichOneofArgType__seats: _TypeAlias = _typing.Literal["_seats", b"_seats"]  # noqa: Y015
     _WhichOneofReturnType__stack: _TypeAlias = _typing.Literal["stack"]  # noqa: Y015
     _WhichOneofArgType__stack: _TypeAlias = _typing.Literal["_stack", b"_stack"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__notices) -> _WhichOneofReturnType__notices | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seats) -> _WhichOneofReturnType__seats | None: ...
     @_typing.overload
@@ -246,12 +254,22 @@ class ScheduleSettings(_message.Message):
     ZONE_FIELD_NUMBER: _builtins.int
     WHEN_FULL_FIELD_NUMBER: _builtins.int
     GRACE_FIELD_NUMBER: _builtins.int
+    FIRST_DATE_FIELD_NUMBER: _builtins.int
+    LAST_DATE_FIELD_NUMBER: _builtins.int
+    SKIP_FIELD_NUMBER: _builtins.int
+    REOPEN_FIELD_NUMBER: _builtins.int
     cron: _builtins.str
     """Makes it a series, with one tournament at each matching time: five fields, or six with seconds first."""
     zone: _builtins.str
     """The IANA time zone in which the cron line is read, such as "America/New_York"."""
     when_full: _builtins.bool
     """Whether it starts as soon as it has the most entrants allowed."""
+    first_date: _builtins.str
+    """With a cron line: the first date that may have a start, such as "2027-03-04". Dates are those of `zone`."""
+    last_date: _builtins.str
+    """With a cron line: the last date that may have a start. The series ends after it."""
+    reopen: _builtins.bool
+    """With `when_full` and no set time: makes it a series, whose next tournament opens as soon as one starts."""
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp:
         """The one time at which it starts. Not with a cron line."""
@@ -259,6 +277,10 @@ class ScheduleSettings(_message.Message):
     @_builtins.property
     def grace(self) -> _duration_pb2.Duration:
         """How late a start that was missed may still happen. Later than that, the tournament is cancelled."""
+
+    @_builtins.property
+    def skip(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """With a cron line: dates that have no start. At most 400."""
 
     def __init__(
         self,
@@ -268,10 +290,14 @@ class ScheduleSettings(_message.Message):
         zone: _builtins.str = ...,
         when_full: _builtins.bool = ...,
         grace: _duration_pb2.Duration | None = ...,
+        first_date: _builtins.str = ...,
+        last_date: _builtins.str = ...,
+        skip: _abc.Iterable[_builtins.str] | None = ...,
+        reopen: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["grace", b"grace", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cron", b"cron", "grace", b"grace", "start_time", b"start_time", "when_full", b"when_full", "zone", b"zone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cron", b"cron", "first_date", b"first_date", "grace", b"grace", "last_date", b"last_date", "reopen", b"reopen", "skip", b"skip", "start_time", b"start_time", "when_full", b"when_full", "zone", b"zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

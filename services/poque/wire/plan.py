@@ -55,6 +55,12 @@ def plan_to_proto(plan: Plan, *, members: bool = False) -> TournamentSettings:
     return TournamentSettings(**_fields(plan.model_dump(exclude=hidden, exclude_none=True)))
 
 
+def stop_recurring(settings: TournamentSettings) -> None:
+    """Leaves of a series' settings those that one occurrence can have."""
+    for name in ("cron", "first_date", "last_date", "skip", "reopen"):
+        settings.schedule.ClearField(name)
+
+
 def level_to_proto(level: Level) -> tournament_pb2.Level:
     message = tournament_pb2.Level(
         number=level.number,

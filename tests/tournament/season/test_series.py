@@ -50,7 +50,8 @@ class Season:
         self.machine = SeriesMachine("s", self.machine.snapshot())
         step = self.machine.apply(SeriesCommand(caller=DIRECTOR, **command).SerializeToString(), self.now_ms)
         self.duties += [*step.effects] * 2
-        if reply := step.reply or step.late_reply:
+        # A late reply goes only to those who were waiting before this step.
+        if reply := step.reply or ("duty_done" in command and step.late_reply):
             self.answer = SeriesAnswer.FromString(reply)
 
     def tell_tournament(self, id, command):

@@ -9,13 +9,14 @@ from poque.cli.options import Encoding
 from poque.cli.organise.files import File, read_file
 from poque.cli.organise.tournament.edit import plan_with_accounts
 from poque.cli.render.amounts import time_words
-from poque.cli.render.data import as_data
+from poque.cli.render.data import as_data, enum_word
 from poque.cli.render.output import Csv, Json, print_csv, print_json, say, table, warn
 from poque.cli.render.tournaments import Reason, player_name
 from poque.cli.request import PAGE_SIZE, request
 from poque.client import connect
+from poque.inputs import typed
 from poque.v1 import director_pb2, lobby_pb2
-from poque.v1.season_pb2 import Series
+from poque.v1.season_pb2 import Night, NightState, Series
 from poque.wire.plan import plan_to_proto
 from poque.words import counted
 
@@ -33,15 +34,19 @@ def list_series(json: Json = False) -> None:
         print_json([as_data(series) for series in found])
         return
     rows = [
-        (s.id, s.settings.name, s.settings.schedule.cron, s.finished_tournaments, _next(s)) for s in found
+        (s.id, s.settings.name, s.settings.schedule.cron or "when full", s.finished_tournaments, _next(s))
+        for s in found
     ]
     say(*table(("Id", "Name", "Schedule", "Played", "Next"), rows) if rows else ["There are none."])
 
 
 @app.command()
 def show(which: Which, json: Json = False) -> None:
-    """Show a series' schedule and its next occurrence."""
-    _report(find.series(connect(), which), json=json)
+    """Show a series' schedule and its coming nights, with skips and moves."""
+    client = connect()
+    asked = lobby_pb2.GetSeriesRequest(series_id=find.series(client, which).id)
+    series = client.lobby.GetSeries(asked).series
+    _report(series, json=json)
 
 
 @app.command()
@@ -66,7 +71,7 @@ def standings(which: Which, json: Json = False, csv: Csv = False) -> None:
 def edit(
     which: Which, file: File, reason: Reason = "", encoding: Encoding = None, json: Json = False
 ) -> None:
-    """Replace a series' settings with a file's, from the next occurrence on."""
+    """Replace a series' settings with a file's, from the next occurrence on. Skips and moves stay."""
     read, client = read_file(file, encoding), connect()
     settings = plan_to_proto(plan_with_accounts(client, read), members=True)
     asked = request(
@@ -81,13 +86,35 @@ def edit(
 
 
 @app.command()
-def skip(which: Which, reason: Reason = "", json: Json = False) -> None:
-    """Cancel the next occurrence, and open the one after it."""
-    client = connect()
-    asked = request(
-        director_pb2.SkipOccurrenceRequest, series_id=find.series(client, which).id, reason=reason
-    )
+def skip(
+    which: Which,
+    date: Annotated[str, typer.Argument(help="Such as 2027-03-04. Without it, the next night.")] = "",
+    reason: Reason = "",
+    json: Json = False,
+) -> None:
+    """Skip a night. If its registration is open, the buy-ins go back and the next night opens."""
+    day, client = date and typed.day(date), connect()
+    series_id = find.series(client, which).id
+    asked = request(director_pb2.SkipOccurrenceRequest, series_id=series_id, date=day, reason=reason)
     _report(client.director.SkipOccurrence(asked).series, json=json)
+
+
+@app.command()
+def unskip(
+    which: Which,
+    date: Annotated[str, typer.Argument(help="Such as 2027-03-04. Without it, the soonest skipped.")] = "",
+    reason: Reason = "",
+    json: Json = False,
+) -> None:
+    """Take a skip back."""
+    day, client = date and typed.day(date), connect()
+    before = find.series(client, which)
+    asked = request(director_pb2.RestoreOccurrenceRequest, series_id=before.id, date=day, reason=reason)
+    series = client.director.RestoreOccurrence(asked).series
+    if before.next_tournament_id not in ("", series.next_tournament_id):
+        cancelled = f"{before.next_tournament_id} is cancelled, and its buy-ins have gone back."
+        warn([f"{cancelled} Registration for that night opens again in its turn."])
+    _report(series, json=json)
 
 
 @app.command()
@@ -101,7 +128,10 @@ def end(which: Which, reason: Reason = "", json: Json = False) -> None:
 def _next(series: Series) -> str:
     if series.HasField("end_time"):
         return "none: it has ended"
-    return f"{series.next_tournament_id}, {time_words(series.next_start_time.ToMilliseconds())}"
+    if not series.HasField("next_start_time"):
+        return f"{series.next_tournament_id}, when full"
+    due = time_words(series.next_start_time.ToMilliseconds(), series.settings.schedule.zone)
+    return f"{series.next_tournament_id}, {due}"
 
 
 def _report(series: Series, *, json: bool) -> None:
@@ -109,9 +139,19 @@ def _report(series: Series, *, json: bool) -> None:
         print_json(as_data(series))
         return
     schedule = series.settings.schedule
+    dates = (("from", schedule.first_date), ("to", schedule.last_date))
+    cron = " ".join([schedule.cron, "in", schedule.zone, *(f"{word} {day}" for word, day in dates if day)])
     say(
         f"{series.settings.name} ({series.id})",
-        f"Schedule  {schedule.cron} in {schedule.zone}",
+        f"Schedule  {'it starts when full, and opens again' if schedule.reopen else cron}",
         f"Played    {series.finished_tournaments:,}",
         f"Next      {_next(series)}",
     )
+    if rows := [_night_row(night, schedule.zone) for night in series.nights]:
+        say("", *table(("Night", "State", "Tournament", "Note"), rows))
+
+
+def _night_row(night: Night, zone: str) -> tuple[str, ...]:
+    due, scheduled = (time_words(t.ToMilliseconds(), zone) for t in (night.due_time, night.scheduled_time))
+    note = night.reason if due == scheduled else f"moved from {scheduled}"
+    return due, enum_word(NightState.DESCRIPTOR, night.state), night.tournament_id, note

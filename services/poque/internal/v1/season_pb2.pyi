@@ -31,6 +31,7 @@ class SeriesCommand(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CALLER_FIELD_NUMBER: _builtins.int
+    MOVED_TO_MS_FIELD_NUMBER: _builtins.int
     GET_FIELD_NUMBER: _builtins.int
     OCCURRENCE_LEFT_FIELD_NUMBER: _builtins.int
     DUTY_DONE_FIELD_NUMBER: _builtins.int
@@ -40,6 +41,9 @@ class SeriesCommand(_message.Message):
     UPDATE_FIELD_NUMBER: _builtins.int
     SKIP_FIELD_NUMBER: _builtins.int
     END_FIELD_NUMBER: _builtins.int
+    RESTORE_FIELD_NUMBER: _builtins.int
+    moved_to_ms: _builtins.int
+    """With a director's request: when the open occurrence is due, if it was moved."""
     get: _builtins.bool
     """Asks how the series stands, with the lists of members."""
     occurrence_left: _builtins.str
@@ -64,10 +68,13 @@ class SeriesCommand(_message.Message):
     def skip(self) -> _director_pb2.SkipOccurrenceRequest: ...
     @_builtins.property
     def end(self) -> _director_pb2.EndSeriesRequest: ...
+    @_builtins.property
+    def restore(self) -> _director_pb2.RestoreOccurrenceRequest: ...
     def __init__(
         self,
         *,
         caller: _account_pb2.Account | None = ...,
+        moved_to_ms: _builtins.int = ...,
         get: _builtins.bool = ...,
         occurrence_left: _builtins.str = ...,
         duty_done: Global___DutyDone | None = ...,
@@ -77,12 +84,13 @@ class SeriesCommand(_message.Message):
         update: _director_pb2.UpdateSeriesRequest | None = ...,
         skip: _director_pb2.SkipOccurrenceRequest | None = ...,
         end: _director_pb2.EndSeriesRequest | None = ...,
+        restore: _director_pb2.RestoreOccurrenceRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["caller", b"caller", "changed_members", b"changed_members", "create", b"create", "duty_done", b"duty_done", "end", b"end", "get", b"get", "kind", b"kind", "occurrence_left", b"occurrence_left", "resumed", b"resumed", "skip", b"skip", "update", b"update"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["caller", b"caller", "changed_members", b"changed_members", "create", b"create", "duty_done", b"duty_done", "end", b"end", "get", b"get", "kind", b"kind", "occurrence_left", b"occurrence_left", "restore", b"restore", "resumed", b"resumed", "skip", b"skip", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["caller", b"caller", "changed_members", b"changed_members", "create", b"create", "duty_done", b"duty_done", "end", b"end", "get", b"get", "kind", b"kind", "occurrence_left", b"occurrence_left", "resumed", b"resumed", "skip", b"skip", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["caller", b"caller", "changed_members", b"changed_members", "create", b"create", "duty_done", b"duty_done", "end", b"end", "get", b"get", "kind", b"kind", "moved_to_ms", b"moved_to_ms", "occurrence_left", b"occurrence_left", "restore", b"restore", "resumed", b"resumed", "skip", b"skip", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["get", "occurrence_left", "duty_done", "resumed", "changed_members", "create", "update", "skip", "end"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["get", "occurrence_left", "duty_done", "resumed", "changed_members", "create", "update", "skip", "end", "restore"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -182,12 +190,24 @@ class SeriesSnapshot(_message.Message):
     DUTIES_GIVEN_FIELD_NUMBER: _builtins.int
     REQUEST_FIELD_NUMBER: _builtins.int
     RECEIPTS_FIELD_NUMBER: _builtins.int
+    DRAFT_FIELD_NUMBER: _builtins.int
+    RESTORED_FIELD_NUMBER: _builtins.int
+    RAN_OUT_FIELD_NUMBER: _builtins.int
+    NOTES_NIGHTS_FIELD_NUMBER: _builtins.int
     occurrence: _builtins.int
     """The number of the occurrence that is next to start, and whether it exists yet."""
     opened: _builtins.bool
     duties_given: _builtins.int
+    ran_out: _builtins.bool
+    """It ended for want of dates, so more dates take it up again."""
+    notes_nights: _builtins.bool
+    """False in format 1, which kept no note of skips."""
     @_builtins.property
-    def series(self) -> _season_pb2.Series: ...
+    def series(self) -> _season_pb2.Series:
+        """Its `nights` are only those that are skipped, or whose occurrences have started or were cancelled. Its
+        `next_start_time` is the schedule's, wherever the occurrence was moved to.
+        """
+
     @_builtins.property
     def duty(self) -> Global___Duty: ...
     @_builtins.property
@@ -196,6 +216,14 @@ class SeriesSnapshot(_message.Message):
 
     @_builtins.property
     def receipts(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.RequestReceipt]: ...
+    @_builtins.property
+    def draft(self) -> _season_pb2.Series:
+        """What the series becomes once the open occurrence has done its part in the request."""
+
+    @_builtins.property
+    def restored(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Dates whose skips were taken back, and stay so though an edit lists them."""
+
     def __init__(
         self,
         *,
@@ -206,10 +234,14 @@ class SeriesSnapshot(_message.Message):
         duties_given: _builtins.int = ...,
         request: Global___SeriesCommand | None = ...,
         receipts: _abc.Iterable[_tournament_pb2.RequestReceipt] | None = ...,
+        draft: _season_pb2.Series | None = ...,
+        restored: _abc.Iterable[_builtins.str] | None = ...,
+        ran_out: _builtins.bool = ...,
+        notes_nights: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["duty", b"duty", "request", b"request", "series", b"series"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft", "duty", b"duty", "request", b"request", "series", b"series"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["duties_given", b"duties_given", "duty", b"duty", "occurrence", b"occurrence", "opened", b"opened", "receipts", b"receipts", "request", b"request", "series", b"series"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft", "duties_given", b"duties_given", "duty", b"duty", "notes_nights", b"notes_nights", "occurrence", b"occurrence", "opened", b"opened", "ran_out", b"ran_out", "receipts", b"receipts", "request", b"request", "restored", b"restored", "series", b"series"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -18,6 +18,7 @@ from poque.v1 import formats_pb2 as _formats_pb2
 from poque.v1 import live_director_pb2 as _live_director_pb2
 from poque.v1 import lobby_pb2 as _lobby_pb2
 from poque.v1 import roll_call_pb2 as _roll_call_pb2
+from poque.v1 import settings_pb2 as _settings_pb2
 from poque.v1 import tournament_pb2 as _tournament_pb2
 import builtins as _builtins
 import sys
@@ -41,6 +42,7 @@ class TournamentCommand(_message.Message):
     CALLER_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     OCCURRENCE_FIELD_NUMBER: _builtins.int
+    LISTED_MEMBERS_FIELD_NUMBER: _builtins.int
     RULES_VERSION_FIELD_NUMBER: _builtins.int
     HAND_PLAYED_FIELD_NUMBER: _builtins.int
     TABLE_CLOSED_FIELD_NUMBER: _builtins.int
@@ -113,6 +115,10 @@ class TournamentCommand(_message.Message):
     @_builtins.property
     def occurrence(self) -> Global___Occurrence:
         """With `create_tournament` or `update_tournament`, from a series."""
+
+    @_builtins.property
+    def listed_members(self) -> _membership_pb2.ChangedMembers:
+        """With the same two: the listed members whose accounts have changed, as they were just then."""
 
     @_builtins.property
     def hand_played(self) -> Global___HandPlayed:
@@ -218,6 +224,7 @@ class TournamentCommand(_message.Message):
         caller: _account_pb2.Account | None = ...,
         seed: _builtins.str = ...,
         occurrence: Global___Occurrence | None = ...,
+        listed_members: _membership_pb2.ChangedMembers | None = ...,
         rules_version: _builtins.int = ...,
         hand_played: Global___HandPlayed | None = ...,
         table_closed: _builtins.int = ...,
@@ -270,9 +277,9 @@ class TournamentCommand(_message.Message):
         announce: _director_pb2.AnnounceRequest | None = ...,
         add_house_bots: _director_pb2.AddHouseBotsRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "amend_tournament", b"amend_tournament", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "decline_rebuy", b"decline_rebuy", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "extend_entries", b"extend_entries", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_roll_call", b"list_roll_call", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "put_back_no_show", b"put_back_no_show", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "remove_no_show", b"remove_no_show", "resume_tournament", b"resume_tournament", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "set_turn_clock", b"set_turn_clock", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "amend_tournament", b"amend_tournament", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "decline_rebuy", b"decline_rebuy", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "extend_entries", b"extend_entries", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_roll_call", b"list_roll_call", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "listed_members", b"listed_members", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "put_back_no_show", b"put_back_no_show", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "remove_no_show", b"remove_no_show", "resume_tournament", b"resume_tournament", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "set_turn_clock", b"set_turn_clock", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "amend_tournament", b"amend_tournament", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "decline_rebuy", b"decline_rebuy", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "extend_entries", b"extend_entries", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_roll_call", b"list_roll_call", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "put_back_no_show", b"put_back_no_show", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "remove_no_show", b"remove_no_show", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "seed", b"seed", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "set_turn_clock", b"set_turn_clock", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "amend_tournament", b"amend_tournament", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "decline_rebuy", b"decline_rebuy", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "extend_entries", b"extend_entries", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_roll_call", b"list_roll_call", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "listed_members", b"listed_members", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "put_back_no_show", b"put_back_no_show", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "remove_no_show", b"remove_no_show", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "seed", b"seed", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "set_turn_clock", b"set_turn_clock", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand_played", "table_closed", "time_up", "down_since_ms", "moved", "seat_target", "seat_offer", "seat_answers", "changed_members", "attend", "ask_to_speak", "find_players", "set_chat", "silence_player", "get_tournament", "list_entries", "get_entry", "list_tables", "list_rounds", "list_seats", "list_roll_call", "register", "withdraw", "re_enter", "rebuy", "take_add_on", "set_standing_choices", "come_back", "propose_final_deal", "answer_final_deal", "decline_rebuy", "amend_tournament", "set_turn_clock", "extend_entries", "remove_no_show", "put_back_no_show", "create_tournament", "update_tournament", "update_levels", "start_tournament", "pause_tournament", "resume_tournament", "cancel_tournament", "add_time", "set_level", "add_player", "withdraw_player", "disqualify_player", "announce", "add_house_bots"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
@@ -288,17 +295,24 @@ class Occurrence(_message.Message):
 
     SERIES_ID_FIELD_NUMBER: _builtins.int
     DUE_MS_FIELD_NUMBER: _builtins.int
+    GIVEN_FIELD_NUMBER: _builtins.int
     series_id: _builtins.str
     due_ms: _builtins.int
+    """0 if it waits to be full."""
+    @_builtins.property
+    def given(self) -> _settings_pb2.TournamentSettings:
+        """With `update_tournament`: what the series gave it before. Whatever differs from that is its own, and stays."""
+
     def __init__(
         self,
         *,
         series_id: _builtins.str = ...,
         due_ms: _builtins.int = ...,
+        given: _settings_pb2.TournamentSettings | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["given", b"given"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["due_ms", b"due_ms", "series_id", b"series_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["due_ms", b"due_ms", "given", b"given", "series_id", b"series_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

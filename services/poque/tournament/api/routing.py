@@ -11,8 +11,10 @@ from poque.errors import Refusal
 from poque.internal.v1.tournament_pb2 import Occurrence, TournamentCommand
 from poque.runtime.journal.answers import Answer
 from poque.runtime.journal.router import Router
+from poque.runtime.redis.members import Members
 from poque.runtime.rpc.ids import checked_tournament_id, with_request_id
 from poque.tournament.commands.dispatch import MOVED
+from poque.tournament.listed_members import note_changed_members
 from poque.tournament.past.reader import PastTournaments
 from poque.v1.account_pb2 import Account
 from poque.v1.director_pb2 import CreateTournamentRequest, CreateTournamentResponse
@@ -34,8 +36,8 @@ def derived_id(caller: Account, request_id: str) -> str:
 
 
 class Tournaments:
-    def __init__(self, router: Router, past: PastTournaments) -> None:
-        self._router, self._past = router, past
+    def __init__(self, router: Router, past: PastTournaments, members: Members) -> None:
+        self._router, self._past, self._members = router, past, members
 
     async def create(
         self,
@@ -59,6 +61,7 @@ class Tournaments:
         return await self._call(request.tournament_id, _command(request, caller, occurrence))
 
     async def _call(self, tournament_id: str, command: TournamentCommand) -> Answer:
+        await note_changed_members(command, self._members)
         encoded = command.SerializeToString()
         try:
             return await self._router.call(checked_tournament_id(tournament_id), encoded)

@@ -16,6 +16,7 @@ from poque.tournament.api.attendance import Attendance
 from poque.tournament.api.check import Checks
 from poque.tournament.api.ledger import LedgerHandlers
 from poque.tournament.api.listing import ListingHandlers
+from poque.tournament.api.namesakes import Namesakes
 from poque.tournament.api.ratings import RatingHandlers
 from poque.tournament.api.routing import Tournaments
 from poque.tournament.api.series import SeriesHandlers
@@ -48,10 +49,10 @@ def add_services(
     results: Results,
     rater: Rater,
 ) -> None:
-    tournaments = Tournaments(router, past)
+    tournaments = Tournaments(router, past, Members(redis))
     series = SeriesHandlers(router, tournaments, redis, results)
     parts = (
-        TournamentHandlers(tournaments, series, lists),
+        TournamentHandlers(tournaments, series, lists, Namesakes(redis)),
         ListingHandlers(redis, archive),
         series,
         RatingHandlers(redis, rater),

@@ -10,6 +10,7 @@ from poque.runtime.rpc.ids import checked_tournament_id, tournament_not_found
 from poque.runtime.rpc.pages import page_of
 from poque.runtime.rpc.rights import director
 from poque.tournament import keys
+from poque.tournament.api.namesakes import Namesakes
 from poque.tournament.api.routing import Tournaments, derived_id
 from poque.tournament.api.series import SeriesHandlers
 from poque.tournament.past.lists import Lists
@@ -30,10 +31,13 @@ def _routed(response: type[R], who: Callable[[], Account]) -> Callable[..., Coro
 
 
 class TournamentHandlers:
-    def __init__(self, tournaments: Tournaments, series: SeriesHandlers, lists: Lists) -> None:
+    def __init__(
+        self, tournaments: Tournaments, series: SeriesHandlers, lists: Lists, namesakes: Namesakes
+    ) -> None:
         self.tournaments = tournaments
         self._series = series
         self._lists = lists
+        self._namesakes = namesakes
 
     GetTournament = _routed(lobby_pb2.GetTournamentResponse, caller)
     ListEntries = _routed(lobby_pb2.ListEntriesResponse, caller)
@@ -67,9 +71,13 @@ class TournamentHandlers:
     async def CreateTournament(
         self, request: director_pb2.CreateTournamentRequest, context: Any
     ) -> director_pb2.CreateTournamentResponse:
-        if request.settings.schedule.cron.strip():
-            return await self._series.create(request)
-        return await self.tournaments.create(derived_id(director(), request.request_id), request, director())
+        if request.settings.schedule.cron.strip() or request.settings.schedule.reopen:
+            created = await self._series.create(request)
+        else:
+            id = derived_id(director(), request.request_id)
+            created = await self.tournaments.create(id, request, director())
+        created.warnings.extend(await self._namesakes.warnings(created.tournament))
+        return created
 
     AmendTournament = _routed(live_director_pb2.AmendTournamentResponse, director)
     SetTurnClock = _routed(live_director_pb2.SetTurnClockResponse, director)

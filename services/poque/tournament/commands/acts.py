@@ -13,7 +13,7 @@ from poque.rules.games import named_game
 from poque.runtime.process.credentials import HOUSE
 from poque.runtime.rpc.rights import require_active
 from poque.stored import first_defaults
-from poque.tournament.commands import views
+from poque.tournament.commands import own_changes, rosters, views
 from poque.tournament.commands.requests import check_reason, declared_in, request_of
 from poque.tournament.machine import (
     amendments,
@@ -77,7 +77,7 @@ def _act(
 
 
 def new_tournament(id: str, command: TournamentCommand, now_ms: int) -> Tournament:
-    plan = _plan(command)
+    plan = rosters.as_it_is_now(_plan(command), command.listed_members.accounts)
     due_ms = _due_ms(plan, command, now_ms)
     return starting.create(
         id, plan, command.seed, now_ms, series_id=command.occurrence.series_id, due_ms=due_ms
@@ -147,15 +147,28 @@ def answer_final_deal(t: Tournament, command: TournamentCommand) -> FinalDeal:
 @_act(director_pb2.CreateTournamentResponse)
 def create_tournament(t: Tournament, command: TournamentCommand) -> None:
     starting.open_registration(t, _why(command))
+    rosters.record_changes(
+        t, command.create_tournament.settings.entries.roster, command.listed_members.accounts
+    )
 
 
 @_act(director_pb2.UpdateTournamentResponse)
 def update_tournament(t: Tournament, command: TournamentCommand) -> None:
     require_not_started(t, "Only its later levels, clock and entries can be amended now.")
-    plan = _plan(command)
-    # An occurrence keeps its time unless it is given another.
-    keeps_time = t.series_id and plan.schedule.start_ms is None and not command.HasField("occurrence")
-    director.edit(t, plan, t.due_ms if keeps_time else _due_ms(plan, command, t.now_ms), _why(command))
+    if command.occurrence.HasField("given"):
+        plan = own_changes.kept(t, command.occurrence.given, command.update_tournament.settings)
+        due_ms = plan.schedule.start_ms
+    else:
+        plan = _plan(command)
+        # An occurrence keeps its time unless it is given another.
+        keeps_time = t.series_id and plan.schedule.start_ms is None and not command.HasField("occurrence")
+        due_ms = t.due_ms if keeps_time else _due_ms(plan, command, t.now_ms)
+    # One who entered before their account changed keeps that entry, and gets no second.
+    changed = {
+        id: account for id, account in command.listed_members.accounts.items() if id not in t.by_account
+    }
+    director.edit(t, rosters.as_it_is_now(plan, changed), due_ms, _why(command))
+    rosters.record_changes(t, plan.entries.roster, changed)
 
 
 @_act(director_pb2.UpdateLevelsResponse)
@@ -316,10 +329,12 @@ def _why(command: TournamentCommand) -> Why:
 
 def _due_ms(plan: Plan, command: TournamentCommand, now_ms: int) -> int | None:
     if command.HasField("occurrence"):
-        return command.occurrence.due_ms
+        return command.occurrence.due_ms or None
     schedule = plan.schedule
     if schedule.cron:
         raise invalid("BAD_SETTINGS", "schedule.cron: One tournament has one start. Create a series instead.")
+    if schedule.reopen:
+        raise invalid("BAD_SETTINGS", "schedule.reopen: One tournament opens once. Create a series instead.")
     if schedule.start_ms is not None and schedule.start_ms + schedule.grace_ms < now_ms:
         raise invalid("BAD_SETTINGS", "schedule.start_time: That time has passed.")
     return schedule.start_ms

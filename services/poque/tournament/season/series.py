@@ -1,8 +1,8 @@
-"""One series as a pure machine (rule 1.5).
+"""One series as a pure machine (rules 1.5 and 7.6).
 
 A series keeps no clock. It holds one occurrence open, which starts by itself, and opens the next on hearing
 that this one has started or was cancelled. A director's request changes the series only after the open
-occurrence has done its part, so that the two never disagree.
+occurrence has done its part, so that the two never disagree: until then the change is a draft.
 
 What a series asks of an occurrence is a `Duty`: a command to create, update or cancel it. There is one at a
 time, and it is sent again until it is answered, as a tournament's orders to its tables are.
@@ -11,17 +11,19 @@ time, and it is sent again until it is answered, as a tournament's orders to its
 from poque.errors import Code, Refusal
 from poque.internal.v1.season_pb2 import Duty, DutyDone, SeriesAnswer, SeriesCommand, SeriesSnapshot
 from poque.internal.v1.tournament_pb2 import Occurrence, TournamentCommand
-from poque.plan import Plan, Schedule
+from poque.plan import Plan
+from poque.plan.schedule import MOST_SKIPS
 from poque.runtime.journal.machine import Step, UnknownCommand
 from poque.runtime.redis.writes import Write
 from poque.tournament.commands.members import relist
 from poque.tournament.commands.receipts import Receipts
-from poque.tournament.commands.requests import check_reason, request_of
-from poque.tournament.season import keys
+from poque.tournament.commands.requests import MOST_REASON_CHARS, check_reason, request_of
+from poque.tournament.season import keys, skips
+from poque.tournament.season.timetable import Timetable
 from poque.v1.director_pb2 import CancelTournamentRequest, CreateTournamentRequest, UpdateTournamentRequest
-from poque.v1.season_pb2 import Series
+from poque.v1.season_pb2 import NIGHT_STATE_STARTED, Series
 from poque.v1.settings_pb2 import TournamentSettings
-from poque.wire.plan import milliseconds, plan_from_proto, plan_to_proto, timestamp
+from poque.wire.plan import milliseconds, plan_from_proto, plan_to_proto, stop_recurring, timestamp
 
 BUSY = "SERIES_BUSY"
 
@@ -35,8 +37,7 @@ def occurrence_id(series_id: str, number: int) -> str:
 
 
 def without_members(series: Series) -> Series:
-    public = Series()
-    public.CopyFrom(series)
+    public = _copy(series)
     public.settings.entries.ClearField("invited")
     public.settings.entries.ClearField("roster")
     return public
@@ -73,6 +74,8 @@ class SeriesMachine:
                 return Step(changed=False, effects=[] if self.dormant else [self._duty()])
             case "changed_members":
                 altered = relist(self._series.settings, message.changed_members)
+                if self._state.HasField("draft"):
+                    altered |= relist(self._state.draft.settings, message.changed_members)
                 return Step(changed=altered, compact=altered)
             case "occurrence_left":
                 if not self._move_on(message.occurrence_left, now_ms):
@@ -82,7 +85,7 @@ class SeriesMachine:
                 if self.dormant or message.duty_done.number != self._state.duty.number:
                     return Step(changed=False)
                 return self._duty_done(message.duty_done, now_ms)
-            case "create" | "update" | "skip" | "end":
+            case "create" | "update" | "skip" | "restore" | "end":
                 return self._request(message, now_ms)
             case _:
                 raise UnknownCommand(kind)
@@ -97,87 +100,189 @@ class SeriesMachine:
             raise Refusal(Code.ABORTED, BUSY, "The series is in the middle of a change. Try again shortly.")
         if command.HasField("create") and self._series.id:
             return Step(self._answer(), changed=False)
-        if self._series.HasField("end_time"):
+        adds_dates = command.HasField("update") or command.HasField("restore")
+        if self._series.HasField("end_time") and not (self._state.ran_out and adds_dates):
             raise Refusal(Code.FAILED_PRECONDITION, "SERIES_ENDED", "That series has ended.")
         check_reason(request.reason)
 
-        if command.HasField("create"):
-            self._create(_recurring(request.settings), now_ms)
-        elif command.HasField("update"):
-            self._ask_to_update(command, _recurring(request.settings), now_ms)
-        else:
-            reason = request.reason or ("It is skipped." if command.HasField("skip") else "The series ended.")
-            cancel = CancelTournamentRequest(tournament_id=self._series.next_tournament_id, reason=reason)
-            self._give(TournamentCommand(caller=command.caller, cancel_tournament=cancel), self._due_ms)
+        match command.WhichOneof("kind"):
+            case "create":
+                self._create(_recurring(request.settings), now_ms)
+            case "update":
+                self._update(command, now_ms)
+            case "skip":
+                self._skip(command, now_ms)
+            case "restore":
+                self._restore(command, now_ms)
+            case _:
+                self._ask_to_cancel(command, request.reason or "The series ended.")
         self._state.request.CopyFrom(command)
         step = self._carry_on(now_ms)
-        step.reply = None
+        # If the occurrence has a part to do, the director waits for that.
+        step.reply, step.late_reply = step.late_reply, None
         # Replayed by a later release, the request would fill its settings in with other defaults.
         step.compact = True
         return step
 
     def _create(self, plan: Plan, now_ms: int) -> None:
+        if (due_ms := 0 if plan.schedule.reopen else plan.schedule.next_start(now_ms)) is None:
+            raise _bad_settings("schedule: Its dates leave it no start to come.")
         self._series.id = self._id
         self._series.create_time.CopyFrom(timestamp(now_ms))
         self._series.settings.CopyFrom(plan_to_proto(plan, members=True))
-        self._schedule_next(now_ms, now_ms)
+        self._state.occurrence, self._state.notes_nights = 1, True
+        self._set_due(due_ms, now_ms)
 
-    def _ask_to_update(self, command: SeriesCommand, plan: Plan, now_ms: int) -> None:
-        old, new = self._schedule, plan.schedule
-        same_times = (old.cron, old.zone) == (new.cron, new.zone)
-        due_ms = self._due_ms if same_times else new.next_start(now_ms) or self._due_ms
-        update = UpdateTournamentRequest(
-            tournament_id=self._series.next_tournament_id,
-            settings=_once(command.update.settings, due_ms),
-            reason=command.update.reason,
-        )
-        self._give(TournamentCommand(caller=command.caller, update_tournament=update), due_ms)
+    def _update(self, command: SeriesCommand, now_ms: int) -> None:
+        draft = self._draft(now_ms)
+        draft.settings.CopyFrom(plan_to_proto(_recurring(command.update.settings), members=True))
+        skips.unlist(draft, self._state.restored)
+        if not self._series.next_tournament_id:
+            self._adopt(draft, now_ms)
+            return
+        old, new = Timetable(self._series), Timetable(draft)
+        same_line = (old.schedule.cron, old.schedule.zone) == (new.schedule.cron, new.schedule.zone)
+        if same_line:
+            due_ms = self._due_ms if old.dates == new.dates else new.soonest(self._due_ms, now_ms)
+        elif command.moved_to_ms and new.once_a_day and self._due_ms:
+            # A night that was put off still stands for its own date, though that has passed.
+            due_ms = new.next_start(min(now_ms, new.schedule.eve_of(new.schedule.date_of(self._due_ms))))
+        else:
+            due_ms = new.next_start(now_ms)
+        if due_ms is None:
+            raise _bad_settings("schedule: Its dates leave it no start to come. To stop it, end it.")
+        if same_line and due_ms != self._due_ms:
+            self._ask_to_cancel(command, command.update.reason or "The series' dates have changed.")
+        else:
+            update = UpdateTournamentRequest(
+                tournament_id=self._series.next_tournament_id,
+                settings=_once(draft.settings, due_ms),
+                reason=command.update.reason,
+            )
+            given = Occurrence(given=_once(self._series.settings, self._due_ms))
+            duty = TournamentCommand(caller=command.caller, update_tournament=update, occurrence=given)
+            self._give(duty, due_ms)
+        self._state.draft.CopyFrom(draft)
+
+    def _skip(self, command: SeriesCommand, now_ms: int) -> None:
+        draft, request = self._draft(now_ms), command.skip
+        if request.date:
+            skips.skip_date(draft, request.date, request.reason, command.moved_to_ms, now_ms)
+        elif self._due_ms:
+            skips.skip_start(draft, self._due_ms, request.reason)
+        if self._due_ms and Timetable(draft).has_start(self._due_ms):
+            self._adopt(draft, now_ms)
+        else:
+            self._ask_to_cancel(command, request.reason or "It is skipped.")
+            self._state.draft.CopyFrom(draft)
+
+    def _restore(self, command: SeriesCommand, now_ms: int) -> None:
+        draft = self._draft(now_ms)
+        day = skips.take_back(draft, command.restore.date, now_ms)
+        if day in self._series.settings.schedule.skip:
+            self._state.restored[:] = [*self._state.restored, day][-MOST_SKIPS:]
+        if self._due_ms and Timetable(draft).soonest(self._due_ms, now_ms) != self._due_ms:
+            reason = f"The night of {day} is on after all, and comes first. This one opens again in its turn."
+            self._ask_to_cancel(command, f"{reason} {command.restore.reason}".strip()[:MOST_REASON_CHARS])
+            self._state.draft.CopyFrom(draft)
+        else:
+            self._adopt(draft, now_ms)
+
+    def _draft(self, now_ms: int) -> Series:
+        draft = _copy(self._series)
+        if not self._state.notes_nights:
+            skips.note_passed_over(draft, now_ms)
+        skips.forget_past(draft, now_ms)
+        return draft
+
+    def _adopt(self, draft: Series, now_ms: int) -> None:
+        state = self._state
+        self._series.settings.CopyFrom(draft.settings)
+        self._series.ClearField("nights")
+        self._series.nights.extend(draft.nights)
+        state.notes_nights = True
+        if state.ran_out:
+            self._set_due(Timetable(self._series).next_start(now_ms), now_ms)
+
+    def _ask_to_cancel(self, command: SeriesCommand, reason: str) -> None:
+        cancel = CancelTournamentRequest(tournament_id=self._series.next_tournament_id, reason=reason)
+        self._give(TournamentCommand(caller=command.caller, cancel_tournament=cancel), self._due_ms)
 
     def _duty_done(self, done: DutyDone, now_ms: int) -> Step[Duty]:
         state, duty = self._state, self._duty()
         state.ClearField("duty")
-        still_next = duty.tournament_id == self._series.next_tournament_id
+        refused = False
         if duty.command.HasField("create_tournament"):
-            state.opened = still_next
+            state.opened = duty.tournament_id == self._series.next_tournament_id
         elif state.request.HasField("end"):
             # If the occurrence refused, it has started after all, and plays on.
-            self._end(now_ms)
-        elif done.HasField("error"):
-            state.ClearField("request")
-            step = self._carry_on(now_ms)
-            step.late_reply = SeriesAnswer(error=done.error).SerializeToString()
-            return step
-        elif state.request.HasField("skip"):
             self._move_on(duty.tournament_id, now_ms)
+            self._end(now_ms)
+            state.ran_out = False
+        elif refused := done.HasField("error"):
+            state.ClearField("request")
         else:
-            plan = plan_from_proto(state.request.update.settings)
-            self._series.settings.CopyFrom(plan_to_proto(plan, members=True))
-            due_ms = duty.command.occurrence.due_ms
-            self._set_due(due_ms if still_next else plan.schedule.next_start(max(due_ms, now_ms)), now_ms)
-        return self._carry_on(now_ms)
+            self._take_effect(duty, now_ms)
+        state.ClearField("draft")
+        step = self._carry_on(now_ms)
+        if refused:
+            step.late_reply = SeriesAnswer(error=done.error).SerializeToString()
+        return step
+
+    def _take_effect(self, duty: Duty, now_ms: int) -> None:
+        """The news that the occurrence has left may have come before its answer, or be still to come."""
+        state, due_ms = self._state, duty.command.occurrence.due_ms
+        # Format 1 stored a request with no draft.
+        draft = state.draft if state.HasField("draft") else _copy(self._series)
+        if state.request.HasField("update") and not state.HasField("draft"):
+            draft.settings.CopyFrom(plan_to_proto(_recurring(state.request.update.settings), members=True))
+        if duty.command.HasField("cancel_tournament"):
+            self._move_on(duty.tournament_id, now_ms)
+            self._adopt(draft, now_ms)
+            after_ms = max(due_ms, now_ms) if state.request.HasField("skip") else now_ms
+            self._set_due(Timetable(self._series).next_start(after_ms), now_ms)
+        elif duty.tournament_id == self._series.next_tournament_id:
+            self._adopt(draft, now_ms)
+            self._set_due(due_ms, now_ms)
+        else:
+            self._adopt(draft, now_ms)
+            self._follow(duty.tournament_id, due_ms, now_ms)
 
     def _move_on(self, tournament_id: str, now_ms: int) -> bool:
         if tournament_id != self._series.next_tournament_id:
             return False
-        # After a long outage, a later start that is still within its grace happens (rule 1.3).
-        missed_ms = now_ms - self._schedule.grace_ms
-        self._schedule_next(missed_ms if self._due_ms < missed_ms else max(self._due_ms, now_ms), now_ms)
-        return True
-
-    def _schedule_next(self, after_ms: int, now_ms: int) -> None:
         self._state.occurrence += 1
         self._state.opened = False
-        self._series.next_tournament_id = occurrence_id(self._id, self._state.occurrence)
-        self._set_due(self._schedule.next_start(after_ms), now_ms)
+        self._follow(tournament_id, self._due_ms, now_ms)
+        return True
+
+    def _follow(self, tournament_id: str, due_ms: int, now_ms: int) -> None:
+        """An occurrence has used up its night, and the next is due after it."""
+        if due_ms:
+            night = Timetable(self._series).night(due_ms, NIGHT_STATE_STARTED)
+            night.tournament_id = tournament_id
+            self._series.nights.append(night)
+            skips.forget_past(self._series, now_ms)
+        timetable = Timetable(self._series)
+        # After a long outage, a later start that is still within its grace happens (rule 1.3).
+        missed_ms = now_ms - timetable.schedule.grace_ms
+        self._set_due(timetable.next_start(missed_ms if due_ms < missed_ms else max(due_ms, now_ms)), now_ms)
 
     def _set_due(self, due_ms: int | None, now_ms: int) -> None:
+        """0 is for a sit-and-go, and None for no start at all."""
+        self._state.ran_out = due_ms is None
         if due_ms is None:
             self._end(now_ms)
-        else:
+            return
+        self._series.next_tournament_id = occurrence_id(self._id, self._state.occurrence)
+        self._series.ClearField("end_time")
+        self._series.ClearField("next_start_time")
+        if due_ms:
             self._series.next_start_time.CopyFrom(timestamp(due_ms))
 
     def _end(self, now_ms: int) -> None:
-        self._series.end_time.CopyFrom(timestamp(now_ms))
+        if not self._series.HasField("end_time"):
+            self._series.end_time.CopyFrom(timestamp(now_ms))
         self._series.ClearField("next_tournament_id")
         self._series.ClearField("next_start_time")
 
@@ -205,7 +310,7 @@ class SeriesMachine:
     def _give(self, command: TournamentCommand, due_ms: int) -> None:
         state = self._state
         state.duties_given += 1
-        command.occurrence.CopyFrom(Occurrence(series_id=self._id, due_ms=due_ms))
+        command.occurrence.series_id, command.occurrence.due_ms = self._id, due_ms
         request_of(command).request_id = f"series {self._id} duty {state.duties_given}"
         tournament_id = self._series.next_tournament_id
         state.duty.CopyFrom(Duty(number=state.duties_given, tournament_id=tournament_id, command=command))
@@ -227,24 +332,29 @@ class SeriesMachine:
     def _due_ms(self) -> int:
         return milliseconds(self._series.next_start_time)
 
-    @property
-    def _schedule(self) -> Schedule:
-        stored = self._series.settings.schedule
-        return Schedule(cron=stored.cron, zone=stored.zone, grace_ms=milliseconds(stored.grace))
+
+def _copy(series: Series) -> Series:
+    copy = Series()
+    copy.CopyFrom(series)
+    return copy
+
+
+def _bad_settings(message: str) -> Refusal:
+    return Refusal(Code.INVALID_ARGUMENT, "BAD_SETTINGS", message)
 
 
 def _recurring(settings: TournamentSettings) -> Plan:
     plan = plan_from_proto(settings)
-    if not plan.schedule.cron:
-        message = "schedule.cron: A series needs a cron line. To stop it, end it."
-        raise Refusal(Code.INVALID_ARGUMENT, "BAD_SETTINGS", message)
+    if not plan.schedule.recurs:
+        raise _bad_settings("schedule.cron: A series needs a cron line, or reopen. To stop it, end it.")
     return plan
 
 
 def _once(settings: TournamentSettings, due_ms: int) -> TournamentSettings:
-    """An occurrence's own settings, which name its one start."""
+    """An occurrence's own settings, which name its one start if it has a set time."""
     once = TournamentSettings()
     once.CopyFrom(settings)
-    once.schedule.cron = ""
-    once.schedule.start_time.CopyFrom(timestamp(due_ms))
+    stop_recurring(once)
+    if due_ms:
+        once.schedule.start_time.CopyFrom(timestamp(due_ms))
     return once

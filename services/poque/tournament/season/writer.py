@@ -13,9 +13,12 @@ from poque.runtime.journal.machine import Machine
 from poque.runtime.journal.router import Router
 from poque.runtime.process.service import Service
 from poque.runtime.process.telemetry import log
+from poque.runtime.redis.connection import STORAGE_ERRORS
+from poque.runtime.redis.members import Members
 from poque.tournament.api.routing import Tournaments
 from poque.tournament.commands.dispatch import MOVED
 from poque.tournament.commands.orders import Kind, Order
+from poque.tournament.listed_members import note_changed_members
 from poque.tournament.past.reader import PastTournaments
 from poque.tournament.season.keys import MACHINE_PREFIX
 from poque.tournament.season.series import SeriesMachine
@@ -32,7 +35,8 @@ class SeasonWriter(TournamentWriter):
     def __init__(self, service: Service, tournaments: Router, past: PastTournaments) -> None:
         super().__init__(service)
         self._occurrences, self._past, self._spawn = tournaments, past, service.spawn
-        self._courier = SeatCourier(service, self, Tournaments(tournaments, past))
+        self._members = Members(service.redis)
+        self._courier = SeatCourier(service, self, Tournaments(tournaments, past, self._members))
 
     def restore(self, key: str, snapshot: bytes) -> Machine[Any]:
         if key.startswith(MACHINE_PREFIX):
@@ -46,16 +50,26 @@ class SeasonWriter(TournamentWriter):
             super().resume(key, machine, down_since_ms)
 
     def run_effect(self, key: str, effect: Order | Duty) -> None:
-        if isinstance(effect, Order) and effect.kind is Kind.OFFER:
+        if isinstance(effect, Duty):
+            self._spawn(self._send(key, effect))
+        elif effect.kind is Kind.OFFER:
             self._courier.carry(SeatOffer.FromString(effect.command))
-            return
-        if not isinstance(effect, Duty):
+        else:
             super().run_effect(key, effect)
+
+    async def _send(self, key: str, duty: Duty) -> None:
+        try:
+            await note_changed_members(duty.command, self._members)
+        except STORAGE_ERRORS:
+            self._try_again(key)
             return
-        if effect.command.HasField("create_tournament"):
-            effect.command.seed = secrets.token_hex(32)
-        command = effect.command.SerializeToString()
-        self._occurrences.send(effect.tournament_id, command, partial(self._duty_answered, key, effect))
+        if duty.command.HasField("create_tournament"):
+            duty.command.seed = secrets.token_hex(32)
+        command = duty.command.SerializeToString()
+        self._occurrences.send(duty.tournament_id, command, partial(self._duty_answered, key, duty))
+
+    def _try_again(self, key: str) -> None:
+        asyncio.get_running_loop().call_later(_RETRY_S, self.submit, key, _RESUMED)
 
     async def _ask_archive(self, key: str, duty: Duty) -> None:
         try:
@@ -71,7 +85,7 @@ class SeasonWriter(TournamentWriter):
         # A series cannot go on without its next occurrence, and a fault is no answer.
         elif error and (duty.command.HasField("create_tournament") or error.code in _FAULTS):
             log.error("a series' duty failed", tournament=duty.tournament_id, reason=error.reason)
-            asyncio.get_running_loop().call_later(_RETRY_S, self.submit, key, _RESUMED)
+            self._try_again(key)
         else:
             done = DutyDone(number=duty.number, error=error)
             self.submit(key, SeriesCommand(duty_done=done).SerializeToString())

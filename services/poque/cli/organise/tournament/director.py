@@ -44,7 +44,7 @@ Who = Annotated[str, typer.Argument(metavar="PLAYER", help=f"{MEMBER_HELP} Or th
 
 @app.command(rich_help_panel="Organise")
 def create(file: File, reason: Reason = "", encoding: Encoding = None, json: Json = False) -> None:
-    """Create a tournament from a file, or a series if the file has a cron line."""
+    """Create a tournament from a file, or a series if the file has a cron line or reopens."""
     read, client = read_file(file, encoding), connect()
     settings = plan_to_proto(plan_with_accounts(client, read), members=True)
     asked = request(director_pb2.CreateTournamentRequest, settings=settings, reason=reason)

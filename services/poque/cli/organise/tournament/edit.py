@@ -12,7 +12,7 @@ from poque.plan import Plan
 from poque.v1 import director_pb2
 from poque.v1.live_director_pb2 import AmendTournamentRequest
 from poque.v1.tournament_pb2 import Tournament
-from poque.wire.plan import plan_to_proto
+from poque.wire.plan import plan_to_proto, stop_recurring
 
 
 def plan_with_accounts(client: Client, file: TournamentFile) -> Plan:
@@ -27,7 +27,7 @@ def edit_settings(
     settings = plan_to_proto(plan, members=True)
     if tournament.series_id:
         # The series' own file will do for one occurrence, which keeps its time.
-        settings.schedule.cron = ""
+        stop_recurring(settings)
     asked = request(
         director_pb2.UpdateTournamentRequest, tournament_id=tournament.id, settings=settings, reason=reason
     )

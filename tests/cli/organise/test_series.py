@@ -1,0 +1,76 @@
+"""A series' nights from the command line, against a live platform."""
+
+from pathlib import Path
+
+from tests.cli.organise.test_live import poque  # noqa: F401 (a fixture)
+
+FILE = 'game = "bluff"\n{top}\n[schedule]\nzone = "Europe/London"\n{schedule}\n'
+WEEKLY = 'cron = "0 {} * * THU"\nfirst_date = 2091-03-15\nlast_date = 2091-04-05\nskip = [2091-03-29]'
+
+
+def write(name, schedule, top=""):
+    Path("event.toml").write_text(f'name = "{name}"\n' + FILE.format(top=top, schedule=schedule))
+
+
+def test_skips_and_moves_outlast_an_edit_and_are_shown(poque):  # noqa: F811
+    def nights():
+        return [
+            (each["state"], each["due_time"][5:16]) for each in poque.json("series show Spring")["nights"]
+        ]
+
+    write("Spring", WEEKLY.format(19))
+    starts = poque.json("tournament check event.toml")["starts"]
+    assert starts == ["2091-03-15T19:00:00+00:00", "2091-03-22T19:00:00+00:00", "2091-04-05T19:00:00+01:00"]
+    poque.text("tournament create event.toml")
+    poque.text("series skip Spring --reason Snow")
+    poque.text("tournament edit Spring event.toml")
+    write("Spring", 'start = "2091-03-23 18:00"')
+    poque.text("tournament edit Spring event.toml")
+    write("Spring", WEEKLY.format(20), "stack = 500")
+    assert poque.json("series edit Spring event.toml")["next_start_time"] == "2091-03-23T18:00:00Z"
+    assert poque.json("tournament show Spring")["settings"]["stack"] == 500
+    assert nights() == [
+        ("skipped", "03-15T20:00"),
+        ("open", "03-23T18:00"),
+        ("skipped", "03-29T19:00"),
+        ("planned", "04-05T19:00"),
+    ]
+    shown = poque.text("series show Spring")
+    assert "Snow" in shown and "moved from Thu 2091-03-22 20:00 GMT" in shown
+
+    assert "no night to come on 2091-03-16" in poque.refusal("series skip Spring 2091-03-16")
+    poque.text('series skip Spring "23 March 2091"')
+    assert "is cancelled" in poque.run("series unskip Spring")[2]
+    poque.text("series unskip Spring 2091-03-29")
+    assert [state for state, _ in nights()] == ["open", "skipped", "planned", "planned"]
+    poque.text("series end Spring")
+    assert nights() == [("cancelled", "03-15T20:00")]
+
+
+def test_a_revoked_member_is_left_out_of_the_nights_that_open_later(poque):  # noqa: F811
+    for name in ("Stayer", "Lapsed"):
+        poque.text(f"account create {name}")
+    write("Rostered", f'{WEEKLY.format(19)}\n[entries]\nroster = ["Stayer", "Lapsed"]')
+    poque.text("tournament create event.toml")
+    poque.text("account revoke Lapsed")
+    night = poque.json("series skip Rostered")["next_tournament_id"]
+    assert poque.json(f"tournament show {night}")["counts"]["entrants"] == 1
+    assert "Lapsed is on the roster, and is left out" in poque.text(f"tournament record {night}")
+    poque.text("series end Rostered")
+
+
+def test_creating_twice_gives_a_warning_until_the_first_is_over(poque):  # noqa: F811
+    def warning(name, schedule):
+        write(name, schedule)
+        status, _, said = poque.run("tournament create event.toml")
+        assert status == 0
+        return said
+
+    assert not warning("Again", "")
+    poque.text("tournament cancel Again")
+    assert not warning("Again", "when_full = true\nreopen = true")
+    series = poque.json("series show Again")["id"]
+    assert "when full" in poque.text("series show Again")
+    assert f"also the name of the series {series}. " in warning("again", WEEKLY.format(19))
+    assert not warning("Once more", "")
+    assert "also the name of the tournament" in warning("Once more", "")
