@@ -120,6 +120,9 @@ services:
   tournament:
     <<: *service
     command: [serve, tournament]
+    environment:
+      <<: *settings
+      POQUE_NOTICE_URLS: ${POQUE_NOTICE_URLS:-}
     mem_limit: 1g
     volumes: ["tournament-credentials:/run/poque:ro"]
 

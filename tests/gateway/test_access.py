@@ -22,6 +22,7 @@ PUBLIC = {
     *("ListRounds", "ListSeats"),
     # A stranger speaks on the rail, and mutes only for themselves.
     *("Say", "ListChatLines", "Mute", "Unmute", "ListMutes"),
+    "GetCalendar",
     # It names no one, and enters the caller himself.
     "Register",
 }
@@ -37,7 +38,7 @@ REFUSED = {
     *("CreateTournament", "UpdateTournament", "UpdateLevels", "StartTournament", "PauseTournament"),
     *("ResumeTournament", "CancelTournament", "AddTime", "SetLevel", "AddPlayer", "AddHouseBots"),
     *("WithdrawPlayer", "DisqualifyPlayer", "Announce", "UpdateSeries", "SkipOccurrence", "EndSeries"),
-    "RestoreOccurrence",
+    *("RestoreOccurrence", "ReplaceCalendar", "SendTestNotice"),
 }
 
 

@@ -154,7 +154,7 @@ def settings_with(**given):
 
 async def test_leaving_does_not_wait_for_an_open_stream(platform):
     evening = Evening(platform, game="bluff")
-    runner = await start_web(settings_with(), platform.address, OpenDoor())
+    runner = await start_web(settings_with(), platform.address, OpenDoor(), calendar=None)
     url = f"http://127.0.0.1:{runner.addresses[0][1]}/poque.v1.PlayService/Watch"
     headers = {"Content-Type": ENVELOPED, "Authorization": f"Bearer {platform.director_token}"}
     async with aiohttp.ClientSession() as session:
@@ -170,7 +170,7 @@ async def test_leaving_does_not_wait_for_an_open_stream(platform):
 @pytest.mark.parametrize(("domain", "host"), [("poker.example.org", "192.0.2.7"), (None, "")])
 async def test_only_a_proxy_may_say_whose_call_it_is(platform, domain, host):
     door = Mock(wraps=OpenDoor())
-    runner = await start_web(settings_with(domain=domain), platform.address, door)
+    runner = await start_web(settings_with(domain=domain), platform.address, door, calendar=None)
     url = f"http://127.0.0.1:{runner.addresses[0][1]}/poque.v1.AccountService/GetAccount"
     async with aiohttp.ClientSession() as session:
         await session.post(url, json={}, headers={"X-Forwarded-For": "192.0.2.1, 192.0.2.7"})
@@ -182,7 +182,7 @@ async def test_a_busy_port_is_named():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         with pytest.raises(BadInput, match=f"127.0.0.1:{port}.*--web-port"):
-            await start_web(settings_with(web_port=port), f"127.0.0.1:{port}", OpenDoor())
+            await start_web(settings_with(web_port=port), f"127.0.0.1:{port}", OpenDoor(), calendar=None)
 
 
 def test_the_app_names_no_game_and_no_form():

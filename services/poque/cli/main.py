@@ -16,6 +16,7 @@ COMMANDS = {
         "up": "Run the whole platform in the foreground.",
         "serve": "Run one service.",
         "status": "Say what is up and what is wrong.",
+        "notices": "Test the notices to the club's chat or mail.",
         "backup": "Save everything that the platform holds to a file.",
         "restore": "Load a backup into an empty platform.",
         "salvage": "Go on with what can be read of damaged data.",
@@ -25,6 +26,7 @@ COMMANDS = {
     "Organise": {
         "tournament": "Create, follow and direct tournaments.",
         "series": "Follow and direct recurring tournaments.",
+        "calendar": "Print the address of the calendar of coming events.",
         "roster": "Check and import lists of players.",
         "account": "Manage accounts and their tokens.",
         "ratings": "Show the ratings of players and bots.",

@@ -22,6 +22,7 @@ from poque.v1.formats_pb2_grpc import FormatServiceStub
 from poque.v1.history_pb2_grpc import HistoryServiceStub
 from poque.v1.live_director_pb2_grpc import LiveDirectorServiceStub
 from poque.v1.lobby_pb2_grpc import LobbyServiceStub
+from poque.v1.notices_pb2_grpc import CalendarServiceStub, NoticeServiceStub
 from poque.v1.play_pb2_grpc import PlayServiceStub
 from poque.v1.roll_call_pb2_grpc import RollCallServiceStub
 from poque.v1.roster_pb2_grpc import RosterServiceStub
@@ -63,12 +64,14 @@ class Client:
         self.accounts = AccountServiceStub(self.channel)
         self.chat = ChatServiceStub(self.channel)
         self.check = CheckServiceStub(self.channel)
+        self.calendar = CalendarServiceStub(self.channel)
         self.director = DirectorServiceStub(self.channel)
         self.evaluator = EvaluatorServiceStub(self.channel)
         self.formats = FormatServiceStub(self.channel)
         self.history = HistoryServiceStub(self.channel)
         self.live_director = LiveDirectorServiceStub(self.channel)
         self.lobby = LobbyServiceStub(self.channel)
+        self.notices = NoticeServiceStub(self.channel)
         self.play = PlayServiceStub(self.channel)
         self.rosters = RosterServiceStub(self.channel)
         self.roll_call = RollCallServiceStub(self.channel)

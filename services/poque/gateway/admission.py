@@ -16,6 +16,8 @@ _FOR_DIRECTORS = (
     "/poque.v1.LiveDirectorService/",
     "/poque.v1.RollCallService/",
     "/poque.internal.v1.StreamsService/",
+    "/poque.v1.NoticeService/",
+    "/poque.v1.CalendarService/ReplaceCalendar",
     "/poque.v1.AccountService/ListAccounts",
     "/poque.v1.AccountService/CreateAccounts",
     "/poque.v1.AccountService/UpdateAccount",

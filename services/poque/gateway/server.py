@@ -6,6 +6,7 @@ from grpc_reflection.v1alpha import reflection
 from poque.gateway.account_service import AccountService
 from poque.gateway.accounts import Accounts
 from poque.gateway.admission import Admission
+from poque.gateway.calendar import CalendarService
 from poque.gateway.certificate import Certificate
 from poque.gateway.chat.service import ChatService
 from poque.gateway.connections import Connections
@@ -29,6 +30,7 @@ from poque.runtime.process.settings import Settings
 from poque.runtime.rpc.guard import Guard
 from poque.v1.account_pb2_grpc import add_AccountServiceServicer_to_server
 from poque.v1.chat_pb2_grpc import add_ChatServiceServicer_to_server
+from poque.v1.notices_pb2_grpc import add_CalendarServiceServicer_to_server
 from poque.v1.play_pb2_grpc import add_PlayServiceServicer_to_server
 from poque.v1.roll_call_pb2_grpc import add_RollCallServiceServicer_to_server
 from poque.v1.roster_pb2_grpc import add_RosterServiceServicer_to_server
@@ -38,6 +40,7 @@ from poque.wire.channels import MESSAGE_BYTES, Options, server_options
 PUBLIC_SERVICES = (
     "poque.v1.AccountService",
     "poque.v1.PlayService",
+    "poque.v1.CalendarService",
     "poque.v1.ChatService",
     "poque.v1.RosterService",
     "poque.v1.RollCallService",
@@ -68,6 +71,8 @@ async def serve(settings: Settings) -> None:
     roll_call = RollCall(service, feeds)
     add_RollCallServiceServicer_to_server(roll_call, server)
     add_StreamsServiceServicer_to_server(roll_call, server)
+    calendar = CalendarService(service)
+    add_CalendarServiceServicer_to_server(calendar, server)
     add_forwarded_services(service, accounts)
     reflection.enable_server_reflection(
         (*PUBLIC_SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME), server
@@ -87,7 +92,7 @@ async def serve(settings: Settings) -> None:
 
     async def serve_web() -> None:
         tls = certificate.for_web() if certificate else None
-        web = await start_web(settings, service.directory.address, entrance, tls)
+        web = await start_web(settings, service.directory.address, entrance, calendar.feed, tls)
         connections.public_ports.update(port for _, port, *_ in web.addresses)
         service.on_leaving.append(web.cleanup)
 

@@ -1,6 +1,7 @@
 """The tournament service's process."""
 
 from poque.internal.v1.membership_pb2_grpc import add_MembershipServiceServicer_to_server
+from poque.internal.v1.notices_pb2_grpc import add_CalendarFeedServiceServicer_to_server
 from poque.runtime.journal.exchange import serve_writer
 from poque.runtime.journal.router import Router
 from poque.runtime.process.service import Service
@@ -10,6 +11,8 @@ from poque.tournament.api.membership import Membership
 from poque.tournament.api.routing import Tournaments
 from poque.tournament.api.services import add_services
 from poque.tournament.api.strategy_warnings import StrategyWarnings
+from poque.tournament.notices.calendar import Calendar
+from poque.tournament.notices.notifier import Notifier
 from poque.tournament.past.archive import Archive
 from poque.tournament.past.lists import Lists
 from poque.tournament.past.mover import Mover
@@ -20,6 +23,7 @@ from poque.tournament.results.upgrade import Upgrade
 from poque.tournament.season.outcomes import Outcomes
 from poque.tournament.season.writer import SeasonWriter
 from poque.tournament.writer import WATCHED
+from poque.v1.notices_pb2_grpc import add_NoticeServiceServicer_to_server
 
 
 async def serve(settings: Settings) -> None:
@@ -30,12 +34,16 @@ async def serve(settings: Settings) -> None:
     serve_writer(service, SeasonWriter(service, router, past))
     warnings = StrategyWarnings(service)
     service.spawn(warnings.watch())
-    membership = Membership(service.redis, router, Tournaments(router, past, Members(service.redis)), archive)
+    tournaments = Tournaments(router, past, Members(service.redis))
+    membership = Membership(service.redis, router, tournaments, archive)
     add_MembershipServiceServicer_to_server(membership, service.server)
     service.spawn(membership.follow())
     service.spawn(Mover(service, router, archive, lists).run())
-    service.spawn(Outcomes(service.redis, router).follow())
-    results = Results(service.redis, lists, Upgrade(service.redis, Tournaments(router, past), archive))
+    calendar, notifier = Calendar(service.redis), Notifier(service)
+    add_CalendarFeedServiceServicer_to_server(calendar, service.server)
+    add_NoticeServiceServicer_to_server(notifier, service.server)
+    service.spawn(Outcomes(service.redis, router, (calendar.note, notifier.note)).follow())
+    results = Results(service.redis, lists, Upgrade(service.redis, tournaments, archive))
     rater = Rater(service.redis, results)
     service.spawn(rater.follow())
     add_services(service.server, router, service.redis, archive, past, lists, warnings, results, rater)

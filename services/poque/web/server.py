@@ -1,16 +1,22 @@
-"""The gateway's HTTP listener: the app's files, and the bridge."""
+"""The gateway's HTTP listener: the app's files, the calendar, and the bridge."""
 
 import logging
 import ssl
+from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 
 from aiohttp import web
 
-from poque.errors import BadInput
+from poque.errors import BadInput, Refusal
 from poque.runtime.process.settings import Settings, address
+from poque.runtime.redis.connection import STORAGE_ERRORS
 from poque.runtime.rpc.door import WebDoor
 from poque.web.bridge import REQUEST_BYTES, Bridge
 from poque.web.game_table import game_table_module
+
+# Given the key in an address, the feed, or None if that is not its key.
+CalendarFeed = Callable[[str], Awaitable[bytes | None]]
 
 STATIC = Path(__file__).with_name("static")
 
@@ -40,13 +46,18 @@ _LEAVING_SECONDS = 0.25
 
 
 async def start_web(
-    settings: Settings, grpc_address: str, door: WebDoor, tls: ssl.SSLContext | None = None
+    settings: Settings,
+    grpc_address: str,
+    door: WebDoor,
+    calendar: CalendarFeed,
+    tls: ssl.SSLContext | None = None,
 ) -> web.AppRunner:
     """Serves until the runner's `cleanup`. Calls go to the gateway's plain listener at `grpc_address`."""
     bridge = Bridge(grpc_address, door, is_behind_proxy=bool(settings.domain))
     app = web.Application(client_max_size=REQUEST_BYTES)
     app.router.add_get("/", _index)
     app.router.add_get("/game-table.js", _game_table)
+    app.router.add_get("/calendar/{key}.ics", partial(_calendar, calendar))
     app.router.add_static("/static", STATIC)
     app.router.add_post("/{service}/{method}", bridge.handle)
     app.on_response_prepare.append(_add_headers)
@@ -77,6 +88,17 @@ async def _index(_: web.Request) -> web.FileResponse:
 
 async def _game_table(_: web.Request) -> web.Response:
     return web.Response(text=game_table_module(), content_type="text/javascript")
+
+
+async def _calendar(calendar: CalendarFeed, request: web.Request) -> web.Response:
+    try:
+        feed = await calendar(request.match_info["key"])
+    except (Refusal, *STORAGE_ERRORS):
+        # A subscriber keeps what it has, which it would not if it were given an empty calendar.
+        raise web.HTTPServiceUnavailable(text="The calendar cannot be read just now.") from None
+    if feed is None:
+        raise web.HTTPNotFound(text="There is no calendar here. Ask the organiser for its address.")
+    return web.Response(body=feed, content_type="text/calendar", charset="utf-8")
 
 
 async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:

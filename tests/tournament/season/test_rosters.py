@@ -8,7 +8,7 @@ from poque.runtime.redis.members import Members
 from poque.tournament.listed_members import note_changed_members
 from poque.v1.account_pb2 import Account
 from poque.v1.tournament_pb2 import RecordLine
-from tests.tournament.season.test_live import redis  # noqa: F401 (a fixture)
+from tests.storage import storage  # noqa: F401 (a fixture)
 from tests.tournament.service import Service
 
 NAMES = ("same", "renamed", "retired", "revoked", "erased", "merged", "twin")
@@ -29,13 +29,14 @@ def entries(*names):
 
 
 @pytest.fixture
-async def send(redis):  # noqa: F811
-    await redis.hset(ACCOUNTS_KEY, mapping={each.id: each.SerializeToString() for each in ACCOUNTS})
+def send(storage):  # noqa: F811
+    storage.operator.hset(ACCOUNTS_KEY, mapping={each.id: each.SerializeToString() for each in ACCOUNTS})
 
     async def send(service, kind, *names):
         settings = {"name": "Test", "game": {"name": "bluff"}, "entries": entries(*names)}
         command = TournamentCommand(**{kind: {"settings": settings}})
-        await note_changed_members(command, Members(redis))
+        async with storage.connect("tournament") as redis:
+            await note_changed_members(command, Members(redis))
         assert b"private" not in command.SerializeToString()
         step = service.send(**{field.name: value for field, value in command.ListFields()})
         stored = [line for write in step.writes if "record" in write[1] for line in write[2:]]

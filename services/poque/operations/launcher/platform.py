@@ -33,6 +33,7 @@ REDIS = "redis"
 _START_S = 120
 # These belong to whoever runs the launcher as a client, and are no service's business.
 _CLIENT_VARIABLES = ("POQUE_TOKEN", "POQUE_ADDRESS")
+_NOTICE_URLS = "POQUE_NOTICE_URLS"
 
 
 class Platform:
@@ -61,6 +62,8 @@ class Platform:
         unwanted = _CLIENT_VARIABLES if data else ("POQUE_",)
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(unwanted)}
         self._environment = {**inherited, **(environment or {})}
+        # They hold secrets that only the tournament service needs.
+        self._notice_urls = self._environment.pop(_NOTICE_URLS, "")
         self._on_death, self._on_hang, self._hang_s = on_death, on_hang, hang_s
         self._ports = contextlib.ExitStack()
         self._redis_port, self._port, self._web_port = reserve_ports(self._ports, 0, port, web_port)
@@ -135,6 +138,8 @@ class Platform:
                 "POQUE_WEB_PORT": str(self._web_port),
                 "POQUE_INTERNAL_PORT": "0",
             }
+            if role == "tournament":
+                environment[_NOTICE_URLS] = self._notice_urls
             for name in [role, *(f"{role}-{number}" for number in range(2, count + 1))][:count]:
                 if first_port := int(self._environment.get("POQUE_METRICS_PORT") or 0):
                     environment = {**environment, "POQUE_METRICS_PORT": str(first_port + len(self.names) - 1)}

@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from pydantic import Field, FilePath, ValidationError, field_validator, model_validator
+from pydantic import Field, FilePath, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from poque.errors import BadInput
 
 PORT, WEB_PORT = 7895, 8895
+MOST_NOTICE_ADDRESSES, MOST_NOTICE_CHARS = 10, 8000
 # The options of a URL that could switch off a check of Redis's certificate, and the values that leave it on.
 _CHECKS = {"ssl_cert_reqs": ["required"], "ssl_check_hostname": ["true", "yes", "1"]}
 
@@ -43,6 +44,9 @@ class Settings(BaseSettings):
     proxy: Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]{1,253}:[0-9]{1,5}$")] | None = None
     sign_up: Literal["roster", "open"] = "roster"
 
+    # For the tournament service: apprise's addresses, with white space between them.
+    notice_urls: SecretStr = SecretStr("")
+
     # The archive's database.
     archive: Path = Path("archive.sqlite")
     # For the archive, which watches the disks: any folder on the one that holds Redis's log.
@@ -69,6 +73,17 @@ class Settings(BaseSettings):
         if self.redis_ca_certificate and not self.redis_url.startswith("rediss://"):
             raise ValueError("POQUE_REDIS_CA_CERTIFICATE is set, so POQUE_REDIS_URL must begin rediss://")
         return self
+
+    @field_validator("notice_urls")
+    @classmethod
+    def _not_too_many(cls, urls: SecretStr) -> SecretStr:
+        if len(urls.get_secret_value().split()) > MOST_NOTICE_ADDRESSES or len(urls) > MOST_NOTICE_CHARS:
+            limits = f"{MOST_NOTICE_ADDRESSES} addresses, in {MOST_NOTICE_CHARS:,} characters"
+            raise ValueError(f"it may have at most {limits}, with spaces only between them")
+        return urls
+
+    def notice_addresses(self) -> list[str]:
+        return [*dict.fromkeys(self.notice_urls.get_secret_value().split())]
 
     def redis_location(self) -> str:
         """The URL, with the authority in it as Redis's clients read it."""

@@ -1,6 +1,7 @@
 """Follows the starts and ends of tournaments: moves each series on, and counts results exactly once."""
 
 import asyncio
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from redis.asyncio import Redis
@@ -16,6 +17,9 @@ from poque.tournament.keys import OUTCOMES
 from poque.tournament.results.store import writes_for
 from poque.tournament.season.routing import ask_series
 
+# It may hear of an outcome more than once.
+Listener = Callable[[Outcome], Awaitable[None]]
+
 _WAIT_MS = 2000
 _RETRY_S = 0.5
 
@@ -29,7 +33,8 @@ return 1
 
 
 class Outcomes:
-    def __init__(self, redis: Redis, router: Router) -> None:
+    def __init__(self, redis: Redis, router: Router, listeners: Sequence[Listener] = ()) -> None:
+        self._listeners = listeners
         self._redis = redis
         self._router = router
         self._count_once = redis.register_script(_COUNT_ONCE)
@@ -48,6 +53,8 @@ class Outcomes:
             for item_id, fields in items:
                 outcome = Outcome.FromString(fields[b"outcome"])
                 await self._tell_series(outcome)
+                for listener in self._listeners:
+                    await listener(outcome)
                 words = words_of(await asyncio.to_thread(writes_for, outcome))
                 await self._count_once([OUTCOMES], [item_id, *words])
 

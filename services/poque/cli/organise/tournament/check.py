@@ -128,6 +128,10 @@ def _summary(plan: Plan) -> list[str]:
 def _starts(plan: Plan, starts: list[int]) -> list[str]:
     schedule = plan.schedule
     full = f"as soon as {plan.entries.most:,} have entered"
+    if not starts and schedule.cron:
+        return ["Its dates leave it no start to come."]
+    if schedule.reopen:
+        return [f"It starts {full}, and the next opens at once."]
     if not starts:
         return [f"It starts {full if schedule.when_full else 'when the director says so'}."]
     heading = f"Starts ({schedule.zone}){f', or {full}' if schedule.when_full else ''}"

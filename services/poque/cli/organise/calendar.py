@@ -1,0 +1,29 @@
+"""`poque calendar`."""
+
+from typing import Annotated
+
+import typer
+
+from poque.cli.render.data import as_data
+from poque.cli.render.output import Json, print_json, say
+from poque.client import connect
+from poque.v1.notices_pb2 import GetCalendarRequest, ReplaceCalendarRequest
+
+
+def command(
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Give it a new address, and stop the old one. For directors.")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Print the address of the calendar of coming events. It holds no token, so it can be shared."""
+    client = connect()
+    host = client.endpoint.address.rpartition(":")[0]
+    if replace:
+        calendar = client.calendar.ReplaceCalendar(ReplaceCalendarRequest(host=host)).calendar
+    else:
+        calendar = client.calendar.GetCalendar(GetCalendarRequest(host=host)).calendar
+    if json:
+        print_json(as_data(calendar))
+    else:
+        say(calendar.url)
