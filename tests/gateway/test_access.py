@@ -20,6 +20,7 @@ PUBLIC = {
     *("ListTournaments", "GetTournament", "ListEntries", "GetEntry", "ListTables", "ListRecordLines"),
     *("ListSeries", "GetSeries", "ListSeriesStandings", "ListRatings"),
     *("ListRounds", "ListSeats"),
+    *("GetSeason", "ListSeasons", "ListSeasonStandings", "ListSeasonLines", "ListMemberResults"),
     # A stranger speaks on the rail, and mutes only for themselves.
     *("Say", "ListChatLines", "Mute", "Unmute", "ListMutes"),
     "GetCalendar",
@@ -32,6 +33,8 @@ REFUSED = {
     *("UpdateAccount", "MergeAccounts", "EraseAccount", "PreviewRoster"),
     *("Play", "Follow", "Act", "CutPack", "GetHand", "ExportHands"),
     *("Withdraw", "ReEnter", "Rebuy", "TakeAddOn", "SetStandingChoices", "ComeBack"),
+    *("CreateSeason", "UpdateSeason", "EndSeason", "CountTowardsSeason"),
+    *("AdjustSeasonPoints", "ImportSeasonNights"),
     *("SetChat", "SilencePlayer"),
     *("ProposeFinalDeal", "AnswerFinalDeal", "DeclineRebuy"),
     *("AmendTournament", "SetTurnClock", "ExtendEntries", "RemoveNoShow", "PutBackNoShow", "ListRollCall"),

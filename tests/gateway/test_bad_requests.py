@@ -44,6 +44,8 @@ def wild(descriptor, chance, known):
             return wild(field.message_type, chance, known)
         if field.name in known and chance.random() < 0.85:
             return known[field.name]
+        if field.type == Field.TYPE_BYTES:
+            return chance.choice(TEXTS).encode()
         return chance.choice(TEXTS if field.cpp_type == Field.CPPTYPE_STRING else NUMBERS[field.cpp_type])
 
     def filled(field):

@@ -1,4 +1,4 @@
-"""The tournament, series, account or entry that a person names."""
+"""The tournament, series, season, account or entry that a person names."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
@@ -12,8 +12,9 @@ from poque.v1 import lobby_pb2 as lobby
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import ROLE_DIRECTOR, Account, GetAccountRequest, ListAccountsRequest
 from poque.v1.season_pb2 import Series
+from poque.v1.seasons_pb2 import ListSeasonsRequest, Season
 
-Named = TypeVar("Named", api.Tournament, Series)
+Named = TypeVar("Named", api.Tournament, Series, Season)
 Likely = Callable[[list[api.Tournament]], list[api.Tournament]]
 
 OVER = (api.TOURNAMENT_STATE_FINISHED, api.TOURNAMENT_STATE_CANCELLED)
@@ -78,6 +79,10 @@ def series(client: Client, wanted: str) -> Series:
     return _chosen("series", wanted, all_series(client), [_not_ended])
 
 
+def season(client: Client, wanted: str) -> Season:
+    return _chosen("season", wanted, all_seasons(client), ())
+
+
 def account(client: Client, wanted: str | None = None) -> Account:
     """In any of the ways of `naming`, and by default the caller's own. A player can name no other."""
     own = client.accounts.GetAccount(GetAccountRequest()).account
@@ -120,6 +125,11 @@ def all_series(client: Client) -> list[Series]:
     return [each for page in pages for each in page.series]
 
 
+def all_seasons(client: Client) -> list[Season]:
+    pages = client.pages(client.seasons.ListSeasons, ListSeasonsRequest(page_size=PAGE_SIZE))
+    return [each for page in pages for each in page.seasons]
+
+
 def accounts(client: Client, *, retired: bool = True) -> list[Account]:
     asked = ListAccountsRequest(page_size=PAGE_SIZE, show_retired=retired)
     pages = client.pages(client.accounts.ListAccounts, asked)
@@ -152,5 +162,5 @@ def _not_ended(namesakes: list[Series]) -> list[Series]:
     return [each for each in namesakes if each.next_tournament_id]
 
 
-def _name(thing: api.Tournament | Series) -> str:
+def _name(thing: api.Tournament | Series | Season) -> str:
     return thing.settings.name

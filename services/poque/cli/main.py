@@ -27,6 +27,7 @@ COMMANDS = {
         "tournament": "Create, follow and direct tournaments.",
         "series": "Follow and direct recurring tournaments.",
         "calendar": "Print the address of the calendar of coming events.",
+        "season": "Keep a season's standings, and bring in past results.",
         "roster": "Check and import lists of players.",
         "account": "Manage accounts and their tokens.",
         "ratings": "Show the ratings of players and bots.",

@@ -26,6 +26,7 @@ from poque.v1.notices_pb2_grpc import CalendarServiceStub, NoticeServiceStub
 from poque.v1.play_pb2_grpc import PlayServiceStub
 from poque.v1.roll_call_pb2_grpc import RollCallServiceStub
 from poque.v1.roster_pb2_grpc import RosterServiceStub
+from poque.v1.seasons_pb2_grpc import SeasonServiceStub
 from poque.wire.status import refusal_of
 
 # A call that was refused for one of these changed nothing, and may well succeed a moment later.
@@ -75,6 +76,7 @@ class Client:
         self.play = PlayServiceStub(self.channel)
         self.rosters = RosterServiceStub(self.channel)
         self.roll_call = RollCallServiceStub(self.channel)
+        self.seasons = SeasonServiceStub(self.channel)
 
     def __enter__(self) -> Self:
         return self

@@ -22,6 +22,7 @@ from poque.v1 import (
     live_director_pb2,
     lobby_pb2,
     notices_pb2,
+    seasons_pb2,
 )
 from poque.v1.account_pb2 import Account
 from poque.v1.settings_pb2 import Member
@@ -33,6 +34,7 @@ FORWARDED: dict[Any, str] = {
     formats_pb2.DESCRIPTOR.services_by_name["FormatService"]: "tournament",
     live_director_pb2.DESCRIPTOR.services_by_name["LiveDirectorService"]: "tournament",
     notices_pb2.DESCRIPTOR.services_by_name["NoticeService"]: "tournament",
+    seasons_pb2.DESCRIPTOR.services_by_name["SeasonService"]: "tournament",
     evaluator_pb2.DESCRIPTOR.services_by_name["EvaluatorService"]: "evaluator",
     history_pb2.DESCRIPTOR.services_by_name["HistoryService"]: "archive",
 }

@@ -17,8 +17,8 @@ _UNITS = {
     **dict.fromkeys(("d", "day", "days"), DAY_MS),
 }
 _SPAN = re.compile(r"(\d{1,12}(?:\.\d+)?) ?([a-z]+)\.?(?:,? (?:and )?)?")
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAY, _YEAR, _MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<year>\d{4})", r"(?P<month>[a-z]{3,9})\.?"
 _DATES = (
     rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.]{_DAY}",
@@ -141,7 +141,7 @@ def day(value: object) -> str:
 
 
 def _written_moment(words: str, typed: str, wanted: str = _A_MOMENT) -> date:
-    weekday = next((day for day in _WEEKDAYS if re.match(rf"{day[:3]}[a-z]*\.? ", words)), None)
+    weekday = next((day for day in WEEKDAYS if re.match(rf"{day[:3]}[a-z]*\.? ", words)), None)
     words = words.partition(" ")[2] if weekday else words
     try:
         if re.match(r"\d{8}t", words):
@@ -150,8 +150,8 @@ def _written_moment(words: str, typed: str, wanted: str = _A_MOMENT) -> date:
             after = re.fullmatch(rf"{pattern}(?:(?:t| at | @ | )(?P<time>.+))?", words)
             if match := after or re.fullmatch(rf"(?P<time>.+?) (?:on )?{pattern}", words):
                 day = _date(match.groupdict(), typed)
-                if weekday and weekday != _WEEKDAYS[day.weekday()]:
-                    raise BadInput(f"{day} is a {_WEEKDAYS[day.weekday()].title()}, not a {weekday.title()}.")
+                if weekday and weekday != WEEKDAYS[day.weekday()]:
+                    raise BadInput(f"{day} is a {WEEKDAYS[day.weekday()].title()}, not a {weekday.title()}.")
                 return _at(day, match["time"]) if match["time"] else day
     except BadInput:
         raise
@@ -168,7 +168,7 @@ def _date(parts: dict[str, str], typed: str) -> date:
                 f"In {typed!r} either number could be the month. Write the year first, as in 2027-03-07."
             )
         return date(int(parts["year"]), month, day)
-    named = [str(number) for number, name in enumerate(_MONTHS, 1) if name.startswith(parts["month"])]
+    named = [str(number) for number, name in enumerate(MONTHS, 1) if name.startswith(parts["month"])]
     if not (named or parts["month"].isdigit()):
         raise ValueError(f"there is no month {parts['month']!r}")
     return date(int(parts["year"]), int(named[0] if named else parts["month"]), int(parts["day"]))

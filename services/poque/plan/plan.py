@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import ValidationError, ValidationInfo, field_validator, model_validator
 
@@ -29,6 +29,8 @@ from poque.plan.satellite import Satellite
 from poque.plan.schedule import Schedule
 from poque.plan.sections import AddOn, Chat, Clock, Entries, HouseBots, Rebuys, Scoring, SeasonChoice
 from poque.rules.games import named_game
+
+AnySection = TypeVar("AnySection", bound=Section)
 
 
 class Plan(Section):
@@ -203,6 +205,12 @@ class _Listing(Section):
 def _check_editable(level: int) -> None:
     if not 1 <= level <= MOST_LEVELS:
         raise SettingError(("levels",), f"Only levels 1 to {MOST_LEVELS} can be listed, not {level}.")
+
+
+def checked(section: type[AnySection], settings: Mapping[str, Any]) -> AnySection:
+    """Raises SettingError."""
+    with _naming_the_setting():
+        return section.model_validate(settings)
 
 
 def make_plan(settings: Mapping[str, Any], games: Games = named_game) -> Plan:

@@ -20,7 +20,9 @@ from poque.tournament.past.reader import PastTournaments
 from poque.tournament.results.rater import Rater
 from poque.tournament.results.store import Results
 from poque.tournament.results.upgrade import Upgrade
+from poque.tournament.season.finals import Finals
 from poque.tournament.season.outcomes import Outcomes
+from poque.tournament.season.store import Seasons
 from poque.tournament.season.writer import SeasonWriter
 from poque.tournament.writer import WATCHED
 from poque.v1.notices_pb2_grpc import add_NoticeServiceServicer_to_server
@@ -46,5 +48,10 @@ async def serve(settings: Settings) -> None:
     results = Results(service.redis, lists, Upgrade(service.redis, tournaments, archive))
     rater = Rater(service.redis, results)
     service.spawn(rater.follow())
-    add_services(service.server, router, service.redis, archive, past, lists, warnings, results, rater)
+    seasons = Seasons(service.redis, results)
+    finals = Finals(service.redis, seasons, Tournaments(router, past))
+    service.spawn(finals.follow())
+    add_services(
+        service.server, router, service.redis, archive, past, lists, warnings, results, rater, seasons, finals
+    )
     await service.run()

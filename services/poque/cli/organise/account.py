@@ -7,6 +7,7 @@ import typer
 from poque.cli import find
 from poque.cli.naming import MEMBER_HELP, account_title
 from poque.cli.organise.invitations import Cards, Invitation, Inviting, Links, Qr
+from poque.cli.organise.member_record import record
 from poque.cli.render.amounts import time_words
 from poque.cli.render.data import as_data, enum_word
 from poque.cli.render.output import Csv, Json, agreed, at_a_terminal, print_csv, print_json, say, table
@@ -119,6 +120,9 @@ def ledger(
     )
     headings = ("Time", "Night", "Tournament", "For", "Points")
     say(*table(headings, rows), "", f"Balance: {counted(balance, 'point')}")
+
+
+app.command()(record)
 
 
 @app.command()

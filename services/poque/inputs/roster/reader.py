@@ -52,7 +52,7 @@ def parse_roster(data: bytes, source: str, sheet: str | None = None, encoding: s
             title, rows = _chosen_sheet(read_sheets(data), sheet)
             source, unit = f"{source}, sheet {title!r}", "row"
             return _roster(table_layout(rows), unit)
-        text, encoding = _text(data, encoding)
+        text, encoding = text_in(data, encoding)
         return replace(_roster(text_layout(text), unit), encoding=encoding)
     except NotText as error:
         raise NotText(error.line, "Name its encoding with --encoding.").within(source) from None
@@ -60,7 +60,7 @@ def parse_roster(data: bytes, source: str, sheet: str | None = None, encoding: s
         raise error.within(source, unit) from None
 
 
-def _text(data: bytes, stated: str | None) -> Decoded:
+def text_in(data: bytes, stated: str | None) -> Decoded:
     if kind := next((kind for mark, kind in _OTHER_FORMATS.items() if data.startswith(mark)), None):
         raise LineError(None, f"It is {kind}. {_SAVE_AS}")
     text, encoding = decode(data, encoding=stated)
@@ -99,14 +99,14 @@ def _roster(layout: Layout, unit: str) -> Roster:
             passed.append((row, "the header again"))
         elif row in layout.rows[-2:] and is_total(row.filled):
             passed.append((row, "a total"))
-        elif _name(row, layout.columns) or not _is_blank_form(row):
+        elif name_in(row, layout.columns) or not _is_blank_form(row):
             rows.append(row)
     if not rows:
         raise LineError(None, "It lists no players.")
     if len(rows) > MOST_PLAYERS:
         raise LineError(rows[MOST_PLAYERS].line, f"A roster may have at most {MOST_PLAYERS:,} players.")
 
-    names = [_name(row, layout.columns) for row in rows]
+    names = [name_in(row, layout.columns) for row in rows]
     if all(map(_BULLET.match, names)):
         names = [_BULLET.sub("", name, count=1) for name in names]
     tag_column = _tag_column(layout, rows)
@@ -127,7 +127,7 @@ def _is_blank_form(row: Row) -> bool:
     return all(re.fullmatch(r"\d{1,3}\.?", cell) or cell.casefold() in NO for cell in row.filled)
 
 
-def _name(row: Row, columns: dict[str, int]) -> str:
+def name_in(row: Row, columns: dict[str, int]) -> str:
     name, first, middle, last = (row.cell(columns.get(kind)) for kind in ("name", "first", "middle", "last"))
     # Beside "Vorname" or "Surname", the column "Name" is the other half, unless it holds the whole.
     if name and "last" not in columns and first and not _holds(name, first):

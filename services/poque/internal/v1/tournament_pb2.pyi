@@ -54,6 +54,7 @@ class TournamentCommand(_message.Message):
     SEAT_ANSWERS_FIELD_NUMBER: _builtins.int
     CHANGED_MEMBERS_FIELD_NUMBER: _builtins.int
     ATTEND_FIELD_NUMBER: _builtins.int
+    QUALIFY_FIELD_NUMBER: _builtins.int
     ASK_TO_SPEAK_FIELD_NUMBER: _builtins.int
     FIND_PLAYERS_FIELD_NUMBER: _builtins.int
     SET_CHAT_FIELD_NUMBER: _builtins.int
@@ -138,6 +139,10 @@ class TournamentCommand(_message.Message):
 
     @_builtins.property
     def attend(self) -> _attendance_pb2.AttendRequest: ...
+    @_builtins.property
+    def qualify(self) -> Global___Qualifier:
+        """From a season, to its final."""
+
     @_builtins.property
     def ask_to_speak(self) -> _chat_pb2.AskToSpeakRequest: ...
     @_builtins.property
@@ -236,6 +241,7 @@ class TournamentCommand(_message.Message):
         seat_answers: _satellite_pb2.SeatAnswers | None = ...,
         changed_members: _membership_pb2.ChangedMembers | None = ...,
         attend: _attendance_pb2.AttendRequest | None = ...,
+        qualify: Global___Qualifier | None = ...,
         ask_to_speak: _chat_pb2.AskToSpeakRequest | None = ...,
         find_players: _chat_pb2.FindPlayersRequest | None = ...,
         set_chat: _director_pb2.SetChatRequest | None = ...,
@@ -277,11 +283,11 @@ class TournamentCommand(_message.Message):
         announce: _director_pb2.AnnounceRequest | None = ...,
         add_house_bots: _director_pb2.AddHouseBotsRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "amend_tournament", b"amend_tournament", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "decline_rebuy", b"decline_rebuy", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "extend_entries", b"extend_entries", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_roll_call", b"list_roll_call", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "listed_members", b"listed_members", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "put_back_no_show", b"put_back_no_show", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "remove_no_show", b"remove_no_show", "resume_tournament", b"resume_tournament", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "set_turn_clock", b"set_turn_clock", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "amend_tournament", b"amend_tournament", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "decline_rebuy", b"decline_rebuy", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "extend_entries", b"extend_entries", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_roll_call", b"list_roll_call", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "listed_members", b"listed_members", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "put_back_no_show", b"put_back_no_show", "qualify", b"qualify", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "remove_no_show", b"remove_no_show", "resume_tournament", b"resume_tournament", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "set_turn_clock", b"set_turn_clock", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "amend_tournament", b"amend_tournament", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "decline_rebuy", b"decline_rebuy", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "extend_entries", b"extend_entries", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_roll_call", b"list_roll_call", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "listed_members", b"listed_members", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "put_back_no_show", b"put_back_no_show", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "remove_no_show", b"remove_no_show", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "seed", b"seed", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "set_turn_clock", b"set_turn_clock", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "amend_tournament", b"amend_tournament", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "decline_rebuy", b"decline_rebuy", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "extend_entries", b"extend_entries", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_roll_call", b"list_roll_call", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "listed_members", b"listed_members", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "put_back_no_show", b"put_back_no_show", "qualify", b"qualify", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "remove_no_show", b"remove_no_show", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "seed", b"seed", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "set_turn_clock", b"set_turn_clock", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand_played", "table_closed", "time_up", "down_since_ms", "moved", "seat_target", "seat_offer", "seat_answers", "changed_members", "attend", "ask_to_speak", "find_players", "set_chat", "silence_player", "get_tournament", "list_entries", "get_entry", "list_tables", "list_rounds", "list_seats", "list_roll_call", "register", "withdraw", "re_enter", "rebuy", "take_add_on", "set_standing_choices", "come_back", "propose_final_deal", "answer_final_deal", "decline_rebuy", "amend_tournament", "set_turn_clock", "extend_entries", "remove_no_show", "put_back_no_show", "create_tournament", "update_tournament", "update_levels", "start_tournament", "pause_tournament", "resume_tournament", "cancel_tournament", "add_time", "set_level", "add_player", "withdraw_player", "disqualify_player", "announce", "add_house_bots"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand_played", "table_closed", "time_up", "down_since_ms", "moved", "seat_target", "seat_offer", "seat_answers", "changed_members", "attend", "qualify", "ask_to_speak", "find_players", "set_chat", "silence_player", "get_tournament", "list_entries", "get_entry", "list_tables", "list_rounds", "list_seats", "list_roll_call", "register", "withdraw", "re_enter", "rebuy", "take_add_on", "set_standing_choices", "come_back", "propose_final_deal", "answer_final_deal", "decline_rebuy", "amend_tournament", "set_turn_clock", "extend_entries", "remove_no_show", "put_back_no_show", "create_tournament", "update_tournament", "update_levels", "start_tournament", "pause_tournament", "resume_tournament", "cancel_tournament", "add_time", "set_level", "add_player", "withdraw_player", "disqualify_player", "announce", "add_house_bots"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -317,6 +323,40 @@ class Occurrence(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Occurrence: _TypeAlias = Occurrence  # noqa: Y015
+
+@_typing.final
+class Qualifier(_message.Message):
+    """Invites a member, or enters one who has never had an entry. So a repeat changes nothing, however late."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    MEMBER_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ENTER_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    reason: _builtins.str
+    request_id: _builtins.str
+    enter: _builtins.bool
+    @_builtins.property
+    def member(self) -> _settings_pb2.Member: ...
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        member: _settings_pb2.Member | None = ...,
+        reason: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        enter: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["member", b"member"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["enter", b"enter", "member", b"member", "reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Qualifier: _TypeAlias = Qualifier  # noqa: Y015
 
 @_typing.final
 class HandPlayed(_message.Message):

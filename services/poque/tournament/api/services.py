@@ -19,6 +19,8 @@ from poque.tournament.api.listing import ListingHandlers
 from poque.tournament.api.namesakes import Namesakes
 from poque.tournament.api.ratings import RatingHandlers
 from poque.tournament.api.routing import Tournaments
+from poque.tournament.api.season_directing import SeasonDirecting
+from poque.tournament.api.season_reading import SeasonReading
 from poque.tournament.api.series import SeriesHandlers
 from poque.tournament.api.strategy_warnings import StrategyWarnings
 from poque.tournament.api.targets import TAKING_SETTINGS, Targets
@@ -29,13 +31,16 @@ from poque.tournament.past.lists import Lists
 from poque.tournament.past.reader import PastTournaments
 from poque.tournament.results.rater import Rater
 from poque.tournament.results.store import Results
-from poque.v1 import director_pb2, formats_pb2, live_director_pb2, lobby_pb2, roll_call_pb2
+from poque.tournament.season.finals import Finals
+from poque.tournament.season.store import Seasons
+from poque.v1 import director_pb2, formats_pb2, live_director_pb2, lobby_pb2, roll_call_pb2, seasons_pb2
 from poque.v1.check_pb2_grpc import add_CheckServiceServicer_to_server
 from poque.v1.director_pb2_grpc import add_DirectorServiceServicer_to_server
 from poque.v1.formats_pb2_grpc import add_FormatServiceServicer_to_server
 from poque.v1.live_director_pb2_grpc import add_LiveDirectorServiceServicer_to_server
 from poque.v1.lobby_pb2_grpc import add_LobbyServiceServicer_to_server
 from poque.v1.roll_call_pb2_grpc import add_RollCallServiceServicer_to_server
+from poque.v1.seasons_pb2_grpc import add_SeasonServiceServicer_to_server
 
 
 def add_services(
@@ -48,14 +53,19 @@ def add_services(
     warnings: StrategyWarnings,
     results: Results,
     rater: Rater,
+    seasons: Seasons,
+    finals: Finals,
 ) -> None:
     tournaments = Tournaments(router, past, Members(redis))
     series = SeriesHandlers(router, tournaments, redis, results)
+    season_directing = SeasonDirecting(redis, seasons, finals, tournaments)
     parts = (
         TournamentHandlers(tournaments, series, lists, Namesakes(redis)),
         ListingHandlers(redis, archive),
         series,
         RatingHandlers(redis, rater),
+        SeasonReading(redis, seasons, results),
+        season_directing,
         LedgerHandlers(lists, Members(redis), redis, archive),
     )
     targets = Targets(tournaments, redis)
@@ -65,8 +75,10 @@ def add_services(
     add_LobbyServiceServicer_to_server(_servicer(lobby, parts, warnings), server)
     directing = _servicer(director, parts, warnings)
     for name in TAKING_SETTINGS:
-        setattr(directing, name, targets.filled_in_for(getattr(directing, name)))
+        setattr(directing, name, season_directing.checking(targets.filled_in_for(getattr(directing, name))))
     add_DirectorServiceServicer_to_server(directing, server)
+    season = seasons_pb2.DESCRIPTOR.services_by_name["SeasonService"]
+    add_SeasonServiceServicer_to_server(_servicer(season, parts, warnings), server)
     formats = formats_pb2.DESCRIPTOR.services_by_name["FormatService"]
     add_FormatServiceServicer_to_server(_servicer(formats, parts, warnings), server)
     add_VoiceServiceServicer_to_server(Voices(tournaments), server)

@@ -227,6 +227,15 @@ def add_player(t: Tournament, command: TournamentCommand) -> Entry:
     return director.add_player(t, _member(command.add_player.member), _why(command))
 
 
+@_act(director_pb2.UpdateTournamentResponse)
+def qualify(t: Tournament, command: TournamentCommand) -> None:
+    member = _member(command.qualify.member)
+    if not command.qualify.enter:
+        director.invite(t, member, _why(command))
+    elif member.account_id not in t.by_account:
+        director.add_player(t, member, _why(command))
+
+
 @_act(director_pb2.AddHouseBotsResponse)
 def add_house_bots(t: Tournament, command: TournamentCommand) -> None:
     request = command.add_house_bots

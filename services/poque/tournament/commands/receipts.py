@@ -25,14 +25,13 @@ class Receipts:
         receipt = self._kept.get((account_id, request_id))
         if receipt is None or receipt.time_ms + WINDOW_MS < now_ms:
             return None
-        if receipt.digest != _digest(request):
-            message = "That request_id was used for another request. Give each request its own."
-            raise Refusal(Code.INVALID_ARGUMENT, "REQUEST_ID_REUSED", message)
+        if receipt.digest != digest(request):
+            raise reused_request_id()
         return receipt.reply
 
     def keep(self, account_id: str, request_id: str, request: Message, reply: bytes, now_ms: int) -> None:
         self._kept[account_id, request_id] = RequestReceipt(
-            account_id=account_id, request_id=request_id, time_ms=now_ms, digest=_digest(request), reply=reply
+            account_id=account_id, request_id=request_id, time_ms=now_ms, digest=digest(request), reply=reply
         )
         self._kept.move_to_end((account_id, request_id))
 
@@ -42,6 +41,11 @@ class Receipts:
             kept.popitem(last=False)
 
 
-def _digest(request: Message) -> bytes:
+def digest(request: Message) -> bytes:
     whole = request.DESCRIPTOR.name.encode() + request.SerializeToString(deterministic=True)
     return blake2b(whole, digest_size=8).digest()
+
+
+def reused_request_id() -> Refusal:
+    message = "That request_id was used for another request. Give each request its own."
+    return Refusal(Code.INVALID_ARGUMENT, "REQUEST_ID_REUSED", message)

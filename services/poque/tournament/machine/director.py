@@ -170,6 +170,15 @@ def put_back(t: Tournament, entry: Entry, why: Why) -> None:
         entries.enter(t, Member(account_id=entry.account_id, name=entry.name, bot=entry.bot), why)
 
 
+def invite(t: Tournament, member: Member, why: Why) -> None:
+    """Only a director may know who is invited, so the record names no one."""
+    require_not_over(t)
+    if not (settings := t.plan.entries).lists(member.account_id):
+        settings = settings.model_copy(update={"invited": (*settings.invited, member)})
+        t.plan = t.plan.model_copy(update={"entries": settings})
+        t.record("edit", "One more player is invited.", why)
+
+
 def add_house_bots(t: Tournament, strategy: str, count: int, why: Why) -> None:
     require_not_over(t)
     if count < 1:

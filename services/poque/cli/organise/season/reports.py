@@ -1,0 +1,150 @@
+"""The commands of `poque season` that only look."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from poque.cli import find
+from poque.cli.naming import Names
+from poque.cli.organise.season.words import Which, figure, report
+from poque.cli.render.amounts import time_words
+from poque.cli.render.data import as_data
+from poque.cli.render.output import Csv, Json, print_csv, print_json, say, table
+from poque.cli.request import PAGE_SIZE
+from poque.client import connect
+from poque.v1 import seasons_pb2 as api
+from poque.words import counted
+
+app = typer.Typer()
+_command = partial(app.command, rich_help_panel="Follow")
+
+_CSV_SUMS = ("adjustment", "points", "played", "wins", "knockouts", "prizes")
+
+
+@_command("list")
+def list_seasons(json: Json = False) -> None:
+    """List the seasons, the latest first."""
+    found = find.all_seasons(connect())
+    if json:
+        print_json([as_data(season) for season in found])
+        return
+    rows = [
+        (s.id, s.settings.name, s.settings.first_date, s.settings.last_date, "ended" * s.HasField("end_time"))
+        for s in found
+    ]
+    say(*table(("Id", "Name", "From", "To", "State"), rows) if rows else ["There are none."])
+
+
+@_command()
+def show(which: Which, json: Json = False) -> None:
+    """Show a season's settings, what counts towards it, and its finalists."""
+    report(find.season(connect(), which), json=json)
+
+
+@_command()
+def standings(
+    which: Which,
+    places: Annotated[
+        bool, typer.Option("--places", help="Show places in the grid, and not points.")
+    ] = False,
+    balances: Annotated[bool, typer.Option(help="Show the balances that you may see.")] = True,
+    json: Json = False,
+    csv: Csv = False,
+) -> None:
+    """Show a season's grid of members by nights. A director sees everyone's balance too."""
+    client = connect()
+    season = find.season(client, which)
+    asked = api.ListSeasonStandingsRequest(season_id=season.id, page_size=PAGE_SIZE)
+    pages = list(client.pages(client.seasons.ListSeasonStandings, asked))
+    # A night may finish between two pages, and the rows of the one do not fit the nights of the other.
+    while any(page.nights != pages[0].nights for page in pages):
+        pages = list(client.pages(client.seasons.ListSeasonStandings, asked))
+    nights, rows = pages[0].nights, [row for page in pages for row in page.standings]
+    for row in () if balances else rows:
+        row.ClearField("balance")
+    if json:
+        print_json({"nights": [*map(as_data, nights)], "standings": [*map(as_data, rows)]})
+    elif csv:
+        _print_csv(nights, rows, places=places)
+    else:
+        say(f"{season.settings.name}, after {counted(len(nights), 'night')}", "")
+        say(*_grid(nights, rows, places=places), "", *_key(nights, season.settings.scoring.best))
+
+
+@_command()
+def record(which: Which, json: Json = False) -> None:
+    """List every change to a season, with its time, its author and its reason."""
+    client = connect()
+    asked = api.ListSeasonLinesRequest(season_id=find.season(client, which).id, page_size=PAGE_SIZE)
+    lines = [line for page in client.pages(client.seasons.ListSeasonLines, asked) for line in page.lines]
+    if json:
+        print_json([as_data(line) for line in lines])
+        return
+    rows = ((time_words(line.time.ToMilliseconds()), line.actor, line.text, line.reason) for line in lines)
+    say(*table(("Time", "By", "What", "Why"), rows))
+
+
+def _cells(row: api.SeasonStanding, nights: int, *, places: bool, marked: bool) -> list[object]:
+    cells: list[object] = [""] * nights
+    for score in row.scores:
+        value = (score.place or "?") if places else figure(score.points)
+        cells[score.night] = (
+            "DQ" if score.disqualified else value if score.counted or not marked else f"({value})"
+        )
+    return cells
+
+
+def _balance(row: api.SeasonStanding) -> object:
+    return row.balance if row.HasField("balance") else ""
+
+
+def _grid(
+    nights: Sequence[api.SeasonNight], rows: Sequence[api.SeasonStanding], *, places: bool
+) -> list[str]:
+    names, days = Names(rows), [night.date[5:] for night in nights]
+    body = (
+        (
+            row.rank,
+            names.of(row),
+            figure(row.points),
+            *_cells(row, len(nights), places=places, marked=True),
+            figure(row.adjustment) or "",
+            row.played,
+            row.wins,
+            row.knockouts or "",
+            _balance(row),
+        )
+        for row in rows
+    )
+    return table(
+        ("Rank", "Player", "Points", *days, "Adjusted", "Played", "Wins", "Knockouts", "Balance"), body
+    )
+
+
+def _key(nights: Sequence[api.SeasonNight], best: int) -> list[str]:
+    rows = [(n.date, n.name, n.entrants, figure(n.weight) or "friendly", n.tournament_id) for n in nights]
+    lines = table(("Date", "Night", "Field", "Weight", "Id"), rows) if rows else []
+    return lines + (
+        [f"A night in brackets is not among the best {best:,}, or is a friendly."] if best else []
+    )
+
+
+def _print_csv(
+    nights: Sequence[api.SeasonNight], rows: Sequence[api.SeasonStanding], *, places: bool
+) -> None:
+    has_balances = any(row.HasField("balance") for row in rows)
+    headings = [f"{night.date} {night.name}".strip() for night in nights]
+    body = (
+        (
+            row.rank,
+            row.name,
+            row.account_id,
+            *_cells(row, len(nights), places=places, marked=False),
+            *(figure(getattr(row, column)) for column in _CSV_SUMS),
+            *[_balance(row)] * has_balances,
+        )
+        for row in rows
+    )
+    print_csv(("rank", "name", "id", *headings, *_CSV_SUMS, *["balance"] * has_balances), body)

@@ -1,0 +1,67 @@
+"""All the settings of one season (rule 8.1)."""
+
+import re
+from collections.abc import Mapping
+from datetime import date, datetime, time, timedelta
+from typing import Annotated, Any, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, model_validator
+
+from poque.errors import BadInput
+from poque.plan.fields import Name, Section, SettingError, between, one_of, text_of
+from poque.plan.plan import checked
+from poque.plan.schedule import local_to_ms, zone_name
+from poque.plan.scoring import SeasonScoring
+
+MOST_FINALISTS = 500
+MOST_IMPORTED_NIGHTS = 1000
+
+
+def checked_date(text: str) -> str:
+    """Dates stay in this form, in which they sort as text."""
+    try:
+        if re.fullmatch(r"(19|2\d)\d\d-\d\d-\d\d", text):
+            return date.fromisoformat(text).isoformat()
+    except ValueError:
+        pass
+    raise BadInput(f"{text[:40]!r} is not a date such as 2027-03-07.")
+
+
+DateOrNone = Annotated[str, AfterValidator(lambda text: text and checked_date(text))]
+
+
+class Final(Section):
+    tournament_id: Annotated[str, text_of(1, 100)]
+    places: Annotated[int, between(1, MOST_FINALISTS)]
+    entry: Annotated[str, one_of("invite", "enter")] = "invite"
+
+
+class SeasonPlan(Section):
+    name: Name
+    first_date: DateOrNone = ""
+    last_date: DateOrNone = ""
+    zone: Annotated[str, AfterValidator(zone_name)] = "UTC"
+    scoring: SeasonScoring = SeasonScoring()
+    final: Final | None = None
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.last_date and self.last_date < self.first_date:
+            raise SettingError(("last_date",), f"It is before the first date, {self.first_date}.")
+        return self
+
+    def covers(self, day: str) -> bool:
+        return self.first_date <= day <= (self.last_date or day)
+
+    @property
+    def ends_ms(self) -> int | None:
+        if not self.last_date:
+            return None
+        midnight = datetime.combine(date.fromisoformat(self.last_date) + timedelta(days=1), time())
+        return local_to_ms(midnight, ZoneInfo(self.zone))
+
+
+def make_season_plan(settings: Mapping[str, Any]) -> SeasonPlan:
+    """Raises SettingError."""
+    return checked(SeasonPlan, settings)
