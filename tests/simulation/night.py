@@ -67,6 +67,9 @@ class NoShows(Checker):
             account_id = t.entries[getattr(command, kind).entry].account_id
             assert kind != "remove_no_show" or account_id not in self.came
             self.entered.discard(account_id)
+        for line in t.out.record:
+            if line.kind == "enter" and "won a seat" in line.why.reason:
+                self.entered.add(t.entries[line.entry].account_id)
         self.started = t.started_ms is not None
 
         settings = t.plan.entries
