@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from poque.cli.naming import Names
 from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say, table
-from poque.cli.render.tournaments import player_name
 from poque.cli.request import PAGE_SIZE
 from poque.client import connect
 from poque.v1 import lobby_pb2
@@ -24,8 +24,9 @@ def command(
     if json:
         print_json([as_data(rating) for rating in ratings])
         return
+    names = Names(ratings)
     rows = [
-        (r.rank, player_name(r), round(r.rating, 1), f"{r.mu:.1f} ± {r.sigma:.1f}", r.tournaments)
+        (r.rank, names.of(r), round(r.rating, 1), f"{r.mu:.1f} ± {r.sigma:.1f}", r.tournaments)
         for r in ratings
     ]
     say(*table(("Rank", "Player", "Rating", "Skill", "Played"), rows) if rows else ["No one is rated yet."])

@@ -5,13 +5,14 @@ from typing import Annotated
 import typer
 
 from poque.cli import find
+from poque.cli.naming import Names
 from poque.cli.options import Encoding
 from poque.cli.organise.files import File, read_file
 from poque.cli.organise.tournament.edit import plan_with_accounts
 from poque.cli.render.amounts import time_words
 from poque.cli.render.data import as_data, enum_word
 from poque.cli.render.output import Csv, Json, print_csv, print_json, say, table, warn
-from poque.cli.render.tournaments import Reason, player_name
+from poque.cli.render.tournaments import Reason
 from poque.cli.request import PAGE_SIZE, request
 from poque.client import connect
 from poque.inputs import typed
@@ -23,7 +24,7 @@ from poque.words import counted
 app = typer.Typer()
 
 Which = Annotated[str, typer.Argument(metavar="SERIES", help="Its id, the start of its id, or its name.")]
-_COLUMNS = ("rank", "name", "points", "played", "wins", "best_place", "prizes", "bot")
+_COLUMNS = ("rank", "name", "points", "played", "wins", "best_place", "prizes", "bot", "account_id")
 
 
 @app.command("list")
@@ -62,7 +63,8 @@ def standings(which: Which, json: Json = False, csv: Csv = False) -> None:
     elif csv:
         print_csv(_COLUMNS, ([getattr(line, column) for column in _COLUMNS] for line in lines))
     else:
-        rows = ((s.rank, player_name(s), s.points, s.played, s.wins, s.best_place, s.prizes) for s in lines)
+        names = Names(lines)
+        rows = ((s.rank, names.of(s), s.points, s.played, s.wins, s.best_place, s.prizes) for s in lines)
         say(f"{series.settings.name}, after {counted(series.finished_tournaments, 'tournament')}", "")
         say(*table(("Rank", "Player", "Points", "Played", "Wins", "Best", "Prizes"), rows))
 
