@@ -5,6 +5,7 @@ from functools import partial
 import typer
 
 from poque.cli import find
+from poque.cli.naming import Names, by_entry
 from poque.cli.render.data import as_data, enum_word
 from poque.cli.render.formats import round_words, seats_words
 from poque.cli.render.output import Json, print_json, say, table
@@ -36,10 +37,13 @@ def rounds(which: Which, json: Json = False) -> None:
         print_json([as_data(each) | {"matches": [*map(as_data, its)]} for each, its in found])
         return
     lines = [headline(tournament)]
+    names = by_entry({each.entry: each.name for match in matches for each in match.players})
     for each, its in found:
         to_come = "" if each.begun else ", to come"
         lines += ["", f"Round {each.number}{to_come}: {round_words(each.players, each.tables, each.byes)}"]
-        lines += table(("Table", "Winner", "Players"), map(_match_row, its)) if its else []
+        lines += (
+            table(("Table", "Winner", "Players"), (_match_row(match, names) for match in its)) if its else []
+        )
     say(*lines)
 
 
@@ -61,8 +65,9 @@ def seats(which: Which, json: Json = False) -> None:
         return
     say(headline(tournament), seats_words(tournament) + (f", offered to {target_id}" if target_id else ""))
     if won:
+        names = Names(won)
         rows = (
-            (_name(each), enum_word(api.WonSeatState.DESCRIPTOR, each.state), each.reason) for each in won
+            (names.of(each), enum_word(api.WonSeatState.DESCRIPTOR, each.state), each.reason) for each in won
         )
         say("", *table(("Player", "Seat", "Why"), rows))
 
@@ -81,11 +86,7 @@ def with_target_id(client: Client, plan: Plan) -> Plan:
     return plan.model_copy(update={"satellite": plan.satellite.model_copy(update={"target": target})})
 
 
-def _name(player: api.MatchPlayer | api.WonSeat) -> str:
-    return f"{player.name} (bot)" if player.bot else player.name
-
-
-def _match_row(match: api.Match) -> tuple[int, str, str]:
-    names = {each.entry: _name(each) for each in match.players}
+def _match_row(match: api.Match, every_name: dict[int, str]) -> tuple[int, str, str]:
+    names = {each.entry: every_name[each.entry] + " (bot)" * each.bot for each in match.players}
     players = "a bye" if match.bye else "a walkover" if match.walkover else ", ".join(names.values())
     return match.table, names.get(match.winner, ""), players or "no one"
