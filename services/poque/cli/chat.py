@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from poque.cli import find
-from poque.cli.naming import Candidate, position_of
+from poque.cli.naming import Candidate
 from poque.cli.request import PAGE_SIZE, request
 from poque.client import Client
 from poque.errors import BadInput, nearest
@@ -27,7 +27,7 @@ def speaker(client: Client, tournament_id: str, wanted: str) -> api.Speaker:
         for entry in find.entries(client, tournament_id)
         if entry.account_id
     ]
-    return _among([*entered, *spoken], wanted, "has spoken or entered")
+    return _among(client, [*entered, *spoken], wanted, "has spoken or entered")
 
 
 def mute(client: Client, tournament_id: str, wanted: str) -> api.Speaker:
@@ -36,13 +36,15 @@ def mute(client: Client, tournament_id: str, wanted: str) -> api.Speaker:
 
 
 def unmute(client: Client, wanted: str) -> api.Speaker:
-    muted = _among(client.chat.ListMutes(api.ListMutesRequest()).speakers, wanted, "is muted")
+    muted = _among(client, client.chat.ListMutes(api.ListMutesRequest()).speakers, wanted, "is muted")
     return client.chat.Unmute(api.UnmuteRequest(account_id=muted.account_id)).speaker
 
 
-def _among(speakers: Iterable[api.Speaker], wanted: str, who: str) -> api.Speaker:
+def _among(client: Client, speakers: Iterable[api.Speaker], wanted: str, who: str) -> api.Speaker:
     every = list({each.account_id: each for each in speakers}.values())
-    at = position_of(wanted, [Candidate((each.name,), (each.account_id,), bot=each.bot) for each in every])
+    at = find.position_among(
+        client, wanted, [Candidate((each.name,), (each.account_id,), bot=each.bot) for each in every]
+    )
     if at is None:
         raise BadInput(f"No one named {wanted!r} {who}.{nearest(wanted, (each.name for each in every))}")
     return every[at]

@@ -95,21 +95,29 @@ def account(client: Client, wanted: str | None = None) -> Account:
 
 
 def entry_number(client: Client, tournament_id: str, wanted: str, among: Sequence[api.Entry] = ()) -> int:
-    """In the same ways, or by its number. For a director, by the account's tag and present name too."""
+    """In the same ways, or by its number."""
     every = among or entries(client, tournament_id)
-    is_director = client.accounts.GetAccount(GetAccountRequest()).account.role == ROLE_DIRECTOR
-    owners = {
-        id: each for each in map(Candidate.of, accounts(client) if is_director else ()) for id in each.ids
-    }
-    candidates = []
-    for entry in every:
-        owner = owners.get(entry.account_id, Candidate((), (entry.account_id,)))
-        candidates.append(owner._replace(names=(entry.name, *owner.names), entry=entry.number, bot=entry.bot))
-    if (at := position_of(wanted, candidates)) is not None:
+    listed = [Candidate((each.name,), (each.account_id,), entry=each.number, bot=each.bot) for each in every]
+    if (at := position_among(client, wanted, listed)) is not None:
         return every[at].number
     if wanted.isdecimal() and len(wanted) < 9:
         return int(wanted)
     raise BadInput(f"No one named {wanted!r} has entered.{nearest(wanted, (e.name for e in every))}")
+
+
+def position_among(client: Client, wanted: str, listed: Sequence[Candidate]) -> int | None:
+    """Among those whom a public list names. A director finds them by their tags and present names too."""
+    is_director = client.accounts.GetAccount(GetAccountRequest()).account.role == ROLE_DIRECTOR
+    owners = {
+        id: each for each in map(Candidate.of, accounts(client) if is_director else ()) for id in each.ids
+    }
+    candidates = [
+        each._replace(names=each.names + owner.names, ids=owner.ids, tag=owner.tag)
+        if (owner := owners.get(each.ids[0]))
+        else each
+        for each in listed
+    ]
+    return position_of(wanted, candidates)
 
 
 def tournaments(

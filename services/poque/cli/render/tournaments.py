@@ -13,7 +13,6 @@ from poque.cli.render.formats import seats_words
 from poque.cli.render.output import table
 from poque.cli.render.prizes import price_words, promise_words
 from poque.v1 import tournament_pb2 as api
-from poque.v1.season_pb2 import Rating, SeriesStanding
 from poque.words import counted
 
 Which = Annotated[str, typer.Argument(metavar="TOURNAMENT", help="Its id, the start of its id, or its name.")]
@@ -53,7 +52,8 @@ def headline(tournament: api.Tournament) -> str:
     return f"{night_words(tournament)} is {state_word(tournament).replace('-', ' ')}{why}"
 
 
-def player_name(player: api.Entry | SeriesStanding | Rating) -> str:
+def player_name(player: api.Entry) -> str:
+    """For a line that gives the entry's number too. A list takes `Names`."""
     return f"{player.name} (bot)" if player.bot else player.name
 
 

@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from poque.cli import find
+from poque.cli.naming import Names
 from poque.cli.organise.tournament.director import Who, acting_on, report_entry, report_tournament
 from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say, table
-from poque.cli.render.tournaments import Reason, Which, change_lines, headline, player_name
+from poque.cli.render.tournaments import Reason, Which, change_lines, headline
 from poque.cli.request import PAGE_SIZE, request
 from poque.client import Client
 from poque.errors import BadInput
@@ -36,7 +37,8 @@ def roll_call(which: Which, json: Json = False) -> None:
     say(headline(tournament), f"Connected: {sum(line.connected for line in field):,} of {len(field):,}")
     if roll.no_shows_level:
         say(f"Whoever has not connected by the end of level {roll.no_shows_level} is taken out.")
-    if rows := [(line.entry.number, player_name(line.entry), _presence(line)) for line in roll.lines]:
+    names = Names(line.entry for line in roll.lines)
+    if rows := [(line.entry.number, names.of(line.entry), _presence(line)) for line in roll.lines]:
         say("", *table(("Entry", "Player", "Now"), rows))
 
 
