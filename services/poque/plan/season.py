@@ -1,6 +1,5 @@
 """All the settings of one season (rule 8.1)."""
 
-import re
 from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta
 from typing import Annotated, Any, Self
@@ -8,26 +7,16 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, model_validator
 
-from poque.errors import BadInput
 from poque.plan.fields import Name, Section, SettingError, between, one_of, text_of
 from poque.plan.plan import checked
-from poque.plan.schedule import local_to_ms, zone_name
+from poque.plan.schedule import checked_date, local_to_ms, zone_name
 from poque.plan.scoring import SeasonScoring
 
 MOST_FINALISTS = 500
 MOST_IMPORTED_NIGHTS = 1000
 
 
-def checked_date(text: str) -> str:
-    """Dates stay in this form, in which they sort as text."""
-    try:
-        if re.fullmatch(r"(19|2\d)\d\d-\d\d-\d\d", text):
-            return date.fromisoformat(text).isoformat()
-    except ValueError:
-        pass
-    raise BadInput(f"{text[:40]!r} is not a date such as 2027-03-07.")
-
-
+# Dates stay as text, which sorts as they do.
 DateOrNone = Annotated[str, AfterValidator(lambda text: text and checked_date(text))]
 
 

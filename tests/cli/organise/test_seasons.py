@@ -93,6 +93,11 @@ def test_nights_count_by_their_files_or_the_directors_word_and_make_a_members_re
     assert (record["prizes"], record["rating"]) == (won, rating)
     assert " of 3" in cli.text("account record", token)
 
+    before, heir = points(cli, season), platform.player("Ann Again")[0]
+    cli.text(f"account merge {ann.id} {heir.id}")
+    assert points(cli, season) == {"Ann Again": before["=Ann"], "Bob": before["Bob"]}
+    assert cli.json(f"account record {heir.id}")["results"] == record["results"]
+
 
 @pytest.mark.parametrize("entry", ["invite", "enter"])
 def test_the_leaders_are_called_to_the_final_once(cli, platform, entry):
@@ -132,6 +137,22 @@ def test_a_season_whose_last_date_has_passed_calls_its_leaders(cli, platform):
     cli.text(f"season edit {season} season.toml")
     cli.until(f"tournament show {final}", lambda found: found["counts"]["entrants"] == 1)
     cli.text(f"tournament cancel {final}")
+
+
+def test_a_final_waits_for_the_last_night_of_a_series_that_counts(cli, platform):
+    ann, final = platform.player("Ann")[0], cli.create("Final", QUICK)["id"]
+    season = new_season(cli, f'[final]\ntournament = "{final}"\nplaces = 1\nentry = "enter"')
+    slow = 'game = "bluff"\n[schedule]\ncron = "@yearly"\n[house_bots]\ncounts = { caller = 2 }'
+    night = cli.create(f"Nights of {season}", slow)
+    bring_in(cli, season, ann)
+    cli.text(f'season add {season} "Nights of {season}"')
+    cli.text(f"tournament start {night['id']}")
+    ended = cli.json(f"season end {season}")
+    assert (ended["final_pending"], ended["finalists"]) == (True, [])
+    cli.text(f"tournament cancel {night['id']}")
+    cli.until(f"tournament show {final}", lambda found: found["counts"]["entrants"] == 1)
+    cli.text(f"tournament cancel {final}")
+    cli.text(f"series end {night['series_id']}")
 
 
 def test_requests_that_race_or_repeat_each_change_a_season_once(cli, platform):

@@ -7,8 +7,9 @@ from poque.errors import BadInput
 from poque.inputs.names import folded, tidy
 from poque.internal.v1.results_pb2 import Placing, Result
 from poque.plan.fields import MOST_ENTRANTS, MOST_NAME_CHARS, MOST_POINTS
+from poque.plan.schedule import checked_date
 from poque.plan.scoring import MOST_SEASON_POINTS, hundredths
-from poque.plan.season import MOST_IMPORTED_NIGHTS, SeasonPlan, checked_date
+from poque.plan.season import MOST_IMPORTED_NIGHTS, SeasonPlan
 from poque.tournament.results.lines import Accounts
 from poque.v1.seasons_pb2 import PastNight, PastResult
 

@@ -126,9 +126,9 @@ def _grid(
 def _key(nights: Sequence[api.SeasonNight], best: int) -> list[str]:
     rows = [(n.date, n.name, n.entrants, figure(n.weight) or "friendly", n.tournament_id) for n in nights]
     lines = table(("Date", "Night", "Field", "Weight", "Id"), rows) if rows else []
-    return lines + (
-        [f"A night in brackets is not among the best {best:,}, or is a friendly."] if best else []
-    )
+    if best or not all(night.weight for night in nights):
+        lines.append("A night in brackets is a friendly, or is not among the player's best.")
+    return lines
 
 
 def _print_csv(
