@@ -49,7 +49,7 @@ async def serve(settings: Settings) -> None:
     rater = Rater(service.redis, results)
     service.spawn(rater.follow())
     seasons = Seasons(service.redis, results)
-    finals = Finals(service.redis, seasons, Tournaments(router, past))
+    finals = Finals(service.redis, seasons, tournaments)
     service.spawn(finals.follow())
     add_services(
         service.server, router, service.redis, archive, past, lists, warnings, results, rater, seasons, finals
