@@ -38,6 +38,7 @@ REFUSED = {
     *("SetChat", "SilencePlayer"),
     *("ProposeFinalDeal", "AnswerFinalDeal", "DeclineRebuy"),
     *("AmendTournament", "SetTurnClock", "ExtendEntries", "RemoveNoShow", "PutBackNoShow", "ListRollCall"),
+    *("VoidTournament", "DisqualifyAfterEnd", "AdjustEntry", "AdjustBalance", "GetErasure"),
     *("CreateTournament", "UpdateTournament", "UpdateLevels", "StartTournament", "PauseTournament"),
     *("ResumeTournament", "CancelTournament", "AddTime", "SetLevel", "AddPlayer", "AddHouseBots"),
     *("WithdrawPlayer", "DisqualifyPlayer", "Announce", "UpdateSeries", "SkipOccurrence", "EndSeries"),

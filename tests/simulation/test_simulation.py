@@ -48,6 +48,7 @@ def test_random_tournaments_finish_with_chips_places_prizes_and_tables_in_order(
         *("amend_tournament", "set_turn_clock", "extend_entries"),
         "The player had not connected by the end of level 1.",
         "The player had not connected when play ended.",
+        *("void_tournament", "disqualify_after_end", "adjust_entry", "brought back", "a deal corrected"),
         "The final table is redrawn.",
         "The seats are redrawn at intervals.",
         "The last players made a deal.",
@@ -90,7 +91,7 @@ def test_the_first_rules_let_players_skip_the_big_blind_and_post_twice_running()
 
 
 def _one_point_short(payout):
-    return lambda t, still_in=(): {number: max(0, prize - 1) for number, prize in payout(t, still_in).items()}
+    return lambda *args, **kw: {number: max(0, prize - 1) for number, prize in payout(*args, **kw).items()}
 
 
 def _one_chip_more(issue_stack):
@@ -123,6 +124,7 @@ def _only_at_rest(arrange):
         (prizes, "payout", _one_point_short),
         (entries, "issue_stack", _one_chip_more),
         (places, "lose", _all_tied),
+        (places, "put_last", _never),
         (bounties, "_pay", _twice),
         (ledger, "pay_house", _never),
         (no_shows, "_is_missing", lambda _: lambda entry: False),

@@ -19,6 +19,7 @@ from tests.simulation import people
 from tests.simulation.blinds import Blinds
 from tests.simulation.bounties import Bounties
 from tests.simulation.checkers import CHECKERS
+from tests.simulation.corrections import Corrections
 from tests.simulation.formats import Rounds
 from tests.simulation.night import NoShows, connection
 from tests.simulation.plans import random_plan
@@ -91,6 +92,7 @@ class World:
         self.crash()
         for checker in self.checkers:
             checker.at_end(self.machine.tournament)
+        self.seen += Corrections(self).run()
         self.seen[t.phase.value] += 1
         self.seen.update(game.name for game in self.plan.resolved.games)
         return self.seen + self.blinds.seen + self.bounties.seen

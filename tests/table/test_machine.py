@@ -269,3 +269,22 @@ def test_a_seat_shows_the_bounty_on_its_players_head_and_a_change_is_told():
         occupants = [{"entry": 1, "seat": 1, "stack": 100, "bounty": bounty}]
         room.send(seat={"version": version, "seat_count": 6, "occupants": occupants})
     assert [sitter.bounty for event in room.events for sitter in event.seating_changed.sitters] == [5, 7]
+
+
+def test_a_table_forgets_a_name_once_the_hand_that_has_it_is_over():
+    room, renamed = Room(), seating(3)
+    room.play(seating={**renamed, "occupants": [{**each, "name": "Zelda"} for each in renamed["occupants"]]})
+    room.send(seat={**renamed, "version": 50})
+    wanted = {"seating_version": 50, "hand": 1}
+    assert not room.send(forget=wanted).reply
+    while not room.results:
+        room.now_ms += TURN_MS + BANK_MS
+        room.send(time_up=True)
+    assert room.send(forget=wanted).reply
+    assert b"Zelda" not in room.journaled.take_unsaved()[1]
+
+    room.send(seat={**renamed, "version": 51, "occupants": [{"entry": 1, "seat": 1, "name": "Yann"}]})
+    assert not room.send(forget={"seating_version": 52, "hand": 1}).reply
+    room.send(seat={**renamed, "version": 52})
+    assert room.send(forget={"seating_version": 52, "hand": 1}).reply
+    assert b"Yann" not in room.journaled.take_unsaved()[1]

@@ -5,6 +5,9 @@ from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from poque.internal.v1 import past_pb2 as pb
+from poque.internal.v1.tournament_pb2 import TournamentSnapshot
+from poque.internal.v1.writer_pb2 import Journal
+from poque.runtime.journal.journaled_machine import snapshot_of
 
 # `journal` is a tournament's whole state, from which all that is said of it can be worked out again.
 SCHEMA = """
@@ -47,7 +50,11 @@ class Past:
     def close(self) -> None:
         self._connection.close()
 
-    def put_tournament(self, put: pb.PutTournamentRequest, now_ms: int) -> None:
+    def put_tournament(self, put: pb.PutTournamentRequest, now_ms: int, *, has_moved: bool = False) -> None:
+        """A mover that stalled must not undo what was done meanwhile."""
+        stored = self.journal(put.tournament_id)
+        if stored and (has_moved or _edition_of(stored) > _edition_of(put.journal)):
+            return
         with self._connection:
             row = (put.tournament_id, put.end_ms, put.summary, put.journal)
             self._run("INSERT OR REPLACE INTO tournaments VALUES (?, ?, ?, ?)", row)
@@ -56,10 +63,21 @@ class Past:
                 ending = (put.tournament_id, put.ending_lapses_ms, put.ending.SerializeToString())
                 self._run("INSERT OR REPLACE INTO endings VALUES (?, ?, ?)", ending)
 
-    def put_lines(self, lists: Iterable[pb.Lines]) -> None:
-        rows = ((some.list, at, line) for some in lists for at, line in enumerate(some.lines, some.start))
+    def put_lines(self, lists: Iterable[pb.Lines], lines_moved: Mapping[str, int]) -> None:
+        """Those that have moved may have been rewritten, so only a blank replaces them."""
+        rows = (
+            (some.list, at, line)
+            for some in lists
+            for at, line in enumerate(some.lines, some.start)
+            if at >= lines_moved.get(some.list, 0) or not line
+        )
         with self._connection:
             self._connection.executemany("INSERT OR REPLACE INTO lines VALUES (?, ?, ?)", rows)
+
+    def rewrite_lines(self, name: str, old: Iterable[bytes], new: Iterable[bytes]) -> None:
+        rows = [(after, name, before) for before, after in zip(old, new, strict=True)]
+        with self._connection:
+            self._connection.executemany("UPDATE lines SET line = ? WHERE list = ? AND line = ?", rows)
 
     def journal(self, tournament_id: str) -> bytes:
         row = self._run("SELECT journal FROM tournaments WHERE id = ?", [tournament_id]).fetchone()
@@ -100,3 +118,13 @@ class Past:
                 [(name, lines_moved.get(name, 0)) for (name,) in lists],
             )
             self._run("DELETE FROM endings")
+
+    def drop_later_editions(self, ids: Iterable[str]) -> None:
+        """Of tournaments that an older Redis holds whole, and could otherwise never put again."""
+        with self._connection:
+            later = [(id,) for id in ids if _edition_of(self.journal(id))]
+            self._connection.executemany("DELETE FROM tournaments WHERE id = ?", later)
+
+
+def _edition_of(journal: bytes) -> int:
+    return TournamentSnapshot.FromString(snapshot_of(Journal.FromString(journal))).edition

@@ -13,6 +13,7 @@ from poque.internal.v1 import past_pb2 as pb
 from poque.internal.v1.past_pb2_grpc import PastServiceServicer
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.service import Service
+from poque.runtime.redis.keys import MOVED_LINES_KEY, MOVED_TOURNAMENTS_KEY
 from poque.runtime.rpc.guard import require_service
 
 Result = TypeVar("Result")
@@ -21,7 +22,10 @@ Result = TypeVar("Result")
 class PastHandlers(PastServiceServicer):
     def __init__(self, service: Service, keeper: Keeper) -> None:
         self._credentials = service.credentials
+        self._redis: Any = service.redis
         self._keeper = keeper
+        # Held from asking Redis what has moved until a put is done.
+        self._putting = asyncio.Lock()
         self._past = Past(service.settings.archive)
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="past")
 
@@ -30,12 +34,25 @@ class PastHandlers(PastServiceServicer):
         self._past.close()
 
     async def PutTournament(self, request: pb.PutTournamentRequest, context: Any) -> pb.PutTournamentResponse:
-        await self._write(context, lambda: self._past.put_tournament(request, now_ms()))
+        async with self._putting:
+            moved = await self._redis.hexists(MOVED_TOURNAMENTS_KEY, request.tournament_id)
+            await self._write(context, lambda: self._past.put_tournament(request, now_ms(), has_moved=moved))
         return pb.PutTournamentResponse()
 
     async def PutLines(self, request: pb.PutLinesRequest, context: Any) -> pb.PutLinesResponse:
-        await self._write(context, lambda: self._past.put_lines(request.lists))
+        async with self._putting:
+            names = [some.list for some in request.lists]
+            counts = await self._redis.hmget(MOVED_LINES_KEY, names) if names else []
+            moved = {name: int(count or 0) for name, count in zip(names, counts, strict=True)}
+            await self._write(context, lambda: self._past.put_lines(request.lists, moved))
         return pb.PutLinesResponse()
+
+    async def RewriteLines(self, request: pb.RewriteLinesRequest, context: Any) -> pb.RewriteLinesResponse:
+        async with self._putting:
+            await self._write(
+                context, lambda: self._past.rewrite_lines(request.list, request.old, request.new)
+            )
+        return pb.RewriteLinesResponse()
 
     async def GetSnapshot(self, request: pb.GetSnapshotRequest, context: Any) -> pb.GetSnapshotResponse:
         journal = await self._work(context, lambda: self._past.journal(request.tournament_id))

@@ -9,6 +9,7 @@ import grpc
 from poque.archive.copies import Copies
 from poque.archive.database import Database
 from poque.archive.drain import Drain
+from poque.archive.erasure import ArchiveErasures
 from poque.archive.faults import READ_ERRORS
 from poque.archive.handlers import Histories
 from poque.archive.keeper import Keeper, Unsound
@@ -83,6 +84,7 @@ def _open(service: Service, keeper: Keeper, written: Database, stack: ExitStack)
     history_pb2_grpc.add_HistoryServiceServicer_to_server(histories, service.server)
     archive_pb2_grpc.add_ArchiveServiceServicer_to_server(Copies(service, drain), service.server)
     service.spawn(drain.run())
+    service.spawn(ArchiveErasures(service, drain).run())
     return drain
 
 

@@ -28,3 +28,7 @@ Encoding = Annotated[
         help="The roster's encoding, such as windows-1251, if it is not UTF or Windows-1252.",
     ),
 ]
+
+
+NeededReason = Annotated[str, typer.Option("--reason", help="Why, for the record.", show_default=False)]
+Points = Annotated[int, typer.Argument(help="How many. With a minus, they are taken away.")]

@@ -16,6 +16,7 @@ from poque.errors import Refusal
 from poque.v1.account_pb2_grpc import AccountServiceStub
 from poque.v1.chat_pb2_grpc import ChatServiceStub
 from poque.v1.check_pb2_grpc import CheckServiceStub
+from poque.v1.correction_pb2_grpc import CorrectionServiceStub
 from poque.v1.director_pb2_grpc import DirectorServiceStub
 from poque.v1.evaluator_pb2_grpc import EvaluatorServiceStub
 from poque.v1.formats_pb2_grpc import FormatServiceStub
@@ -66,6 +67,7 @@ class Client:
         self.chat = ChatServiceStub(self.channel)
         self.check = CheckServiceStub(self.channel)
         self.calendar = CalendarServiceStub(self.channel)
+        self.corrections = CorrectionServiceStub(self.channel)
         self.director = DirectorServiceStub(self.channel)
         self.evaluator = EvaluatorServiceStub(self.channel)
         self.formats = FormatServiceStub(self.channel)

@@ -8,9 +8,11 @@ from typing import Any
 from redis.asyncio import Redis
 
 from poque.errors import Code, Refusal
+from poque.gateway import former_names
 from poque.inputs.names import MOST_NAME_CHARS, MOST_TAG_CHARS, account_key
 from poque.runtime.process.credentials import new_token, token_hash
 from poque.runtime.redis.keys import ACCOUNT_CHANGES_KEY, ACCOUNTS_KEY
+from poque.runtime.redis.writes import RUN_WRITES, Word, words_of
 from poque.v1.account_pb2 import ROLE_DIRECTOR, ROLE_PLAYER, Account, IssuedAccount
 
 _IDS = "gateway:ids"  # folded name and tag -> id
@@ -40,16 +42,17 @@ end
 return existing
 """
 
-# ARGV holds each account as its id, its old and new message, its old and new folded name, its token's hash
-# or "kept", and whether other services must hear of it.
-_REPLACE = """
+# ARGV holds how many accounts there are; each as its id, its old and new message, its old and new folded
+# name, its token's hash or "kept", and whether other services must hear of it; and then any other writes.
+_REPLACE = f"""{RUN_WRITES}
 local accounts, ids, names, tokens, hashes, changes = unpack(KEYS)
-for i = 1, #ARGV, 7 do
+local last = 1 + 7 * ARGV[1]
+for i = 2, last, 7 do
   local id, old, _, _, name = unpack(ARGV, i, i + 4)
   if redis.call('HGET', accounts, id) ~= old then return 'stale' end
   if (redis.call('HGET', ids, name) or id) ~= id then return 'taken' end
 end
-for i = 1, #ARGV, 7 do
+for i = 2, last, 7 do
   local id, _, account, old_name, name, hash, is_news = unpack(ARGV, i, i + 6)
   redis.call('HSET', accounts, id, account)
   redis.call('HDEL', ids, old_name)
@@ -65,6 +68,7 @@ for i = 1, #ARGV, 7 do
   if hash ~= '' then redis.call('HSET', tokens, hash, account) end
   if is_news == '1' then redis.call('RPUSH', changes, id) end
 end
+run_writes(last + 1)
 return 'done'
 """
 
@@ -126,12 +130,13 @@ class Accounts:
         for _ in range(_ATTEMPTS):
             stored = await self._stored(account_ids)
             edit(*(accounts := [Account.FromString(each) for each in stored]))
-            words: list[str | bytes | int] = []
+            words: list[Word] = [len(accounts)]
             for was, new in zip(stored, accounts, strict=True):
                 old, hashed = Account.FromString(was), "" if new.revoked else new_hash
                 words += (new.id, was, new.SerializeToString(), _key(old), _key(new), hashed)
                 old.revoked = new.revoked
                 words.append(int(old != new))
+            words += words_of(await former_names.writes_for(self._redis, stored, accounts))
             keys = [ACCOUNTS_KEY, _IDS, _NAMES, _TOKENS, _HASHES, ACCOUNT_CHANGES_KEY]
             if (outcome := await self._replace(keys, words)) == b"done":
                 return accounts

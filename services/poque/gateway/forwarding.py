@@ -15,6 +15,7 @@ from poque.runtime.rpc.ids import with_request_id
 from poque.runtime.rpc.rights import require_active
 from poque.v1 import (
     check_pb2,
+    correction_pb2,
     director_pb2,
     evaluator_pb2,
     formats_pb2,
@@ -35,6 +36,7 @@ FORWARDED: dict[Any, str] = {
     live_director_pb2.DESCRIPTOR.services_by_name["LiveDirectorService"]: "tournament",
     notices_pb2.DESCRIPTOR.services_by_name["NoticeService"]: "tournament",
     seasons_pb2.DESCRIPTOR.services_by_name["SeasonService"]: "tournament",
+    correction_pb2.DESCRIPTOR.services_by_name["CorrectionService"]: "tournament",
     evaluator_pb2.DESCRIPTOR.services_by_name["EvaluatorService"]: "evaluator",
     history_pb2.DESCRIPTOR.services_by_name["HistoryService"]: "archive",
 }

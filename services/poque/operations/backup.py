@@ -16,14 +16,29 @@ from poque.operations.access import Access
 from poque.runtime.cluster.presence import Directory
 from poque.runtime.process.credentials import OPERATOR
 from poque.runtime.process.disk import require_room
-from poque.runtime.redis.keys import FORMAT_KEY
+from poque.runtime.redis.keys import FORMAT_KEY, LATE_CHANGES_KEY
 from poque.runtime.rpc.peers import Peers
 from poque.stored.formats import is_readable, too_new
 from poque.wire.status import refusal_of
 
+_TRIES = 5
+
 
 async def back_up(access: Access, out: BinaryIO, folder: Path) -> None:
-    """`folder` is where `out` is."""
+    """`folder` is where `out` is.
+
+    A tournament that is corrected meanwhile may be in the archive's copy without its lines of the ledger.
+    """
+    for _ in range(_TRIES):
+        out.seek(0)
+        out.truncate()
+        if await _write(access, out, folder):
+            return
+    raise _no_archive("Finished tournaments kept being corrected meanwhile")
+
+
+async def _write(access: Access, out: BinaryIO, folder: Path) -> bool:
+    """Whether the two parts are of one moment."""
     async with access.redis(timeout_s=300) as redis:
         if (stamp := await redis.get(FORMAT_KEY)) is None:
             raise BadInput("Redis holds no data of poque's, so there is nothing to back up.")
@@ -34,6 +49,7 @@ async def back_up(access: Access, out: BinaryIO, folder: Path) -> None:
         peers = Peers(directory, access.credentials.token)
         if (address := peers.any_address("archive")) is None:
             raise _no_archive("It is down")
+        late_changes = await redis.get(LATE_CHANGES_KEY)
         taken_ms, records = await keys.read_all(redis)
 
     with backup_file.writing(out) as write:
@@ -45,6 +61,8 @@ async def back_up(access: Access, out: BinaryIO, folder: Path) -> None:
         async for part in _archive_parts(peers, address):
             require_room(folder, len(part))
             write([backup_file.ARCHIVE, part])
+    async with access.redis(timeout_s=300) as redis:
+        return bool(await redis.get(LATE_CHANGES_KEY) == late_changes)
 
 
 async def remember(access: Access, taken_ms: int) -> None:

@@ -19,7 +19,7 @@ from poque.operations.access import Access
 from poque.operations.archive_rebuild import copy_rows
 from poque.operations.restore import require_stopped
 from poque.runtime.process.clock import file_stamp
-from poque.runtime.redis.keys import FORMAT_KEY, HANDS_KEY
+from poque.runtime.redis.keys import FORMAT_KEY, HANDS_KEY, SUMMARIES_KEY
 from poque.stored.formats import is_readable, too_new
 
 
@@ -65,6 +65,8 @@ async def salvage(access: Access, archive: Path, backups: Sequence[Path]) -> Sal
         with tempfile.TemporaryDirectory(dir=archive.parent, prefix=".salvage-") as drafts:
             draft = Path(drafts, archive.name)
             last_id = _rebuild(draft, sources, identity, int(last or 0))
+            with closing(Past(draft)) as past:
+                past.drop_later_editions(id.decode() for id in await redis.hkeys(SUMMARIES_KEY))
             held = inventory.held(draft, waiting)
             _give_up(draft, lost := played - held)
             kept = _set_aside(archive, own)

@@ -12,6 +12,7 @@ from poque.plan import stakes
 from poque.plan.defaults import STACK, with_defaults
 from poque.plan.fields import (
     DAY_MS,
+    MOST_DESCRIPTION_CHARS,
     MOST_LEVELS,
     Chips,
     Name,
@@ -39,7 +40,7 @@ class Plan(Section):
     name: Name
     game: str
     rules: Rules = {}  # noqa: RUF012 (pydantic copies defaults)
-    description: Annotated[str, text_of(0, 2000)] = ""
+    description: Annotated[str, text_of(0, MOST_DESCRIPTION_CHARS)] = ""
     notices: bool = True
     format: Format = "freezeout"
     pace: Annotated[Literal["human", "fast"], one_of("human", "fast")] = "human"

@@ -252,6 +252,8 @@ class Entry(Shape):
     proposed_in: int
     finish: tuple[int, int] | None
     prize: int
+    own_bounty: int
+    adjustment: int
 
 
 class Hand(Shape):
@@ -331,6 +333,16 @@ class WonSeat(Shape):
     reason: str
 
 
+class Correction(Shape):
+    number: int
+    time_ms: int
+    kind: str
+    actor: str
+    entry: int
+    text: str
+    reason: str
+
+
 class Counts(Shape):
     entrants: int
     house_bots: int
@@ -393,6 +405,9 @@ class Tournament(Shape):
     seat_target: str
     seat_answers: dict[str, dict[int, str]]
     progress_due_ms: int | None
+    revision: int
+    corrections: list[Correction]
+    voided: bool
 
 
 class Crew(Shape):

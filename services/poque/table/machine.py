@@ -5,6 +5,7 @@ from operator import attrgetter
 from poque.errors import Code, Refusal
 from poque.internal.v1 import table_pb2 as pb
 from poque.internal.v1.dealer_pb2 import Shuffled
+from poque.internal.v1.erasure_pb2 import Forget, Forgotten
 from poque.narration.event_buffer import EventBuffer
 from poque.runtime.journal.machine import Step, UnknownCommand
 from poque.runtime.redis.keys import HANDS_KEY
@@ -16,6 +17,7 @@ from poque.v1.table_pb2 import Sitter, TableView
 
 # Enough for everyone at the table, and for those who have just left it.
 _RECEIPTS = 12
+_FORGOTTEN = Forgotten(done=True).SerializeToString()
 _place = attrgetter("entry", "seat", "stack", "bounty", "name")
 
 
@@ -28,6 +30,8 @@ class Table:
         self._seating = stored.seating
         self._audience = [occupant.entry for occupant in stored.seating.occupants]
         self._result = stored.result
+        # Of the seating in the latest snapshot. The journal holds no older one.
+        self._stored_version = stored.seating.version
         self._turns = stored.turn_number
         self._next = NextPack(stored.pack, self._buffer)
         # By entry, oldest first: the serialized PlayerAction.
@@ -71,6 +75,8 @@ class Table:
                 step = self._judged(message.judged, now_ms)
             case "seat":
                 step = self._seat(message.seat)
+            case "forget":
+                step = self._forget(message.forget)
             case "cut":
                 step = self._cut(message.cut)
             case "describe":
@@ -92,6 +98,16 @@ class Table:
             self._turns, self.live = self.live.turns if self.live else self._turns, None
             return Step(late_reply=b"")
         return Step(effects=() if self.live else self._effects())
+
+    def _forget(self, wanted: Forget) -> Step[Effect]:
+        """Drops the journal, with its old names, once no hand that has them can come or is in play."""
+        has_played = self._result.number >= wanted.hand
+        if self._seating.closed or (has_played and self._stored_version >= wanted.seating_version):
+            return Step(_FORGOTTEN, changed=False)
+        if self.live or not has_played or self._seating.version < wanted.seating_version:
+            return Step(changed=False)
+        self._stored_version = self._seating.version
+        return Step(_FORGOTTEN, compact=True)
 
     def _reseat(self, seating: pb.Seating) -> bool:
         """Takes a seating no older than the present one. False if it tells nothing new."""
@@ -203,6 +219,7 @@ class Table:
         if live.hand.awaits != "nothing":
             return Step(effects=self._effects())
         self.live, self._turns, self._result = None, live.turns, live.finish(now_ms)
+        self._stored_version = self._seating.version
         stacks = dict(zip(live.entries, self._result.stacks, strict=True))
         for occupant in self._seating.occupants:
             occupant.stack = stacks.get(occupant.entry, occupant.stack)

@@ -25,3 +25,8 @@ def ledger(account_id: str) -> str:
 def record(tournament_id: str) -> str:
     """A list of poque.v1.RecordLine, oldest first. Read it through `Lists`."""
     return f"tournament:record:{tournament_id}"
+
+
+def adjustment_receipt(derived_id: str) -> str:
+    """There for some minutes after an adjustment of a balance, so that a repeat is known."""
+    return f"tournament:adjusted:{derived_id}"

@@ -11,6 +11,7 @@ from poque.tournament.api.membership import Membership
 from poque.tournament.api.routing import Tournaments
 from poque.tournament.api.services import add_services
 from poque.tournament.api.strategy_warnings import StrategyWarnings
+from poque.tournament.erasure.sweep import Sweep
 from poque.tournament.notices.calendar import Calendar
 from poque.tournament.notices.notifier import Notifier
 from poque.tournament.past.archive import Archive
@@ -32,7 +33,7 @@ async def serve(settings: Settings) -> None:
     service = Service("tournament", settings, watched=WATCHED)
     router = Router(service, "tournament")
     archive = Archive(service.peers)
-    past, lists = PastTournaments(archive), Lists(service.redis, archive)
+    past, lists = PastTournaments(service.redis, router, archive), Lists(service.redis, archive)
     serve_writer(service, SeasonWriter(service, router, past))
     warnings = StrategyWarnings(service)
     service.spawn(warnings.watch())
@@ -54,4 +55,5 @@ async def serve(settings: Settings) -> None:
     add_services(
         service.server, router, service.redis, archive, past, lists, warnings, results, rater, seasons, finals
     )
+    service.spawn(Sweep(service, router, tournaments, lists, results, (seasons, calendar, notifier)).run())
     await service.run()

@@ -282,15 +282,24 @@ class LedgerLine(_message.Message):
     TOURNAMENT_NAME_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
     POINTS_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    ACTOR_FIELD_NUMBER: _builtins.int
+    FOR_ACCOUNT_ID_FIELD_NUMBER: _builtins.int
     DATE_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
-    """The tournament that caused it."""
+    """The tournament that caused it. Empty for an adjustment of the balance alone."""
     tournament_name: _builtins.str
     """That tournament's name at the time."""
     kind: _builtins.str
     """Such as "buy-in", "fee", "refund" or "prize". docs/prizes.md lists them, and more may be added."""
     points: _builtins.int
     """The change: negative for what the player paid."""
+    reason: _builtins.str
+    """For a correction, the director's reason."""
+    actor: _builtins.str
+    """For a correction, the director's name."""
+    for_account_id: _builtins.str
+    """In the house's ledger, the account whose balance was adjusted with no tournament."""
     date: _builtins.str
     """The tournament's date, such as "2027-03-07", however long before it the line was written. While it has
     none, the day of the line in the tournament's zone.
@@ -307,11 +316,14 @@ class LedgerLine(_message.Message):
         tournament_name: _builtins.str = ...,
         kind: _builtins.str = ...,
         points: _builtins.int = ...,
+        reason: _builtins.str = ...,
+        actor: _builtins.str = ...,
+        for_account_id: _builtins.str = ...,
         date: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["date", b"date", "kind", b"kind", "points", b"points", "time", b"time", "tournament_id", b"tournament_id", "tournament_name", b"tournament_name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "date", b"date", "for_account_id", b"for_account_id", "kind", b"kind", "points", b"points", "reason", b"reason", "time", b"time", "tournament_id", b"tournament_id", "tournament_name", b"tournament_name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -302,6 +302,8 @@ class Tournament(_message.Message):
     ANNOUNCEMENT_FIELD_NUMBER: _builtins.int
     VOIDED_FIELD_NUMBER: _builtins.int
     CHAT_OFF_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    CORRECTIONS_FIELD_NUMBER: _builtins.int
     DATE_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
     SATELLITE_SEATS_FIELD_NUMBER: _builtins.int
@@ -327,6 +329,8 @@ class Tournament(_message.Message):
     """Whether the director voided it after the end. All its points have gone back, and it counts for nothing."""
     chat_off: _builtins.bool
     """Whether chat is off now, by the settings or by the director's word."""
+    revision: _builtins.int
+    """How many times the director has corrected it after the end."""
     date: _builtins.str
     """The night's date in its own zone, such as "2027-03-07": the day that it is due, or that it started if that
     was sooner. Empty until it has either time.
@@ -379,6 +383,10 @@ class Tournament(_message.Message):
     def announcement(self) -> Global___Announcement:
         """The director's latest announcement, if any."""
 
+    @_builtins.property
+    def corrections(self) -> _containers.RepeatedCompositeFieldContainer[Global___RecordLine]:
+        """The record's lines for the latest twenty of those corrections, oldest first."""
+
     def __init__(
         self,
         *,
@@ -403,13 +411,15 @@ class Tournament(_message.Message):
         announcement: Global___Announcement | None = ...,
         voided: _builtins.bool = ...,
         chat_off: _builtins.bool = ...,
+        revision: _builtins.int = ...,
+        corrections: _abc.Iterable[Global___RecordLine] | None = ...,
         date: _builtins.str = ...,
         round: _builtins.int = ...,
         satellite_seats: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "clock", b"clock", "counts", b"counts", "create_time", b"create_time", "due_time", b"due_time", "end_time", b"end_time", "final_deal", b"final_deal", "settings", b"settings", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "chat_off", b"chat_off", "clock", b"clock", "counts", b"counts", "create_time", b"create_time", "date", b"date", "due_time", b"due_time", "end_time", b"end_time", "entries_open", b"entries_open", "final_deal", b"final_deal", "hand_for_hand", b"hand_for_hand", "id", b"id", "leaders", b"leaders", "paid_places", b"paid_places", "prize_pool", b"prize_pool", "prizes", b"prizes", "round", b"round", "satellite_seats", b"satellite_seats", "series_id", b"series_id", "settings", b"settings", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "voided", b"voided"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "chat_off", b"chat_off", "clock", b"clock", "corrections", b"corrections", "counts", b"counts", "create_time", b"create_time", "date", b"date", "due_time", b"due_time", "end_time", b"end_time", "entries_open", b"entries_open", "final_deal", b"final_deal", "hand_for_hand", b"hand_for_hand", "id", b"id", "leaders", b"leaders", "paid_places", b"paid_places", "prize_pool", b"prize_pool", "prizes", b"prizes", "revision", b"revision", "round", b"round", "satellite_seats", b"satellite_seats", "series_id", b"series_id", "settings", b"settings", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -665,6 +675,7 @@ class Entry(_message.Message):
     BOUNTIES_FIELD_NUMBER: _builtins.int
     KNOCKOUTS_FIELD_NUMBER: _builtins.int
     WON_SEAT_FIELD_NUMBER: _builtins.int
+    ADJUSTMENT_FIELD_NUMBER: _builtins.int
     BOUNTY_FIELD_NUMBER: _builtins.int
     NO_SHOW_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
@@ -707,6 +718,8 @@ class Entry(_message.Message):
     """How many players this one has put out, alone or with others."""
     won_seat: _builtins.bool
     """Whether the player has won a seat in a satellite. Its price is part of `prize`."""
+    adjustment: _builtins.int
+    """The points that the director added after the end, less those taken away. They are not part of `prize`."""
     bounty: _builtins.int
     """The points now on the player's head."""
     no_show: _builtins.bool
@@ -754,12 +767,13 @@ class Entry(_message.Message):
         bounties: _builtins.int = ...,
         knockouts: _builtins.int = ...,
         won_seat: _builtins.bool = ...,
+        adjustment: _builtins.int = ...,
         bounty: _builtins.int = ...,
         no_show: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "may_buy", b"may_buy", "rebuy_deadline", b"rebuy_deadline", "time_bank", b"time_bank"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "account_id", b"account_id", "add_on", b"add_on", "bot", b"bot", "bounties", b"bounties", "bounty", b"bounty", "chips", b"chips", "choices", b"choices", "knockouts", b"knockouts", "may_buy", b"may_buy", "name", b"name", "no_show", b"no_show", "number", b"number", "place", b"place", "prize", b"prize", "provisional", b"provisional", "re_entries", b"re_entries", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "state", b"state", "strategy", b"strategy", "table", b"table", "time_bank", b"time_bank", "tournament_id", b"tournament_id", "won_seat", b"won_seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "account_id", b"account_id", "add_on", b"add_on", "adjustment", b"adjustment", "bot", b"bot", "bounties", b"bounties", "bounty", b"bounty", "chips", b"chips", "choices", b"choices", "knockouts", b"knockouts", "may_buy", b"may_buy", "name", b"name", "no_show", b"no_show", "number", b"number", "place", b"place", "prize", b"prize", "provisional", b"provisional", "re_entries", b"re_entries", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "state", b"state", "strategy", b"strategy", "table", b"table", "time_bank", b"time_bank", "tournament_id", b"tournament_id", "won_seat", b"won_seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -8,6 +8,8 @@ import pytest
 from poque.archive.database import Database
 from poque.archive.past import Past
 from poque.internal.v1.past_pb2 import Ending, Lines, PutTournamentRequest
+from poque.internal.v1.tournament_pb2 import TournamentSnapshot
+from poque.internal.v1.writer_pb2 import Journal
 from poque.tournament.past.lists import Lists
 from tests.storage import storage  # noqa: F401
 
@@ -26,7 +28,7 @@ class LocalArchive:
     async def put_lines(self, lists):
         for step in "before_put", "put", "after_put":
             if step == "put":
-                self.past.put_lines(lists)
+                self.past.put_lines(lists, {})
             elif hook := getattr(self, step):
                 setattr(self, step, None)
                 await hook()
@@ -87,7 +89,7 @@ def test_each_line_is_kept_once_and_in_its_place(storage, past, moment, mishap):
 def test_a_restore_drops_what_moved_after_redis_was_read(past):
     for id in "early", "late":
         past.put_tournament(PutTournamentRequest(tournament_id=id, summary=b"s", journal=b"j"), 0)
-    past.put_lines([Lines(list="some", lines=[b"a", b"b", b"c"]), Lines(list="none", lines=[b"x"])])
+    past.put_lines([Lines(list="some", lines=[b"a", b"b", b"c"]), Lines(list="none", lines=[b"x"])], {})
     past.rewind({"early"}, {"some": 2})
     assert past.summaries(["early", "late"]) == {"early": b"s"}
     assert (past.lines("some", 0, 9).lines, past.lines("none", 0, 9).lines) == ([b"a", b"b"], [])
@@ -99,3 +101,23 @@ def test_the_end_of_a_feed_is_kept_only_until_it_lapses(past):
     assert (past.ending("t", 99), past.ending("t", 100)) == (ending, Ending())
     past.put_tournament(PutTournamentRequest(tournament_id="next"), 100)
     assert past.ending("t", 0) == Ending()
+
+
+def test_a_mover_that_comes_late_undoes_no_correction_and_no_erasure(past):
+    def put(edition, summary, **options):
+        journal = Journal(snapshot=TournamentSnapshot(edition=edition).SerializeToString(), version=1)
+        request = PutTournamentRequest(
+            tournament_id="t", summary=summary, journal=journal.SerializeToString()
+        )
+        past.put_tournament(request, 0, **options)
+        return past.summaries(["t"])["t"]
+
+    assert [put(0, b"first"), put(1, b"void"), put(0, b"first")] == [b"first", b"void", b"void"]
+    assert put(1, b"late", has_moved=True) == b"void"
+    past.drop_later_editions(["t"])
+    assert put(0, b"from an older Redis") == b"from an older Redis"
+
+    past.put_lines([Lines(list="some", lines=[b"Ann", b"Bob"])], {})
+    past.rewrite_lines("some", [b"Ann"], [b"Erased"])
+    past.put_lines([Lines(list="some", lines=[b"Ann", b"Bob", b"Cy"])], {"some": 2})
+    assert past.lines("some", 0, 9).lines == [b"Erased", b"Bob", b"Cy"]

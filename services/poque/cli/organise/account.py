@@ -1,11 +1,13 @@
 """`poque account`: accounts, their tokens and their points, and changes to a member."""
 
+import time
 from typing import Annotated
 
 import typer
 
 from poque.cli import find
 from poque.cli.naming import MEMBER_HELP, account_title
+from poque.cli.options import NeededReason, Points
 from poque.cli.organise.invitations import Cards, Invitation, Inviting, Links, Qr
 from poque.cli.organise.member_record import record
 from poque.cli.render.amounts import time_words
@@ -15,7 +17,7 @@ from poque.cli.request import PAGE_SIZE, request
 from poque.client import Client, connect
 from poque.errors import BadInput, Code, Refusal
 from poque.runtime.process.credentials import HOUSE
-from poque.v1 import account_pb2, lobby_pb2
+from poque.v1 import account_pb2, correction_pb2, lobby_pb2
 from poque.v1.account_pb2 import ROLE_DIRECTOR, ROLE_PLAYER, Account, Role
 from poque.v1.season_pb2 import LedgerLine
 from poque.words import counted
@@ -25,6 +27,12 @@ app = typer.Typer()
 Whose = Annotated[str | None, typer.Argument(metavar="[ACCOUNT]", help=f"{MEMBER_HELP} By default your own.")]
 Named = Annotated[str, typer.Argument(metavar="ACCOUNT", help=MEMBER_HELP)]
 Bot = Annotated[bool, typer.Option("--bot", help="A program will play for it.")]
+
+_ASK_EVERY_S = 0.5
+_ERASURE_ENDS = {
+    correction_pb2.ERASURE_STATE_NOT_ERASED: "has not been erased",
+    correction_pb2.ERASURE_STATE_DONE: "is erased from everything but earlier backups and exports",
+}
 
 
 @app.command()
@@ -115,14 +123,34 @@ def ledger(
         return
     say(account.name if house else account_title(account), "")
     rows = (
-        (time_words(line.time.ToMilliseconds()), line.date, line.tournament_name, line.kind, line.points)
-        for line in lines
+        (
+            time_words(each.time.ToMilliseconds()),
+            each.date,
+            each.tournament_name,
+            each.kind,
+            each.points,
+            each.reason,
+        )
+        for each in lines
     )
-    headings = ("Time", "Night", "Tournament", "For", "Points")
+    headings = ("Time", "Night", "Tournament", "For", "Points", "Why")
     say(*table(headings, rows), "", f"Balance: {counted(balance, 'point')}")
 
 
 app.command()(record)
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+def adjust(whose: Named, points: Points, reason: NeededReason, json: Json = False) -> None:
+    """Add to an account's points or take some away, with no tournament, as when a balance is settled."""
+    client = connect()
+    account = find.account(client, whose)
+    asked = request(correction_pb2.AdjustBalanceRequest, account_id=account.id, points=points, reason=reason)
+    adjusted = client.corrections.AdjustBalance(asked)
+    if json:
+        print_json({"account_id": account.id} | as_data(adjusted))
+    else:
+        say(f"{account_title(account)} now has {counted(adjusted.balance, 'point')}.")
 
 
 @app.command()
@@ -214,9 +242,27 @@ def erase(
     if not yes and not agreed(f"Erase {account_title(account)}? It cannot be undone."):
         raise typer.Abort
     account = client.accounts.EraseAccount(account_pb2.EraseAccountRequest(account_id=account.id)).account
-    _report(
-        account, f"The account is now {account_title(account)}. Earlier backups keep the name.", json=json
-    )
+    later = f"`poque account erasure {account.id}` says when the name has left all but earlier backups."
+    _report(account, f"The account is now {account_title(account)}. {later}", json=json)
+
+
+@app.command()
+def erasure(
+    whose: Named,
+    wait: Annotated[bool, typer.Option("--wait", help="Wait until it is done.")] = False,
+    json: Json = False,
+) -> None:
+    """Say how far the erasure of a member has come."""
+    client = connect()
+    account = find.account(client, whose)
+    asked = correction_pb2.GetErasureRequest(account_id=account.id)
+    while (answer := client.corrections.GetErasure(asked)).state not in _ERASURE_ENDS and wait:
+        time.sleep(_ASK_EVERY_S)
+    if json:
+        print_json({"account_id": account.id} | as_data(answer))
+    else:
+        words = _ERASURE_ENDS.get(answer.state) or "is being erased. Add --wait to wait for the end"
+        say(f"{account_title(account)} {words}.")
 
 
 def _update(client: Client, asked: account_pb2.UpdateAccountRequest, words: str, *, json: bool) -> None:

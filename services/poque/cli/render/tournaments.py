@@ -22,7 +22,10 @@ _PRIZES_SHOWN = 10
 
 
 def state_word(tournament: api.Tournament) -> str:
-    return enum_word(api.TournamentState.DESCRIPTOR, tournament.state)
+    if tournament.voided:
+        return "void"
+    word = enum_word(api.TournamentState.DESCRIPTOR, tournament.state)
+    return f"{word} and corrected" if tournament.revision else word
 
 
 def start_words(tournament: api.Tournament) -> str:
@@ -104,7 +107,21 @@ def overview(tournament: api.Tournament, since_ms: int = 0) -> list[str]:
     lines += (f"{label:<12}{fact}" for label, fact in facts)
     if tournament.final_deal.state in (api.FINAL_DEAL_STATE_PROPOSED, api.FINAL_DEAL_STATE_AGREED):
         lines += ["", *deal_lines(tournament.final_deal)]
-    return [*lines, "", *entry_table(tournament.leaders)] if tournament.leaders else lines
+    if tournament.leaders:
+        lines += ["", *entry_table(tournament.leaders)]
+    return lines + correction_lines(tournament)
+
+
+def correction_lines(tournament: api.Tournament) -> list[str]:
+    if not tournament.corrections:
+        return []
+    rows = (
+        (time_words(line.time.ToMilliseconds()), line.actor, line.text, line.reason)
+        for line in tournament.corrections
+    )
+    lines = ["", *table(("Corrected", "By", "What", "Why"), rows)]
+    earlier = tournament.revision - len(tournament.corrections)
+    return [*lines, f"The record has {counted(earlier, 'earlier correction')}."] if earlier else lines
 
 
 def _in_play(tournament: api.Tournament, since_ms: int) -> list[tuple[str, str]]:
@@ -189,6 +206,7 @@ def _remarks(entry: api.Entry) -> str:
         "won a seat": entry.won_seat,
         "disqualified": entry.state == api.ENTRY_STATE_DISQUALIFIED,
         "withdrawn": entry.state == api.ENTRY_STATE_WITHDRAWN,
+        f"adjusted by {entry.adjustment:+,}": entry.adjustment,
         "may rebuy": entry.state == api.ENTRY_STATE_REBUY_OFFERED,
         "absent": entry.absent and not entry.place,
         "provisional": entry.provisional and entry.place,

@@ -171,6 +171,52 @@ class PutLinesResponse(_message.Message):
 Global___PutLinesResponse: _TypeAlias = PutLinesResponse  # noqa: Y015
 
 @_typing.final
+class RewriteLinesRequest(_message.Message):
+    """For an erasure. Each line of the list that is one of `old` becomes the one of `new` in the same position."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LIST_FIELD_NUMBER: _builtins.int
+    OLD_FIELD_NUMBER: _builtins.int
+    NEW_FIELD_NUMBER: _builtins.int
+    list: _builtins.str
+    @_builtins.property
+    def old(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
+    @_builtins.property
+    def new(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
+    def __init__(
+        self,
+        *,
+        list: _builtins.str = ...,
+        old: _abc.Iterable[_builtins.bytes] | None = ...,
+        new: _abc.Iterable[_builtins.bytes] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["list", b"list", "new", b"new", "old", b"old"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RewriteLinesRequest: _TypeAlias = RewriteLinesRequest  # noqa: Y015
+
+@_typing.final
+class RewriteLinesResponse(_message.Message):
+    """They are on disk."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RewriteLinesResponse: _TypeAlias = RewriteLinesResponse  # noqa: Y015
+
+@_typing.final
 class GetSnapshotRequest(_message.Message):
     """Asks for a tournament's whole state."""
 

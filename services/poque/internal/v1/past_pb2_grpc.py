@@ -27,7 +27,8 @@ if _version_not_supported:
 
 class PastServiceStub:
     """The archive's store of tournaments that are over. A put has been synced when it is answered, and may be
-    repeated. Redis says what has moved: whatever else is here is a leftover, and is never asked for.
+    repeated. Redis says what has moved: whatever else is here is a leftover, and is never asked for. A put that
+    comes late replaces nothing that has moved, and no later edition.
     """
 
     def __init__(self, channel):
@@ -45,6 +46,11 @@ class PastServiceStub:
                 '/poque.internal.v1.PastService/PutLines',
                 request_serializer=poque_dot_internal_dot_v1_dot_past__pb2.PutLinesRequest.SerializeToString,
                 response_deserializer=poque_dot_internal_dot_v1_dot_past__pb2.PutLinesResponse.FromString,
+                _registered_method=True)
+        self.RewriteLines = channel.unary_unary(
+                '/poque.internal.v1.PastService/RewriteLines',
+                request_serializer=poque_dot_internal_dot_v1_dot_past__pb2.RewriteLinesRequest.SerializeToString,
+                response_deserializer=poque_dot_internal_dot_v1_dot_past__pb2.RewriteLinesResponse.FromString,
                 _registered_method=True)
         self.GetSnapshot = channel.unary_unary(
                 '/poque.internal.v1.PastService/GetSnapshot',
@@ -70,7 +76,8 @@ class PastServiceStub:
 
 class PastServiceServicer:
     """The archive's store of tournaments that are over. A put has been synced when it is answered, and may be
-    repeated. Redis says what has moved: whatever else is here is a leftover, and is never asked for.
+    repeated. Redis says what has moved: whatever else is here is a leftover, and is never asked for. A put that
+    comes late replaces nothing that has moved, and no later edition.
     """
 
     def PutTournament(self, request, context):
@@ -81,6 +88,13 @@ class PastServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def PutLines(self, request, context):
+        """For the tournament service.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RewriteLines(self, request, context):
         """For the tournament service.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -128,6 +142,11 @@ def add_PastServiceServicer_to_server(servicer, server):
                     request_deserializer=poque_dot_internal_dot_v1_dot_past__pb2.PutLinesRequest.FromString,
                     response_serializer=poque_dot_internal_dot_v1_dot_past__pb2.PutLinesResponse.SerializeToString,
             ),
+            'RewriteLines': grpc.unary_unary_rpc_method_handler(
+                    servicer.RewriteLines,
+                    request_deserializer=poque_dot_internal_dot_v1_dot_past__pb2.RewriteLinesRequest.FromString,
+                    response_serializer=poque_dot_internal_dot_v1_dot_past__pb2.RewriteLinesResponse.SerializeToString,
+            ),
             'GetSnapshot': grpc.unary_unary_rpc_method_handler(
                     servicer.GetSnapshot,
                     request_deserializer=poque_dot_internal_dot_v1_dot_past__pb2.GetSnapshotRequest.FromString,
@@ -158,7 +177,8 @@ def add_PastServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class PastService:
     """The archive's store of tournaments that are over. A put has been synced when it is answered, and may be
-    repeated. Redis says what has moved: whatever else is here is a leftover, and is never asked for.
+    repeated. Redis says what has moved: whatever else is here is a leftover, and is never asked for. A put that
+    comes late replaces nothing that has moved, and no later edition.
     """
 
     @staticmethod
@@ -205,6 +225,33 @@ class PastService:
             '/poque.internal.v1.PastService/PutLines',
             poque_dot_internal_dot_v1_dot_past__pb2.PutLinesRequest.SerializeToString,
             poque_dot_internal_dot_v1_dot_past__pb2.PutLinesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RewriteLines(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.internal.v1.PastService/RewriteLines',
+            poque_dot_internal_dot_v1_dot_past__pb2.RewriteLinesRequest.SerializeToString,
+            poque_dot_internal_dot_v1_dot_past__pb2.RewriteLinesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -28,7 +28,8 @@ GRPC_VERSION: str
 
 class PastServiceStub:
     """The archive's store of tournaments that are over. A put has been synced when it is answered, and may be
-    repeated. Redis says what has moved: whatever else is here is a leftover, and is never asked for.
+    repeated. Redis says what has moved: whatever else is here is a leftover, and is never asked for. A put that
+    comes late replaces nothing that has moved, and no later edition.
     """
 
     @_typing.overload
@@ -38,6 +39,8 @@ class PastServiceStub:
     PutTournament: _grpc.UnaryUnaryMultiCallable[_past_pb2.PutTournamentRequest, _past_pb2.PutTournamentResponse]
     """For the tournament service."""
     PutLines: _grpc.UnaryUnaryMultiCallable[_past_pb2.PutLinesRequest, _past_pb2.PutLinesResponse]
+    """For the tournament service."""
+    RewriteLines: _grpc.UnaryUnaryMultiCallable[_past_pb2.RewriteLinesRequest, _past_pb2.RewriteLinesResponse]
     """For the tournament service."""
     GetSnapshot: _grpc.UnaryUnaryMultiCallable[_past_pb2.GetSnapshotRequest, _past_pb2.GetSnapshotResponse]
     """For the tournament service."""
@@ -51,13 +54,16 @@ class PastServiceStub:
 @_typing.type_check_only
 class PastServiceAsyncStub(PastServiceStub):
     """The archive's store of tournaments that are over. A put has been synced when it is answered, and may be
-    repeated. Redis says what has moved: whatever else is here is a leftover, and is never asked for.
+    repeated. Redis says what has moved: whatever else is here is a leftover, and is never asked for. A put that
+    comes late replaces nothing that has moved, and no later edition.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     PutTournament: _aio.UnaryUnaryMultiCallable[_past_pb2.PutTournamentRequest, _past_pb2.PutTournamentResponse]  # type: ignore[assignment]
     """For the tournament service."""
     PutLines: _aio.UnaryUnaryMultiCallable[_past_pb2.PutLinesRequest, _past_pb2.PutLinesResponse]  # type: ignore[assignment]
+    """For the tournament service."""
+    RewriteLines: _aio.UnaryUnaryMultiCallable[_past_pb2.RewriteLinesRequest, _past_pb2.RewriteLinesResponse]  # type: ignore[assignment]
     """For the tournament service."""
     GetSnapshot: _aio.UnaryUnaryMultiCallable[_past_pb2.GetSnapshotRequest, _past_pb2.GetSnapshotResponse]  # type: ignore[assignment]
     """For the tournament service."""
@@ -70,7 +76,8 @@ class PastServiceAsyncStub(PastServiceStub):
 
 class PastServiceServicer(metaclass=_abc_1.ABCMeta):
     """The archive's store of tournaments that are over. A put has been synced when it is answered, and may be
-    repeated. Redis says what has moved: whatever else is here is a leftover, and is never asked for.
+    repeated. Redis says what has moved: whatever else is here is a leftover, and is never asked for. A put that
+    comes late replaces nothing that has moved, and no later edition.
     """
 
     @_abc_1.abstractmethod
@@ -87,6 +94,14 @@ class PastServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _past_pb2.PutLinesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_past_pb2.PutLinesResponse, _abc.Awaitable[_past_pb2.PutLinesResponse]]:
+        """For the tournament service."""
+
+    @_abc_1.abstractmethod
+    def RewriteLines(
+        self,
+        request: _past_pb2.RewriteLinesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_past_pb2.RewriteLinesResponse, _abc.Awaitable[_past_pb2.RewriteLinesResponse]]:
         """For the tournament service."""
 
     @_abc_1.abstractmethod

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from poque.internal.v1 import erasure_pb2 as _erasure_pb2
 from poque.internal.v1 import membership_pb2 as _membership_pb2
 from poque.internal.v1 import tournament_pb2 as _tournament_pb2
 from poque.v1 import account_pb2 as _account_pb2
@@ -36,6 +37,7 @@ class SeriesCommand(_message.Message):
     OCCURRENCE_LEFT_FIELD_NUMBER: _builtins.int
     DUTY_DONE_FIELD_NUMBER: _builtins.int
     RESUMED_FIELD_NUMBER: _builtins.int
+    ERASE_FIELD_NUMBER: _builtins.int
     CHANGED_MEMBERS_FIELD_NUMBER: _builtins.int
     CREATE_FIELD_NUMBER: _builtins.int
     UPDATE_FIELD_NUMBER: _builtins.int
@@ -55,6 +57,10 @@ class SeriesCommand(_message.Message):
     @_builtins.property
     def duty_done(self) -> Global___DutyDone:
         """From the tournament service itself: an occurrence has answered the series."""
+
+    @_builtins.property
+    def erase(self) -> _erasure_pb2.Erasure:
+        """From the tournament service itself. It is never journalled."""
 
     @_builtins.property
     def changed_members(self) -> _membership_pb2.ChangedMembers:
@@ -79,6 +85,7 @@ class SeriesCommand(_message.Message):
         occurrence_left: _builtins.str = ...,
         duty_done: Global___DutyDone | None = ...,
         resumed: _builtins.bool = ...,
+        erase: _erasure_pb2.Erasure | None = ...,
         changed_members: _membership_pb2.ChangedMembers | None = ...,
         create: _director_pb2.CreateTournamentRequest | None = ...,
         update: _director_pb2.UpdateSeriesRequest | None = ...,
@@ -86,11 +93,11 @@ class SeriesCommand(_message.Message):
         end: _director_pb2.EndSeriesRequest | None = ...,
         restore: _director_pb2.RestoreOccurrenceRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["caller", b"caller", "changed_members", b"changed_members", "create", b"create", "duty_done", b"duty_done", "end", b"end", "get", b"get", "kind", b"kind", "occurrence_left", b"occurrence_left", "restore", b"restore", "resumed", b"resumed", "skip", b"skip", "update", b"update"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["caller", b"caller", "changed_members", b"changed_members", "create", b"create", "duty_done", b"duty_done", "end", b"end", "erase", b"erase", "get", b"get", "kind", b"kind", "occurrence_left", b"occurrence_left", "restore", b"restore", "resumed", b"resumed", "skip", b"skip", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["caller", b"caller", "changed_members", b"changed_members", "create", b"create", "duty_done", b"duty_done", "end", b"end", "get", b"get", "kind", b"kind", "moved_to_ms", b"moved_to_ms", "occurrence_left", b"occurrence_left", "restore", b"restore", "resumed", b"resumed", "skip", b"skip", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["caller", b"caller", "changed_members", b"changed_members", "create", b"create", "duty_done", b"duty_done", "end", b"end", "erase", b"erase", "get", b"get", "kind", b"kind", "moved_to_ms", b"moved_to_ms", "occurrence_left", b"occurrence_left", "restore", b"restore", "resumed", b"resumed", "skip", b"skip", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["get", "occurrence_left", "duty_done", "resumed", "changed_members", "create", "update", "skip", "end", "restore"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["get", "occurrence_left", "duty_done", "resumed", "erase", "changed_members", "create", "update", "skip", "end", "restore"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from poque.internal.v1 import dealer_pb2 as _dealer_pb2
+from poque.internal.v1 import erasure_pb2 as _erasure_pb2
 from poque.internal.v1 import showdown_pb2 as _showdown_pb2
 from poque.v1 import event_pb2 as _event_pb2
 from poque.v1 import game_pb2 as _game_pb2
@@ -31,6 +32,7 @@ class TableCommand(_message.Message):
 
     SEAT_FIELD_NUMBER: _builtins.int
     PLAY_FIELD_NUMBER: _builtins.int
+    FORGET_FIELD_NUMBER: _builtins.int
     ACT_FIELD_NUMBER: _builtins.int
     CUT_FIELD_NUMBER: _builtins.int
     DESCRIBE_FIELD_NUMBER: _builtins.int
@@ -49,6 +51,10 @@ class TableCommand(_message.Message):
     @_builtins.property
     def play(self) -> Global___HandOrder:
         """From the tournament. The reply, a HandResult, comes when the hand is over. It is empty if the table closes first."""
+
+    @_builtins.property
+    def forget(self) -> _erasure_pb2.Forget:
+        """From the tournament. The reply is a Forgotten."""
 
     @_builtins.property
     def act(self) -> Global___PlayerAction:
@@ -75,6 +81,7 @@ class TableCommand(_message.Message):
         *,
         seat: Global___Seating | None = ...,
         play: Global___HandOrder | None = ...,
+        forget: _erasure_pb2.Forget | None = ...,
         act: Global___PlayerAction | None = ...,
         cut: Global___PlayerCut | None = ...,
         describe: Global___Describe | None = ...,
@@ -83,11 +90,11 @@ class TableCommand(_message.Message):
         time_up: _builtins.bool = ...,
         resume: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "cut", b"cut", "describe", b"describe", "judged", b"judged", "kind", b"kind", "play", b"play", "resume", b"resume", "seat", b"seat", "shuffled", b"shuffled", "time_up", b"time_up"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "cut", b"cut", "describe", b"describe", "forget", b"forget", "judged", b"judged", "kind", b"kind", "play", b"play", "resume", b"resume", "seat", b"seat", "shuffled", b"shuffled", "time_up", b"time_up"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "cut", b"cut", "describe", b"describe", "judged", b"judged", "kind", b"kind", "play", b"play", "resume", b"resume", "seat", b"seat", "shuffled", b"shuffled", "time_up", b"time_up"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "cut", b"cut", "describe", b"describe", "forget", b"forget", "judged", b"judged", "kind", b"kind", "play", b"play", "resume", b"resume", "seat", b"seat", "shuffled", b"shuffled", "time_up", b"time_up"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["seat", "play", "act", "cut", "describe", "shuffled", "judged", "time_up", "resume"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["seat", "play", "forget", "act", "cut", "describe", "shuffled", "judged", "time_up", "resume"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

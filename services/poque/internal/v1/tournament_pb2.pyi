@@ -9,10 +9,12 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from poque.internal.v1 import attendance_pb2 as _attendance_pb2
 from poque.internal.v1 import chat_pb2 as _chat_pb2
+from poque.internal.v1 import erasure_pb2 as _erasure_pb2
 from poque.internal.v1 import membership_pb2 as _membership_pb2
 from poque.internal.v1 import satellite_pb2 as _satellite_pb2
 from poque.internal.v1 import table_pb2 as _table_pb2
 from poque.v1 import account_pb2 as _account_pb2
+from poque.v1 import correction_pb2 as _correction_pb2
 from poque.v1 import director_pb2 as _director_pb2
 from poque.v1 import formats_pb2 as _formats_pb2
 from poque.v1 import live_director_pb2 as _live_director_pb2
@@ -44,6 +46,8 @@ class TournamentCommand(_message.Message):
     OCCURRENCE_FIELD_NUMBER: _builtins.int
     LISTED_MEMBERS_FIELD_NUMBER: _builtins.int
     RULES_VERSION_FIELD_NUMBER: _builtins.int
+    EDITION_FIELD_NUMBER: _builtins.int
+    ARCHIVED_FIELD_NUMBER: _builtins.int
     HAND_PLAYED_FIELD_NUMBER: _builtins.int
     TABLE_CLOSED_FIELD_NUMBER: _builtins.int
     TIME_UP_FIELD_NUMBER: _builtins.int
@@ -52,6 +56,7 @@ class TournamentCommand(_message.Message):
     SEAT_TARGET_FIELD_NUMBER: _builtins.int
     SEAT_OFFER_FIELD_NUMBER: _builtins.int
     SEAT_ANSWERS_FIELD_NUMBER: _builtins.int
+    ERASE_FIELD_NUMBER: _builtins.int
     CHANGED_MEMBERS_FIELD_NUMBER: _builtins.int
     ATTEND_FIELD_NUMBER: _builtins.int
     QUALIFY_FIELD_NUMBER: _builtins.int
@@ -59,6 +64,9 @@ class TournamentCommand(_message.Message):
     FIND_PLAYERS_FIELD_NUMBER: _builtins.int
     SET_CHAT_FIELD_NUMBER: _builtins.int
     SILENCE_PLAYER_FIELD_NUMBER: _builtins.int
+    VOID_TOURNAMENT_FIELD_NUMBER: _builtins.int
+    DISQUALIFY_AFTER_END_FIELD_NUMBER: _builtins.int
+    ADJUST_ENTRY_FIELD_NUMBER: _builtins.int
     GET_TOURNAMENT_FIELD_NUMBER: _builtins.int
     LIST_ENTRIES_FIELD_NUMBER: _builtins.int
     GET_ENTRY_FIELD_NUMBER: _builtins.int
@@ -101,6 +109,10 @@ class TournamentCommand(_message.Message):
     """The latest version of the rules when the command was first applied, which the tournament keeps if this
     command starts it. The service sets it. 0 means the first, in a journal of format 1.
     """
+    edition: _builtins.int
+    """With `moved`: the edition that the archive has. A tournament that has changed since then stays."""
+    archived: _builtins.bytes
+    """For a tournament that has moved: its Journal from the archive. If the command changes it, it is back."""
     table_closed: _builtins.int
     """From the tournament service itself: this table has confirmed that it is closed."""
     time_up: _builtins.bool
@@ -134,6 +146,10 @@ class TournamentCommand(_message.Message):
         """From the tournament service itself: the target's reply to this satellite."""
 
     @_builtins.property
+    def erase(self) -> _erasure_pb2.Erasure:
+        """From the tournament service itself. The reply is an Erased. It is never journalled."""
+
+    @_builtins.property
     def changed_members(self) -> _membership_pb2.ChangedMembers:
         """From the tournament service itself: members were renamed, merged or retired."""
 
@@ -151,6 +167,12 @@ class TournamentCommand(_message.Message):
     def set_chat(self) -> _director_pb2.SetChatRequest: ...
     @_builtins.property
     def silence_player(self) -> _director_pb2.SilencePlayerRequest: ...
+    @_builtins.property
+    def void_tournament(self) -> _correction_pb2.VoidTournamentRequest: ...
+    @_builtins.property
+    def disqualify_after_end(self) -> _correction_pb2.DisqualifyAfterEndRequest: ...
+    @_builtins.property
+    def adjust_entry(self) -> _correction_pb2.AdjustEntryRequest: ...
     @_builtins.property
     def get_tournament(self) -> _lobby_pb2.GetTournamentRequest: ...
     @_builtins.property
@@ -231,6 +253,8 @@ class TournamentCommand(_message.Message):
         occurrence: Global___Occurrence | None = ...,
         listed_members: _membership_pb2.ChangedMembers | None = ...,
         rules_version: _builtins.int = ...,
+        edition: _builtins.int = ...,
+        archived: _builtins.bytes = ...,
         hand_played: Global___HandPlayed | None = ...,
         table_closed: _builtins.int = ...,
         time_up: _builtins.bool = ...,
@@ -239,6 +263,7 @@ class TournamentCommand(_message.Message):
         seat_target: _builtins.str = ...,
         seat_offer: _satellite_pb2.SeatOffer | None = ...,
         seat_answers: _satellite_pb2.SeatAnswers | None = ...,
+        erase: _erasure_pb2.Erasure | None = ...,
         changed_members: _membership_pb2.ChangedMembers | None = ...,
         attend: _attendance_pb2.AttendRequest | None = ...,
         qualify: Global___Qualifier | None = ...,
@@ -246,6 +271,9 @@ class TournamentCommand(_message.Message):
         find_players: _chat_pb2.FindPlayersRequest | None = ...,
         set_chat: _director_pb2.SetChatRequest | None = ...,
         silence_player: _director_pb2.SilencePlayerRequest | None = ...,
+        void_tournament: _correction_pb2.VoidTournamentRequest | None = ...,
+        disqualify_after_end: _correction_pb2.DisqualifyAfterEndRequest | None = ...,
+        adjust_entry: _correction_pb2.AdjustEntryRequest | None = ...,
         get_tournament: _lobby_pb2.GetTournamentRequest | None = ...,
         list_entries: _lobby_pb2.ListEntriesRequest | None = ...,
         get_entry: _lobby_pb2.GetEntryRequest | None = ...,
@@ -283,11 +311,11 @@ class TournamentCommand(_message.Message):
         announce: _director_pb2.AnnounceRequest | None = ...,
         add_house_bots: _director_pb2.AddHouseBotsRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "amend_tournament", b"amend_tournament", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "decline_rebuy", b"decline_rebuy", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "extend_entries", b"extend_entries", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_roll_call", b"list_roll_call", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "listed_members", b"listed_members", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "put_back_no_show", b"put_back_no_show", "qualify", b"qualify", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "remove_no_show", b"remove_no_show", "resume_tournament", b"resume_tournament", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "set_turn_clock", b"set_turn_clock", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "adjust_entry", b"adjust_entry", "amend_tournament", b"amend_tournament", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "decline_rebuy", b"decline_rebuy", "disqualify_after_end", b"disqualify_after_end", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "erase", b"erase", "extend_entries", b"extend_entries", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_roll_call", b"list_roll_call", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "listed_members", b"listed_members", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "put_back_no_show", b"put_back_no_show", "qualify", b"qualify", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "remove_no_show", b"remove_no_show", "resume_tournament", b"resume_tournament", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "set_turn_clock", b"set_turn_clock", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "void_tournament", b"void_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "amend_tournament", b"amend_tournament", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "decline_rebuy", b"decline_rebuy", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "extend_entries", b"extend_entries", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_roll_call", b"list_roll_call", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "listed_members", b"listed_members", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "put_back_no_show", b"put_back_no_show", "qualify", b"qualify", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "remove_no_show", b"remove_no_show", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "seed", b"seed", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "set_turn_clock", b"set_turn_clock", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "adjust_entry", b"adjust_entry", "amend_tournament", b"amend_tournament", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "archived", b"archived", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "decline_rebuy", b"decline_rebuy", "disqualify_after_end", b"disqualify_after_end", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "edition", b"edition", "erase", b"erase", "extend_entries", b"extend_entries", "find_players", b"find_players", "get_entry", b"get_entry", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_roll_call", b"list_roll_call", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "listed_members", b"listed_members", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "put_back_no_show", b"put_back_no_show", "qualify", b"qualify", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "remove_no_show", b"remove_no_show", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "seed", b"seed", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "set_turn_clock", b"set_turn_clock", "silence_player", b"silence_player", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "void_tournament", b"void_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand_played", "table_closed", "time_up", "down_since_ms", "moved", "seat_target", "seat_offer", "seat_answers", "changed_members", "attend", "qualify", "ask_to_speak", "find_players", "set_chat", "silence_player", "get_tournament", "list_entries", "get_entry", "list_tables", "list_rounds", "list_seats", "list_roll_call", "register", "withdraw", "re_enter", "rebuy", "take_add_on", "set_standing_choices", "come_back", "propose_final_deal", "answer_final_deal", "decline_rebuy", "amend_tournament", "set_turn_clock", "extend_entries", "remove_no_show", "put_back_no_show", "create_tournament", "update_tournament", "update_levels", "start_tournament", "pause_tournament", "resume_tournament", "cancel_tournament", "add_time", "set_level", "add_player", "withdraw_player", "disqualify_player", "announce", "add_house_bots"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand_played", "table_closed", "time_up", "down_since_ms", "moved", "seat_target", "seat_offer", "seat_answers", "erase", "changed_members", "attend", "qualify", "ask_to_speak", "find_players", "set_chat", "silence_player", "void_tournament", "disqualify_after_end", "adjust_entry", "get_tournament", "list_entries", "get_entry", "list_tables", "list_rounds", "list_seats", "list_roll_call", "register", "withdraw", "re_enter", "rebuy", "take_add_on", "set_standing_choices", "come_back", "propose_final_deal", "answer_final_deal", "decline_rebuy", "amend_tournament", "set_turn_clock", "extend_entries", "remove_no_show", "put_back_no_show", "create_tournament", "update_tournament", "update_levels", "start_tournament", "pause_tournament", "resume_tournament", "cancel_tournament", "add_time", "set_level", "add_player", "withdraw_player", "disqualify_player", "announce", "add_house_bots"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -392,10 +420,13 @@ class TournamentSnapshot(_message.Message):
     STATE_FIELD_NUMBER: _builtins.int
     RECEIPTS_FIELD_NUMBER: _builtins.int
     MOVED_FIELD_NUMBER: _builtins.int
+    EDITION_FIELD_NUMBER: _builtins.int
     state: _builtins.bytes
     """The pure machine's state, as JSON of the shape in poque/stored."""
     moved: _builtins.bool
     """It has moved to the archive. This is all that stays, so that its id is never used again."""
+    edition: _builtins.int
+    """How often it has changed since it could first have moved."""
     @_builtins.property
     def receipts(self) -> _containers.RepeatedCompositeFieldContainer[Global___RequestReceipt]:
         """Oldest first."""
@@ -406,10 +437,11 @@ class TournamentSnapshot(_message.Message):
         state: _builtins.bytes = ...,
         receipts: _abc.Iterable[Global___RequestReceipt] | None = ...,
         moved: _builtins.bool = ...,
+        edition: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["moved", b"moved", "receipts", b"receipts", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["edition", b"edition", "moved", b"moved", "receipts", b"receipts", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -426,12 +458,15 @@ class RequestReceipt(_message.Message):
     TIME_MS_FIELD_NUMBER: _builtins.int
     DIGEST_FIELD_NUMBER: _builtins.int
     REPLY_FIELD_NUMBER: _builtins.int
+    REQUEST_TYPE_FIELD_NUMBER: _builtins.int
     account_id: _builtins.str
     request_id: _builtins.str
     time_ms: _builtins.int
     digest: _builtins.bytes
     """Tells a repeat from another request under the same id."""
     reply: _builtins.bytes
+    request_type: _builtins.str
+    """The full name of the request's type. Empty in format 1."""
     def __init__(
         self,
         *,
@@ -440,10 +475,11 @@ class RequestReceipt(_message.Message):
         time_ms: _builtins.int = ...,
         digest: _builtins.bytes = ...,
         reply: _builtins.bytes = ...,
+        request_type: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "digest", b"digest", "reply", b"reply", "request_id", b"request_id", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "digest", b"digest", "reply", b"reply", "request_id", b"request_id", "request_type", b"request_type", "time_ms", b"time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

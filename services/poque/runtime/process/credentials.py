@@ -39,6 +39,8 @@ _KEYS = {
     "archive": f"~archive:* ~hands %R~tournament:summaries %R~tournament:moved* {_ACCOUNTS}",
     "bots": "~bots:* ~presence:runner &bots:*",
 }
+# An erasure passes through these services, and the last has Redis write its log anew.
+_ERASING = {"gateway": "~erasure:*", "tournament": "~erasure:*", "archive": "~erasure:* +bgrewriteaof"}
 _SHARED_KEYS = "~poque:format %R~poque:epoch %R~presence:* %R~lease:* ~presence:cut"
 
 
@@ -123,4 +125,5 @@ def _redis_user(own: Credentials) -> str:
         presence = f"~presence:{own.name} ~presence:problems:{own.name}-*"
         presence += f" ~presence:roll:{own.name} ~presence:roll:redis"
         rights = f"{_SHARED_KEYS} {presence} {_KEYS[own.name]} +@all -@dangerous -scan +info"
+        rights += f" {_ERASING.get(own.name, '')}"
     return " ".join(f"user {own.name} on #{token_hash(own.redis_password)} {rights}".split())

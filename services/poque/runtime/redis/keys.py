@@ -13,6 +13,8 @@ HANDS_KEY = "hands"
 # count of hands, and a hash from a list's key to how many of its lines.
 MOVED_TOURNAMENTS_KEY = "tournament:moved"
 MOVED_LINES_KEY = "tournament:moved-lines"
+# Counts changes to tournaments that were over. A backup during which it rises is taken again.
+LATE_CHANGES_KEY = "tournament:late-changes"
 # The tournament service's hash from id to poque.v1.Tournament. It tells how many hands there should be.
 SUMMARIES_KEY = "tournament:summaries"
 # The tournament service's marks of how far it has rated and upgraded its results. An empty platform has them.

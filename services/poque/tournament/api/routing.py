@@ -49,7 +49,7 @@ class Tournaments:
         """If the tournament exists, this changes nothing and returns it."""
         command = _command(request, caller, occurrence)
         command.seed = secrets.token_hex(32)
-        answer = await self._call(tournament_id, command)
+        answer = await self.call(tournament_id, command)
         return CreateTournamentResponse.FromString(answer.reply)
 
     async def ask(
@@ -58,10 +58,11 @@ class Tournaments:
         return response.FromString((await self.answer(request, caller, occurrence)).reply)
 
     async def answer(self, request: Any, caller: Account, occurrence: Occurrence | None = None) -> Answer:
-        return await self._call(request.tournament_id, _command(request, caller, occurrence))
+        return await self.call(request.tournament_id, _command(request, caller, occurrence))
 
-    async def _call(self, tournament_id: str, command: TournamentCommand) -> Answer:
+    async def call(self, tournament_id: str, command: TournamentCommand) -> Answer:
         await note_changed_members(command, self._members)
+
         encoded = command.SerializeToString()
         try:
             return await self._router.call(checked_tournament_id(tournament_id), encoded)

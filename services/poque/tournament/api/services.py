@@ -14,6 +14,7 @@ from poque.runtime.journal.router import Router
 from poque.runtime.redis.members import Members
 from poque.tournament.api.attendance import Attendance
 from poque.tournament.api.check import Checks
+from poque.tournament.api.corrections import Corrections
 from poque.tournament.api.ledger import LedgerHandlers
 from poque.tournament.api.listing import ListingHandlers
 from poque.tournament.api.namesakes import Namesakes
@@ -35,6 +36,7 @@ from poque.tournament.season.finals import Finals
 from poque.tournament.season.store import Seasons
 from poque.v1 import director_pb2, formats_pb2, live_director_pb2, lobby_pb2, roll_call_pb2, seasons_pb2
 from poque.v1.check_pb2_grpc import add_CheckServiceServicer_to_server
+from poque.v1.correction_pb2_grpc import add_CorrectionServiceServicer_to_server
 from poque.v1.director_pb2_grpc import add_DirectorServiceServicer_to_server
 from poque.v1.formats_pb2_grpc import add_FormatServiceServicer_to_server
 from poque.v1.live_director_pb2_grpc import add_LiveDirectorServiceServicer_to_server
@@ -86,6 +88,7 @@ def add_services(
     add_LiveDirectorServiceServicer_to_server(_servicer(live, parts, warnings), server)
     roll_call = roll_call_pb2.DESCRIPTOR.services_by_name["RollCallService"]
     add_RollCallServiceServicer_to_server(_servicer(roll_call, parts, warnings), server)
+    add_CorrectionServiceServicer_to_server(Corrections(tournaments, redis), server)
     add_AttendanceServiceServicer_to_server(Attendance(tournaments, archive), server)
 
 

@@ -18,6 +18,7 @@ from poque.tournament.commands.requests import check_reason, declared_in, reques
 from poque.tournament.machine import (
     amendments,
     chat,
+    corrections,
     deals,
     director,
     entries,
@@ -30,7 +31,7 @@ from poque.tournament.machine.amendments import Amendment
 from poque.tournament.machine.outbox import Why
 from poque.tournament.machine.refusals import entry_numbered, entry_of, invalid, require_not_started
 from poque.tournament.machine.state import DealMethod, Entry, FinalDeal, Tournament
-from poque.v1 import director_pb2, live_director_pb2, lobby_pb2, settings_pb2
+from poque.v1 import correction_pb2, director_pb2, live_director_pb2, lobby_pb2, settings_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.wire.plan import (
     member_from_proto,
@@ -306,6 +307,25 @@ def remove_no_show(t: Tournament, command: TournamentCommand) -> Entry:
 def put_back_no_show(t: Tournament, command: TournamentCommand) -> Entry:
     entry = entry_numbered(t, command.put_back_no_show.entry)
     director.put_back(t, entry, _why(command))
+    return entry
+
+
+@_act(correction_pb2.VoidTournamentResponse)
+def void_tournament(t: Tournament, command: TournamentCommand) -> None:
+    corrections.void(t, _why(command))
+
+
+@_act(correction_pb2.DisqualifyAfterEndResponse)
+def disqualify_after_end(t: Tournament, command: TournamentCommand) -> Entry:
+    entry = entry_numbered(t, command.disqualify_after_end.entry)
+    corrections.disqualify(t, entry, _why(command))
+    return entry
+
+
+@_act(correction_pb2.AdjustEntryResponse)
+def adjust_entry(t: Tournament, command: TournamentCommand) -> Entry:
+    entry = entry_numbered(t, command.adjust_entry.entry)
+    corrections.adjust(t, entry, command.adjust_entry.points, _why(command))
     return entry
 
 

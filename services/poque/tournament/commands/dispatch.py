@@ -4,14 +4,16 @@ from poque.errors import Code, Refusal
 from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
 from poque.internal.v1.satellite_pb2 import SeatOffer
 from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand, TournamentSnapshot
+from poque.internal.v1.writer_pb2 import Journal
 from poque.rules.versions import known_version
+from poque.runtime.journal.journaled_machine import snapshot_of
 from poque.runtime.journal.machine import Step, UnknownCommand
 from poque.runtime.process.credentials import HOUSE
 from poque.runtime.redis.feed import feed_key
-from poque.runtime.redis.keys import MOVED_TOURNAMENTS_KEY
+from poque.runtime.redis.keys import LATE_CHANGES_KEY, MOVED_TOURNAMENTS_KEY
 from poque.runtime.rpc.ids import tournament_not_found
 from poque.tournament import keys
-from poque.tournament.commands import orders, seats, views
+from poque.tournament.commands import erasure, orders, seats, views
 from poque.tournament.commands.acts import ACTS, new_tournament
 from poque.tournament.commands.members import changes_in
 from poque.tournament.commands.orders import Order
@@ -43,11 +45,13 @@ class TournamentMachine:
         self.tournament = snapshot.load(kept.state) if kept.state else None
         self._receipts = Receipts(kept.receipts)
         self._has_moved = kept.moved
+        self.edition = kept.edition
 
     def snapshot(self) -> bytes:
         state = snapshot.dump(self.tournament) if self.tournament else b""
-        kept = TournamentSnapshot(state=state, receipts=self._receipts.stored(), moved=self._has_moved)
-        return kept.SerializeToString()
+        return TournamentSnapshot(
+            state=state, receipts=self._receipts.stored(), moved=self._has_moved, edition=self.edition
+        ).SerializeToString()
 
     @property
     def deadline_ms(self) -> int | None:
@@ -68,7 +72,38 @@ class TournamentMachine:
         if self._has_moved:
             if kind == "moved":
                 return Step(changed=False)
+            return self._bring_back(message, now_ms)
+        could_move = self._may_move
+        step = self._apply(kind, message, now_ms)
+        if could_move and step.changed and kind != "moved":
+            self.edition += 1
+            # An erasure moves no points, so a backup may have it in part.
+            if kind != "erase":
+                step.writes = [*step.writes, ("INCR", LATE_CHANGES_KEY)]
+        return step
+
+    @property
+    def _may_move(self) -> bool:
+        return self.tournament is not None and self.tournament.over and self.dormant
+
+    def _bring_back(self, command: TournamentCommand, now_ms: int) -> Step[Order]:
+        """In the same step as the change, so that no mover comes between the two."""
+        back = TournamentMachine(self._id, snapshot_of(Journal.FromString(command.archived)))
+        if back.tournament is None or back.edition < self.edition:
             raise Refusal(Code.FAILED_PRECONDITION, MOVED, "The tournament is over, and in the archive.")
+        command.ClearField("archived")
+        step = back.apply(command.SerializeToString(), now_ms)
+        if step.changed:
+            self.tournament, self._receipts, self.edition = back.tournament, back._receipts, back.edition
+            self._has_moved, step.compact = False, True
+            step.writes = [
+                *step.writes,
+                ("HSET", keys.SUMMARIES, self._id, views.tournament(back.tournament).SerializeToString()),
+                ("HDEL", MOVED_TOURNAMENTS_KEY, self._id),
+            ]
+        return step
+
+    def _apply(self, kind: str, message: TournamentCommand, now_ms: int) -> Step[Order]:
         rules = known_version(message.rules_version)
         if self.tournament:
             self.tournament.command_rules = rules
@@ -101,11 +136,14 @@ class TournamentMachine:
             case "seat_answers":
                 flow.step(t, now_ms, seats.take_answers, message.seat_answers)
             case "moved":
-                return self._forget(t)
+                is_archived = self._may_move and message.edition == self.edition
+                return self._forget(t) if is_archived else Step(changed=False)
             case "changed_members":
                 if not members.concerns(t, changes := changes_in(message.changed_members)):
                     return Step(changed=False)
                 flow.step(t, now_ms, members.follow, changes)
+            case "erase":
+                return erasure.erase(t, self._receipts, message.erase, now_ms, is_dormant=self.dormant)
             case "attend":
                 return self._attend(t, message.attend, message.caller, now_ms)
             case _ if kind in READS:
@@ -159,7 +197,6 @@ class TournamentMachine:
         return step
 
     def _forget(self, t: Tournament) -> Step[Order]:
-        assert t.over and self.dormant, "only a tournament that can change no more may move"
         self.tournament, self._receipts, self._has_moved = None, Receipts(), True
         mark = Summary(state=views.tournament(t).state, counts=TournamentCounts(hands=t.counts.hands))
         return Step(

@@ -1,7 +1,7 @@
 """The first answers to requests that have an id, so that a repeat gets the same one (AIP 155)."""
 
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from hashlib import blake2b
 
 from google.protobuf.message import Message
@@ -31,9 +31,22 @@ class Receipts:
 
     def keep(self, account_id: str, request_id: str, request: Message, reply: bytes, now_ms: int) -> None:
         self._kept[account_id, request_id] = RequestReceipt(
-            account_id=account_id, request_id=request_id, time_ms=now_ms, digest=digest(request), reply=reply
+            account_id=account_id,
+            request_id=request_id,
+            time_ms=now_ms,
+            digest=digest(request),
+            reply=reply,
+            request_type=request.DESCRIPTOR.full_name,
         )
         self._kept.move_to_end((account_id, request_id))
+
+    def rewrite(self, change: Callable[[RequestReceipt], bytes]) -> bool:
+        """Gives each receipt the reply that `change` makes of it. Says whether any differs."""
+        changed = False
+        for receipt in self._kept.values():
+            if (reply := change(receipt)) != receipt.reply:
+                receipt.reply, changed = reply, True
+        return changed
 
     def forget_old(self, now_ms: int) -> None:
         kept = self._kept

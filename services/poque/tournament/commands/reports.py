@@ -8,7 +8,7 @@ from poque.runtime.redis.writes import Write
 from poque.tournament import keys
 from poque.tournament.commands import views
 from poque.tournament.machine import prizes
-from poque.tournament.machine.outbox import Change, EntryNews, News
+from poque.tournament.machine.outbox import Change, EntryNews, News, Why
 from poque.tournament.machine.state import Entry, Phase, Tournament
 from poque.v1 import tournament_pb2 as api
 from poque.v1.event_pb2 import Event
@@ -27,6 +27,13 @@ def report(t: Tournament) -> tuple[list[EventBatch], list[Write]]:
     """Events show things as they stand at the end of the step."""
     out = t.out
     writes = _record_writes(t) + _ledger_writes(t)
+    if out.correction:
+        corrected = views.tournament(t)
+        return [], [
+            *writes,
+            ("HSET", keys.SUMMARIES, t.id, corrected.SerializeToString()),
+            _outcome(t, corrected),
+        ]
     if not out.notices:
         return [], writes
     news = {notice for notice in out.notices if isinstance(notice, News)}
@@ -34,9 +41,7 @@ def report(t: Tournament) -> tuple[list[EventBatch], list[Write]]:
     if summary:
         writes.append(("HSET", keys.SUMMARIES, t.id, summary.SerializeToString()))
     if summary and not news.isdisjoint(_OUTCOMES):
-        results = views.standings(t) if t.phase is Phase.FINISHED else []
-        outcome = Outcome(tournament=summary, results=[views.entry(t, entry) for entry in results])
-        writes.append(("XADD", keys.OUTCOMES, "*", "outcome", outcome.SerializeToString()))
+        writes.append(_outcome(t, summary))
 
     events: list[Event] = []
     time = timestamp(t.now_ms)
@@ -54,6 +59,14 @@ def report(t: Tournament) -> tuple[list[EventBatch], list[Write]]:
         elif summary:
             _tell_of_tournament(notice, summary, event.tournament)
     return [_batch(events, last=t.over)] if events else [], writes
+
+
+def _outcome(t: Tournament, summary: api.Tournament) -> Write:
+    placed = views.standings(t) if t.phase is Phase.FINISHED and not t.voided else []
+    outcome = Outcome(
+        tournament=summary, results=[views.entry(t, each) for each in placed], revision=t.revision
+    )
+    return ("XADD", keys.OUTCOMES, "*", "outcome", outcome.SerializeToString())
 
 
 def _batch(events: list[Event], *, last: bool) -> EventBatch:
@@ -119,6 +132,7 @@ def _record_writes(t: Tournament) -> list[Write]:
 
 def _ledger_writes(t: Tournament) -> list[Write]:
     writes: list[Write] = []
+    why = t.out.correction or Why()
     for account_id, kind, points in t.out.ledger:
         line = LedgerLine(
             time=timestamp(t.now_ms),
@@ -126,6 +140,8 @@ def _ledger_writes(t: Tournament) -> list[Write]:
             tournament_name=t.plan.name,
             kind=kind,
             points=points,
+            reason=why.reason,
+            actor=why.actor,
         )
         writes.append(("RPUSH", keys.ledger(account_id or HOUSE), line.SerializeToString()))
         writes.append(("HINCRBY", keys.BALANCES, account_id or HOUSE, points))

@@ -10,7 +10,7 @@ from poque.errors import Refusal
 from poque.plan import Plan
 from poque.plan.changes import SettingChange
 from poque.tournament.machine import chat, clock, entries, prizes, purchases
-from poque.tournament.machine.state import Entry, FinalDeal, Phase, Table, Tournament
+from poque.tournament.machine.state import Correction, Entry, FinalDeal, Phase, Table, Tournament
 from poque.v1 import tournament_pb2 as api
 from poque.v1.settings_pb2 import TournamentSettings
 from poque.wire.dates import date_of
@@ -48,9 +48,24 @@ def tournament(t: Tournament) -> api.Tournament:
         final_deal=final_deal(t, t.deal) if t.deal else None,
         announcement=announcement(t),
         chat_off=chat.is_off(t),
+        voided=t.voided,
+        revision=t.revision,
+        corrections=map(correction, t.corrections),
     )
     message.date = date_of(message)
     return message
+
+
+def correction(made: Correction) -> api.RecordLine:
+    return api.RecordLine(
+        number=made.number,
+        time=timestamp(made.time_ms),
+        kind=made.kind,
+        actor=made.actor,
+        entry=made.entry,
+        text=made.text,
+        reason=made.reason,
+    )
 
 
 def announcement(t: Tournament) -> api.Announcement | None:
@@ -81,7 +96,8 @@ def entry(t: Tournament, player: Entry) -> api.Entry:
         bounty=player.bounty,
         bounties=player.bounties,
         knockouts=player.knockouts,
-        won_seat=player.number in t.seats_won,
+        won_seat=player.number in t.seats_won and not (t.voided or player.disqualified),
+        adjustment=player.adjustment,
         provisional=prizes.is_provisional(t, player),
         re_entries=player.re_entries,
         rebuys=player.rebuys,

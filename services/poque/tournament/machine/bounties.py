@@ -32,7 +32,7 @@ def forfeit(t: Tournament, entry: Entry, reason: str) -> None:
 
 def take_own(t: Tournament, entry: Entry) -> None:
     if points := entry.bounty:
-        entry.bounty = 0
+        entry.bounty, entry.own_bounty = 0, points
         _pay(t, entry, points)
         text = f"{entry.name} takes their own bounty of {counted(points, 'point')}."
         t.record("bounty", text, Why("The player is still in at the end."), entry)

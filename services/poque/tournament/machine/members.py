@@ -48,7 +48,7 @@ def follow(t: Tournament, changes: Changes) -> None:
         if entry := t.by_account.get(account_id):
             if now.account_id != account_id:
                 _hand_over(t, entry, now.account_id)
-            # Erasure has yet to find the old name here, in order to take it out of the record.
+            # A line for this would put an erased name in the record again.
             if entry.account_id == now.account_id and entry.name != now.name and not now.erased:
                 _rename(t, entry, now.name)
             if now.retired:

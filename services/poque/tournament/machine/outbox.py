@@ -83,3 +83,4 @@ class Outbox:
     notices: list[News | EntryNews] = field(default_factory=list)
     record: list[RecordLine] = field(default_factory=list)
     ledger: list[LedgerLine] = field(default_factory=list)
+    correction: Why | None = None  # if the step is one, after the end

@@ -53,6 +53,15 @@ def take_back_place(t: Tournament, entry: Entry) -> None:
         t.out.notices = [each for each in t.out.notices if isinstance(each, News) or each[:2] != placed]
 
 
+def put_last(t: Tournament, entry: Entry) -> None:
+    """After the end, and below any who were put there before."""
+    take_back_place(t, entry)
+    entry.finish = (-t.revision, 0)
+    insort(t.finishes, entry.finish)
+    if t.plays_for_prizes(entry):
+        insort(t.prize_finishes, entry.finish)
+
+
 def remove(t: Tournament, entry: Entry) -> None:
     """A withdrawn or disqualified player leaves with his chips, and takes the lowest open place."""
     t.counts.chips_removed += entry.chips + entry.chips_bought

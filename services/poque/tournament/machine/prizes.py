@@ -82,12 +82,13 @@ def prize_of(t: Tournament, entry: Entry) -> int:
     return share + any(other is entry for other in islice(filter(t.plays_for_prizes, equals), odd))
 
 
-def payout(t: Tournament, still_in: Sequence[Entry] = ()) -> dict[int, int]:
+def payout(t: Tournament, still_in: Sequence[Entry] = (), amounts: Sequence[int] = ()) -> dict[int, int]:
     """Each contender's prize, were those still in to finish in this order. They add up to the pool.
 
-    It is empty if no one can win it.
+    It is empty if no one can win it. `amounts` take the place of the ladder.
     """
-    weights, amounts = _shares(t)
+    weights, usual = _shares(t)
+    amounts = amounts or usual
     out = sorted(
         (entry for entry in t.entries.values() if entry.finish and t.plays_for_prizes(entry)),
         key=lambda entry: place_of(t, entry),

@@ -93,6 +93,8 @@ class Entry:
     proposed_in: int = 0  # the clock's `levels_begun` when he last proposed a final deal
     finish: Finish | None = None
     prize: int = 0  # set when it is paid
+    own_bounty: int = 0  # the part of `bounties` that they took off their own head at the end
+    adjustment: int = 0  # by the director, after the end
 
     @property
     def net(self) -> int:
@@ -207,6 +209,19 @@ class WonSeat:
 
 
 @dataclass(slots=True)
+class Correction:
+    """A line of the record that was written after the end."""
+
+    number: int
+    time_ms: int
+    kind: str
+    actor: str
+    entry: int
+    text: str
+    reason: str
+
+
+@dataclass(slots=True)
 class Counts:
     entrants: int = 0
     house_bots: int = 0  # among the entrants
@@ -272,6 +287,9 @@ class Tournament:
     # To the seats offered here, by satellite and entry there: why each was not given, or nothing.
     seat_answers: dict[str, dict[int, str]] = field(default_factory=dict)
     progress_due_ms: int | None = None
+    revision: int = 0  # how often it was corrected after the end
+    corrections: list[Correction] = field(default_factory=list)  # the latest few
+    voided: bool = False
 
     def __post_init__(self) -> None:
         self.now_ms = 0  # the wall clock of the step being taken

@@ -19,6 +19,7 @@ from poque.tournament.season.nights import coming_nights, tournaments_of
 from poque.v1.season_pb2 import NIGHT_STATE_CANCELLED, NIGHT_STATE_SKIPPED, Series
 from poque.v1.settings_pb2 import TournamentSettings
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_CANCELLED, Tournament
+from poque.wire.eraser import Eraser
 from poque.wire.plan import milliseconds
 
 MOST_EVENTS, NIGHTS_A_SERIES = 500, 60
@@ -49,6 +50,12 @@ class Calendar(CalendarFeedServiceServicer):
         tournaments = map(Tournament.FromString, stored)
         ics = await asyncio.to_thread(lambda: written(events(series, known, [*tournaments], now), now))
         return WriteCalendarResponse(ics=ics)
+
+    async def erase(self, eraser: Eraser) -> None:
+        for old, due_ms in await self._redis.zrange(_CANCELLED, 0, -1, withscores=True):
+            if (new := eraser.encoded(Tournament, old)) != old:
+                writes = self._redis.pipeline(transaction=True)
+                await writes.zrem(_CANCELLED, old).zadd(_CANCELLED, {new: due_ms}).execute()
 
     async def note(self, outcome: Outcome) -> None:
         """A tournament soon moves to the archive, and its cancellation must show until it was due."""

@@ -18,6 +18,7 @@ from poque.tournament.notices.queues import Queues
 from poque.v1.notices_pb2 import NoticeDelivery, SendTestNoticeRequest, SendTestNoticeResponse
 from poque.v1.notices_pb2_grpc import NoticeServiceServicer
 from poque.v1.tournament_pb2 import Tournament
+from poque.wire.eraser import Eraser
 
 _LOOK_EVERY_S = 1
 _FAILURES_NAMED = 3
@@ -40,6 +41,9 @@ class Notifier(NoticeServiceServicer):
     async def note(self, outcome: Outcome) -> None:
         if self._addresses and (notice := words.results(outcome)):
             await self._queues.add(notice, outcome.tournament)
+
+    async def erase(self, eraser: Eraser) -> None:
+        await self._queues.erase(eraser)
 
     async def SendTestNotice(self, request: SendTestNoticeRequest, context: Any) -> SendTestNoticeResponse:
         director()

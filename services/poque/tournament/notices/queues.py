@@ -1,6 +1,7 @@
 """Notices on their way: a queue in Redis for each address, which any replica may serve. All expire."""
 
 from collections.abc import Sequence
+from hashlib import sha256
 from typing import Any
 
 from redis.asyncio import Redis
@@ -13,6 +14,7 @@ from poque.tournament import keys
 from poque.tournament.notices.address import SEND_S, Address
 from poque.tournament.notices.words import FRESH_MS
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_REGISTERING, Tournament
+from poque.wire.eraser import Eraser
 from poque.wire.plan import milliseconds
 
 # In an hour: about one name, about all fast tournaments and sit-and-gos together, and about all the others.
@@ -59,7 +61,9 @@ class Queues:
             return
         is_casual = about.settings.pace == "fast" or not about.HasField("due_time")
         kind, most = ("casual", MOST_CASUAL) if is_casual else ("scheduled", MOST_SCHEDULED)
-        names = (f"seen:{notice.id}", f"count:name:{folded(about.settings.name)}", f"count:{kind}")
+        # A digest, since the name may have to be erased.
+        name = sha256(folded(about.settings.name).encode()).hexdigest()[:16]
+        names = (f"seen:{notice.id}", f"count:name:{name}", f"count:{kind}")
         queues = [_key("queue", address) for address in self._addresses]
         await self._add(
             [*(_PREFIX + name for name in names), *queues], [notice.SerializeToString(), MOST_A_NAME, most]
@@ -84,6 +88,13 @@ class Queues:
             writes.lrem(queue, 1, stored).delete(turn, failures)
         await writes.execute()
         return True
+
+    async def erase(self, eraser: Eraser) -> None:
+        """A notice that may name them is not sent."""
+        for queue in (_key("queue", address) for address in self._addresses):
+            for stored in await self._redis.lrange(queue, 0, -1):
+                if eraser.may_be_in(stored):
+                    await self._redis.lrem(queue, 0, stored)
 
     async def failures(self, address: Address) -> tuple[int, str]:
         """How many running, and the last."""

@@ -1,7 +1,7 @@
 """The tournament service's calls to the archive."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from google.protobuf.message import Message
@@ -34,6 +34,10 @@ class Archive:
 
     async def put_lines(self, lists: Sequence[pb.Lines]) -> None:
         await self._call("PutLines", pb.PutLinesRequest(lists=lists), pb.PutLinesResponse)
+
+    async def rewrite_lines(self, name: str, changes: Mapping[bytes, bytes]) -> None:
+        request = pb.RewriteLinesRequest(list=name, old=changes.keys(), new=changes.values())
+        await self._call("RewriteLines", request, pb.RewriteLinesResponse)
 
     async def journal(self, tournament_id: str) -> bytes:
         request = pb.GetSnapshotRequest(tournament_id=tournament_id)

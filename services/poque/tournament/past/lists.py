@@ -1,6 +1,7 @@
 """Lists that only grow: records, ledgers and results. Their older lines are in the archive."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from redis.asyncio import Redis
@@ -12,6 +13,8 @@ from poque.tournament.past.archive import Archive
 _LISTS_A_MOVE = 200
 _LINES_A_MOVE = 200
 _BYTES_A_PUT = 4 << 20
+_LINES_A_REWRITE = 16
+_ALL = 2**31
 
 # Drops lines only if no one else has meanwhile. KEYS: the counts, then lists. ARGV: each list's first
 # position and count of lines.
@@ -89,6 +92,18 @@ class Lists:
                 for each in lists
                 if len(each.lines) == _LINES_A_MOVE or done.get(each.list) != len(each.lines)
             ]
+
+    async def rewrite(self, name: str, change: Callable[[bytes], bytes]) -> bool:
+        """Whether any line changed. They move first, since a mover may have the old ones on their way."""
+        lines = (await self.read(name, 0, _ALL)).lines
+        changes = await asyncio.to_thread(
+            lambda: [(old, new) for old in lines if (new := change(old)) != old]
+        )
+        if changes:
+            await self.move([name])
+        for first in range(0, len(changes), _LINES_A_REWRITE):
+            await self._archive.rewrite_lines(name, dict(changes[first : first + _LINES_A_REWRITE]))
+        return bool(changes)
 
     async def _oldest_lines(self, names: Sequence[str]) -> list[Lines]:
         pipeline = self._redis.pipeline(transaction=True).hmget(MOVED_LINES_KEY, names)

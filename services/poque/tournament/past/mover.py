@@ -1,7 +1,7 @@
 """Moves this replica's tournaments to the archive once they are over.
 
 Each part is synced there before Redis drops it. The lobby's summary goes last, in the tournament's own fenced
-commit, so a move that was cut short at any point is found and made again.
+commit, so a move that was cut short at any point is found and made again. So is one that a change overtook.
 """
 
 import asyncio
@@ -33,7 +33,6 @@ _PAUSE_S = 2
 # Rebuilding one that cannot be read is no quicker the second time.
 _UNREADABLE_MS = 600_000
 _PROBLEM = "TOURNAMENTS_UNARCHIVED"
-_MOVED = TournamentCommand(moved=True).SerializeToString()
 _TIME_UP = TournamentCommand(time_up=True).SerializeToString()
 
 
@@ -95,7 +94,8 @@ class Mover:
         )
         ledgers = map(keys.ledger, [*t.by_account, HOUSE])
         await self._lists.move([keys.record(tournament_id), RESULTS, *ledgers])
-        await self._router.call(tournament_id, _MOVED)
+        moved = TournamentCommand(moved=True, edition=journaled.machine.edition)
+        await self._router.call(tournament_id, moved.SerializeToString())
 
     async def _due(self) -> AsyncIterator[str]:
         async for name, summary in self._redis.hscan_iter(keys.SUMMARIES, count=100):

@@ -21,7 +21,7 @@ from poque.v1.season_pb2 import Series
 
 Folded = TypeVar("Folded")
 
-# Lines stay in memory only while someone reads them, so that a process does not grow with the years.
+# Lines stay in memory only so long, so that a process does not grow with the years or miss an erasure.
 _KEPT_S = 300
 _FOLDS_KEPT = 16
 
@@ -117,9 +117,8 @@ class Results:
         return await asyncio.to_thread(standing, lines)
 
     def _forget_later(self) -> None:
-        if self._forgetting:
-            self._forgetting.cancel()
-        self._forgetting = asyncio.get_running_loop().call_later(_KEPT_S, self._forget)
+        if not self._forgetting:
+            self._forgetting = asyncio.get_running_loop().call_later(_KEPT_S, self._forget)
 
     def _forget(self) -> None:
-        self._kept, self._folds = ([], 0), {}
+        self._kept, self._folds, self._forgetting = ([], 0), {}, None

@@ -23,6 +23,7 @@ from poque.tournament.season.timetable import Timetable
 from poque.v1.director_pb2 import CancelTournamentRequest, CreateTournamentRequest, UpdateTournamentRequest
 from poque.v1.season_pb2 import NIGHT_STATE_STARTED, Series
 from poque.v1.settings_pb2 import TournamentSettings
+from poque.wire.eraser import Eraser
 from poque.wire.plan import milliseconds, plan_from_proto, plan_to_proto, stop_recurring, timestamp
 
 BUSY = "SERIES_BUSY"
@@ -70,6 +71,8 @@ class SeriesMachine:
         match kind:
             case "get":
                 return Step(SeriesAnswer(series=self._series).SerializeToString(), changed=False)
+            case "erase":
+                return self._erase(Eraser(message.erase))
             case "resumed":
                 return Step(changed=False, effects=[] if self.dormant else [self._duty()])
             case "changed_members":
@@ -89,6 +92,15 @@ class SeriesMachine:
                 return self._request(message, now_ms)
             case _:
                 raise UnknownCommand(kind)
+
+    def _erase(self, eraser: Eraser) -> Step[Duty]:
+        """A duty that is on its way still has the name."""
+        if not self.dormant:
+            raise Refusal(Code.ABORTED, BUSY, "The series is in the middle of a change. Try again shortly.")
+        in_receipts = self._receipts.rewrite(lambda receipt: eraser.encoded(SeriesAnswer, receipt.reply))
+        if not (eraser.message(self._state) or in_receipts):
+            return Step(changed=False)
+        return Step(writes=self._listing(), compact=True)
 
     def _request(self, command: SeriesCommand, now_ms: int) -> Step[Duty]:
         request = request_of(command)

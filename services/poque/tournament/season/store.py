@@ -13,6 +13,7 @@ from poque.runtime.rpc.ids import ID
 from poque.tournament.results.store import Results
 from poque.tournament.season import keys
 from poque.tournament.season.state import Grid, SeasonState
+from poque.wire.eraser import Eraser
 
 MOST_CHANGES, MOST_MEGABYTES = 10_000, 16
 
@@ -74,6 +75,14 @@ class Seasons:
             message = f"Another season is or was named {season.plan.name!r}. Choose another name."
             raise Refusal(Code.ALREADY_EXISTS, "NAME_TAKEN", message)
         return None if outcome == _OVERTAKEN else season
+
+    async def erase(self, eraser: Eraser) -> None:
+        """A change holds no member's name but in what the director typed, and keeps its position for good."""
+        for season_id in await self._redis.zrange(keys.SEASONS_CREATED, 0, -1):
+            key = keys.season(season_id.decode())
+            for position, old in enumerate(await self._redis.lrange(key, 0, -1)):
+                if (new := eraser.encoded(SeasonChange, old)) != old:
+                    await self._redis.lset(key, position, new)
 
     async def grid(self, season: SeasonState) -> Grid:
         return await self._results.fold(

@@ -21,9 +21,9 @@ class _Commands(TyperGroup):
         return super().get_command(ctx, cmd_name)
 
     def _add_the_rest(self) -> None:
-        from poque.cli.organise.tournament import director, formats, live, player, reports
+        from poque.cli.organise.tournament import corrections, director, formats, live, player, reports
 
-        for module in (director, live, reports, formats, player):
+        for module in (director, corrections, live, reports, formats, player):
             self.commands.update(typer.main.get_group(module.app).commands)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -33,6 +33,7 @@ from poque.inputs.typed import span_ms
 from poque.plan.fields import MINUTE_MS
 from poque.v1 import director_pb2
 from poque.v1 import tournament_pb2 as api
+from poque.v1.correction_pb2 import DisqualifyAfterEndRequest
 from poque.v1.settings_pb2 import Member
 from poque.wire.plan import duration, plan_to_proto
 
@@ -190,13 +191,16 @@ def withdraw_player(which: Which, player: Who, reason: Reason = "", json: Json =
 
 @_command()
 def disqualify(which: Which, player: Who, reason: Reason = "", json: Json = False) -> None:
-    """Put a player out with no prize."""
-    with acting_on(which) as (client, tournament):
+    """Put a player out with no prize. After the end it needs a reason, and those below move up."""
+    with acting_on(which, find.in_play, find.coming) as (client, tournament):
         number = find.entry_number(client, tournament.id, player)
-        asked = request(
-            director_pb2.DisqualifyPlayerRequest, tournament_id=tournament.id, entry=number, reason=reason
-        )
-        report_entry(tournament, client.director.DisqualifyPlayer(asked).entry, json=json)
+        fields: dict[str, Any] = {"tournament_id": tournament.id, "entry": number, "reason": reason}
+        if tournament.state == api.TOURNAMENT_STATE_FINISHED:
+            entry = client.corrections.DisqualifyAfterEnd(request(DisqualifyAfterEndRequest, **fields)).entry
+        else:
+            asked = request(director_pb2.DisqualifyPlayerRequest, **fields)
+            entry = client.director.DisqualifyPlayer(asked).entry
+        report_entry(tournament, entry, json=json)
 
 
 def connect_to(which: str, *likely: Likely) -> tuple[Client, str]:

@@ -18,6 +18,7 @@ from poque.cli.render.data import as_data, enum_word
 from poque.cli.render.output import Csv, Json, csv_text, note, print_csv, print_json, saving, say, table, warn
 from poque.cli.render.tournaments import (
     Which,
+    correction_lines,
     entry_table,
     headline,
     overview,
@@ -56,6 +57,7 @@ _RESULT_COLUMNS = (
     "knockouts",
     "bounty",
     "date",
+    "adjustment",
 )
 
 
@@ -155,6 +157,8 @@ def results(which: Which, json: Json = False, csv: Csv = False) -> None:
     else:
         night = [f"The night of {tournament.date}"] if tournament.date else []
         say(headline(tournament), *night, "", *entry_table(entries) if entries else ["No one has entered."])
+        if corrected := correction_lines(tournament):
+            say(*corrected)
 
 
 @_command()
@@ -240,6 +244,7 @@ def _results_data(tournament: api.Tournament, entries: list[api.Entry]) -> dict[
         "name": tournament.settings.name,
         **{key: about[key] for key in ("state", "series_id", "date", "start_time", "end_time", "prize_pool")},
         "standings": [_result(tournament, entry) for entry in entries],
+        **{key: about[key] for key in ("voided", "revision", "corrections")},
     }
 
 

@@ -4,7 +4,7 @@ import { token } from "./session.js";
 
 // JSON carries 64-bit integers as strings. A test holds this list to the protos.
 const INT64_FIELDS = new Set(
-  `actions added ageBlind amount ante balance bet bigBet bigBlind blind bounties bounty bringIn buyIn
+  `actions added adjustment ageBlind amount ante balance bet bigBet bigBlind blind bounties bounty bringIn buyIn
    buyIns call chips chipsInPlay cost deals fee fees finishingStack guarantee hands leastRaiseTo limit
    minBet mostRaiseTo number outcomes overlay points pot price prize prizePool prizes putIn stack
    startingStack strength`.split(/\s+/),
