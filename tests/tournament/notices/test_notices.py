@@ -146,6 +146,14 @@ async def test_a_notice_that_keeps_failing_is_given_up_for_the_next(redis, monke
     assert await replica.failures(to) == (12, "down")
 
 
+async def test_apprise_delivers_a_notice_as_it_is_worded():
+    notice = words.before_the_start(tournament("Zoë's <b>@everyone"), NOON)
+    with club_chat() as chat:
+        assert await Address(1, chat.url).send(notice) == ""
+    assert chat.titles == ["Registration is open: Zoë's ＜b＞＠everyone"]
+    assert chat.notices[0]["message"] == notice.body
+
+
 async def test_an_address_that_hangs_is_given_up_on(monkeypatch):
     monkeypatch.setattr(address, "SEND_S", 1)
     with club_chat() as chat:
