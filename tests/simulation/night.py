@@ -75,7 +75,13 @@ class NoShows(Checker):
         settings = t.plan.entries
         if settings.no_shows == "remove" and not self.settled:
             round_is_over = t.rounds and t.rounds[0].closed
-            if t.over or round_is_over or t.clock.furthest_level > max(1, settings.late_levels):
+            is_down_to_seats = t.plan.satellite and t.no_shows_taken and not settings.late_levels
+            if (
+                t.over
+                or round_is_over
+                or is_down_to_seats
+                or t.clock.furthest_level > max(1, settings.late_levels)
+            ):
                 self.entered &= self.came
                 self.settled = True
             else:

@@ -8,6 +8,7 @@ from poque.tournament.commands import seats, views
 from poque.tournament.commands.orders import Kind
 from poque.tournament.machine import deals, director, entries, prizes, satellites, snapshot
 from poque.tournament.machine.state import Abilities, DealMethod
+from tests.tournament.machine.test_no_shows import night
 from tests.tournament.room import MINUTE, Room, member
 from tests.tournament.service import Service
 
@@ -95,6 +96,19 @@ def test_it_does_not_stop_until_entries_have_closed():
     room.wait(10 * MINUTE)
     room.play()
     assert results(room) == [(1, 15, True), (1, 15, True), (3, 0, False)]
+
+
+def test_a_satellite_that_is_down_to_its_seats_first_takes_out_its_no_shows_and_counts_again():
+    room = night(4, missing={4}, satellite={"target": "final", "price": 20})
+    room.bust(room[2], room[3])
+    assert room[4].no_show and room.t.over
+    assert results(room) == [(1, 20, True), (2, 5, False), (2, 5, False)]
+
+    room = night(4, missing={4}, satellite={"target": "final", "price": 20})
+    room.bust(room[3], room[4])
+    assert room[4].no_show and not room.t.over and prizes.seats(room.t) == 1
+    room.bust(room[2])
+    assert results(room) == [(1, 20, True), (2, 10, False), (3, 0, False)]
 
 
 def test_house_bots_that_play_for_nothing_neither_take_seats_nor_keep_it_going():

@@ -146,13 +146,12 @@ def close_if_due(t: Tournament) -> None:
         return
     if t.counts.seated <= 1:
         close(t, "One player is left.")
-    elif not (
-        late_registration_open(t)
-        or purchases.rebuy_period_open(t)
-        or t.add_on_offers
-        or no_shows.unsettled(t)
-    ):
-        close(t, "The time for them has ended.")
+    elif not (late_registration_open(t) or purchases.rebuy_period_open(t) or t.add_on_offers):
+        # A satellite that would end now does this first, and may then have fewer seats and play on.
+        if 0 < prizes.contenders_seated(t) <= prizes.seats(t):
+            no_shows.take_out_all(t, "The player had not connected when play came down to the seats.")
+        if not no_shows.unsettled(t):
+            close(t, "The time for them has ended.")
 
 
 def close(t: Tournament, reason: str) -> None:
