@@ -98,6 +98,14 @@ def test_namesakes_differ_in_each_list_and_are_found_as_it_prints_them(poque):
     poque.text(f"tournament cancel {id}")
 
 
+def test_two_who_played_on_one_imported_night_are_not_merged(poque):
+    imported(poque, "Past One,n/a\nPast Two,n/a")
+    Path("season.toml").write_text('name = "Long ago"')
+    Path("past.csv").write_text("date,name,place\n2020-01-07,Past One,1\n2020-01-07,Past Two,2")
+    poque.text(f"season import {poque.json('season create season.toml')['id']} past.csv")
+    assert "night of 2020-01-07" in poque.refusal("account merge 'Past One' 'Past Two'")
+
+
 def test_invitations_are_qr_codes_at_the_terminal_and_on_private_cards(poque):
     rows = "<b>Carded</b> & Co,carded@x.org\nCarded Two,n/a"
     Path("club.csv").write_text(f"name,email\n{rows}\n")

@@ -20,6 +20,7 @@ from poque.tournament import keys
 from poque.tournament.api.routing import Tournaments
 from poque.tournament.past.archive import Archive
 from poque.tournament.season import keys as season_keys
+from poque.tournament.season.store import Seasons
 from poque.v1.account_pb2 import Account
 from poque.v1.lobby_pb2 import GetTournamentRequest, GetTournamentResponse
 from poque.v1.tournament_pb2 import Tournament
@@ -30,9 +31,11 @@ _AT_ONCE = 16
 
 
 class Membership(MembershipServiceServicer):
-    def __init__(self, redis: Redis, router: Router, tournaments: Tournaments, archive: Archive) -> None:
+    def __init__(
+        self, redis: Redis, router: Router, tournaments: Tournaments, archive: Archive, seasons: Seasons
+    ) -> None:
         self._redis: Any = redis
-        self._members = Members(redis)
+        self._members, self._seasons = Members(redis), seasons
         self._router, self._tournaments, self._archive = router, tournaments, archive
 
     async def FindInPlay(self, request: pb.FindInPlayRequest, context: Any) -> pb.FindInPlayResponse:
@@ -40,6 +43,8 @@ class Membership(MembershipServiceServicer):
         return pb.FindInPlayResponse(tournament=await self._first_with([request.account], started))
 
     async def FindShared(self, request: pb.FindSharedRequest, context: Any) -> pb.FindSharedResponse:
+        if (night := await self._imported_with(request.accounts)) is not None:
+            return pb.FindSharedResponse(tournament=night)
         # In this order, one that moves meanwhile is read twice and not missed.
         summaries = await self._redis.hvals(keys.SUMMARIES)
         moved = [each.decode() for each in await self._redis.hkeys(MOVED_TOURNAMENTS_KEY)]
@@ -100,6 +105,18 @@ class Membership(MembershipServiceServicer):
     async def _not_over(self) -> list[Tournament]:
         summaries = map(Tournament.FromString, await self._redis.hvals(keys.SUMMARIES))
         return [each for each in summaries if not each.HasField("end_time")]
+
+    async def _imported_with(self, accounts: Sequence[Account]) -> Tournament | None:
+        """A night that was brought in from a spreadsheet is an event too."""
+        for season_id in await self._redis.zrange(season_keys.SEASONS_CREATED, 0, -1):
+            for night in (await self._seasons.read(season_id.decode())).imported.values():
+                placed = {placing.account_id for placing in night.placings}
+                if all(placed & {account.id, *account.merged_accounts} for account in accounts):
+                    found = Tournament(id=night.tournament_id)
+                    found.settings.name = f"the imported night of {night.date}"
+                    found.start_time.FromMilliseconds(night.start_ms)
+                    return found
+        return None
 
     async def _first_with(self, accounts: Sequence[Account], among: list[Tournament]) -> Tournament | None:
         async def has_all(tournament: Tournament) -> Tournament | None:
