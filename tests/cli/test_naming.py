@@ -2,7 +2,9 @@ import pytest
 
 from poque.cli.naming import Candidate, Names, by_entry, position_of
 from poque.errors import BadInput
-from poque.v1.tournament_pb2 import Entry
+from poque.internal.v1.tournament_pb2 import Outcome
+from poque.tournament.notices.words import results
+from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED, Entry
 
 PEOPLE = [
     Candidate(("Ann Ace",), ("3fa20000", "77770000"), "ann@x.org"),
@@ -52,3 +54,10 @@ def test_what_a_list_prints_finds_each_entry():
     numbered = by_entry({each.entry: each.names[0] for each in candidates})
     for names in (printed, numbered.values(), "1234"):
         assert [position_of(name, candidates) for name in names] == [0, 1, 2, 3]
+
+
+def test_a_name_copied_from_a_notice_of_results_finds_the_right_namesake():
+    entries = [Entry(name=each.names[0], account_id=each.ids[0], place=1) for each in PEOPLE[:2]]
+    notice = results(Outcome(tournament={"state": TOURNAMENT_STATE_FINISHED}, results=entries))
+    names = [line.removeprefix("Place 1: ") for line in notice.body.splitlines()[1:]]
+    assert [position_of(name, PEOPLE) for name in names] == [0, 1]

@@ -3,6 +3,7 @@
 import re
 from zoneinfo import ZoneInfo
 
+from poque.inputs.names import Namesakes
 from poque.internal.v1.notices_pb2 import Notice
 from poque.internal.v1.tournament_pb2 import Outcome
 from poque.plan.fields import HOUR_MS, MINUTE_MS
@@ -63,10 +64,12 @@ def results(outcome: Outcome) -> Notice | None:
     if t.state != TOURNAMENT_STATE_FINISHED or outcome.revision or not _is_told_of(t):
         return None
     lines = [f"{t.counts.entrants:,} played, for a pool of {counted(t.prize_pool, 'point')}."]
+    namesakes = Namesakes((entry.name, entry.account_id) for entry in outcome.results)
+    lines += (_place(entry, namesakes) for entry in outcome.results[:_PLACES_TOLD])
     return Notice(
         id=f"results {t.id}",
         title=f"Results: {_text(t.settings.name)}",
-        body="\n".join([*lines, *map(_place, outcome.results[:_PLACES_TOLD])]),
+        body="\n".join(lines),
         stale_ms=milliseconds(t.end_time) + FRESH_MS,
     )
 
@@ -79,10 +82,11 @@ def _text(typed: str) -> str:
     return inert(_OPENERS.sub(lambda mark: chr(ord(mark[0]) + _TO_FULL_WIDTH), typed))
 
 
-def _place(entry: Entry) -> str:
+def _place(entry: Entry, namesakes: Namesakes) -> str:
+    name = _text(namesakes.marked(entry.name, entry.account_id))
     won = entry.prize + entry.bounties
     prize = f", {counted(won, 'point')}" if won else ""
-    return f"Place {entry.place}: {_text(entry.name)}{' (bot)' if entry.bot else ''}{prize}"
+    return f"Place {entry.place}: {name}{' (bot)' if entry.bot else ''}{prize}"
 
 
 def _start(t: Tournament) -> str:
