@@ -146,7 +146,7 @@ class Places(Checker):
             if not chips and not self.hand_for_hand and not self.tied_by_format:
                 self.lost[player.entry] = self.steps, player.stack
         for entry in [t.entries[player.entry] for player, _ in ended or ()]:
-            if entry.chips or self.hand_for_hand:
+            if entry.chips or self.hand_for_hand or self.tied_by_format:
                 self.lost.pop(entry.number, None)
         self.hand_for_hand = t.hand_for_hand
         self.tied_by_format = (t.plan.format == "shootout" and len(t.tables) > 1) or seats_are_won(t)
