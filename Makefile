@@ -8,7 +8,7 @@ ESLINT := tools/eslint/node_modules/.bin/eslint
 unexport PYTHONDONTWRITEBYTECODE
 export GRPC_VERBOSITY ?= ERROR
 
-.PHONY: demo saloon test test-full lint lint-js protos promise bench ladder census redis
+.PHONY: demo saloon test test-full lint lint-js protos promise bench ladder fair-play census redis
 
 demo: $(READY)
 	@$(BIN)/poque demo --install-redis
@@ -46,6 +46,9 @@ bench: redis
 
 ladder: $(READY)
 	$(BIN)/python tools/ladder.py
+
+fair-play: $(READY)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python tools/fair_play.py
 
 census: $(READY)
 	$(BIN)/python tools/census.py

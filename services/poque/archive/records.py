@@ -33,6 +33,14 @@ def play_again(record: HandRecord) -> Stock:
     return stock
 
 
+def turns_of(record: HandRecord) -> Iterator[tuple[Hand, int]]:
+    """The hand as it stood before each action, with that action's position in the record."""
+    stock = Stock(hand := hand_from_order(record.order))
+    for _ in _steps(stock, record):
+        if hand.turn is not None:
+            yield hand, hand.actions
+
+
 def _steps(stock: Stock, record: HandRecord) -> Iterator[_Step]:
     hand = stock.hand
     while hand.awaits != "nothing":

@@ -10,6 +10,7 @@ from poque.archive.copies import Copies
 from poque.archive.database import Database
 from poque.archive.drain import Drain
 from poque.archive.erasure import ArchiveErasures
+from poque.archive.fair_play.service import FairPlay
 from poque.archive.faults import READ_ERRORS
 from poque.archive.handlers import Histories
 from poque.archive.keeper import Keeper, Unsound
@@ -23,7 +24,7 @@ from poque.runtime.process.service import Service
 from poque.runtime.process.settings import Settings
 from poque.runtime.redis.connection import STORAGE_ERRORS, check_format
 from poque.runtime.rpc.guard import Guard, Metadata, services_only
-from poque.v1 import history_pb2_grpc
+from poque.v1 import fair_play_pb2_grpc, history_pb2_grpc
 from poque.v1.account_pb2 import Account
 from poque.wire.channels import INTERNAL_MESSAGE_BYTES, server_options
 
@@ -83,6 +84,8 @@ def _open(service: Service, keeper: Keeper, written: Database, stack: ExitStack)
     past_pb2_grpc.add_PastServiceServicer_to_server(past, service.server)
     history_pb2_grpc.add_HistoryServiceServicer_to_server(histories, service.server)
     archive_pb2_grpc.add_ArchiveServiceServicer_to_server(Copies(service, drain), service.server)
+    fair_play = stack.enter_context(closing(FairPlay(service, drain)))
+    fair_play_pb2_grpc.add_FairPlayServiceServicer_to_server(fair_play, service.server)
     service.spawn(drain.run())
     service.spawn(ArchiveErasures(service, drain).run())
     return drain

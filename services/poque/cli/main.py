@@ -30,6 +30,7 @@ COMMANDS = {
         "season": "Keep a season's standings, and bring in past results.",
         "roster": "Check and import lists of players.",
         "account": "Manage accounts and their tokens.",
+        "fair-play": "List pairs of players between whom chips flowed oddly.",
         "ratings": "Show the ratings of players and bots.",
     },
     "Play": {
@@ -63,7 +64,7 @@ def build(chosen: str | None) -> typer.Typer:
             if name != chosen:
                 app.command(name, help=summary, rich_help_panel=panel)(lambda: None)
                 continue
-            module = importlib.import_module(f"poque.cli.{PACKAGES[panel]}.{name}")
+            module = importlib.import_module(f"poque.cli.{PACKAGES[panel]}.{name.replace('-', '_')}")
             if hasattr(module, "app"):
                 app.add_typer(module.app, name=name, help=summary, no_args_is_help=True)
             else:

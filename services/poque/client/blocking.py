@@ -19,6 +19,7 @@ from poque.v1.check_pb2_grpc import CheckServiceStub
 from poque.v1.correction_pb2_grpc import CorrectionServiceStub
 from poque.v1.director_pb2_grpc import DirectorServiceStub
 from poque.v1.evaluator_pb2_grpc import EvaluatorServiceStub
+from poque.v1.fair_play_pb2_grpc import FairPlayServiceStub
 from poque.v1.formats_pb2_grpc import FormatServiceStub
 from poque.v1.history_pb2_grpc import HistoryServiceStub
 from poque.v1.live_director_pb2_grpc import LiveDirectorServiceStub
@@ -71,6 +72,7 @@ class Client:
         self.director = DirectorServiceStub(self.channel)
         self.evaluator = EvaluatorServiceStub(self.channel)
         self.formats = FormatServiceStub(self.channel)
+        self.fair_play = FairPlayServiceStub(self.channel)
         self.history = HistoryServiceStub(self.channel)
         self.live_director = LiveDirectorServiceStub(self.channel)
         self.lobby = LobbyServiceStub(self.channel)

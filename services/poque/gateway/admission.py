@@ -19,6 +19,7 @@ _FOR_DIRECTORS = (
     "/poque.v1.NoticeService/",
     "/poque.v1.CalendarService/ReplaceCalendar",
     "/poque.v1.CorrectionService/",
+    "/poque.v1.FairPlayService/",
     "/poque.v1.AccountService/ListAccounts",
     "/poque.v1.AccountService/CreateAccounts",
     "/poque.v1.AccountService/UpdateAccount",

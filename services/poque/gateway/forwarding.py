@@ -18,6 +18,7 @@ from poque.v1 import (
     correction_pb2,
     director_pb2,
     evaluator_pb2,
+    fair_play_pb2,
     formats_pb2,
     history_pb2,
     live_director_pb2,
@@ -38,6 +39,7 @@ FORWARDED: dict[Any, str] = {
     seasons_pb2.DESCRIPTOR.services_by_name["SeasonService"]: "tournament",
     correction_pb2.DESCRIPTOR.services_by_name["CorrectionService"]: "tournament",
     evaluator_pb2.DESCRIPTOR.services_by_name["EvaluatorService"]: "evaluator",
+    fair_play_pb2.DESCRIPTOR.services_by_name["FairPlayService"]: "archive",
     history_pb2.DESCRIPTOR.services_by_name["HistoryService"]: "archive",
 }
 

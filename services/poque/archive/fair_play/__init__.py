@@ -1,0 +1,1 @@
+"""The fair-play report. docs/fair-play.md gives its method."""

@@ -1,0 +1,91 @@
+"""Weighs every pair of members, and says what there is to look at."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import get_args
+
+import numpy as np
+
+from poque.archive.fair_play import gifts, habits
+from poque.archive.fair_play.choices import Choice, Play
+from poque.archive.fair_play.findings import Deed, Findings, Look, Pair, Tally
+from poque.archive.fair_play.gifts import Judged, Pot
+
+HANDS_A_PAIR = 10
+
+
+def weigh(play: Play, members: Mapping[str, str], most: int) -> Findings:
+    """The oddest pairs first. `members` gives each account's present id. House bots have none."""
+    pots = _pots(play.choices, members)
+    # Each pair is tried both ways, and is listed under the odder.
+    odder = [
+        max((gifts.evidence(some, way[0]), way) for way in (two, two[::-1])) for two, some in pots.items()
+    ]
+    net: defaultdict[tuple[str, str], float] = defaultdict(float)
+    for (loser, winner), bets in play.flows.items():
+        way = members.get(loser, ""), members.get(winner, "")
+        net[way] += bets
+        net[way[::-1]] -= bets
+
+    pairs = []
+    for evidence, (giver, taker) in sorted(odder, reverse=True)[:most]:
+        if evidence > 0:
+            some = pots[min(giver, taker), max(giver, taker)]
+            chance = math.exp(min(0.0, math.log(2 * len(pots)) - evidence))
+            tallies, looks = _tallies(some, giver), _looks(some, giver)
+            pairs.append(Pair(giver, taker, evidence, chance, len(some), net[giver, taker], tallies, looks))
+    return Findings(len(pots), pairs)
+
+
+def _pots(choices: Sequence[Choice], members: Mapping[str, str]) -> dict[tuple[str, str], list[Pot]]:
+    now = [c._replace(player=members.get(c.player, ""), rival=members.get(c.rival, "")) for c in choices]
+    folds = _chances(now, {at: c.folded for at, c in enumerate(now) if c.faced_bet})
+    raises = _chances(now, {at: c.raised for at, c in enumerate(now) if c.could_raise and not c.folded})
+    pots: defaultdict[tuple[str, str], dict[object, list[Judged]]] = defaultdict(dict)
+    for at, choice in enumerate(now):
+        first, second = sorted((choice.player, choice.rival))
+        if first and first != second:
+            pot = pots[first, second].setdefault(choice.scene[:3], [])
+            pot.append(Judged(choice, folds.get(at), raises.get(at)))
+    return {two: list(by_hand.values()) for two, by_hand in pots.items()}
+
+
+def _chances(choices: Sequence[Choice], did: Mapping[int, bool]) -> dict[int, float]:
+    """By position, of those choices at which the deed was possible."""
+    some = [choices[at] for at in did]
+    chances = habits.chances(some, np.array(list(did.values()), dtype=float)) if some else ()
+    return dict(zip(did, map(float, chances), strict=True))
+
+
+def _occasions(pot: Pot, giver: str) -> Iterator[Look]:
+    for choice, folds, raises in pot:
+        if choice.player != giver or not choice.lead:
+            continue
+        if folds is not None:
+            yield Look(
+                "folded-better" if choice.lead > 0 else "folded-worse", choice.folded, folds, choice.scene
+            )
+        if folds is not None and choice.lead < 0:
+            yield Look("called-worse", not choice.folded, 1 - folds, choice.scene)
+        if raises is not None and choice.lead < 0:
+            yield Look("raised-worse", choice.raised, raises, choice.scene)
+
+
+def _tallies(pots: Sequence[Pot], giver: str) -> list[Tally]:
+    occasions = [each for pot in pots for each in _occasions(pot, giver)]
+    return [
+        Tally(deed, len(some), sum(each.was_done for each in some), sum(each.usual for each in some))
+        for deed in get_args(Deed)
+        if (some := [each for each in occasions if each.deed == deed])
+    ]
+
+
+def _looks(pots: Sequence[Pot], giver: str) -> list[Look]:
+    """The giver's least usual deed in each of the oddest pots."""
+    looks = []
+    for pot in sorted(pots, key=lambda pot: -gifts.oddness(pot, giver)):
+        done = [each for each in _occasions(pot, giver) if each.was_done]
+        if done and gifts.oddness(pot, giver) > 1:
+            looks.append(min(done, key=lambda each: each.usual))
+    return looks[:HANDS_A_PAIR]
