@@ -123,7 +123,7 @@ class OddPair(_message.Message):
     flagged: _builtins.bool
     """Whether `chance` is 0.05 or less."""
     evidence: _builtins.float
-    """How much better gifts explain their play than habit does, as a power of ten. It orders the pairs."""
+    """How much better gifts explain their play than habit does, as a power of ten."""
     contested_pots: _builtins.int
     """The pots in which either had a choice to make against the other."""
     net_bets: _builtins.float

@@ -13,14 +13,17 @@ from poque.archive.fair_play.findings import Deed, Findings, Look, Pair, Tally
 from poque.archive.fair_play.gifts import Judged, Pot
 
 HANDS_A_PAIR = 10
+MOST_SET_ASIDE = 5
+
+# By the two accounts, in order.
+_Pots = dict[tuple[str, str], list[Pot]]
 
 
 def weigh(play: Play, members: Mapping[str, str], most: int) -> Findings:
     """The oddest pairs first. `members` gives each account's present id. House bots have none."""
-    pots = _pots(play.choices, members)
-    # Each pair is tried both ways, and is listed under the odder.
-    odder = [
-        max((gifts.evidence(some, way[0]), way) for way in (two, two[::-1])) for two, some in pots.items()
+    choices = [
+        each._replace(player=members.get(each.player, ""), rival=members.get(each.rival, ""))
+        for each in play.choices
     ]
     net: defaultdict[tuple[str, str], float] = defaultdict(float)
     for (loser, winner), bets in play.flows.items():
@@ -28,22 +31,39 @@ def weigh(play: Play, members: Mapping[str, str], most: int) -> Findings:
         net[way] += bets
         net[way[::-1]] -= bets
 
+    pots = _pots(choices)
+    compared, rest = len(pots), _oddest(pots, len(pots), net, most)
+    set_aside: list[Pair] = []
+    # Gifts would pass for the two players' habits, and make their honest play against others look odd.
+    while rest and rest[0].flagged and len(set_aside) < MOST_SET_ASIDE:
+        set_aside.append(first := rest[0])
+        choices = [each for each in choices if {each.player, each.rival} != {first.giver, first.taker}]
+        rest = _oddest(_pots(choices), compared, net, most)
+    return Findings(compared, (set_aside + rest)[:most])
+
+
+def _oddest(pots: _Pots, compared: int, net: Mapping[tuple[str, str], float], most: int) -> list[Pair]:
+    """Each pair is tried both ways, and is listed under the odder."""
+    odder = [
+        max((gifts.evidence(some, way[0]), way) for way in (two, two[::-1])) for two, some in pots.items()
+    ]
     pairs = []
     for evidence, (giver, taker) in sorted(odder, reverse=True)[:most]:
         if evidence > 0:
             some = pots[min(giver, taker), max(giver, taker)]
-            chance = math.exp(min(0.0, math.log(2 * len(pots)) - evidence))
+            chance = math.exp(min(0.0, math.log(2 * compared) - evidence))
             tallies, looks = _tallies(some, giver), _looks(some, giver)
             pairs.append(Pair(giver, taker, evidence, chance, len(some), net[giver, taker], tallies, looks))
-    return Findings(len(pots), pairs)
+    return pairs
 
 
-def _pots(choices: Sequence[Choice], members: Mapping[str, str]) -> dict[tuple[str, str], list[Pot]]:
-    now = [c._replace(player=members.get(c.player, ""), rival=members.get(c.rival, "")) for c in choices]
-    folds = _chances(now, {at: c.folded for at, c in enumerate(now) if c.faced_bet})
-    raises = _chances(now, {at: c.raised for at, c in enumerate(now) if c.could_raise and not c.folded})
+def _pots(choices: Sequence[Choice]) -> _Pots:
+    folds = _chances(choices, {at: c.folded for at, c in enumerate(choices) if c.faced_bet})
+    raises = _chances(
+        choices, {at: c.raised for at, c in enumerate(choices) if c.could_raise and not c.folded}
+    )
     pots: defaultdict[tuple[str, str], dict[object, list[Judged]]] = defaultdict(dict)
-    for at, choice in enumerate(now):
+    for at, choice in enumerate(choices):
         first, second = sorted((choice.player, choice.rival))
         if first and first != second:
             pot = pots[first, second].setdefault(choice.scene[:3], [])
