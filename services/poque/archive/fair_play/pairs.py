@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import get_args
 
 import numpy as np
@@ -14,6 +14,8 @@ from poque.archive.fair_play.gifts import Judged, Pot
 
 HANDS_A_PAIR = 10
 MOST_SET_ASIDE = 5
+# All house bots count as one player.
+_HOUSE = ""
 
 # By the two accounts, in order.
 _Pots = dict[tuple[str, str], list[Pot]]
@@ -22,30 +24,36 @@ _Pots = dict[tuple[str, str], list[Pot]]
 def weigh(play: Play, members: Mapping[str, str], most: int) -> Findings:
     """The oddest pairs first. `members` gives each account's present id. House bots have none."""
     choices = [
-        each._replace(player=members.get(each.player, ""), rival=members.get(each.rival, ""))
+        each._replace(player=members.get(each.player, _HOUSE), rival=members.get(each.rival, _HOUSE))
         for each in play.choices
     ]
     net: defaultdict[tuple[str, str], float] = defaultdict(float)
     for (loser, winner), bets in play.flows.items():
-        way = members.get(loser, ""), members.get(winner, "")
+        way = members.get(loser, _HOUSE), members.get(winner, _HOUSE)
         net[way] += bets
         net[way[::-1]] -= bets
 
     pots = _pots(choices)
-    compared, rest = len(pots), _oddest(pots, len(pots), net, most)
+    compared, rest = len(pots), _oddest(pots, _known(choices), len(pots), net, most)
     set_aside: list[Pair] = []
     # Gifts would pass for the two players' habits, and make their honest play against others look odd.
     while rest and rest[0].flagged and len(set_aside) < MOST_SET_ASIDE:
         set_aside.append(first := rest[0])
         choices = [each for each in choices if {each.player, each.rival} != {first.giver, first.taker}]
-        rest = _oddest(_pots(choices), compared, net, most)
+        rest = _oddest(_pots(choices), _known(choices), compared, net, most)
     return Findings(compared, (set_aside + rest)[:most])
 
 
-def _oddest(pots: _Pots, compared: int, net: Mapping[tuple[str, str], float], most: int) -> list[Pair]:
+def _oddest(
+    pots: _Pots, known: Container[str], compared: int, net: Mapping[tuple[str, str], float], most: int
+) -> list[Pair]:
     """Each pair is tried both ways, and is listed under the odder."""
     odder = [
-        max((gifts.evidence(some, way[0]), way) for way in (two, two[::-1])) for two, some in pots.items()
+        max(
+            ((gifts.evidence(some, way[0]), way) for way in (two, two[::-1]) if way[0] in known),
+            default=(0, two),
+        )
+        for two, some in pots.items()
     ]
     pairs = []
     for evidence, (giver, taker) in sorted(odder, reverse=True)[:most]:
@@ -57,6 +65,14 @@ def _oddest(pots: _Pots, compared: int, net: Mapping[tuple[str, str], float], mo
     return pairs
 
 
+def _known(choices: Sequence[Choice]) -> set[str]:
+    """Those whose habits can be told. With only two rivals, either might be the one who is treated oddly."""
+    rivals: defaultdict[str, set[str]] = defaultdict(set)
+    for each in choices:
+        rivals[each.player].add(each.rival)
+    return {player for player, met in rivals.items() if len(met) > 2 or _HOUSE in met}
+
+
 def _pots(choices: Sequence[Choice]) -> _Pots:
     folds = _chances(choices, {at: c.folded for at, c in enumerate(choices) if c.faced_bet})
     raises = _chances(
@@ -65,7 +81,7 @@ def _pots(choices: Sequence[Choice]) -> _Pots:
     pots: defaultdict[tuple[str, str], dict[object, list[Judged]]] = defaultdict(dict)
     for at, choice in enumerate(choices):
         first, second = sorted((choice.player, choice.rival))
-        if first and first != second:
+        if first not in (_HOUSE, second):
             pot = pots[first, second].setdefault(choice.scene[:3], [])
             pot.append(Judged(choice, folds.get(at), raises.get(at)))
     return {two: list(by_hand.values()) for two, by_hand in pots.items()}
