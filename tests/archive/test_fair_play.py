@@ -14,6 +14,7 @@ from poque.rules.games import named_game
 from poque.strategies import book, caller, random
 from poque.v1 import account_pb2, lobby_pb2
 from poque.v1.fair_play_pb2 import GetFairPlayReportRequest
+from poque.v1.seasons_pb2 import CreateSeasonRequest
 from tests.calls import refused
 from tests.cli.organise.test_live import poque
 from tests.gateway.tournaments import cancel, create, start
@@ -132,6 +133,10 @@ def test_the_director_gets_a_report_of_finished_tournaments_under_present_names(
     assert " ".join(first.odd_hands[0].from_cards) in text
 
     assert poque.json(f"fair-play {id} --to 2001-01-01")["hands_read"] == 0
+    season = director.seasons.CreateSeason(CreateSeasonRequest(settings={"name": f"Fair {id}"})).season.id
+    assert poque.json(f"fair-play --season {season}")["tournament_ids"] == []
+    poque.text(f"season add {season} {id}")
+    assert wait_for(lambda: poque.json(f"fair-play --season {season}")["tournament_ids"]) == [id]
     assert "must end after" in poque.refusal("fair-play --from 2030-01-02 --to 2030-01-01")
     assert "director" in poque.refusal(f"fair-play {id}", people[1][1])
     unfinished, since = (

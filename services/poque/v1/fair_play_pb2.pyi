@@ -30,10 +30,13 @@ class GetFairPlayReportRequest(_message.Message):
     FROM_TIME_FIELD_NUMBER: _builtins.int
     BEFORE_TIME_FIELD_NUMBER: _builtins.int
     MOST_PAIRS_FIELD_NUMBER: _builtins.int
+    SEASON_ID_FIELD_NUMBER: _builtins.int
     series_id: _builtins.str
     """Only the nights of this series."""
     most_pairs: _builtins.int
     """The most pairs to list: 10 if zero, and never more than 100."""
+    season_id: _builtins.str
+    """Only the nights of this season's grid, friendlies included. Those that were brought in have no hands."""
     @_builtins.property
     def tournament_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Only these, each of which must have finished."""
@@ -54,10 +57,11 @@ class GetFairPlayReportRequest(_message.Message):
         from_time: _timestamp_pb2.Timestamp | None = ...,
         before_time: _timestamp_pb2.Timestamp | None = ...,
         most_pairs: _builtins.int = ...,
+        season_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["before_time", b"before_time", "from_time", b"from_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["before_time", b"before_time", "from_time", b"from_time", "most_pairs", b"most_pairs", "series_id", b"series_id", "tournament_ids", b"tournament_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["before_time", b"before_time", "from_time", b"from_time", "most_pairs", b"most_pairs", "season_id", b"season_id", "series_id", b"series_id", "tournament_ids", b"tournament_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

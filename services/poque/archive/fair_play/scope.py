@@ -8,6 +8,7 @@ from poque.runtime.rpc.pages import MOST_SIZE
 from poque.runtime.rpc.peers import Peers
 from poque.v1 import lobby_pb2 as lobby
 from poque.v1.fair_play_pb2 import GetFairPlayReportRequest
+from poque.v1.seasons_pb2 import ListSeasonStandingsRequest, ListSeasonStandingsResponse
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED, Tournament
 from poque.wire.plan import milliseconds
 
@@ -29,11 +30,15 @@ async def tournaments_meant(peers: Peers, request: GetFairPlayReportRequest) -> 
         series = lobby.GetSeriesRequest(series_id=request.series_id)
         await peers.call("tournament", f"{_LOBBY}GetSeries", series, caller())
 
+    nights = await _nights_of(peers, request.season_id) if request.season_id else None
+
     starts: dict[str, int] = {}
     hands = 0
     async for each in (
         _named(peers, request) if request.tournament_ids else _finished(peers, request.series_id)
     ):
+        if nights is not None and each.id not in nights:
+            continue
         start_ms = milliseconds(each.start_time)
         if (
             first_ms <= start_ms < end_ms
@@ -45,6 +50,12 @@ async def tournaments_meant(peers: Peers, request: GetFairPlayReportRequest) -> 
         if len(starts) > MOST_TOURNAMENTS or hands > MOST_HANDS:
             raise _too_much()
     return sorted(starts, key=lambda id: (starts[id], id))
+
+
+async def _nights_of(peers: Peers, season_id: str) -> set[str]:
+    asked = ListSeasonStandingsRequest(season_id=season_id, page_size=1)
+    answer = await peers.call("tournament", "/poque.v1.SeasonService/ListSeasonStandings", asked, caller())
+    return {night.tournament_id for night in ListSeasonStandingsResponse.FromString(answer).nights}
 
 
 async def _named(peers: Peers, request: GetFairPlayReportRequest) -> AsyncIterator[Tournament]:

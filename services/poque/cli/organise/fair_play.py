@@ -38,6 +38,7 @@ def command(
         typer.Argument(metavar="[TOURNAMENT]...", help="Ids or names. With none, all that have finished."),
     ] = None,
     series: Annotated[str | None, typer.Option(help="Only the nights of this series.")] = None,
+    season: Annotated[str | None, typer.Option(help="Only the nights of this season.")] = None,
     first: Annotated[
         datetime | None, typer.Option("--from", formats=_DATE, help="The first day, in your time zone.")
     ] = None,
@@ -51,6 +52,7 @@ def command(
         api.GetFairPlayReportRequest,
         tournament_ids=[find.tournament(client, each, _latest_finished).id for each in tournaments or ()],
         series_id=find.series(client, series).id if series else "",
+        season_id=find.season(client, season).id if season else "",
         from_time=_midnight(first, days_on=0),
         before_time=_midnight(last, days_on=1),
         most_pairs=pairs,
