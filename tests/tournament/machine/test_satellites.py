@@ -6,7 +6,7 @@ from poque.internal.v1.satellite_pb2 import SeatAnswers, SeatOffer
 from poque.plan import SettingError
 from poque.tournament.commands import seats, views
 from poque.tournament.commands.orders import Kind
-from poque.tournament.machine import deals, director, entries, prizes, satellites, snapshot
+from poque.tournament.machine import corrections, deals, director, entries, prizes, satellites, snapshot
 from poque.tournament.machine.state import Abilities, DealMethod
 from tests.tournament.machine.test_no_shows import night
 from tests.tournament.room import MINUTE, Room, member
@@ -133,6 +133,27 @@ def test_a_seat_gets_past_an_invitation_list_and_costs_its_winner_just_its_price
     assert (room.t.seats_won[1].state, room.balance(room[1]), final.balance(final[1])) == ("given", 20, -30)
     assert final.lines("enter")[0].why.reason == "The player won a seat in Test."
     assert seats.next_offer(room.t) is None
+
+
+def test_voiding_a_satellite_leaves_a_seats_holder_in_the_target_at_their_own_cost():
+    room, final = one_seat(), Room(prizes=FINAL)
+    offer(room, final)
+    room.direct(corrections.void)
+    assert [room.balance(room[number]) for number in (1, 2, 3)] == [0, 0, 0]
+    assert (final.balance(final[1]), results(room)[0]) == (-30, (1, 0, False))
+    final.direct(director.withdraw, final[1])
+    assert sum(line.points for line in room.ledger + final.ledger) == 0
+
+
+def test_disqualifying_a_seats_holder_after_the_end_pays_its_price_to_the_next_as_points():
+    room, final = satellite(4, price=15), Room(prizes={"buy_in": 15})
+    room.bust(room[4])
+    room.bust(room[3])
+    offer(room, final)
+    room.direct(corrections.disqualify, room[1])
+    assert results(room) == [(1, 15, True), (2, 15, False), (3, 10, False), (4, 0, False)]
+    assert [room.balance(room[number]) for number in (1, 2, 3, 4)] == [-10, 5, 5, 0]
+    assert (final.t.counts.entrants, final.balance(final[1]), seats.next_offer(room.t)) == (2, -15, None)
 
 
 def test_a_seat_is_taken_up_in_late_registration():
