@@ -22,6 +22,8 @@ def migrate(tournament: Json, from_format: int) -> None:
 
 
 def _to_format_2(tournament: Json) -> None:
+    # The earliest snapshots lack it, and the release read them with this default.
+    tournament.setdefault("idle_hands", 0)
     tournament["rules_version"] = 0 if tournament["started_ms"] is None else 1
     tournament |= {"chat_off": None, "silenced": {}}
     tournament["plan"]["chat"] = {"off": False, "silenced": []}

@@ -98,6 +98,12 @@ def test_nights_count_by_their_files_or_the_directors_word_and_make_a_members_re
     assert points(cli, season) == {"Ann Again": before["=Ann"], "Bob": before["Bob"]}
     assert cli.json(f"account record {heir.id}")["results"] == record["results"]
 
+    cli.text(f'tournament void {ids[0]} --reason "A marked pack"')
+    after = cli.until(f"account record {heir.id}", lambda found: found["played"] == 1)
+    assert points(cli, season)["Ann Again"] == worth[1] / 2 - 1.5
+    (rated,) = [row for row in cli.json("ratings --limit 100000") if row["account_id"] == heir.id]
+    assert (rated["tournaments"], rated["rating"]) == (1, after["rating"])
+
 
 @pytest.mark.parametrize("entry", ["invite", "enter"])
 def test_the_leaders_are_called_to_the_final_once(cli, platform, entry):
