@@ -1,6 +1,6 @@
 """Plays whole tournaments of house bots in process, on a simulated clock, to check the estimate of length.
 
-`python -m tests.plan.bot_play` prints the comparison in docs/tournaments.md.
+`python -m tests.plan.bot_play` prints the comparison in docs/tournament-length.md.
 """
 
 import heapq

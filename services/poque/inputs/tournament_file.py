@@ -1,4 +1,4 @@
-"""Reads a tournament file. docs/tournaments.md is its reference."""
+"""Reads a tournament file. docs/tournament-file.md is its reference."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""About how long a tournament lasts: a rule of thumb, which docs/tournaments.md compares with bots' play."""
+"""About how long a tournament lasts: a rule of thumb. docs/tournament-length.md tries it on bots' play."""
 
 import math
 from dataclasses import dataclass

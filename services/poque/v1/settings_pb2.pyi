@@ -23,9 +23,9 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class TournamentSettings(_message.Message):
-    """What an organiser decides. It mirrors the tournament file, and docs/tournaments.md gives every default
-    and limit. Only the name and the game are required: whatever is unset or empty takes its default.
-    Settings that the platform returns have the defaults filled in.
+    """What an organiser decides. It mirrors the tournament file, and docs/tournament-file.md gives every
+    default and limit. Only the name and the game are required: whatever is unset or empty takes its
+    default. Settings that the platform returns have the defaults filled in.
     """
 
     DESCRIPTOR: _descriptor.Descriptor

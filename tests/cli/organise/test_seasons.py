@@ -46,6 +46,7 @@ def test_the_example_season_is_brought_in_once_and_published(cli):
     ]
     assert "12 results in 3 nights" in cli.text(f"season preview {past} --roster {roster}")
     cli.text(f"roster import {roster}")
+    final = cli.json(f"tournament create {EXAMPLES / 'final.toml'}")["id"]
     cli.text(f"season create {EXAMPLES / 'season.toml'}")
     assert "would have 3 new nights" in cli.text(f'season import "Club league" {past} --dry-run')
     assert cli.json(f'season import "Club league" {past}')["added"] == 3
@@ -62,6 +63,7 @@ def test_the_example_season_is_brought_in_once_and_published(cli):
 
     cli.text('season remove "Club league" 2025-09-18')
     assert points(cli, '"Club league"')["Example Ace"] == 28.8
+    cli.text(f"tournament cancel {final}")
 
 
 def test_nights_count_by_their_files_or_the_directors_word_and_make_a_members_record(cli, platform):

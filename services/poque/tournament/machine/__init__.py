@@ -5,5 +5,5 @@ and is told the result. So no player is ever in transit, and every rule is decid
 
 An act is a function of one of these modules. It checks before it changes anything, so that a refusal leaves
 the state as it was. `flow.step` applies an act and then whatever follows from it. Numbers such as 2.3 are
-those of the rules in docs/tournaments.md.
+those of the rules in docs/tournament-rules.md.
 """
