@@ -1,7 +1,7 @@
 """Who may call what."""
 
 from poque.errors import Code, Refusal
-from poque.gateway.accounts import Accounts
+from poque.gateway.accounts.store import Accounts
 from poque.gateway.limits import REQUESTS_A_SECOND, SIGN_UPS_A_SECOND, RateLimit
 from poque.runtime.process.credentials import HOUSE, Credentials, token_hash
 from poque.runtime.rpc.guard import OPEN_TO_ALL, Metadata, bearer_token

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import AsyncIterator
 
-from poque.gateway.accounts import Accounts
+from poque.gateway.accounts.store import Accounts
 from poque.gateway.connections import Connections
 from poque.gateway.sockets import peer_of_grpc, plain_peer
 from poque.gateway.workload import Ticket, Workload

@@ -8,7 +8,7 @@ import grpc
 from google.protobuf import message_factory
 from google.protobuf.message import Message
 
-from poque.gateway.accounts import Accounts
+from poque.gateway.accounts.store import Accounts
 from poque.runtime.process.service import Service
 from poque.runtime.rpc.guard import caller
 from poque.runtime.rpc.ids import with_request_id

@@ -12,7 +12,7 @@ from prometheus_client import Gauge, Histogram
 
 from poque.errors import Code, Refusal
 from poque.gateway import limits
-from poque.gateway.accounts import Accounts
+from poque.gateway.accounts.store import Accounts
 from poque.gateway.admission import bad_token
 from poque.gateway.listener import Listener
 from poque.gateway.session import Backends, Send, Session

@@ -3,8 +3,10 @@
 from grpc_health.v1 import health
 from grpc_reflection.v1alpha import reflection
 
-from poque.gateway.account_service import AccountService
-from poque.gateway.accounts import Accounts
+from poque.gateway.accounts.membership import Membership
+from poque.gateway.accounts.roster_service import RosterService
+from poque.gateway.accounts.service import AccountService
+from poque.gateway.accounts.store import Accounts
 from poque.gateway.admission import Admission
 from poque.gateway.calendar import CalendarService
 from poque.gateway.certificate import Certificate
@@ -14,11 +16,9 @@ from poque.gateway.entrance import Entrance
 from poque.gateway.feeds import Feeds
 from poque.gateway.forwarding import FORWARDED, add_forwarded_services
 from poque.gateway.limits import UNREAD_BYTES
-from poque.gateway.membership import Membership
 from poque.gateway.play_service import PlayService
 from poque.gateway.probes import Probes
 from poque.gateway.roll_call import RollCall
-from poque.gateway.roster_service import RosterService
 from poque.gateway.session import Backends
 from poque.gateway.workload import Workload
 from poque.internal.v1.streams_pb2_grpc import add_StreamsServiceServicer_to_server

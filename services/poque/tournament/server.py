@@ -18,13 +18,13 @@ from poque.tournament.past.archive import Archive
 from poque.tournament.past.lists import Lists
 from poque.tournament.past.mover import Mover
 from poque.tournament.past.reader import PastTournaments
+from poque.tournament.results.outcomes import Outcomes
 from poque.tournament.results.rater import Rater
 from poque.tournament.results.store import Results
 from poque.tournament.results.upgrade import Upgrade
 from poque.tournament.season.finals import Finals
-from poque.tournament.season.outcomes import Outcomes
 from poque.tournament.season.store import Seasons
-from poque.tournament.season.writer import SeasonWriter
+from poque.tournament.series.writer import SeriesWriter
 from poque.tournament.writer import WATCHED
 from poque.v1.notices_pb2_grpc import add_NoticeServiceServicer_to_server
 
@@ -34,7 +34,7 @@ async def serve(settings: Settings) -> None:
     router = Router(service, "tournament")
     archive = Archive(service.peers)
     past, lists = PastTournaments(service.redis, router, archive), Lists(service.redis, archive)
-    serve_writer(service, SeasonWriter(service, router, past))
+    serve_writer(service, SeriesWriter(service, router, past))
     warnings = StrategyWarnings(service)
     service.spawn(warnings.watch())
     tournaments = Tournaments(router, past, Members(service.redis))

@@ -17,8 +17,8 @@ from poque.v1.tournament_pb2 import Tournament
 from poque.wire.plan import timestamp
 from tests.cli.organise.test_live import poque  # noqa: F401 (a fixture)
 from tests.platform import wait_for
-from tests.tournament.season.test_dates import edit_night
-from tests.tournament.season.test_series import SEVEN_MS, Season, settings
+from tests.tournament.series.test_dates import edit_night
+from tests.tournament.series.test_series import SEVEN_MS, Season, settings
 
 
 def read(ics):

@@ -11,11 +11,11 @@ from poque.runtime.redis.keys import ACCOUNT_CHANGES_KEY, ACCOUNTS_KEY
 from poque.tournament.keys import OUTCOMES
 from poque.tournament.past.lists import Lists
 from poque.tournament.results import keys
+from poque.tournament.results.outcomes import Outcomes
 from poque.tournament.results.rater import Rater
 from poque.tournament.results.standings import series_standings
 from poque.tournament.results.store import Results
 from poque.tournament.results.upgrade import Upgrade
-from poque.tournament.season.outcomes import Outcomes
 from poque.v1.account_pb2 import Account
 from poque.v1.season_pb2 import Rating, Series
 from poque.v1.tournament_pb2 import ENTRY_STATE_DISQUALIFIED

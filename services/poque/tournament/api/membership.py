@@ -21,6 +21,7 @@ from poque.tournament.api.routing import Tournaments
 from poque.tournament.past.archive import Archive
 from poque.tournament.season import keys as season_keys
 from poque.tournament.season.store import Seasons
+from poque.tournament.series import keys as series_keys
 from poque.v1.account_pb2 import Account
 from poque.v1.lobby_pb2 import GetTournamentRequest, GetTournamentResponse
 from poque.v1.tournament_pb2 import Tournament
@@ -84,7 +85,7 @@ class Membership(MembershipServiceServicer):
             account.ClearField("tag")
         changed = pb.ChangedMembers(accounts=accounts)
         # Series first, so that none opens an occurrence from its old roster after the tournaments are listed.
-        series = [season_keys.machine(each.decode()) for each in await self._redis.hkeys(season_keys.SERIES)]
+        series = [series_keys.machine(each.decode()) for each in await self._redis.hkeys(series_keys.SERIES)]
         await self._tell(series, SeriesCommand(changed_members=changed).SerializeToString())
         tournaments = [each.id for each in await self._not_over()]
         await self._tell(tournaments, TournamentCommand(changed_members=changed).SerializeToString())

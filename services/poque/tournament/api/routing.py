@@ -13,8 +13,8 @@ from poque.runtime.journal.answers import Answer
 from poque.runtime.journal.router import Router
 from poque.runtime.redis.members import Members
 from poque.runtime.rpc.ids import checked_tournament_id, with_request_id
+from poque.tournament.api.listed_members import note_changed_members
 from poque.tournament.commands.dispatch import MOVED
-from poque.tournament.listed_members import note_changed_members
 from poque.tournament.past.reader import PastTournaments
 from poque.v1.account_pb2 import Account
 from poque.v1.director_pb2 import CreateTournamentRequest, CreateTournamentResponse

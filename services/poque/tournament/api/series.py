@@ -17,10 +17,10 @@ from poque.tournament.api.routing import Tournaments, derived_id
 from poque.tournament.api.stored import listed_series, ranked_page
 from poque.tournament.results.standings import series_standings
 from poque.tournament.results.store import Results
-from poque.tournament.season import keys
-from poque.tournament.season.nights import coming_nights, tournaments_of
-from poque.tournament.season.routing import ask_series
-from poque.tournament.season.series import occurrence_id
+from poque.tournament.series import keys
+from poque.tournament.series.machine import occurrence_id
+from poque.tournament.series.nights import coming_nights, tournaments_of
+from poque.tournament.series.routing import ask_series
 from poque.v1 import director_pb2, lobby_pb2
 from poque.v1.account_pb2 import ROLE_DIRECTOR
 from poque.v1.season_pb2 import Series

@@ -13,11 +13,12 @@ from poque.internal.v1.chat_pb2_grpc import add_VoiceServiceServicer_to_server
 from poque.runtime.journal.router import Router
 from poque.runtime.redis.members import Members
 from poque.tournament.api.attendance import Attendance
+from poque.tournament.api.chat import Voices
 from poque.tournament.api.check import Checks
 from poque.tournament.api.corrections import Corrections
 from poque.tournament.api.ledger import LedgerHandlers
 from poque.tournament.api.listing import ListingHandlers
-from poque.tournament.api.namesakes import Namesakes
+from poque.tournament.api.name_warnings import NameWarnings
 from poque.tournament.api.ratings import RatingHandlers
 from poque.tournament.api.routing import Tournaments
 from poque.tournament.api.season_directing import SeasonDirecting
@@ -26,7 +27,6 @@ from poque.tournament.api.series import SeriesHandlers
 from poque.tournament.api.strategy_warnings import StrategyWarnings
 from poque.tournament.api.targets import TAKING_SETTINGS, Targets
 from poque.tournament.api.tournament import TournamentHandlers
-from poque.tournament.api.voices import Voices
 from poque.tournament.past.archive import Archive
 from poque.tournament.past.lists import Lists
 from poque.tournament.past.reader import PastTournaments
@@ -62,7 +62,7 @@ def add_services(
     series = SeriesHandlers(router, tournaments, redis, results)
     season_directing = SeasonDirecting(redis, seasons, finals, tournaments)
     parts = (
-        TournamentHandlers(tournaments, series, lists, Namesakes(redis)),
+        TournamentHandlers(tournaments, series, lists, NameWarnings(redis)),
         ListingHandlers(redis, archive),
         series,
         RatingHandlers(redis, rater),

@@ -3,9 +3,9 @@
 from typing import Any
 
 from poque.runtime.rpc.pages import Page
-from poque.tournament.season import keys
-from poque.tournament.season.routing import checked_series_id
-from poque.tournament.season.series import not_found
+from poque.tournament.series import keys
+from poque.tournament.series.machine import not_found
+from poque.tournament.series.routing import checked_series_id
 from poque.v1.season_pb2 import Series
 
 

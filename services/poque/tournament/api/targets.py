@@ -9,7 +9,7 @@ from poque.errors import Code, Refusal
 from poque.plan import SettingError
 from poque.runtime.rpc.rights import director
 from poque.tournament.api.routing import Tournaments
-from poque.tournament.season import keys
+from poque.tournament.series import keys
 from poque.v1.lobby_pb2 import GetTournamentRequest, GetTournamentResponse
 from poque.v1.season_pb2 import Series
 from poque.v1.settings_pb2 import TournamentSettings

@@ -10,7 +10,7 @@ from poque.runtime.rpc.ids import checked_tournament_id, tournament_not_found
 from poque.runtime.rpc.pages import page_of
 from poque.runtime.rpc.rights import director
 from poque.tournament import keys
-from poque.tournament.api.namesakes import Namesakes
+from poque.tournament.api.name_warnings import NameWarnings
 from poque.tournament.api.routing import Tournaments, derived_id
 from poque.tournament.api.series import SeriesHandlers
 from poque.tournament.past.lists import Lists
@@ -32,12 +32,12 @@ def _routed(response: type[R], who: Callable[[], Account]) -> Callable[..., Coro
 
 class TournamentHandlers:
     def __init__(
-        self, tournaments: Tournaments, series: SeriesHandlers, lists: Lists, namesakes: Namesakes
+        self, tournaments: Tournaments, series: SeriesHandlers, lists: Lists, names: NameWarnings
     ) -> None:
         self.tournaments = tournaments
         self._series = series
         self._lists = lists
-        self._namesakes = namesakes
+        self._names = names
 
     GetTournament = _routed(lobby_pb2.GetTournamentResponse, caller)
     ListEntries = _routed(lobby_pb2.ListEntriesResponse, caller)
@@ -76,7 +76,7 @@ class TournamentHandlers:
         else:
             id = derived_id(director(), request.request_id)
             created = await self.tournaments.create(id, request, director())
-        created.warnings.extend(await self._namesakes.warnings(created.tournament))
+        created.warnings.extend(await self._names.of(created.tournament))
         return created
 
     AmendTournament = _routed(live_director_pb2.AmendTournamentResponse, director)

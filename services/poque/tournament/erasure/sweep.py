@@ -27,8 +27,8 @@ from poque.tournament.past.lists import Lists
 from poque.tournament.past.reader import Lost
 from poque.tournament.results.keys import RESULTS
 from poque.tournament.results.store import Results
-from poque.tournament.season import keys as season_keys
-from poque.tournament.season.routing import ask_series
+from poque.tournament.series import keys as series_keys
+from poque.tournament.series.routing import ask_series
 from poque.v1.season_pb2 import LedgerLine
 from poque.v1.tournament_pb2 import RecordLine
 from poque.wire.eraser import Eraser
@@ -90,7 +90,7 @@ class Sweep:
     async def _go_through(self, erasure: Erasure, cleared: set[str]) -> bool:
         """Whether it found anything."""
         eraser, found = Eraser(erasure), False
-        for series_id in await self._ids_in(season_keys.SERIES_CREATED):
+        for series_id in await self._ids_in(series_keys.SERIES_CREATED):
             await ask_series(self._router, series_id, SeriesCommand(erase=erasure))
 
         erasers, leaving = {}, []

@@ -14,8 +14,8 @@ from poque.plan.schedule import from_ms
 from poque.runtime.process.clock import now_ms
 from poque.tournament import keys
 from poque.tournament.notices.words import inert, one_line, terms
-from poque.tournament.season.keys import SERIES
-from poque.tournament.season.nights import coming_nights, tournaments_of
+from poque.tournament.series.keys import SERIES
+from poque.tournament.series.nights import coming_nights, tournaments_of
 from poque.v1.season_pb2 import NIGHT_STATE_CANCELLED, NIGHT_STATE_SKIPPED, Series
 from poque.v1.settings_pb2 import TournamentSettings
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_CANCELLED, Tournament

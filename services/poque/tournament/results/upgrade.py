@@ -24,7 +24,7 @@ from poque.tournament.past.lists import Lists
 from poque.tournament.results import keys
 from poque.tournament.results.lines import result_of
 from poque.tournament.results.progress import advance, outcomes_counted
-from poque.tournament.season.keys import SERIES
+from poque.tournament.series.keys import SERIES
 from poque.v1 import lobby_pb2 as lobby
 from poque.v1.account_pb2 import Account
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED, Tournament

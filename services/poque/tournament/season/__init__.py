@@ -1,1 +1,1 @@
-"""What outlasts one tournament: series and seasons."""
+"""A season: a list of changes that says which results count, and its final."""

@@ -15,7 +15,7 @@ from poque.runtime.redis.connection import STORAGE_ERRORS
 from poque.runtime.redis.writes import RUN_WRITES, words_of
 from poque.tournament.keys import OUTCOMES
 from poque.tournament.results.store import writes_for
-from poque.tournament.season.routing import ask_series
+from poque.tournament.series.routing import ask_series
 
 # It may hear of an outcome more than once.
 Listener = Callable[[Outcome], Awaitable[None]]

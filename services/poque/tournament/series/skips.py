@@ -7,7 +7,7 @@ from poque.errors import BadInput, Code, Refusal
 from poque.plan.fields import DAY_MS
 from poque.plan.schedule import MOST_SKIPS, checked_date
 from poque.tournament.machine.refusals import invalid, not_now
-from poque.tournament.season.timetable import Timetable
+from poque.tournament.series.timetable import Timetable
 from poque.v1.season_pb2 import NIGHT_STATE_SKIPPED, Night, Series
 from poque.wire.plan import milliseconds
 

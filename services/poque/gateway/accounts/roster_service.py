@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from poque.errors import BadInput, Code, Refusal
-from poque.gateway.accounts import Accounts, checked_name, checked_tag
+from poque.gateway.accounts.store import Accounts, checked_name, checked_tag
 from poque.gateway.limits import ACCOUNTS_A_REQUEST, ROSTER_BYTES
 from poque.inputs.names import account_key, address_of
 from poque.inputs.roster import Player, Roster, match_accounts, parse_roster

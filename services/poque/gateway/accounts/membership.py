@@ -5,7 +5,7 @@ from contextlib import suppress
 from google.protobuf.message import Message
 
 from poque.errors import BadInput, Code, Refusal
-from poque.gateway.accounts import Accounts, checked_name, checked_tag, require_open
+from poque.gateway.accounts.store import Accounts, checked_name, checked_tag, require_open
 from poque.gateway.admission import bad_token
 from poque.gateway.limits import MERGED_ACCOUNTS
 from poque.internal.v1 import membership_pb2 as pb

@@ -14,13 +14,13 @@ from poque.internal.v1.tournament_pb2 import TournamentCommand
 from poque.plan import Schedule, SettingError
 from poque.plan.fields import DAY_MS, HOUR_MS
 from poque.plan.schedule import from_ms
-from poque.tournament.season.nights import coming_nights
-from poque.tournament.season.series import SeriesMachine
+from poque.tournament.series.machine import SeriesMachine
+from poque.tournament.series.nights import coming_nights
 from poque.v1.account_pb2 import Account
 from poque.v1.season_pb2 import NightState
 from poque.wire.plan import plan_to_proto, stop_recurring, timestamp
 from tests.calls import refused
-from tests.tournament.season.test_series import (
+from tests.tournament.series.test_series import (
     CANCELLED,
     DIRECTOR,
     MIDNIGHT_MS,

@@ -6,8 +6,8 @@ from poque.errors import Refusal
 from poque.internal.v1.season_pb2 import SeriesAnswer, SeriesCommand
 from poque.runtime.journal.router import Router
 from poque.runtime.rpc.ids import ID
-from poque.tournament.season import keys
-from poque.tournament.season.series import BUSY, not_found
+from poque.tournament.series import keys
+from poque.tournament.series.machine import BUSY, not_found
 from poque.v1.season_pb2 import Series
 from poque.wire.errors import error_from_proto
 

@@ -8,16 +8,16 @@ from poque.inputs.names import folded
 from poque.runtime.process.problems import some_of
 from poque.runtime.redis.connection import STORAGE_ERRORS
 from poque.tournament import keys
-from poque.tournament.season.keys import SERIES
+from poque.tournament.series.keys import SERIES
 from poque.v1.season_pb2 import Series
 from poque.v1.tournament_pb2 import Tournament
 
 
-class Namesakes:
+class NameWarnings:
     def __init__(self, redis: Redis) -> None:
         self._redis: Any = redis
 
-    async def warnings(self, created: Tournament) -> list[str]:
+    async def of(self, created: Tournament) -> list[str]:
         name, own = created.settings.name, created.series_id or created.id
         try:
             series = map(Series.FromString, await self._redis.hvals(SERIES))

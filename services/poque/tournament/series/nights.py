@@ -6,7 +6,7 @@ from typing import Any
 
 from poque.runtime.redis.keys import MOVED_TOURNAMENTS_KEY
 from poque.tournament import keys
-from poque.tournament.season.timetable import Timetable
+from poque.tournament.series.timetable import Timetable
 from poque.v1 import season_pb2 as api
 from poque.v1 import tournament_pb2
 from poque.v1.season_pb2 import Night, Series

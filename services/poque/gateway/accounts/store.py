@@ -8,7 +8,7 @@ from typing import Any
 from redis.asyncio import Redis
 
 from poque.errors import Code, Refusal
-from poque.gateway import former_names
+from poque.gateway.accounts import former_names
 from poque.inputs.names import MOST_NAME_CHARS, MOST_TAG_CHARS, account_key
 from poque.runtime.process.credentials import new_token, token_hash
 from poque.runtime.redis.keys import ACCOUNT_CHANGES_KEY, ACCOUNTS_KEY

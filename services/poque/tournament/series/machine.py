@@ -18,8 +18,8 @@ from poque.runtime.redis.writes import Write
 from poque.tournament.commands.members import relist
 from poque.tournament.commands.receipts import Receipts
 from poque.tournament.commands.requests import MOST_REASON_CHARS, check_reason, request_of
-from poque.tournament.season import keys, skips
-from poque.tournament.season.timetable import Timetable
+from poque.tournament.series import keys, skips
+from poque.tournament.series.timetable import Timetable
 from poque.v1.director_pb2 import CancelTournamentRequest, CreateTournamentRequest, UpdateTournamentRequest
 from poque.v1.season_pb2 import NIGHT_STATE_STARTED, Series
 from poque.v1.settings_pb2 import TournamentSettings

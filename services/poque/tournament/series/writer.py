@@ -15,14 +15,14 @@ from poque.runtime.process.service import Service
 from poque.runtime.process.telemetry import log
 from poque.runtime.redis.connection import STORAGE_ERRORS
 from poque.runtime.redis.members import Members
+from poque.tournament.api.listed_members import note_changed_members
 from poque.tournament.api.routing import Tournaments
 from poque.tournament.commands.dispatch import MOVED
 from poque.tournament.commands.orders import Kind, Order
-from poque.tournament.listed_members import note_changed_members
 from poque.tournament.past.reader import PastTournaments
-from poque.tournament.season.keys import MACHINE_PREFIX
-from poque.tournament.season.series import SeriesMachine
 from poque.tournament.seat_courier import SeatCourier
+from poque.tournament.series.keys import MACHINE_PREFIX
+from poque.tournament.series.machine import SeriesMachine
 from poque.tournament.writer import TournamentWriter
 from poque.wire.errors import error_to_proto
 
@@ -31,7 +31,7 @@ _RETRY_S = 5
 _FAULTS = (Code.INTERNAL, Code.UNAVAILABLE)
 
 
-class SeasonWriter(TournamentWriter):
+class SeriesWriter(TournamentWriter):
     def __init__(self, service: Service, tournaments: Router, past: PastTournaments) -> None:
         super().__init__(service)
         self._occurrences, self._past, self._spawn = tournaments, past, service.spawn

@@ -5,7 +5,7 @@ import pytest
 from poque.internal.v1.tournament_pb2 import TournamentCommand
 from poque.runtime.redis.keys import ACCOUNTS_KEY
 from poque.runtime.redis.members import Members
-from poque.tournament.listed_members import note_changed_members
+from poque.tournament.api.listed_members import note_changed_members
 from poque.v1.account_pb2 import Account
 from poque.v1.tournament_pb2 import RecordLine
 from tests.storage import storage  # noqa: F401 (a fixture)

@@ -14,7 +14,7 @@ from poque.rules.versions import LATEST
 from poque.runtime.journal.machine import UnknownCommand
 from poque.tournament import keys
 from poque.tournament.commands.dispatch import TournamentMachine
-from poque.tournament.season.series import SeriesMachine
+from poque.tournament.series.machine import SeriesMachine
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import ROLE_DIRECTOR, Account
 from poque.v1.lobby_pb2 import GetTournamentResponse

@@ -3,9 +3,9 @@
 from typing import Any
 
 from poque.errors import Code, Refusal
-from poque.gateway.accounts import Accounts
+from poque.gateway.accounts.membership import Membership
+from poque.gateway.accounts.store import Accounts
 from poque.gateway.limits import ACCOUNTS_A_REQUEST
-from poque.gateway.membership import Membership
 from poque.runtime.process.credentials import new_token, token_hash
 from poque.runtime.rpc.pages import bad_page_token, page_size
 from poque.runtime.rpc.rights import account_meant

@@ -1,0 +1,1 @@
+"""Accounts and their tokens, changes to a member, and rosters compared with them."""

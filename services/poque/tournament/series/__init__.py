@@ -1,0 +1,1 @@
+"""A series: one pure machine that keeps its next occurrence open."""
