@@ -14,7 +14,7 @@ from poque.internal.v1.erasure_pb2 import Cast, Erasure
 from poque.plan.fields import MOST_DESCRIPTION_CHARS, MOST_NAME_CHARS
 
 # Fields that hold a sentence, in whatever message.
-_TEXTS = frozenset(("text", "reason", "refusal", "state_reason", "tournament_name"))
+_TEXTS = frozenset(("text", "reason", "refusal", "state_reason", "tournament_name", "before", "after"))
 # These too. Settings are checked again whenever a series uses them, so they must keep within their limits.
 _LIMITED_TEXTS = {
     "poque.v1.SatelliteSettings.target_name": MOST_NAME_CHARS,

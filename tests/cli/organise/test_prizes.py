@@ -94,6 +94,9 @@ def test_a_director_checks_settings_through_the_api(platform):
         "settings.levels[1].game.name",
     ]
     assert "Did you mean 'razz'" in wrong.errors[2].message and not wrong.HasField("preview")
+    assert [error.field for error in check(season={"name": "No such season"}).errors] == [
+        "settings.season.name"
+    ]
     assert check(1).errors[0].field == "entrants"
     assert check(after_time={"seconds": 2**60}).errors[0].field == "after_time"
 

@@ -71,3 +71,11 @@ def test_a_tournament_in_play_tells_its_table_and_still_knows_a_repeat():
     assert service.machine.snapshot().count(b"Player 1") == service.machine.snapshot().count(b"Player 11")
     assert X.encode() in service.send(1, register=registration).reply
     assert not Erased.FromString(service.send(erase=erasure).reply).found
+
+
+def test_a_mention_leaves_the_old_and_new_values_of_an_edited_setting():
+    change = {"setting": "description", "before": "Hosted by Ann Le.", "after": "Ask Ann Le."}
+    line = RecordLine.FromString(
+        eraser("Ann Le").encoded(RecordLine, RecordLine(changes=[change]).SerializeToString())
+    )
+    assert (line.changes[0].before, line.changes[0].after) == (f"Hosted by {X}.", f"Ask {X}.")

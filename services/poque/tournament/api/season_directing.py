@@ -47,8 +47,7 @@ class SeasonDirecting:
         """For a call that takes a tournament's settings. A misspelt season would count nothing."""
 
         async def handle(request: Any, context: Any) -> Any:
-            if name := request.settings.season.name.strip():
-                await self._seasons.require_named(name)
+            await self._seasons.require_named(request.settings.season.name)
             return await handler(request, context)
 
         return handle

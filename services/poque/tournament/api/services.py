@@ -71,7 +71,7 @@ def add_services(
         LedgerHandlers(lists, Members(redis), redis, archive),
     )
     targets = Targets(tournaments, redis)
-    add_CheckServiceServicer_to_server(Checks(warnings, targets), server)
+    add_CheckServiceServicer_to_server(Checks(warnings, targets, seasons), server)
     lobby = lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]
     director = director_pb2.DESCRIPTOR.services_by_name["DirectorService"]
     add_LobbyServiceServicer_to_server(_servicer(lobby, parts, warnings), server)

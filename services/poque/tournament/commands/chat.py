@@ -15,7 +15,12 @@ _CHANNELS: dict[int, chat.Channel] = {
 
 def ask_to_speak(t: Tournament, request: pb.AskToSpeakRequest, caller: Account) -> pb.AskToSpeakResponse:
     channel, table = chat.place_to_speak(
-        t, caller.id, _CHANNELS.get(request.channel), request.table, is_director=caller.role == ROLE_DIRECTOR
+        t,
+        caller.id,
+        _CHANNELS.get(request.channel),
+        request.table,
+        is_director=caller.role == ROLE_DIRECTOR,
+        merged=caller.merged_accounts,
     )
     entries = filter(None, t.tables[table].seats) if table else ()
     number = ChatChannel.Value(f"CHAT_CHANNEL_{channel.upper()}")

@@ -1,5 +1,6 @@
 """Who may speak, and where. The gateway keeps the lines themselves."""
 
+from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from poque.errors import Code, Refusal
@@ -15,8 +16,10 @@ def is_off(t: Tournament) -> bool:
     return t.plan.chat.off if t.chat_off is None else t.chat_off
 
 
-def is_silenced(t: Tournament, account_id: str) -> bool:
-    return t.silenced.get(account_id, account_id in t.plan.chat.silenced)
+def is_silenced(t: Tournament, account_ids: Sequence[str]) -> bool:
+    """Given an account and those that were merged into it. The director's word on the first overrules."""
+    words = (t.silenced[each] for each in account_ids if each in t.silenced)
+    return next(words, not set(t.plan.chat.silenced).isdisjoint(account_ids))
 
 
 def switch(t: Tournament, why: Why, *, off: bool) -> None:
@@ -45,13 +48,19 @@ def in_play(t: Tournament, account_id: str) -> Entry | None:
 
 
 def place_to_speak(
-    t: Tournament, account_id: str, channel: Channel | None, table: int, *, is_director: bool
+    t: Tournament,
+    account_id: str,
+    channel: Channel | None,
+    table: int,
+    *,
+    is_director: bool,
+    merged: Sequence[str] = (),
 ) -> tuple[Channel, int]:
     """The channel, and the table or 0. With no channel, the nearest that is open to the speaker."""
     require_not_over(t)
     if is_off(t):
         raise not_now("CHAT_OFF", "Chat is turned off in this tournament.")
-    if is_silenced(t, account_id):
+    if is_silenced(t, [account_id, *merged]):
         raise Refusal(Code.PERMISSION_DENIED, "SILENCED", "The director has silenced you in this tournament.")
     entry = still_in(t, account_id)
     own_table = entry.table if entry else 0

@@ -46,7 +46,8 @@ class Seasons:
         raise _not_found(season_id)
 
     async def require_named(self, name: str) -> None:
-        if not await self._redis.hexists(keys.SEASON_NAMES, folded(name)):
+        """An empty name asks for no season."""
+        if (name := name.strip()) and not await self._redis.hexists(keys.SEASON_NAMES, folded(name)):
             known = [each.decode() for each in await self._redis.hkeys(keys.SEASON_NAMES)]
             raise _not_found(name, nearest(name[:100], known) or " Create it first.")
 
