@@ -1,15 +1,13 @@
 """All the settings of one season (rule 8.1)."""
 
 from collections.abc import Mapping
-from datetime import date, datetime, time, timedelta
 from typing import Annotated, Any, Self
-from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, model_validator
 
 from poque.plan.fields import Name, Section, SettingError, between, one_of, text_of
 from poque.plan.plan import checked
-from poque.plan.schedule import checked_date, local_to_ms, zone_name
+from poque.plan.schedule import Schedule, checked_date, zone_name
 from poque.plan.scoring import SeasonScoring
 
 MOST_FINALISTS = 500
@@ -47,8 +45,7 @@ class SeasonPlan(Section):
     def ends_ms(self) -> int | None:
         if not self.last_date:
             return None
-        midnight = datetime.combine(date.fromisoformat(self.last_date) + timedelta(days=1), time())
-        return local_to_ms(midnight, ZoneInfo(self.zone))
+        return Schedule(zone=self.zone).eve_of(self.last_date, days_later=1) + 1
 
 
 def make_season_plan(settings: Mapping[str, Any]) -> SeasonPlan:

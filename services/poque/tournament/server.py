@@ -53,7 +53,17 @@ async def serve(settings: Settings) -> None:
     finals = Finals(service.redis, seasons, tournaments)
     service.spawn(finals.follow())
     add_services(
-        service.server, router, service.redis, archive, past, lists, warnings, results, rater, seasons, finals
+        service.server,
+        router,
+        service.redis,
+        archive,
+        tournaments,
+        lists,
+        warnings,
+        results,
+        rater,
+        seasons,
+        finals,
     )
     service.spawn(Sweep(service, router, tournaments, lists, results, (seasons, calendar, notifier)).run())
     await service.run()

@@ -55,6 +55,11 @@ def plan_to_proto(plan: Plan, *, members: bool = False) -> TournamentSettings:
     return TournamentSettings(**_fields(plan.model_dump(exclude=hidden, exclude_none=True)))
 
 
+def price_of(settings: TournamentSettings) -> int:
+    """All that an entry costs."""
+    return settings.prizes.buy_in + settings.prizes.fee + settings.prizes.bounty
+
+
 def stop_recurring(settings: TournamentSettings) -> None:
     """Leaves of a series' settings those that one occurrence can have."""
     for name in ("cron", "first_date", "last_date", "skip", "reopen"):

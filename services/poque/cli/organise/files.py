@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from poque.cli.render.output import note
-from poque.inputs.roster import Roster
 from poque.inputs.tournament_file import TournamentFile, read_tournament_file
 from poque.runtime.process.clock import now_ms
 
@@ -16,11 +15,11 @@ File = Annotated[Path, typer.Argument(help="A tournament file, in TOML.", show_d
 def read_file(file: Path, roster_encoding: str | None) -> TournamentFile:
     read = read_tournament_file(file, now_ms(), roster_encoding)
     for path, roster in read.rosters.items():
-        note_encoding(path, roster)
+        note_encoding(path, roster.encoding)
     return read
 
 
-def note_encoding(file: Path, roster: Roster) -> None:
-    if roster.encoding and not roster.encoding.startswith("utf"):
+def note_encoding(file: Path | str, encoding: str | None) -> None:
+    if encoding and not encoding.startswith("utf"):
         advice = "If a name looks wrong, choose another with --encoding."
-        note(f"Note: {file} is read as {roster.encoding}. {advice}")
+        note(f"Note: {file} is read as {encoding}. {advice}")

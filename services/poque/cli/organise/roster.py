@@ -71,7 +71,7 @@ def import_roster(
 
 def _read(file: Path, sheet: str | None, encoding: str | None) -> list[Player]:
     roster = read_roster(file, sheet, encoding)
-    note_encoding(file, roster)
+    note_encoding(file, roster.encoding)
     for line in roster.notes:
         note(f"Note: {line}")
     return roster.players

@@ -9,6 +9,7 @@ from poque.gateway.accounts.store import Accounts, checked_name, checked_tag, re
 from poque.gateway.admission import bad_token
 from poque.gateway.limits import MERGED_ACCOUNTS
 from poque.internal.v1 import membership_pb2 as pb
+from poque.runtime.redis.members import ids_of
 from poque.runtime.rpc.guard import caller
 from poque.runtime.rpc.peers import Peers
 from poque.v1.account_pb2 import Account, UpdateAccountRequest
@@ -58,7 +59,7 @@ class Membership:
         require_open(account)
         _require_anothers(account)
         await self._require_not_in_play(account)
-        ids = [account.id, *account.merged_accounts]
+        ids = ids_of(account)
 
         def edit(*accounts: Account) -> None:
             _require_as_checked([accounts[0]], checked, accounts[len(ids) :])
@@ -73,7 +74,7 @@ class Membership:
     async def _require_apart(self, *pair: Account) -> None:
         oldest = [
             min(each.create_time.ToMilliseconds() for each in await self._accounts.get(ids))
-            for ids in ([account.id, *account.merged_accounts] for account in pair)
+            for ids in (ids_of(account) for account in pair)
         ]
         request = pb.FindSharedRequest(accounts=pair, since_ms=max(oldest))
         shared = pb.FindSharedResponse.FromString(await self._ask("FindShared", request)).tournament
@@ -92,7 +93,7 @@ class Membership:
     async def _spread(self, account: Account) -> None:
         """So that the caller sees the change at once. If this fails, the list of changes still carries it."""
         with suppress(Refusal):
-            request = pb.SpreadChangesRequest(account_ids=[account.id, *account.merged_accounts])
+            request = pb.SpreadChangesRequest(account_ids=ids_of(account))
             await self._ask("SpreadChanges", request)
 
     async def _ask(self, method: str, request: Message) -> bytes:

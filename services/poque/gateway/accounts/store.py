@@ -13,6 +13,7 @@ from poque.inputs.names import MOST_NAME_CHARS, MOST_TAG_CHARS, account_key
 from poque.runtime.process.credentials import new_token, token_hash
 from poque.runtime.redis.keys import ACCOUNT_CHANGES_KEY, ACCOUNTS_KEY
 from poque.runtime.redis.writes import RUN_WRITES, Word, words_of
+from poque.runtime.rpc.ids import account_not_found
 from poque.v1.account_pb2 import ROLE_DIRECTOR, ROLE_PLAYER, Account, IssuedAccount
 
 _IDS = "gateway:ids"  # folded name and tag -> id
@@ -94,8 +95,7 @@ class Accounts:
         stored = await self._redis.hmget(ACCOUNTS_KEY, account_ids) if account_ids else []
         for account_id, account in zip(account_ids, stored, strict=True):
             if account is None:
-                message = f"There is no account {account_id[:40]!r}. ListAccounts gives their ids."
-                raise Refusal(Code.NOT_FOUND, "ACCOUNT_NOT_FOUND", message)
+                raise account_not_found(account_id)
         return stored
 
     async def page(self, after: bytes, size: int) -> tuple[list[Account], bytes]:

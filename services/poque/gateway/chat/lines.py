@@ -14,6 +14,7 @@ from poque.errors import Code, Refusal
 from poque.gateway.chat import limits
 from poque.internal.v1.chat_pb2 import KeptLine
 from poque.runtime.redis.scripts import NOW
+from poque.runtime.rpc.ids import reused_request_id
 from poque.v1.chat_pb2 import SayRequest
 
 # The tournaments that have lines, each scored by the number of its latest.
@@ -65,8 +66,7 @@ class Lines:
             return 0
         number, digest = receipt.decode().split()
         if digest != _digest(request):
-            message = "That request_id was used for another request. Give each request its own."
-            raise Refusal(Code.INVALID_ARGUMENT, "REQUEST_ID_REUSED", message)
+            raise reused_request_id()
         return int(number)
 
     async def add(self, line: KeptLine, request: SayRequest) -> int:

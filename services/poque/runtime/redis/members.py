@@ -6,7 +6,13 @@ from typing import Any
 from redis.asyncio import Redis
 
 from poque.runtime.redis.keys import ACCOUNT_CHANGES_KEY, ACCOUNTS_KEY
+from poque.runtime.rpc.ids import account_not_found
 from poque.v1.account_pb2 import Account
+
+
+def ids_of(account: Account) -> list[str]:
+    """Every id under which the member's record is stored, their own first."""
+    return [account.id, *account.merged_accounts]
 
 
 class Members:
@@ -22,6 +28,12 @@ class Members:
             heirs = await self.current(merged.values())
             found |= {id: heirs[heir] for id, heir in merged.items()}
         return found
+
+    async def one(self, account_id: str) -> Account:
+        """As `current`, for an id that a caller gave. Raises a Refusal."""
+        if account := (await self.current([account_id])).get(account_id):
+            return account
+        raise account_not_found(account_id)
 
     async def changed(self, first: int) -> list[str]:
         """The accounts that were renamed, merged or erased, in order, from this position in the list on."""

@@ -1,4 +1,4 @@
-"""The ids in requests: of a tournament or a series, and of the request itself (AIP 155)."""
+"""The ids in requests: of a tournament, a series or an account, and of the request itself (AIP 155)."""
 
 import re
 import secrets
@@ -17,6 +17,16 @@ ID = re.compile("[a-z0-9][a-z0-9-]{0,63}")
 
 def tournament_not_found(tournament_id: str) -> Refusal:
     return Refusal(Code.NOT_FOUND, "TOURNAMENT_NOT_FOUND", f"There is no tournament {tournament_id[:64]!r}.")
+
+
+def account_not_found(account_id: str) -> Refusal:
+    message = f"There is no account {account_id[:40]!r}. ListAccounts gives their ids."
+    return Refusal(Code.NOT_FOUND, "ACCOUNT_NOT_FOUND", message)
+
+
+def reused_request_id() -> Refusal:
+    message = "That request_id was used for another request. Give each request its own."
+    return Refusal(Code.INVALID_ARGUMENT, "REQUEST_ID_REUSED", message)
 
 
 def checked_tournament_id(tournament_id: str) -> str:

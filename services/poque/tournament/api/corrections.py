@@ -4,12 +4,11 @@ from typing import Any
 
 from redis.asyncio import Redis
 
-from poque.errors import Code, Refusal
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.credentials import HOUSE
 from poque.runtime.redis.erasures import Erasures, Stage
-from poque.runtime.redis.members import Members
-from poque.runtime.rpc.ids import with_request_id
+from poque.runtime.redis.members import Members, ids_of
+from poque.runtime.rpc.ids import reused_request_id, with_request_id
 from poque.runtime.rpc.rights import director
 from poque.tournament import keys
 from poque.tournament.api.routing import Tournaments, derived_id
@@ -17,7 +16,6 @@ from poque.tournament.commands import receipts
 from poque.tournament.commands.requests import check_reason
 from poque.tournament.machine.corrections import check_points, require_reason
 from poque.v1 import correction_pb2 as api
-from poque.v1.account_pb2 import Account
 from poque.v1.correction_pb2_grpc import CorrectionServiceServicer
 from poque.v1.season_pb2 import LedgerLine
 from poque.wire.plan import timestamp
@@ -74,7 +72,7 @@ class Corrections(CorrectionServiceServicer):
         check_reason(reason)
         require_reason(reason)
         check_points(request.points)
-        account, now = await self._account(request.account_id), now_ms()
+        account, now = await self._members.one(request.account_id), now_ms()
         common: dict[str, Any] = {"kind": "adjustment", "reason": reason, "actor": caller.name}
         line = LedgerLine(time=timestamp(now), points=request.points, **common)
         house_line = LedgerLine(time=line.time, points=-line.points, for_account_id=account.id, **common)
@@ -89,26 +87,19 @@ class Corrections(CorrectionServiceServicer):
             [
                 *(digest, now, account.id),
                 *(line.points, line.SerializeToString(), house_line.points, house_line.SerializeToString()),
-                *(account.id, *account.merged_accounts),
+                *ids_of(account),
             ],
         )
         first_digest, time_ms, *sums = receipt.decode().split()
         if first_digest != digest:
-            message = "That request_id was used for another request. Give each request its own."
-            raise Refusal(Code.INVALID_ARGUMENT, "REQUEST_ID_REUSED", message)
+            raise reused_request_id()
         line.time.FromMilliseconds(int(time_ms))
         return api.AdjustBalanceResponse(line=line, balance=sum(map(int, sums)))
 
     async def GetErasure(self, request: api.GetErasureRequest, context: Any) -> api.GetErasureResponse:
         director()
-        account = await self._account(request.account_id)
+        account = await self._members.one(request.account_id)
         if not account.erased:
             return api.GetErasureResponse(state=api.ERASURE_STATE_NOT_ERASED)
-        stages = [await self._erasures.stage_of(each) for each in (account.id, *account.merged_accounts)]
+        stages = [await self._erasures.stage_of(each) for each in ids_of(account)]
         return api.GetErasureResponse(state=min(_STATES[stage] for stage in stages))
-
-    async def _account(self, account_id: str) -> Account:
-        if account := (await self._members.current([account_id])).get(account_id):
-            return account
-        message = f"There is no account {account_id[:40]!r}. ListAccounts gives their ids."
-        raise Refusal(Code.NOT_FOUND, "ACCOUNT_NOT_FOUND", message)

@@ -6,7 +6,7 @@ from typing import Any
 
 from redis.asyncio import Redis
 
-from poque.runtime.redis.members import Members
+from poque.runtime.redis.members import Members, ids_of
 from poque.runtime.rpc.pages import Page, page_of
 from poque.runtime.rpc.rights import account_meant
 from poque.tournament import keys
@@ -27,7 +27,7 @@ class LedgerHandlers:
         page = page_of(request)
         account_id = account_meant(request.account_id, "Only a director may read another's ledger.")
         account = (await self._members.current([account_id])).get(account_id)
-        ids = [account.id, *account.merged_accounts] if account else [account_id]
+        ids = ids_of(account) if account else [account_id]
         # Merged ledgers stay apart, and are read as one. Any of them may fill all the pages so far.
         span = page if len(ids) == 1 else Page(0, page.stop)
         parts = [

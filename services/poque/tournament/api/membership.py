@@ -15,7 +15,7 @@ from poque.runtime.journal.router import Router
 from poque.runtime.process.telemetry import log
 from poque.runtime.redis.connection import STORAGE_ERRORS
 from poque.runtime.redis.keys import MOVED_TOURNAMENTS_KEY
-from poque.runtime.redis.members import Members
+from poque.runtime.redis.members import Members, ids_of
 from poque.tournament import keys
 from poque.tournament.api.routing import Tournaments
 from poque.tournament.past.archive import Archive
@@ -112,7 +112,7 @@ class Membership(MembershipServiceServicer):
         for season_id in await self._redis.zrange(season_keys.SEASONS_CREATED, 0, -1):
             for night in (await self._seasons.read(season_id.decode())).imported.values():
                 placed = {placing.account_id for placing in night.placings}
-                if all(placed & {account.id, *account.merged_accounts} for account in accounts):
+                if all(placed & set(ids_of(account)) for account in accounts):
                     found = Tournament(id=night.tournament_id)
                     found.settings.name = f"the imported night of {night.date}"
                     found.start_time.FromMilliseconds(night.start_ms)

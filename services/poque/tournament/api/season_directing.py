@@ -16,13 +16,13 @@ from poque.plan.season import Final
 from poque.plan.sections import MOST_WEIGHT
 from poque.runtime.process.clock import now_ms
 from poque.runtime.redis.members import Members
-from poque.runtime.rpc.ids import with_request_id
+from poque.runtime.rpc.ids import reused_request_id, with_request_id
 from poque.runtime.rpc.rights import director
 from poque.tournament.api.routing import Tournaments, derived_id
-from poque.tournament.api.season_reading import member, shown
+from poque.tournament.api.season_reading import shown
 from poque.tournament.api.stored import listed_series
 from poque.tournament.api.strategy_warnings import Handler
-from poque.tournament.commands.receipts import digest, reused_request_id
+from poque.tournament.commands.receipts import digest
 from poque.tournament.commands.requests import check_reason
 from poque.tournament.machine.refusals import invalid, not_now
 from poque.tournament.season.finals import Finals
@@ -94,7 +94,7 @@ class SeasonDirecting:
                 raise invalid("BAD_TEXT", "Give the reason for changing a member's points.")
             if not 0.01 <= abs(request.points) <= MOST_SEASON_POINTS:
                 raise invalid("BAD_AMOUNT", f"Add or take away from 0.01 to {MOST_SEASON_POINTS:,} points.")
-            account = await member(request.account_id, self._members)
+            account = await self._members.one(request.account_id)
             return SeasonChange(
                 adjustment=Adjustment(account_id=account.id, hundredths=hundredths(request.points))
             )

@@ -7,9 +7,8 @@ from typing import Any
 
 from redis.asyncio import Redis
 
-from poque.errors import Code, Refusal
 from poque.runtime.process.clock import now_ms
-from poque.runtime.redis.members import Members
+from poque.runtime.redis.members import Members, ids_of
 from poque.runtime.rpc.guard import caller
 from poque.runtime.rpc.pages import Page, page_of
 from poque.tournament.api.stored import values_of
@@ -20,7 +19,7 @@ from poque.tournament.season import keys, views
 from poque.tournament.season.state import SeasonState
 from poque.tournament.season.store import Seasons
 from poque.v1 import seasons_pb2 as api
-from poque.v1.account_pb2 import ROLE_DIRECTOR, Account
+from poque.v1.account_pb2 import ROLE_DIRECTOR
 
 _CELLS_A_PAGE = 50_000
 
@@ -28,12 +27,6 @@ _CELLS_A_PAGE = 50_000
 async def shown(season: SeasonState, members: Members) -> api.Season:
     accounts = await members.current(each.account_id for each in season.finalists or ())
     return views.season(season, accounts, now_ms())
-
-
-async def member(account_id: str, members: Members) -> Account:
-    if account := (await members.current([account_id])).get(account_id):
-        return account
-    raise Refusal(Code.NOT_FOUND, "ACCOUNT_NOT_FOUND", f"There is no account {account_id[:64]!r}.")
 
 
 class SeasonReading:
@@ -87,7 +80,7 @@ class SeasonReading:
     async def ListMemberResults(
         self, request: api.ListMemberResultsRequest, context: Any
     ) -> api.ListMemberResultsResponse:
-        page, account = page_of(request), await member(request.account_id or caller().id, self._members)
+        page, account = page_of(request), await self._members.one(request.account_id or caller().id)
         results = await self._results.fold(
             ("member", account.id), partial(member_results, account_id=account.id)
         )
@@ -104,10 +97,8 @@ class SeasonReading:
 
     async def _add_balances(self, rows: Sequence[api.SeasonStanding]) -> None:
         accounts = await self._members.current(row.account_id for row in rows)
-        ids = [id.encode() for account in accounts.values() for id in (account.id, *account.merged_accounts)]
+        ids = [id.encode() for account in accounts.values() for id in ids_of(account)]
         sums = dict(zip(ids, await values_of(self._redis, BALANCES, ids), strict=True))
         for row in rows:
             if account := accounts.get(row.account_id):
-                row.balance = sum(
-                    int(sums[id.encode()] or 0) for id in (account.id, *account.merged_accounts)
-                )
+                row.balance = sum(int(sums[id.encode()] or 0) for id in ids_of(account))

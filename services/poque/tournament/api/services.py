@@ -29,7 +29,6 @@ from poque.tournament.api.targets import TAKING_SETTINGS, Targets
 from poque.tournament.api.tournament import TournamentHandlers
 from poque.tournament.past.archive import Archive
 from poque.tournament.past.lists import Lists
-from poque.tournament.past.reader import PastTournaments
 from poque.tournament.results.rater import Rater
 from poque.tournament.results.store import Results
 from poque.tournament.season.finals import Finals
@@ -50,7 +49,7 @@ def add_services(
     router: Router,
     redis: Redis,
     archive: Archive,
-    past: PastTournaments,
+    tournaments: Tournaments,
     lists: Lists,
     warnings: StrategyWarnings,
     results: Results,
@@ -58,7 +57,6 @@ def add_services(
     seasons: Seasons,
     finals: Finals,
 ) -> None:
-    tournaments = Tournaments(router, past, Members(redis))
     series = SeriesHandlers(router, tournaments, redis, results)
     season_directing = SeasonDirecting(redis, seasons, finals, tournaments)
     parts = (

@@ -13,6 +13,7 @@ from poque.tournament.series import keys
 from poque.v1.lobby_pb2 import GetTournamentRequest, GetTournamentResponse
 from poque.v1.season_pb2 import Series
 from poque.v1.settings_pb2 import TournamentSettings
+from poque.wire.plan import price_of
 
 Handler = Callable[[Any, Any], Awaitable[Any]]
 
@@ -50,8 +51,7 @@ class Targets:
             if refusal.code is not Code.NOT_FOUND:
                 raise
             return _wrong("target", f"No tournament has the id {named[:64]!r}, nor a series that goes on.")
-        name, prizes = target.settings.name, target.settings.prizes
-        price = prizes.buy_in + prizes.fee + prizes.bounty
+        name, price = target.settings.name, price_of(target.settings)
         if named == own_id:
             return _wrong("target", "A satellite cannot give seats in itself.")
         if named == target.id and not target.entries_open:

@@ -6,8 +6,8 @@ from hashlib import blake2b
 
 from google.protobuf.message import Message
 
-from poque.errors import Code, Refusal
 from poque.internal.v1.tournament_pb2 import RequestReceipt
+from poque.runtime.rpc.ids import reused_request_id
 
 WINDOW_MS = 10 * 60_000
 # Enough for the largest field to register within the window. Past it the oldest go early.
@@ -57,8 +57,3 @@ class Receipts:
 def digest(request: Message) -> bytes:
     whole = request.DESCRIPTOR.name.encode() + request.SerializeToString(deterministic=True)
     return blake2b(whole, digest_size=8).digest()
-
-
-def reused_request_id() -> Refusal:
-    message = "That request_id was used for another request. Give each request its own."
-    return Refusal(Code.INVALID_ARGUMENT, "REQUEST_ID_REUSED", message)

@@ -9,7 +9,7 @@ from poque.tournament.machine.refusals import invalid, not_now
 from poque.tournament.machine.state import Correction, DealState, Entry, Phase, Tournament
 from poque.words import counted
 
-MOST_POINTS = 10**12
+MOST_ADJUSTED = 10**12
 # How many the tournament itself shows. Its record has them all.
 SHOWN = 20
 
@@ -69,8 +69,8 @@ def adjust(t: Tournament, entry: Entry, points: int, why: Why) -> None:
 
 
 def check_points(points: int) -> None:
-    if not 0 < abs(points) <= MOST_POINTS:
-        raise invalid("BAD_AMOUNT", f"Add or take away some points, and at most {MOST_POINTS:,}.")
+    if not 0 < abs(points) <= MOST_ADJUSTED:
+        raise invalid("BAD_AMOUNT", f"Add or take away some points, and at most {MOST_ADJUSTED:,}.")
 
 
 def require_reason(reason: str) -> None:

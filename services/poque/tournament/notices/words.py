@@ -10,7 +10,7 @@ from poque.plan.fields import HOUR_MS, MINUTE_MS
 from poque.plan.schedule import from_ms
 from poque.v1.settings_pb2 import TournamentSettings
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED, TOURNAMENT_STATE_REGISTERING, Entry, Tournament
-from poque.wire.plan import milliseconds
+from poque.wire.plan import milliseconds, price_of
 from poque.words import counted
 
 FRESH_MS = HOUR_MS
@@ -34,8 +34,7 @@ def inert(text: str, markup: str = _MARKUP) -> str:
 
 
 def terms(settings: TournamentSettings) -> str:
-    price = settings.prizes.buy_in + settings.prizes.fee + settings.prizes.bounty
-    return f"The game is {settings.game.name}, for {counted(price, 'point')}."
+    return f"The game is {settings.game.name}, for {counted(price_of(settings), 'point')}."
 
 
 def before_the_start(t: Tournament, now_ms: int) -> Notice | None:

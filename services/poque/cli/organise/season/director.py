@@ -8,6 +8,7 @@ import typer
 
 from poque.cli import find
 from poque.cli.naming import MEMBER_HELP, account_title
+from poque.cli.options import NeededReason
 from poque.cli.organise.season.words import Which, figure, report, settings_lines
 from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say, table
@@ -101,7 +102,7 @@ def adjust(
     which: Which,
     member: Annotated[str, typer.Argument(metavar="ACCOUNT", help=MEMBER_HELP)],
     points: Annotated[str, typer.Argument(help="Such as 5, or -2.5 to take some away.")],
-    reason: Annotated[str, typer.Option(help="Why, for the record.")],
+    reason: NeededReason,
     json: Json = False,
 ) -> None:
     """Add to a member's season points, or take from them."""

@@ -9,6 +9,7 @@ import typer
 
 from poque.cli import find
 from poque.cli.options import Encoding
+from poque.cli.organise.files import note_encoding
 from poque.cli.organise.season.words import Which, figure
 from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, note, print_json, say, table, warn
@@ -142,8 +143,7 @@ def _day(typed_date: str | None) -> date | None:
 
 
 def _noted(read: PastResults) -> PastResults:
-    if read.encoding and not read.encoding.startswith("utf"):
-        note(f"Note: {read.source} is read as {read.encoding}. If a name looks wrong, use --encoding.")
+    note_encoding(read.source, read.encoding)
     warn(read.notes)
     if any(each.place and each.points is not None for night in read.nights for each in night.finishes):
         note("Note: The points stand as they are given. With --cells places, the season scores the places.")
