@@ -8,6 +8,7 @@ from poque.cli.request import PAGE_SIZE, request
 from poque.client import Client
 from poque.errors import BadInput, nearest
 from poque.v1 import chat_pb2 as api
+from poque.v1.settings_pb2 import Member
 
 
 def lines(
@@ -19,28 +20,28 @@ def lines(
     return [line for page in client.pages(client.chat.ListChatLines, asked) for line in page.lines]
 
 
-def speaker(client: Client, tournament_id: str, wanted: str) -> api.Speaker:
+def speaker(client: Client, tournament_id: str, wanted: str) -> Member:
     """Someone who has spoken or entered. It needs no director's token."""
     spoken = [line.speaker for line in lines(client, tournament_id, with_muted=True)]
     entered = [
-        api.Speaker(account_id=entry.account_id, name=entry.name, bot=entry.bot)
+        Member(account_id=entry.account_id, name=entry.name, bot=entry.bot)
         for entry in find.entries(client, tournament_id)
         if entry.account_id
     ]
     return _among(client, [*entered, *spoken], wanted, "has spoken or entered")
 
 
-def mute(client: Client, tournament_id: str, wanted: str) -> api.Speaker:
+def mute(client: Client, tournament_id: str, wanted: str) -> Member:
     account_id = speaker(client, tournament_id, wanted).account_id
     return client.chat.Mute(request(api.MuteRequest, account_id=account_id)).speaker
 
 
-def unmute(client: Client, wanted: str) -> api.Speaker:
+def unmute(client: Client, wanted: str) -> Member:
     muted = _among(client, client.chat.ListMutes(api.ListMutesRequest()).speakers, wanted, "is muted")
     return client.chat.Unmute(api.UnmuteRequest(account_id=muted.account_id)).speaker
 
 
-def _among(client: Client, speakers: Iterable[api.Speaker], wanted: str, who: str) -> api.Speaker:
+def _among(client: Client, speakers: Iterable[Member], wanted: str, who: str) -> Member:
     every = list({each.account_id: each for each in speakers}.values())
     at = find.position_among(
         client, wanted, [Candidate((each.name,), (each.account_id,), bot=each.bot) for each in every]

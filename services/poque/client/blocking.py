@@ -14,6 +14,7 @@ from google.protobuf.message import Message
 from poque.client.endpoint import Endpoint, read_endpoint
 from poque.errors import Refusal
 from poque.v1.account_pb2_grpc import AccountServiceStub
+from poque.v1.calendar_pb2_grpc import CalendarServiceStub
 from poque.v1.chat_pb2_grpc import ChatServiceStub
 from poque.v1.check_pb2_grpc import CheckServiceStub
 from poque.v1.correction_pb2_grpc import CorrectionServiceStub
@@ -24,7 +25,7 @@ from poque.v1.formats_pb2_grpc import FormatServiceStub
 from poque.v1.history_pb2_grpc import HistoryServiceStub
 from poque.v1.live_director_pb2_grpc import LiveDirectorServiceStub
 from poque.v1.lobby_pb2_grpc import LobbyServiceStub
-from poque.v1.notices_pb2_grpc import CalendarServiceStub, NoticeServiceStub
+from poque.v1.notices_pb2_grpc import NoticeServiceStub
 from poque.v1.play_pb2_grpc import PlayServiceStub
 from poque.v1.roll_call_pb2_grpc import RollCallServiceStub
 from poque.v1.roster_pb2_grpc import RosterServiceStub

@@ -9,8 +9,8 @@ from typing import Any
 from poque.errors import Code, Refusal
 from poque.internal.v1.notices_pb2 import WriteCalendarRequest, WriteCalendarResponse
 from poque.runtime.process.service import Service
-from poque.v1 import notices_pb2 as api
-from poque.v1.notices_pb2_grpc import CalendarServiceServicer
+from poque.v1 import calendar_pb2 as api
+from poque.v1.calendar_pb2_grpc import CalendarServiceServicer
 
 _KEY = "gateway:calendar-key"
 _WRITE = "/poque.internal.v1.CalendarFeedService/WriteCalendar"

@@ -29,8 +29,8 @@ from poque.runtime.process.service import Service, listen
 from poque.runtime.process.settings import Settings
 from poque.runtime.rpc.guard import Guard
 from poque.v1.account_pb2_grpc import add_AccountServiceServicer_to_server
+from poque.v1.calendar_pb2_grpc import add_CalendarServiceServicer_to_server
 from poque.v1.chat_pb2_grpc import add_ChatServiceServicer_to_server
-from poque.v1.notices_pb2_grpc import add_CalendarServiceServicer_to_server
 from poque.v1.play_pb2_grpc import add_PlayServiceServicer_to_server
 from poque.v1.roll_call_pb2_grpc import add_RollCallServiceServicer_to_server
 from poque.v1.roster_pb2_grpc import add_RosterServiceServicer_to_server

@@ -23,43 +23,42 @@ _sym_db = _symbol_database.Default()
 
 
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
+from poque.v1 import settings_pb2 as poque_dot_v1_dot_settings__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13poque/v1/chat.proto\x12\x08poque.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc2\x01\n\x08\x43hatLine\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12&\n\x07\x63hannel\x18\x03 \x01(\x0e\x32\x15.poque.v1.ChatChannel\x12\r\n\x05table\x18\x04 \x01(\x05\x12\"\n\x07speaker\x18\x05 \x01(\x0b\x32\x11.poque.v1.Speaker\x12\x13\n\x0b\x62y_director\x18\x06 \x01(\x08\x12\x0c\n\x04text\x18\x07 \x01(\t\"8\n\x07Speaker\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\"\x1b\n\nChatWanted\x12\r\n\x05\x61\x66ter\x18\x01 \x01(\x03\"|\n\nSayRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12&\n\x07\x63hannel\x18\x02 \x01(\x0e\x32\x15.poque.v1.ChatChannel\x12\r\n\x05table\x18\x03 \x01(\x05\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x12\n\nrequest_id\x18\x05 \x01(\t\"/\n\x0bSayResponse\x12 \n\x04line\x18\x01 \x01(\x0b\x32\x12.poque.v1.ChatLine\"w\n\x14ListChatLinesRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x02 \x01(\x03\x12\x12\n\nwith_muted\x18\x03 \x01(\x08\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"S\n\x15ListChatLinesResponse\x12!\n\x05lines\x18\x01 \x03(\x0b\x32\x12.poque.v1.ChatLine\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"!\n\x0bMuteRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"2\n\x0cMuteResponse\x12\"\n\x07speaker\x18\x01 \x01(\x0b\x32\x11.poque.v1.Speaker\"#\n\rUnmuteRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"4\n\x0eUnmuteResponse\x12\"\n\x07speaker\x18\x01 \x01(\x0b\x32\x11.poque.v1.Speaker\"\x12\n\x10ListMutesRequest\"8\n\x11ListMutesResponse\x12#\n\x08speakers\x18\x01 \x03(\x0b\x32\x11.poque.v1.Speaker*w\n\x0b\x43hatChannel\x12\x1c\n\x18\x43HAT_CHANNEL_UNSPECIFIED\x10\x00\x12\x16\n\x12\x43HAT_CHANNEL_TABLE\x10\x01\x12\x1b\n\x17\x43HAT_CHANNEL_TOURNAMENT\x10\x02\x12\x15\n\x11\x43HAT_CHANNEL_RAIL\x10\x03\x32\xcd\x02\n\x0b\x43hatService\x12\x32\n\x03Say\x12\x14.poque.v1.SayRequest\x1a\x15.poque.v1.SayResponse\x12P\n\rListChatLines\x12\x1e.poque.v1.ListChatLinesRequest\x1a\x1f.poque.v1.ListChatLinesResponse\x12\x35\n\x04Mute\x12\x15.poque.v1.MuteRequest\x1a\x16.poque.v1.MuteResponse\x12;\n\x06Unmute\x12\x17.poque.v1.UnmuteRequest\x1a\x18.poque.v1.UnmuteResponse\x12\x44\n\tListMutes\x12\x1a.poque.v1.ListMutesRequest\x1a\x1b.poque.v1.ListMutesResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13poque/v1/chat.proto\x12\x08poque.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17poque/v1/settings.proto\"\xc1\x01\n\x08\x43hatLine\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12&\n\x07\x63hannel\x18\x03 \x01(\x0e\x32\x15.poque.v1.ChatChannel\x12\r\n\x05table\x18\x04 \x01(\x05\x12!\n\x07speaker\x18\x05 \x01(\x0b\x32\x10.poque.v1.Member\x12\x13\n\x0b\x62y_director\x18\x06 \x01(\x08\x12\x0c\n\x04text\x18\x07 \x01(\t\"\x1b\n\nChatWanted\x12\r\n\x05\x61\x66ter\x18\x01 \x01(\x03\"|\n\nSayRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12&\n\x07\x63hannel\x18\x02 \x01(\x0e\x32\x15.poque.v1.ChatChannel\x12\r\n\x05table\x18\x03 \x01(\x05\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x12\n\nrequest_id\x18\x05 \x01(\t\"/\n\x0bSayResponse\x12 \n\x04line\x18\x01 \x01(\x0b\x32\x12.poque.v1.ChatLine\"w\n\x14ListChatLinesRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x02 \x01(\x03\x12\x12\n\nwith_muted\x18\x03 \x01(\x08\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"S\n\x15ListChatLinesResponse\x12!\n\x05lines\x18\x01 \x03(\x0b\x32\x12.poque.v1.ChatLine\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"!\n\x0bMuteRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"1\n\x0cMuteResponse\x12!\n\x07speaker\x18\x01 \x01(\x0b\x32\x10.poque.v1.Member\"#\n\rUnmuteRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"3\n\x0eUnmuteResponse\x12!\n\x07speaker\x18\x01 \x01(\x0b\x32\x10.poque.v1.Member\"\x12\n\x10ListMutesRequest\"7\n\x11ListMutesResponse\x12\"\n\x08speakers\x18\x01 \x03(\x0b\x32\x10.poque.v1.Member*w\n\x0b\x43hatChannel\x12\x1c\n\x18\x43HAT_CHANNEL_UNSPECIFIED\x10\x00\x12\x16\n\x12\x43HAT_CHANNEL_TABLE\x10\x01\x12\x1b\n\x17\x43HAT_CHANNEL_TOURNAMENT\x10\x02\x12\x15\n\x11\x43HAT_CHANNEL_RAIL\x10\x03\x32\xcd\x02\n\x0b\x43hatService\x12\x32\n\x03Say\x12\x14.poque.v1.SayRequest\x1a\x15.poque.v1.SayResponse\x12P\n\rListChatLines\x12\x1e.poque.v1.ListChatLinesRequest\x1a\x1f.poque.v1.ListChatLinesResponse\x12\x35\n\x04Mute\x12\x15.poque.v1.MuteRequest\x1a\x16.poque.v1.MuteResponse\x12;\n\x06Unmute\x12\x17.poque.v1.UnmuteRequest\x1a\x18.poque.v1.UnmuteResponse\x12\x44\n\tListMutes\x12\x1a.poque.v1.ListMutesRequest\x1a\x1b.poque.v1.ListMutesResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'poque.v1.chat_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_CHATCHANNEL']._serialized_start=987
-  _globals['_CHATCHANNEL']._serialized_end=1106
-  _globals['_CHATLINE']._serialized_start=67
-  _globals['_CHATLINE']._serialized_end=261
-  _globals['_SPEAKER']._serialized_start=263
-  _globals['_SPEAKER']._serialized_end=319
-  _globals['_CHATWANTED']._serialized_start=321
-  _globals['_CHATWANTED']._serialized_end=348
-  _globals['_SAYREQUEST']._serialized_start=350
-  _globals['_SAYREQUEST']._serialized_end=474
-  _globals['_SAYRESPONSE']._serialized_start=476
-  _globals['_SAYRESPONSE']._serialized_end=523
-  _globals['_LISTCHATLINESREQUEST']._serialized_start=525
-  _globals['_LISTCHATLINESREQUEST']._serialized_end=644
-  _globals['_LISTCHATLINESRESPONSE']._serialized_start=646
-  _globals['_LISTCHATLINESRESPONSE']._serialized_end=729
-  _globals['_MUTEREQUEST']._serialized_start=731
-  _globals['_MUTEREQUEST']._serialized_end=764
-  _globals['_MUTERESPONSE']._serialized_start=766
-  _globals['_MUTERESPONSE']._serialized_end=816
-  _globals['_UNMUTEREQUEST']._serialized_start=818
-  _globals['_UNMUTEREQUEST']._serialized_end=853
-  _globals['_UNMUTERESPONSE']._serialized_start=855
-  _globals['_UNMUTERESPONSE']._serialized_end=907
-  _globals['_LISTMUTESREQUEST']._serialized_start=909
-  _globals['_LISTMUTESREQUEST']._serialized_end=927
-  _globals['_LISTMUTESRESPONSE']._serialized_start=929
-  _globals['_LISTMUTESRESPONSE']._serialized_end=985
-  _globals['_CHATSERVICE']._serialized_start=1109
-  _globals['_CHATSERVICE']._serialized_end=1442
+  _globals['_CHATCHANNEL']._serialized_start=950
+  _globals['_CHATCHANNEL']._serialized_end=1069
+  _globals['_CHATLINE']._serialized_start=92
+  _globals['_CHATLINE']._serialized_end=285
+  _globals['_CHATWANTED']._serialized_start=287
+  _globals['_CHATWANTED']._serialized_end=314
+  _globals['_SAYREQUEST']._serialized_start=316
+  _globals['_SAYREQUEST']._serialized_end=440
+  _globals['_SAYRESPONSE']._serialized_start=442
+  _globals['_SAYRESPONSE']._serialized_end=489
+  _globals['_LISTCHATLINESREQUEST']._serialized_start=491
+  _globals['_LISTCHATLINESREQUEST']._serialized_end=610
+  _globals['_LISTCHATLINESRESPONSE']._serialized_start=612
+  _globals['_LISTCHATLINESRESPONSE']._serialized_end=695
+  _globals['_MUTEREQUEST']._serialized_start=697
+  _globals['_MUTEREQUEST']._serialized_end=730
+  _globals['_MUTERESPONSE']._serialized_start=732
+  _globals['_MUTERESPONSE']._serialized_end=781
+  _globals['_UNMUTEREQUEST']._serialized_start=783
+  _globals['_UNMUTEREQUEST']._serialized_end=818
+  _globals['_UNMUTERESPONSE']._serialized_start=820
+  _globals['_UNMUTERESPONSE']._serialized_end=871
+  _globals['_LISTMUTESREQUEST']._serialized_start=873
+  _globals['_LISTMUTESREQUEST']._serialized_end=891
+  _globals['_LISTMUTESRESPONSE']._serialized_start=893
+  _globals['_LISTMUTESRESPONSE']._serialized_end=948
+  _globals['_CHATSERVICE']._serialized_start=1072
+  _globals['_CHATSERVICE']._serialized_end=1405
 # @@protoc_insertion_point(module_scope)

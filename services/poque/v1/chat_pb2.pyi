@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from poque.v1 import settings_pb2 as _settings_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -80,8 +81,8 @@ class ChatLine(_message.Message):
         """When it was said."""
 
     @_builtins.property
-    def speaker(self) -> Global___Speaker:
-        """Who said it."""
+    def speaker(self) -> _settings_pb2.Member:
+        """Who said it, as they are now, after any renaming or merging."""
 
     def __init__(
         self,
@@ -90,7 +91,7 @@ class ChatLine(_message.Message):
         time: _timestamp_pb2.Timestamp | None = ...,
         channel: Global___ChatChannel.ValueType = ...,
         table: _builtins.int = ...,
-        speaker: Global___Speaker | None = ...,
+        speaker: _settings_pb2.Member | None = ...,
         by_director: _builtins.bool = ...,
         text: _builtins.str = ...,
     ) -> None: ...
@@ -101,36 +102,6 @@ class ChatLine(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ChatLine: _TypeAlias = ChatLine  # noqa: Y015
-
-@_typing.final
-class Speaker(_message.Message):
-    """An account as it is now, after any renaming or merging."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
-    NAME_FIELD_NUMBER: _builtins.int
-    BOT_FIELD_NUMBER: _builtins.int
-    account_id: _builtins.str
-    """Its id."""
-    name: _builtins.str
-    """Its name. Show it as plain text."""
-    bot: _builtins.bool
-    """Whether it is a bot's."""
-    def __init__(
-        self,
-        *,
-        account_id: _builtins.str = ...,
-        name: _builtins.str = ...,
-        bot: _builtins.bool = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "bot", b"bot", "name", b"name"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Speaker: _TypeAlias = Speaker  # noqa: Y015
 
 @_typing.final
 class ChatWanted(_message.Message):
@@ -314,13 +285,13 @@ class MuteResponse(_message.Message):
 
     SPEAKER_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def speaker(self) -> Global___Speaker:
+    def speaker(self) -> _settings_pb2.Member:
         """Who is muted."""
 
     def __init__(
         self,
         *,
-        speaker: Global___Speaker | None = ...,
+        speaker: _settings_pb2.Member | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["speaker", b"speaker"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -360,13 +331,13 @@ class UnmuteResponse(_message.Message):
 
     SPEAKER_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def speaker(self) -> Global___Speaker:
+    def speaker(self) -> _settings_pb2.Member:
         """Who is heard again."""
 
     def __init__(
         self,
         *,
-        speaker: Global___Speaker | None = ...,
+        speaker: _settings_pb2.Member | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["speaker", b"speaker"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -401,13 +372,13 @@ class ListMutesResponse(_message.Message):
 
     SPEAKERS_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def speakers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Speaker]:
+    def speakers(self) -> _containers.RepeatedCompositeFieldContainer[_settings_pb2.Member]:
         """All of them, by name."""
 
     def __init__(
         self,
         *,
-        speakers: _abc.Iterable[Global___Speaker] | None = ...,
+        speakers: _abc.Iterable[_settings_pb2.Member] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...

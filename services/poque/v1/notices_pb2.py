@@ -24,31 +24,19 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16poque/v1/notices.proto\x12\x08poque.v1\"%\n\x08\x43\x61lendar\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\"\"\n\x12GetCalendarRequest\x12\x0c\n\x04host\x18\x01 \x01(\t\";\n\x13GetCalendarResponse\x12$\n\x08\x63\x61lendar\x18\x01 \x01(\x0b\x32\x12.poque.v1.Calendar\"&\n\x16ReplaceCalendarRequest\x12\x0c\n\x04host\x18\x01 \x01(\t\"?\n\x17ReplaceCalendarResponse\x12$\n\x08\x63\x61lendar\x18\x01 \x01(\x0b\x32\x12.poque.v1.Calendar\"\x17\n\x15SendTestNoticeRequest\"F\n\x16SendTestNoticeResponse\x12,\n\ndeliveries\x18\x01 \x03(\x0b\x32\x18.poque.v1.NoticeDelivery\"?\n\x0eNoticeDelivery\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\x0e\n\x06scheme\x18\x02 \x01(\t\x12\r\n\x05\x66\x61ult\x18\x03 \x01(\t2\xb5\x01\n\x0f\x43\x61lendarService\x12J\n\x0bGetCalendar\x12\x1c.poque.v1.GetCalendarRequest\x1a\x1d.poque.v1.GetCalendarResponse\x12V\n\x0fReplaceCalendar\x12 .poque.v1.ReplaceCalendarRequest\x1a!.poque.v1.ReplaceCalendarResponse2d\n\rNoticeService\x12S\n\x0eSendTestNotice\x12\x1f.poque.v1.SendTestNoticeRequest\x1a .poque.v1.SendTestNoticeResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16poque/v1/notices.proto\x12\x08poque.v1\"\x17\n\x15SendTestNoticeRequest\"F\n\x16SendTestNoticeResponse\x12,\n\ndeliveries\x18\x01 \x03(\x0b\x32\x18.poque.v1.NoticeDelivery\"?\n\x0eNoticeDelivery\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\x0e\n\x06scheme\x18\x02 \x01(\t\x12\r\n\x05\x66\x61ult\x18\x03 \x01(\t2d\n\rNoticeService\x12S\n\x0eSendTestNotice\x12\x1f.poque.v1.SendTestNoticeRequest\x1a .poque.v1.SendTestNoticeResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'poque.v1.notices_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_CALENDAR']._serialized_start=36
-  _globals['_CALENDAR']._serialized_end=73
-  _globals['_GETCALENDARREQUEST']._serialized_start=75
-  _globals['_GETCALENDARREQUEST']._serialized_end=109
-  _globals['_GETCALENDARRESPONSE']._serialized_start=111
-  _globals['_GETCALENDARRESPONSE']._serialized_end=170
-  _globals['_REPLACECALENDARREQUEST']._serialized_start=172
-  _globals['_REPLACECALENDARREQUEST']._serialized_end=210
-  _globals['_REPLACECALENDARRESPONSE']._serialized_start=212
-  _globals['_REPLACECALENDARRESPONSE']._serialized_end=275
-  _globals['_SENDTESTNOTICEREQUEST']._serialized_start=277
-  _globals['_SENDTESTNOTICEREQUEST']._serialized_end=300
-  _globals['_SENDTESTNOTICERESPONSE']._serialized_start=302
-  _globals['_SENDTESTNOTICERESPONSE']._serialized_end=372
-  _globals['_NOTICEDELIVERY']._serialized_start=374
-  _globals['_NOTICEDELIVERY']._serialized_end=437
-  _globals['_CALENDARSERVICE']._serialized_start=440
-  _globals['_CALENDARSERVICE']._serialized_end=621
-  _globals['_NOTICESERVICE']._serialized_start=623
-  _globals['_NOTICESERVICE']._serialized_end=723
+  _globals['_SENDTESTNOTICEREQUEST']._serialized_start=36
+  _globals['_SENDTESTNOTICEREQUEST']._serialized_end=59
+  _globals['_SENDTESTNOTICERESPONSE']._serialized_start=61
+  _globals['_SENDTESTNOTICERESPONSE']._serialized_end=131
+  _globals['_NOTICEDELIVERY']._serialized_start=133
+  _globals['_NOTICEDELIVERY']._serialized_end=196
+  _globals['_NOTICESERVICE']._serialized_start=198
+  _globals['_NOTICESERVICE']._serialized_end=298
 # @@protoc_insertion_point(module_scope)

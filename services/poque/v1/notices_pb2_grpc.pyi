@@ -26,49 +26,6 @@ class _ServicerContext(_grpc.ServicerContext, _aio.ServicerContext):  # type: ig
 GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
-class CalendarServiceStub:
-    """The feed of coming events, in iCalendar, which the web port serves to anyone who has its address."""
-
-    @_typing.overload
-    def __new__(cls, channel: _grpc.Channel) -> _Self: ...
-    @_typing.overload
-    def __new__(cls, channel: _aio.Channel) -> CalendarServiceAsyncStub: ...
-    GetCalendar: _grpc.UnaryUnaryMultiCallable[_notices_pb2.GetCalendarRequest, _notices_pb2.GetCalendarResponse]
-    """Returns the feed's address. It holds no token, and gives nothing but the feed."""
-    ReplaceCalendar: _grpc.UnaryUnaryMultiCallable[_notices_pb2.ReplaceCalendarRequest, _notices_pb2.ReplaceCalendarResponse]
-    """Gives the feed a new address. The old one stops at once. For directors."""
-
-@_typing.type_check_only
-class CalendarServiceAsyncStub(CalendarServiceStub):
-    """The feed of coming events, in iCalendar, which the web port serves to anyone who has its address."""
-
-    def __init__(self, channel: _aio.Channel) -> None: ...
-    GetCalendar: _aio.UnaryUnaryMultiCallable[_notices_pb2.GetCalendarRequest, _notices_pb2.GetCalendarResponse]  # type: ignore[assignment]
-    """Returns the feed's address. It holds no token, and gives nothing but the feed."""
-    ReplaceCalendar: _aio.UnaryUnaryMultiCallable[_notices_pb2.ReplaceCalendarRequest, _notices_pb2.ReplaceCalendarResponse]  # type: ignore[assignment]
-    """Gives the feed a new address. The old one stops at once. For directors."""
-
-class CalendarServiceServicer(metaclass=_abc_1.ABCMeta):
-    """The feed of coming events, in iCalendar, which the web port serves to anyone who has its address."""
-
-    @_abc_1.abstractmethod
-    def GetCalendar(
-        self,
-        request: _notices_pb2.GetCalendarRequest,
-        context: _ServicerContext,
-    ) -> _typing.Union[_notices_pb2.GetCalendarResponse, _abc.Awaitable[_notices_pb2.GetCalendarResponse]]:
-        """Returns the feed's address. It holds no token, and gives nothing but the feed."""
-
-    @_abc_1.abstractmethod
-    def ReplaceCalendar(
-        self,
-        request: _notices_pb2.ReplaceCalendarRequest,
-        context: _ServicerContext,
-    ) -> _typing.Union[_notices_pb2.ReplaceCalendarResponse, _abc.Awaitable[_notices_pb2.ReplaceCalendarResponse]]:
-        """Gives the feed a new address. The old one stops at once. For directors."""
-
-def add_CalendarServiceServicer_to_server(servicer: CalendarServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
-
 class NoticeServiceStub:
     """Notices to the club's chat or mail. Only the operator sets their addresses, and no call tells them."""
 

@@ -48,7 +48,7 @@ def test_the_example_season_is_brought_in_once_and_published(cli):
     cli.text(f"roster import {roster}")
     final = cli.json(f"tournament create {EXAMPLES / 'final.toml'}")["id"]
     cli.text(f"season create {EXAMPLES / 'season.toml'}")
-    assert "would have 3 new nights" in cli.text(f'season import "Club league" {past} --dry-run')
+    assert "would have 3 new nights" in cli.text(f'season import "Club league" {past} --preview')
     assert cli.json(f'season import "Club league" {past}')["added"] == 3
     assert cli.json(f'season import "Club league" {past}')["unchanged"] == 3
 

@@ -7,7 +7,7 @@ import typer
 from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say
 from poque.client import connect
-from poque.v1.notices_pb2 import GetCalendarRequest, ReplaceCalendarRequest
+from poque.v1.calendar_pb2 import GetCalendarRequest, ReplaceCalendarRequest
 
 
 def command(

@@ -74,7 +74,7 @@ def export(which: Which, csv: Csv = False, json: Json = False) -> None:
     if json:
         print_json([as_data(line) for line in lines])
     elif csv:
-        print_csv(("time", "channel", "account", "name", "director", "text"), map(_row, lines))
+        print_csv(("time", "channel", "account_id", "name", "director", "text"), map(_row, lines))
     else:
         names = namesakes_in(lines)
         timed = [
@@ -133,7 +133,7 @@ def silence(
     client.director.SilencePlayer(
         request(director_pb2.SilencePlayerRequest, tournament_id=id, member=member, lift=lift, reason=reason)
     )
-    speaker = api.Speaker(account_id=account.id, name=account.name, bot=account.bot)
+    speaker = Member(account_id=account.id, name=account.name, bot=account.bot)
     _report(speaker, f"{'may speak again' if lift else 'is silenced'} in {id}", json=json)
 
 
@@ -185,7 +185,7 @@ def _row(line: api.ChatLine) -> tuple[object, ...]:
     )
 
 
-def _report(speaker: api.Speaker, what: str, *, json: bool) -> None:
+def _report(speaker: Member, what: str, *, json: bool) -> None:
     if json:
         print_json(as_data(speaker))
     else:

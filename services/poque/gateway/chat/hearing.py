@@ -8,7 +8,8 @@ from poque.internal.v1.chat_pb2 import FindPlayersRequest, FindPlayersResponse, 
 from poque.runtime.redis.members import Members
 from poque.runtime.rpc.peers import Peers
 from poque.v1.account_pb2 import Account
-from poque.v1.chat_pb2 import CHAT_CHANNEL_RAIL, ChatLine, Speaker
+from poque.v1.chat_pb2 import CHAT_CHANNEL_RAIL, ChatLine
+from poque.v1.settings_pb2 import Member
 
 
 class Said(NamedTuple):
@@ -43,8 +44,8 @@ class Hearing:
         return dict(FindPlayersResponse.FromString(answer).tables)
 
 
-def speaker_of(account: Account) -> Speaker:
-    return Speaker(account_id=account.id, name=account.name, bot=account.bot)
+def speaker_of(account: Account) -> Member:
+    return Member(account_id=account.id, name=account.name, bot=account.bot)
 
 
 def _shown(kept: KeptLine, account: Account) -> ChatLine:

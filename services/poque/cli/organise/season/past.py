@@ -92,8 +92,8 @@ def import_results(
     since: Since = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")
+    only_preview: Annotated[
+        bool, typer.Option("--preview", help="Say what would change, and change nothing.")
     ] = False,
     reason: Reason = "",
     json: Json = False,
@@ -104,7 +104,9 @@ def import_results(
     calendar = Calendar(dates, _day(since or season.settings.first_date))
     read = _noted(read_past_results(file, calendar, cells, sheet, encoding))
     accounts = accounts_of(read, find.accounts(client))
-    asked = request(api.ImportSeasonNightsRequest, season_id=season.id, validate_only=dry_run, reason=reason)
+    asked = request(
+        api.ImportSeasonNightsRequest, season_id=season.id, validate_only=only_preview, reason=reason
+    )
     for night in read.nights:
         results = (
             api.PastResult(
@@ -132,7 +134,7 @@ def import_results(
     counts = (
         f"{counted(done.added, 'new night')}, {done.replaced:,} replaced and {done.unchanged:,} unchanged"
     )
-    say(f"{season.settings.name} {'would have' if dry_run else 'has'} {counts}.")
+    say(f"{season.settings.name} {'would have' if only_preview else 'has'} {counts}.")
 
 
 def _day(typed_date: str | None) -> date | None:
