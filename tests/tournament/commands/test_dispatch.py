@@ -37,7 +37,8 @@ def test_every_public_request_of_a_command_has_its_handler():
     public = {
         field.name for field in fields if field.message_type and field.message_type.file.package == "poque.v1"
     }
-    assert public == ACTS.keys() | READS.keys()
+    between_services = {"ask_to_speak", "find_players", "qualify"}
+    assert public | between_services == ACTS.keys() | READS.keys()
 
 
 def test_a_repeated_request_gets_the_first_answer_and_buys_nothing_more():
