@@ -27,7 +27,7 @@ def _to_format_2(tournament: Json) -> None:
     tournament["rules_version"] = 0 if tournament["started_ms"] is None else 1
     tournament |= {"chat_off": None, "silenced": {}}
     tournament["plan"]["chat"] = {"off": False, "silenced": []}
-    tournament["plan"]["season"] = None
+    tournament["plan"]["season"], tournament["qualified"] = None, []
     tournament["plan"] |= {"format": "freezeout", "satellite": None}
     tournament |= {"rounds": [], "seats_won": {}, "seat_target": "", "seat_answers": {}}
     tournament["no_shows_taken"] = False

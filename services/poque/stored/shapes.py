@@ -378,6 +378,7 @@ class Tournament(Shape):
     announcement: tuple[int, str] | None
     chat_off: bool | None
     silenced: dict[str, bool]
+    qualified: list[str]
     entries: dict[int, Entry]
     tables: dict[int, Table]
     closing: dict[int, int]

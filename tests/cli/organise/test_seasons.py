@@ -124,6 +124,7 @@ def test_the_leaders_are_called_to_the_final_once(cli, platform, entry):
         return [each["name"] for each in shown["finalists"]]
 
     assert called() == ["Ann", "Bob"]
+    cli.text(f"tournament edit {final} event.toml")
     assert "invitation" in cli.refusal(f"tournament register {final}", tokens[2])
     for token in tokens[:2] if entry == "invite" else ():
         cli.text(f"tournament register {final}", token)

@@ -71,3 +71,14 @@ async def test_one_who_entered_before_a_merge_is_not_entered_again_by_an_edit(se
     service = Service(entries=entries("merged"))
     await send(service, "update_tournament", "merged")
     assert entered(service) == {"merged": "merged"}
+
+
+def test_an_edit_keeps_a_seasons_invitations_even_through_a_merge_but_not_the_files():
+    service = Service(entries={"invited": [{"account_id": "a1", "name": "Guest"}], "invitation_only": True})
+    for id in ("a2", "merged"):
+        service.send(qualify={"member": {"account_id": id, "name": id}})
+    service.send(changed_members={"accounts": {"merged": Account(id="heir", name="Heir")}})
+    for _ in range(2):
+        settings = {"name": "Final", "game": {"name": "bluff"}, "entries": entries("same")}
+        service.send(update_tournament={"settings": settings})
+    assert [each.account_id for each in service.machine.tournament.plan.entries.invited] == ["a2", "heir"]

@@ -111,6 +111,7 @@ def set_level(t: Tournament, number: int, why: Why) -> None:
 def edit(t: Tournament, plan: Plan, due_ms: int | None, why: Why) -> None:
     """Entries stay. If the price changes, each gets the old one back and pays the new."""
     require_not_started(t, "Only its later levels, clock and entries can be amended now.")
+    plan = with_the_qualified(t, plan)
     field = [entry for entry in t.entries.values() if entry.in_field]
     joining = sum(member.account_id not in t.by_account for member in plan.entries.roster)
     entrants = len(field) + joining + sum(plan.house_bots.counts.values())
@@ -173,10 +174,21 @@ def put_back(t: Tournament, entry: Entry, why: Why) -> None:
 def invite(t: Tournament, member: Member, why: Why) -> None:
     """Only a director may know who is invited, so the record names no one."""
     require_not_over(t)
+    if member.account_id not in t.qualified:
+        t.qualified.append(member.account_id)
     if not (settings := t.plan.entries).lists(member.account_id):
         settings = settings.model_copy(update={"invited": (*settings.invited, member)})
         t.plan = t.plan.model_copy(update={"entries": settings})
         t.record("edit", "One more player is invited.", why)
+
+
+def with_the_qualified(t: Tournament, plan: Plan) -> Plan:
+    """A season's invitations are in no file, so new settings keep them."""
+    listed = {each.account_id: each for each in (*t.plan.entries.roster, *t.plan.entries.invited)}
+    if not (kept := [listed[id] for id in t.qualified if id in listed and not plan.entries.lists(id)]):
+        return plan
+    settings = plan.entries.model_copy(update={"invited": (*plan.entries.invited, *kept)})
+    return plan.model_copy(update={"entries": settings})
 
 
 def add_house_bots(t: Tournament, strategy: str, count: int, why: Why) -> None:

@@ -44,6 +44,7 @@ def follow(t: Tournament, changes: Changes) -> None:
     lists = {"invited": relisted(old.invited, changes), "roster": relisted(old.roster, changes)}
     if (new := old.model_copy(update=lists)) != old:
         t.plan = t.plan.model_copy(update={"entries": new})
+    t.qualified = list(dict.fromkeys(changes[id].account_id if id in changes else id for id in t.qualified))
     for account_id, now in sorted(changes.items()):
         if entry := t.by_account.get(account_id):
             if now.account_id != account_id:

@@ -259,6 +259,7 @@ class Tournament:
     announcement: tuple[int, str] | None = None
     chat_off: bool | None = None  # the director's word, if they have given one
     silenced: dict[str, bool] = field(default_factory=dict)  # likewise, by account
+    qualified: list[str] = field(default_factory=list)  # the accounts that a season has invited
     entries: dict[int, Entry] = field(default_factory=dict)
     tables: dict[int, Table] = field(default_factory=dict)
     closing: dict[int, int] = field(default_factory=dict)  # tables yet to confirm it, and their versions
