@@ -284,7 +284,8 @@ class DirectorServiceServicer:
 
     def RestoreOccurrence(self, request, context):
         """Takes back the skips of a date, whether SkipOccurrence or the settings made them. If that night comes before
-        the open occurrence, it opens in its place: the other is cancelled, and opens afresh in its turn.
+        the open occurrence, it opens in its place: the other is cancelled, and opens again in its turn. A night
+        that opens again has the entries and the changes that it had.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

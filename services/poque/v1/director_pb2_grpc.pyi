@@ -86,7 +86,8 @@ class DirectorServiceStub:
     """
     RestoreOccurrence: _grpc.UnaryUnaryMultiCallable[_director_pb2.RestoreOccurrenceRequest, _director_pb2.RestoreOccurrenceResponse]
     """Takes back the skips of a date, whether SkipOccurrence or the settings made them. If that night comes before
-    the open occurrence, it opens in its place: the other is cancelled, and opens afresh in its turn.
+    the open occurrence, it opens in its place: the other is cancelled, and opens again in its turn. A night
+    that opens again has the entries and the changes that it had.
     """
     EndSeries: _grpc.UnaryUnaryMultiCallable[_director_pb2.EndSeriesRequest, _director_pb2.EndSeriesResponse]
     """Cancels the occurrence that is next to start and schedules no more. One that is running plays on and
@@ -151,7 +152,8 @@ class DirectorServiceAsyncStub(DirectorServiceStub):
     """
     RestoreOccurrence: _aio.UnaryUnaryMultiCallable[_director_pb2.RestoreOccurrenceRequest, _director_pb2.RestoreOccurrenceResponse]  # type: ignore[assignment]
     """Takes back the skips of a date, whether SkipOccurrence or the settings made them. If that night comes before
-    the open occurrence, it opens in its place: the other is cancelled, and opens afresh in its turn.
+    the open occurrence, it opens in its place: the other is cancelled, and opens again in its turn. A night
+    that opens again has the entries and the changes that it had.
     """
     EndSeries: _aio.UnaryUnaryMultiCallable[_director_pb2.EndSeriesRequest, _director_pb2.EndSeriesResponse]  # type: ignore[assignment]
     """Cancels the occurrence that is next to start and schedules no more. One that is running plays on and
@@ -327,7 +329,8 @@ class DirectorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_director_pb2.RestoreOccurrenceResponse, _abc.Awaitable[_director_pb2.RestoreOccurrenceResponse]]:
         """Takes back the skips of a date, whether SkipOccurrence or the settings made them. If that night comes before
-        the open occurrence, it opens in its place: the other is cancelled, and opens afresh in its turn.
+        the open occurrence, it opens in its place: the other is cancelled, and opens again in its turn. A night
+        that opens again has the entries and the changes that it had.
         """
 
     @_abc_1.abstractmethod

@@ -59,6 +59,25 @@ def test_a_revoked_member_is_left_out_of_the_nights_that_open_later(poque):  # n
     poque.text("series end Rostered")
 
 
+def test_registrations_come_back_with_their_night_by_the_accounts_as_they_are_now(poque, platform):  # noqa: F811
+    def entered(night):
+        return [line["entry"]["name"] for line in poque.json(f"tournament roll-call {night}")["lines"]]
+
+    players = [platform.player(name) for name in ("First", "Gone", "Second")]
+    write("Undone", WEEKLY.format(19))
+    night = poque.json("tournament create event.toml")["id"]
+    for _, token in players[:2]:
+        poque.text(f"tournament register {night}", token)
+    night = poque.json("series skip Undone")["next_tournament_id"]
+    poque.text(f"tournament register {night}", players[2][1])
+    poque.text(f"account rename {players[0][0].id} Foremost")
+    poque.text(f"account retire {players[1][0].id}")
+    assert entered(poque.json("series unskip Undone")["next_tournament_id"]) == ["Foremost"]
+    assert entered(poque.json("series skip Undone")["next_tournament_id"]) == ["Second"]
+    assert [poque.json(f"account show {each.id}")["balance"] for each, _ in players] == [0, 0, -10]
+    poque.text("series end Undone")
+
+
 def test_creating_twice_gives_a_warning_until_the_first_is_over(poque):  # noqa: F811
     def warning(name, schedule):
         write(name, schedule)

@@ -118,6 +118,46 @@ def test_the_skip_of_the_next_night_is_taken_back(dates):
     assert pass_days(season, 2) == ([0] if dates else [0, 1])
 
 
+def act(season, id, name, **command):
+    season.tell_tournament(id, TournamentCommand(caller=Account(id=name, name=name), **command))
+
+
+def field(season, id):
+    entries = season.tournaments[id].tournament.entries.values()
+    return {entry.name: entry.points_paid for entry in entries if entry.in_field}
+
+
+def test_a_night_that_opens_again_has_its_entries_and_its_own_changes():
+    season = Season()
+    act(season, "s-1", "early", register={})
+    act(season, "s-1", "bob", withdraw={})
+    act(season, "s-1", "d", disqualify_player={"entry": 3})
+    season.ask("skip")
+    act(season, "s-2", "late", register={})
+    act(season, "s-2", "d", add_house_bots={"strategy": "caller", "count": 1})
+    edit_night(season, "s-2", SEVEN_MS + 25 * HOUR_MS, prizes={"buy_in": 50})
+
+    season.ask("restore")
+    assert field(season, "s-3") == {"ann": 10, "early": 10}
+    with refused("DISQUALIFIED"):
+        act(season, "s-3", "cy", register={})
+    season.ask("update", settings=settings(schedule=daily(18), stack=500))
+    assert pass_days(season, 3) == [-1 / 24, 25 / 24, 47 / 24]
+    assert field(season, "s-4") == dict.fromkeys(("ann", "bob", "cy", "late", "caller 1"), 50)
+    assert season.get("s-4").settings.stack == 500
+    assert field(season, "s-5") == dict.fromkeys(("ann", "bob", "cy"), 10)
+
+
+def test_a_night_opens_again_though_its_changes_and_its_entries_no_longer_fit():
+    season = Season()
+    edit_night(season, "s-1", entries={"roster": ROSTER, "least": 6})
+    act(season, "s-1", "guest", register={})
+    season.ask("skip")
+    season.ask("update", settings=settings(entries={"roster": ROSTER, "most": 3}))
+    season.ask("restore")
+    assert ([*field(season, "s-3")], season.get("s-3").settings.entries.least) == (["ann", "bob", "cy"], 2)
+
+
 def test_a_listed_skip_that_was_taken_back_stays_so_through_an_edit():
     schedule = daily(skip=[day(1), day(2)])
     season = Season(schedule=schedule)

@@ -56,6 +56,8 @@ class Season:
 
     def tell_tournament(self, id, command):
         command.rules_version = LATEST
+        if earlier_id := command.occurrence.earlier_id:
+            command.occurrence.earlier = self.tell_tournament(earlier_id, TournamentCommand(get_state=True))
         machine = self.tournaments.get(id) or TournamentMachine(id, b"")
         step = machine.apply(command.SerializeToString(), self.now_ms)
         self.tournaments[id] = machine

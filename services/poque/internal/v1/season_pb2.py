@@ -29,23 +29,26 @@ from poque.v1 import account_pb2 as poque_dot_v1_dot_account__pb2
 from poque.v1 import director_pb2 as poque_dot_v1_dot_director__pb2
 from poque.v1 import play_pb2 as poque_dot_v1_dot_play__pb2
 from poque.v1 import season_pb2 as poque_dot_v1_dot_season__pb2
+from poque.v1 import settings_pb2 as poque_dot_v1_dot_settings__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1epoque/internal/v1/season.proto\x12\x11poque.internal.v1\x1a\"poque/internal/v1/membership.proto\x1a\x1fpoque/internal/v1/erasure.proto\x1a\"poque/internal/v1/tournament.proto\x1a\x16poque/v1/account.proto\x1a\x17poque/v1/director.proto\x1a\x13poque/v1/play.proto\x1a\x15poque/v1/season.proto\"\xa2\x04\n\rSeriesCommand\x12!\n\x06\x63\x61ller\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\x12\x13\n\x0bmoved_to_ms\x18\x06 \x01(\x03\x12\r\n\x03get\x18\x02 \x01(\x08H\x00\x12\x19\n\x0foccurrence_left\x18\x03 \x01(\tH\x00\x12\x30\n\tduty_done\x18\x04 \x01(\x0b\x32\x1b.poque.internal.v1.DutyDoneH\x00\x12\x11\n\x07resumed\x18\x05 \x01(\x08H\x00\x12+\n\x05\x65rase\x18\x64 \x01(\x0b\x32\x1a.poque.internal.v1.ErasureH\x00\x12<\n\x0f\x63hanged_members\x18\t \x01(\x0b\x32!.poque.internal.v1.ChangedMembersH\x00\x12\x33\n\x06\x63reate\x18\n \x01(\x0b\x32!.poque.v1.CreateTournamentRequestH\x00\x12/\n\x06update\x18\x0b \x01(\x0b\x32\x1d.poque.v1.UpdateSeriesRequestH\x00\x12/\n\x04skip\x18\x0c \x01(\x0b\x32\x1f.poque.v1.SkipOccurrenceRequestH\x00\x12)\n\x03\x65nd\x18\r \x01(\x0b\x32\x1a.poque.v1.EndSeriesRequestH\x00\x12\x35\n\x07restore\x18\x0e \x01(\x0b\x32\".poque.v1.RestoreOccurrenceRequestH\x00\x42\x06\n\x04kind\"P\n\x0cSeriesAnswer\x12 \n\x06series\x18\x01 \x01(\x0b\x32\x10.poque.v1.Series\x12\x1e\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x0f.poque.v1.Error\"d\n\x04\x44uty\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x35\n\x07\x63ommand\x18\x03 \x01(\x0b\x32$.poque.internal.v1.TournamentCommand\":\n\x08\x44utyDone\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12\x1e\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x0f.poque.v1.Error\"\xd5\x02\n\x0eSeriesSnapshot\x12 \n\x06series\x18\x01 \x01(\x0b\x32\x10.poque.v1.Series\x12\x12\n\noccurrence\x18\x02 \x01(\x05\x12\x0e\n\x06opened\x18\x03 \x01(\x08\x12%\n\x04\x64uty\x18\x04 \x01(\x0b\x32\x17.poque.internal.v1.Duty\x12\x14\n\x0c\x64uties_given\x18\x05 \x01(\x03\x12\x31\n\x07request\x18\x06 \x01(\x0b\x32 .poque.internal.v1.SeriesCommand\x12\x33\n\x08receipts\x18\x07 \x03(\x0b\x32!.poque.internal.v1.RequestReceipt\x12\x1f\n\x05\x64raft\x18\x08 \x01(\x0b\x32\x10.poque.v1.Series\x12\x10\n\x08restored\x18\t \x03(\t\x12\x0f\n\x07ran_out\x18\n \x01(\x08\x12\x14\n\x0cnotes_nights\x18\x0b \x01(\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1epoque/internal/v1/season.proto\x12\x11poque.internal.v1\x1a\"poque/internal/v1/membership.proto\x1a\x1fpoque/internal/v1/erasure.proto\x1a\"poque/internal/v1/tournament.proto\x1a\x16poque/v1/account.proto\x1a\x17poque/v1/director.proto\x1a\x13poque/v1/play.proto\x1a\x15poque/v1/season.proto\x1a\x17poque/v1/settings.proto\"\xa2\x04\n\rSeriesCommand\x12!\n\x06\x63\x61ller\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\x12\x13\n\x0bmoved_to_ms\x18\x06 \x01(\x03\x12\r\n\x03get\x18\x02 \x01(\x08H\x00\x12\x19\n\x0foccurrence_left\x18\x03 \x01(\tH\x00\x12\x30\n\tduty_done\x18\x04 \x01(\x0b\x32\x1b.poque.internal.v1.DutyDoneH\x00\x12\x11\n\x07resumed\x18\x05 \x01(\x08H\x00\x12+\n\x05\x65rase\x18\x64 \x01(\x0b\x32\x1a.poque.internal.v1.ErasureH\x00\x12<\n\x0f\x63hanged_members\x18\t \x01(\x0b\x32!.poque.internal.v1.ChangedMembersH\x00\x12\x33\n\x06\x63reate\x18\n \x01(\x0b\x32!.poque.v1.CreateTournamentRequestH\x00\x12/\n\x06update\x18\x0b \x01(\x0b\x32\x1d.poque.v1.UpdateSeriesRequestH\x00\x12/\n\x04skip\x18\x0c \x01(\x0b\x32\x1f.poque.v1.SkipOccurrenceRequestH\x00\x12)\n\x03\x65nd\x18\r \x01(\x0b\x32\x1a.poque.v1.EndSeriesRequestH\x00\x12\x35\n\x07restore\x18\x0e \x01(\x0b\x32\".poque.v1.RestoreOccurrenceRequestH\x00\x42\x06\n\x04kind\"P\n\x0cSeriesAnswer\x12 \n\x06series\x18\x01 \x01(\x0b\x32\x10.poque.v1.Series\x12\x1e\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x0f.poque.v1.Error\"d\n\x04\x44uty\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x35\n\x07\x63ommand\x18\x03 \x01(\x0b\x32$.poque.internal.v1.TournamentCommand\":\n\x08\x44utyDone\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12\x1e\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x0f.poque.v1.Error\"\x87\x03\n\x0eSeriesSnapshot\x12 \n\x06series\x18\x01 \x01(\x0b\x32\x10.poque.v1.Series\x12\x12\n\noccurrence\x18\x02 \x01(\x05\x12\x0e\n\x06opened\x18\x03 \x01(\x08\x12%\n\x04\x64uty\x18\x04 \x01(\x0b\x32\x17.poque.internal.v1.Duty\x12\x14\n\x0c\x64uties_given\x18\x05 \x01(\x03\x12\x31\n\x07request\x18\x06 \x01(\x0b\x32 .poque.internal.v1.SeriesCommand\x12\x33\n\x08receipts\x18\x07 \x03(\x0b\x32!.poque.internal.v1.RequestReceipt\x12\x1f\n\x05\x64raft\x18\x08 \x01(\x0b\x32\x10.poque.v1.Series\x12\x10\n\x08restored\x18\t \x03(\t\x12\x0f\n\x07ran_out\x18\n \x01(\x08\x12\x14\n\x0cnotes_nights\x18\x0b \x01(\x08\x12\x30\n\x07shelved\x18\x0c \x03(\x0b\x32\x1f.poque.internal.v1.ShelvedNight\"[\n\x0cShelvedNight\x12\x1e\n\x05night\x18\x01 \x01(\x0b\x32\x0f.poque.v1.Night\x12+\n\x05given\x18\x02 \x01(\x0b\x32\x1c.poque.v1.TournamentSettingsb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'poque.internal.v1.season_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_SERIESCOMMAND']._serialized_start=252
-  _globals['_SERIESCOMMAND']._serialized_end=798
-  _globals['_SERIESANSWER']._serialized_start=800
-  _globals['_SERIESANSWER']._serialized_end=880
-  _globals['_DUTY']._serialized_start=882
-  _globals['_DUTY']._serialized_end=982
-  _globals['_DUTYDONE']._serialized_start=984
-  _globals['_DUTYDONE']._serialized_end=1042
-  _globals['_SERIESSNAPSHOT']._serialized_start=1045
-  _globals['_SERIESSNAPSHOT']._serialized_end=1386
+  _globals['_SERIESCOMMAND']._serialized_start=277
+  _globals['_SERIESCOMMAND']._serialized_end=823
+  _globals['_SERIESANSWER']._serialized_start=825
+  _globals['_SERIESANSWER']._serialized_end=905
+  _globals['_DUTY']._serialized_start=907
+  _globals['_DUTY']._serialized_end=1007
+  _globals['_DUTYDONE']._serialized_start=1009
+  _globals['_DUTYDONE']._serialized_end=1067
+  _globals['_SERIESSNAPSHOT']._serialized_start=1070
+  _globals['_SERIESSNAPSHOT']._serialized_end=1461
+  _globals['_SHELVEDNIGHT']._serialized_start=1463
+  _globals['_SHELVEDNIGHT']._serialized_end=1554
 # @@protoc_insertion_point(module_scope)

@@ -14,6 +14,7 @@ from poque.v1 import account_pb2 as _account_pb2
 from poque.v1 import director_pb2 as _director_pb2
 from poque.v1 import play_pb2 as _play_pb2
 from poque.v1 import season_pb2 as _season_pb2
+from poque.v1 import settings_pb2 as _settings_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -201,6 +202,7 @@ class SeriesSnapshot(_message.Message):
     RESTORED_FIELD_NUMBER: _builtins.int
     RAN_OUT_FIELD_NUMBER: _builtins.int
     NOTES_NIGHTS_FIELD_NUMBER: _builtins.int
+    SHELVED_FIELD_NUMBER: _builtins.int
     occurrence: _builtins.int
     """The number of the occurrence that is next to start, and whether it exists yet."""
     opened: _builtins.bool
@@ -231,6 +233,8 @@ class SeriesSnapshot(_message.Message):
     def restored(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Dates whose skips were taken back, and stay so though an edit lists them."""
 
+    @_builtins.property
+    def shelved(self) -> _containers.RepeatedCompositeFieldContainer[Global___ShelvedNight]: ...
     def __init__(
         self,
         *,
@@ -245,11 +249,40 @@ class SeriesSnapshot(_message.Message):
         restored: _abc.Iterable[_builtins.str] | None = ...,
         ran_out: _builtins.bool = ...,
         notes_nights: _builtins.bool = ...,
+        shelved: _abc.Iterable[Global___ShelvedNight] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft", "duty", b"duty", "request", b"request", "series", b"series"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft", "duties_given", b"duties_given", "duty", b"duty", "notes_nights", b"notes_nights", "occurrence", b"occurrence", "opened", b"opened", "ran_out", b"ran_out", "receipts", b"receipts", "request", b"request", "restored", b"restored", "series", b"series"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft", "duties_given", b"duties_given", "duty", b"duty", "notes_nights", b"notes_nights", "occurrence", b"occurrence", "opened", b"opened", "ran_out", b"ran_out", "receipts", b"receipts", "request", b"request", "restored", b"restored", "series", b"series", "shelved", b"shelved"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SeriesSnapshot: _TypeAlias = SeriesSnapshot  # noqa: Y015
+
+@_typing.final
+class ShelvedNight(_message.Message):
+    """A night whose occurrence the series cancelled, and which may yet open again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NIGHT_FIELD_NUMBER: _builtins.int
+    GIVEN_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def night(self) -> _season_pb2.Night: ...
+    @_builtins.property
+    def given(self) -> _settings_pb2.TournamentSettings:
+        """What the series had given the occurrence."""
+
+    def __init__(
+        self,
+        *,
+        night: _season_pb2.Night | None = ...,
+        given: _settings_pb2.TournamentSettings | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["given", b"given", "night", b"night"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["given", b"given", "night", b"night"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ShelvedNight: _TypeAlias = ShelvedNight  # noqa: Y015

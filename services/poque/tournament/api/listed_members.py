@@ -2,6 +2,7 @@
 
 from poque.internal.v1.tournament_pb2 import TournamentCommand
 from poque.runtime.redis.members import Members
+from poque.tournament.commands.carry_over import earlier_in
 from poque.tournament.commands.requests import request_of
 from poque.tournament.commands.rosters import why_left_out
 
@@ -12,6 +13,8 @@ async def note_changed_members(command: TournamentCommand, members: Members) -> 
         return
     entries = request_of(command).settings.entries
     listed = [*entries.invited, *entries.roster]
+    if earlier := earlier_in(command):
+        listed += (*earlier.plan.entries.invited, *earlier.plan.entries.roster, *earlier.by_account.values())
     accounts = await members.current(member.account_id for member in listed)
     for member in listed:
         account = accounts.get(member.account_id)

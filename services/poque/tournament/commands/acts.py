@@ -13,7 +13,7 @@ from poque.rules.games import named_game
 from poque.runtime.process.credentials import HOUSE
 from poque.runtime.rpc.rights import require_active
 from poque.stored import first_defaults
-from poque.tournament.commands import own_changes, rosters, views
+from poque.tournament.commands import carry_over, own_changes, rosters, views
 from poque.tournament.commands.requests import check_reason, declared_in, request_of
 from poque.tournament.machine import (
     amendments,
@@ -78,8 +78,12 @@ def _act(
 
 
 def new_tournament(id: str, command: TournamentCommand, now_ms: int) -> Tournament:
-    plan = rosters.as_it_is_now(_plan(command), command.listed_members.accounts)
+    plan = _plan(command)
     due_ms = _due_ms(plan, command, now_ms)
+    if earlier := carry_over.earlier_in(command):
+        plan = carry_over.plan_of(earlier, command, plan, now_ms)
+        due_ms = plan.schedule.start_ms
+    plan = rosters.as_it_is_now(plan, command.listed_members.accounts)
     return starting.create(
         id, plan, command.seed, now_ms, series_id=command.occurrence.series_id, due_ms=due_ms
     )
@@ -147,10 +151,13 @@ def answer_final_deal(t: Tournament, command: TournamentCommand) -> FinalDeal:
 
 @_act(director_pb2.CreateTournamentResponse)
 def create_tournament(t: Tournament, command: TournamentCommand) -> None:
-    starting.open_registration(t, _why(command))
-    rosters.record_changes(
-        t, command.create_tournament.settings.entries.roster, command.listed_members.accounts
-    )
+    roster, changed = [*command.create_tournament.settings.entries.roster], command.listed_members.accounts
+    if earlier := carry_over.earlier_in(command):
+        carry_over.open_registration(t, earlier, changed, _why(command))
+        roster = [member for member in roster if member.account_id not in earlier.by_account]
+    else:
+        starting.open_registration(t, _why(command))
+    rosters.record_changes(t, roster, changed)
 
 
 @_act(director_pb2.UpdateTournamentResponse)

@@ -144,6 +144,8 @@ class TournamentMachine:
                 flow.step(t, now_ms, members.follow, changes)
             case "erase":
                 return erasure.erase(t, self._receipts, message.erase, now_ms, is_dormant=self.dormant)
+            case "get_state":
+                return Step(snapshot.dump(t), changed=False)
             case "attend":
                 return self._attend(t, message.attend, message.caller, now_ms)
             case _ if kind in READS:

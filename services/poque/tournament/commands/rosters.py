@@ -49,4 +49,4 @@ def record_changes(t: Tournament, roster: Iterable[Member | settings_pb2.Member]
             t.record("left-out", f"{who} is on the roster, and is left out.", Why(reason))
         elif account.id != member.account_id:
             text = f"The roster lists an account that was merged, so its entry is {account.name}'s."
-            t.record("roster", text, Why("That account has the record."), t.by_account[account.id])
+            t.record("roster", text, Why("That account has the record."), t.by_account.get(account.id))

@@ -18,7 +18,7 @@ from poque.runtime.redis.writes import Write
 from poque.tournament.commands.members import relist
 from poque.tournament.commands.receipts import Receipts
 from poque.tournament.commands.requests import MOST_REASON_CHARS, check_reason, request_of
-from poque.tournament.series import keys, skips
+from poque.tournament.series import keys, shelf, skips
 from poque.tournament.series.timetable import Timetable
 from poque.v1.director_pb2 import CancelTournamentRequest, CreateTournamentRequest, UpdateTournamentRequest
 from poque.v1.season_pb2 import NIGHT_STATE_STARTED, Series
@@ -194,7 +194,10 @@ class SeriesMachine:
         if day in self._series.settings.schedule.skip:
             self._state.restored[:] = [*self._state.restored, day][-MOST_SKIPS:]
         if self._due_ms and Timetable(draft).soonest(self._due_ms, now_ms) != self._due_ms:
-            reason = f"The night of {day} is on after all, and comes first. This one opens again in its turn."
+            reason = (
+                f"The night of {day} is on after all, and comes first. "
+                "This one opens again in its turn, with its entries."
+            )
             self._ask_to_cancel(command, f"{reason} {command.restore.reason}".strip()[:MOST_REASON_CHARS])
             self._state.draft.CopyFrom(draft)
         else:
@@ -231,6 +234,7 @@ class SeriesMachine:
             self._move_on(duty.tournament_id, now_ms)
             self._end(now_ms)
             state.ran_out = False
+            state.ClearField("shelved")
         elif refused := done.HasField("error"):
             state.ClearField("request")
         else:
@@ -249,6 +253,8 @@ class SeriesMachine:
         if state.request.HasField("update") and not state.HasField("draft"):
             draft.settings.CopyFrom(plan_to_proto(_recurring(state.request.update.settings), members=True))
         if duty.command.HasField("cancel_tournament"):
+            if due_ms:
+                shelf.put(state, duty.tournament_id, due_ms, _once(self._series.settings, due_ms))
             self._move_on(duty.tournament_id, now_ms)
             self._adopt(draft, now_ms)
             after_ms = max(due_ms, now_ms) if state.request.HasField("skip") else now_ms
@@ -306,7 +312,11 @@ class SeriesMachine:
                 settings=_once(self._series.settings, self._due_ms),
                 reason=state.request.create.reason or f"It is occurrence {state.occurrence} of its series.",
             )
-            self._give(TournamentCommand(caller=state.request.caller, create_tournament=create), self._due_ms)
+            earlier = shelf.take(state, self._due_ms, now_ms) if self._due_ms else None
+            duty = TournamentCommand(
+                caller=state.request.caller, create_tournament=create, occurrence=earlier
+            )
+            self._give(duty, self._due_ms)
         if not self.dormant:
             return Step(effects=[self._duty()])
 

@@ -8,6 +8,7 @@ from typing import Any
 from poque.errors import Code, Refusal
 from poque.internal.v1.satellite_pb2 import SeatOffer
 from poque.internal.v1.season_pb2 import Duty, DutyDone, SeriesCommand
+from poque.internal.v1.tournament_pb2 import TournamentCommand
 from poque.runtime.journal.answers import Answer
 from poque.runtime.journal.machine import Machine
 from poque.runtime.journal.router import Router
@@ -36,7 +37,8 @@ class SeriesWriter(TournamentWriter):
         super().__init__(service)
         self._occurrences, self._past, self._spawn = tournaments, past, service.spawn
         self._members = Members(service.redis)
-        self._courier = SeatCourier(service, self, Tournaments(tournaments, past, self._members))
+        self._routed = Tournaments(tournaments, past, self._members)
+        self._courier = SeatCourier(service, self, self._routed)
 
     def restore(self, key: str, snapshot: bytes) -> Machine[Any]:
         if key.startswith(MACHINE_PREFIX):
@@ -59,14 +61,26 @@ class SeriesWriter(TournamentWriter):
 
     async def _send(self, key: str, duty: Duty) -> None:
         try:
+            if earlier_id := duty.command.occurrence.earlier_id:
+                duty.command.occurrence.earlier = await self._state_of(earlier_id)
             await note_changed_members(duty.command, self._members)
-        except STORAGE_ERRORS:
+        except (Refusal, *STORAGE_ERRORS) as error:
+            log.warning("a series' duty must wait", tournament=duty.tournament_id, cause=str(error))
             self._try_again(key)
             return
         if duty.command.HasField("create_tournament"):
             duty.command.seed = secrets.token_hex(32)
         command = duty.command.SerializeToString()
         self._occurrences.send(duty.tournament_id, command, partial(self._duty_answered, key, duty))
+
+    async def _state_of(self, tournament_id: str) -> bytes:
+        try:
+            return (await self._routed.call(tournament_id, TournamentCommand(get_state=True))).reply
+        except Refusal as refusal:
+            if refusal.code is Code.UNAVAILABLE:
+                raise
+            log.error("a night opens without its entries", earlier=tournament_id, reason=refusal.reason)
+            return b""
 
     def _try_again(self, key: str) -> None:
         asyncio.get_running_loop().call_later(_RETRY_S, self.submit, key, _RESUMED)
