@@ -223,6 +223,7 @@ class Entry(Shape):
     in_field: bool
     withdrawn: bool
     disqualified: bool
+    revoked: bool
     has_connected: bool
     no_show: bool
     table: int

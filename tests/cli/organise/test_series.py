@@ -2,7 +2,13 @@
 
 from pathlib import Path
 
+import redis
+
+from poque.runtime.process.credentials import read_credentials
+from poque.runtime.redis.keys import ACCOUNT_CHANGES_KEY
+from poque.tournament.keys import ACCOUNT_CHANGES_FOLLOWED
 from tests.cli.organise.test_live import poque  # noqa: F401 (a fixture)
+from tests.platform import wait_for
 
 FILE = 'game = "bluff"\n{top}\n[schedule]\nzone = "Europe/London"\n{schedule}\n'
 WEEKLY = 'cron = "0 {} * * THU"\nfirst_date = 2091-03-15\nlast_date = 2091-04-05\nskip = [2091-03-29]'
@@ -76,6 +82,36 @@ def test_registrations_come_back_with_their_night_by_the_accounts_as_they_are_no
     assert entered(poque.json("series skip Undone")["next_tournament_id"]) == ["Second"]
     assert [poque.json(f"account show {each.id}")["balance"] for each, _ in players] == [0, 0, -10]
     poque.text("series end Undone")
+
+
+def test_a_token_that_is_revoked_after_the_night_opened_counts_at_the_start(poque, platform):  # noqa: F811
+    _, id = (platform.player(name)[0].id for name in ("Keen", "Lapsing"))
+    night = poque.create("Open", 'game = "bluff"\n[entries]\nroster = ["Keen", "Lapsing"]')["id"]
+    poque.text(f"account revoke {id}")
+    # Once the tournament service has followed every change of an account.
+    password = read_credentials(platform.operator_file).redis_password
+    with redis.Redis.from_url(platform.redis_url, username="operator", password=password) as stored:
+        assert stored.lindex(ACCOUNT_CHANGES_KEY, -1) == id.encode()
+        changes = stored.llen(ACCOUNT_CHANGES_KEY)
+        wait_for(lambda: int(stored.get(ACCOUNT_CHANGES_FOLLOWED) or 0) >= changes, "the news")
+    assert "needs 2 entrants, and has 1" in poque.refusal(f"tournament start {night}")
+    poque.text(f"tournament cancel {night}")
+
+
+def test_a_member_who_has_gone_is_not_put_back(poque, platform):  # noqa: F811
+    night = poque.create("Missed", 'game = "bluff"\n[entries]\nno_shows = "remove"')["id"]
+    retired, erased, merged, heir, able = (platform.player(f"Absent {n}")[0].id for n in range(5))
+    for id in (retired, erased, merged, able):
+        poque.text(f"tournament add-player {night} {id}")
+        poque.text(f"tournament remove-no-show {night} {id}")
+    poque.text(f"tournament add-player {night} {heir}")
+    for line in (f"retire {retired}", f"erase {erased} --yes", f"merge {merged} {heir}"):
+        poque.text(f"account {line}")
+    for number, cause in enumerate(("has retired", "was erased", "was merged"), 1):
+        assert cause in poque.refusal(f"tournament put-back {night} {number}")
+    poque.text(f"tournament put-back {night} 4")
+    assert poque.json(f"tournament show {night}")["counts"]["entrants"] == 2
+    poque.text(f"tournament cancel {night}")
 
 
 def test_creating_twice_gives_a_warning_until_the_first_is_over(poque):  # noqa: F811

@@ -8,6 +8,7 @@ from poque.runtime.redis.members import Members
 from poque.tournament.api.listed_members import note_changed_members
 from poque.v1.account_pb2 import Account
 from poque.v1.tournament_pb2 import RecordLine
+from tests.calls import refused
 from tests.storage import storage  # noqa: F401 (a fixture)
 from tests.tournament.service import Service
 
@@ -82,3 +83,22 @@ def test_an_edit_keeps_a_seasons_invitations_even_through_a_merge_but_not_the_fi
         settings = {"name": "Final", "game": {"name": "bluff"}, "entries": entries("same")}
         service.send(update_tournament={"settings": settings})
     assert [each.account_id for each in service.machine.tournament.plan.entries.invited] == ["a2", "heir"]
+
+
+def set_revoked(service, id, *, revoked=True):
+    service.send(changed_members={"accounts": {id: Account(id=id, name=id, revoked=revoked)}})
+
+
+def test_one_whose_token_is_revoked_by_the_start_is_left_out_and_refunded():
+    service = Service(entries=entries("a1", "a2", "a3"))
+    for id in ("a2", "a3"):
+        set_revoked(service, id)
+    with refused("TOO_FEW_ENTRANTS"):
+        service.send(start_tournament={})
+    set_revoked(service, "a2", revoked=False)
+    service.send(time_up=True)
+    t = service.machine.tournament
+    assert [(each.table, each.points_paid) for each in t.entries.values()] == [(1, 10), (1, 10), (0, 0)]
+    assert [line.why.reason for line in t.out.record if line.kind == "left-out"] == [
+        "Their token is revoked."
+    ]

@@ -5,13 +5,14 @@ from contextlib import suppress
 from google.protobuf.message import Message
 
 from poque.errors import BadInput, Code, Refusal
-from poque.gateway.accounts.store import Accounts, checked_name, checked_tag, require_open
+from poque.gateway.accounts.store import Accounts, checked_name, checked_tag
 from poque.gateway.admission import bad_token
 from poque.gateway.limits import MERGED_ACCOUNTS
 from poque.internal.v1 import membership_pb2 as pb
 from poque.runtime.redis.members import ids_of
 from poque.runtime.rpc.guard import caller
 from poque.runtime.rpc.peers import Peers
+from poque.runtime.rpc.rights import require_open
 from poque.v1.account_pb2 import Account, UpdateAccountRequest
 from poque.v1.tournament_pb2 import Tournament
 

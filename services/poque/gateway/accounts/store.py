@@ -14,6 +14,7 @@ from poque.runtime.process.credentials import new_token, token_hash
 from poque.runtime.redis.keys import ACCOUNT_CHANGES_KEY, ACCOUNTS_KEY
 from poque.runtime.redis.writes import RUN_WRITES, Word, words_of
 from poque.runtime.rpc.ids import account_not_found
+from poque.runtime.rpc.rights import require_open
 from poque.v1.account_pb2 import ROLE_DIRECTOR, ROLE_PLAYER, Account, IssuedAccount
 
 _IDS = "gateway:ids"  # folded name and tag -> id
@@ -134,7 +135,6 @@ class Accounts:
             for was, new in zip(stored, accounts, strict=True):
                 old, hashed = Account.FromString(was), "" if new.revoked else new_hash
                 words += (new.id, was, new.SerializeToString(), _key(old), _key(new), hashed)
-                old.revoked = new.revoked
                 words.append(int(old != new))
             words += words_of(await former_names.writes_for(self._redis, stored, accounts))
             keys = [ACCOUNTS_KEY, _IDS, _NAMES, _TOKENS, _HASHES, ACCOUNT_CHANGES_KEY]
@@ -167,12 +167,6 @@ class Accounts:
                 [director] = await self.create([wanted])
             await self.set_token(director.account.id, hashed)
             await self._redis.sadd(_DIRECTOR_FILES, hashed)
-
-
-def require_open(account: Account) -> None:
-    if account.erased or account.merged_into:
-        how = "erased" if account.erased else f"merged into {account.merged_into}"
-        raise Refusal(Code.FAILED_PRECONDITION, "ACCOUNT_CLOSED", f"The account {account.id} was {how}.")
 
 
 def checked_name(name: str) -> str:

@@ -19,6 +19,11 @@ class Members:
     def __init__(self, redis: Redis) -> None:
         self._redis: Any = redis
 
+    async def get(self, account_id: str) -> Account | None:
+        """As it is, even if it was merged into another."""
+        stored = await self._redis.hget(ACCOUNTS_KEY, account_id)
+        return Account.FromString(stored) if stored else None
+
     async def current(self, account_ids: Iterable[str]) -> dict[str, Account]:
         """For each id, the account that has its record now: itself, or the one that it was merged into."""
         ids = [each for each in set(account_ids) if each]
@@ -36,5 +41,5 @@ class Members:
         raise account_not_found(account_id)
 
     async def changed(self, first: int) -> list[str]:
-        """The accounts that were renamed, merged or erased, in order, from this position in the list on."""
+        """The accounts that have changed, in order, from this position in the list on."""
         return [each.decode() for each in await self._redis.lrange(ACCOUNT_CHANGES_KEY, first, -1)]

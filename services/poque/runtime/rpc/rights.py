@@ -10,6 +10,12 @@ def require_director(account: Account, message: str = "Only a director may do th
         raise Refusal(Code.PERMISSION_DENIED, "DIRECTORS_ONLY", message)
 
 
+def require_open(account: Account) -> None:
+    if account.erased or account.merged_into:
+        how = "erased" if account.erased else f"merged into {account.merged_into}"
+        raise Refusal(Code.FAILED_PRECONDITION, "ACCOUNT_CLOSED", f"The account {account.id} was {how}.")
+
+
 def require_active(account: Account) -> None:
     if account.retired:
         message = f"{account.name} has retired, and cannot enter until a director brings them back."

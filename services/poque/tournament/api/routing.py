@@ -37,7 +37,7 @@ def derived_id(caller: Account, request_id: str) -> str:
 
 class Tournaments:
     def __init__(self, router: Router, past: PastTournaments, members: Members) -> None:
-        self._router, self._past, self._members = router, past, members
+        self._router, self._past, self.members = router, past, members
 
     async def create(
         self,
@@ -61,7 +61,7 @@ class Tournaments:
         return await self.call(request.tournament_id, _command(request, caller, occurrence))
 
     async def call(self, tournament_id: str, command: TournamentCommand) -> Answer:
-        await note_changed_members(command, self._members)
+        await note_changed_members(command, self.members)
 
         encoded = command.SerializeToString()
         try:

@@ -8,7 +8,7 @@ from google.protobuf.message import Message
 from poque.runtime.rpc.guard import caller
 from poque.runtime.rpc.ids import checked_tournament_id, tournament_not_found
 from poque.runtime.rpc.pages import page_of
-from poque.runtime.rpc.rights import director
+from poque.runtime.rpc.rights import director, require_active, require_open
 from poque.tournament import keys
 from poque.tournament.api.name_warnings import NameWarnings
 from poque.tournament.api.routing import Tournaments, derived_id
@@ -83,8 +83,18 @@ class TournamentHandlers:
     SetTurnClock = _routed(live_director_pb2.SetTurnClockResponse, director)
     ExtendEntries = _routed(live_director_pb2.ExtendEntriesResponse, director)
     RemoveNoShow = _routed(live_director_pb2.RemoveNoShowResponse, director)
-    PutBackNoShow = _routed(live_director_pb2.PutBackNoShowResponse, director)
     ListRollCall = _routed(roll_call_pb2.ListRollCallResponse, director)
+
+    async def PutBackNoShow(
+        self, request: live_director_pb2.PutBackNoShowRequest, context: Any
+    ) -> live_director_pb2.PutBackNoShowResponse:
+        if request.entry:
+            asked = lobby_pb2.GetEntryRequest(tournament_id=request.tournament_id, entry=request.entry)
+            entry = (await self.tournaments.ask(asked, lobby_pb2.GetEntryResponse, director())).entry
+            if entry.no_show and (account := await self.tournaments.members.get(entry.account_id)):
+                require_open(account)
+                require_active(account)
+        return await self.tournaments.ask(request, live_director_pb2.PutBackNoShowResponse, director())
 
     UpdateTournament = _routed(director_pb2.UpdateTournamentResponse, director)
     UpdateLevels = _routed(director_pb2.UpdateLevelsResponse, director)

@@ -8,7 +8,7 @@ from poque.wire.plan import member_from_proto
 
 def changes_in(changed: ChangedMembers) -> Changes:
     return {
-        account_id: Current(now.id, now.name, now.retired, now.erased)
+        account_id: Current(now.id, now.name, now.retired, now.erased, now.revoked)
         for account_id, now in changed.accounts.items()
     }
 

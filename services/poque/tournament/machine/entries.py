@@ -56,7 +56,7 @@ def room(t: Tournament) -> int:
 def enter(t: Tournament, member: Member, why: Why) -> Entry:
     """A player who withdrew has his entry again, so that a stream which he kept open still follows him."""
     if entry := t.by_account.get(member.account_id):
-        entry.in_field, entry.withdrawn, entry.no_show = True, False, False
+        entry.in_field, entry.withdrawn, entry.no_show, entry.revoked = True, False, False, False
         t.counts.entrants += 1
     else:
         entry = new_entry(t, member.name)

@@ -16,6 +16,7 @@ class Current(NamedTuple):
     name: str
     retired: bool = False
     erased: bool = False
+    revoked: bool = False
 
 
 Changes = Mapping[str, Current]
@@ -52,6 +53,7 @@ def follow(t: Tournament, changes: Changes) -> None:
             # A line for this would put an erased name in the record again.
             if entry.account_id == now.account_id and entry.name != now.name and not now.erased:
                 _rename(t, entry, now.name)
+            entry.revoked = now.revoked
             if now.retired:
                 _withdraw(t, entry, "The member has retired.")
 

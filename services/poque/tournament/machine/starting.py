@@ -6,7 +6,7 @@ from poque.tournament.machine import clock, entries, house_bots, places, seating
 from poque.tournament.machine.floor import Floor
 from poque.tournament.machine.outbox import Change, News, Why
 from poque.tournament.machine.seeded_random import SeededRandom
-from poque.tournament.machine.state import Phase, Tournament
+from poque.tournament.machine.state import Entry, Phase, Tournament
 from poque.words import counted
 
 
@@ -46,17 +46,21 @@ def start_if_due(t: Tournament) -> None:
 
 def start_if_full(t: Tournament) -> None:
     if t.plan.schedule.when_full and entries.room(t) <= 0:
-        start(t, Why("It is full."))
+        _leave_out_revoked(t)
+        if entries.room(t) <= 0:
+            start(t, Why("It is full."))
 
 
 def too_few(t: Tournament) -> str:
     """Why the field is too small to start, or nothing."""
-    field = t.counts.entrants + len(t.plan.house_bots.strategies(t.counts.entrants))
+    entrants = t.counts.entrants - len(_revoked(t))
+    field = entrants + len(t.plan.house_bots.strategies(entrants))
     least = t.plan.entries.least
     return f"The tournament needs {least:,} entrants, and has {field:,}." if field < least else ""
 
 
 def start(t: Tournament, why: Why) -> None:
+    _leave_out_revoked(t)
     t.rules_version = t.command_rules
     house_bots.enter(t, t.plan.house_bots.strategies(t.counts.entrants))
     t.phase, t.started_ms = Phase.PLAYING, t.now_ms
@@ -76,3 +80,17 @@ def start(t: Tournament, why: Why) -> None:
     for entry in field:
         if entry.account_id:
             t.tell(entry, Change.SEATED)
+
+
+def _revoked(t: Tournament) -> list[Entry]:
+    """Of the roster. They stay in until the start, since a new token often follows."""
+    listed = (t.by_account.get(member.account_id) for member in t.plan.entries.roster)
+    return [entry for entry in listed if entry and entry.in_field and entry.revoked]
+
+
+def _leave_out_revoked(t: Tournament) -> None:
+    for entry in _revoked(t):
+        entry.withdrawn, why = True, Why("Their token is revoked.")
+        t.record("left-out", f"{entry.name} is on the roster, and is left out.", why, entry)
+        t.tell(entry, Change.WITHDRAWN, why.reason)
+        entries.leave_field(t, entry)

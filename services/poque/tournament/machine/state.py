@@ -64,6 +64,7 @@ class Entry:
     in_field: bool = True  # false for one who left before the start, or as a no-show
     withdrawn: bool = False
     disqualified: bool = False
+    revoked: bool = False  # the token, since they entered
     has_connected: bool = False  # by a player's stream, at any time
     no_show: bool = False  # taken out for not connecting, or to be when the hand ends
     table: int = 0
