@@ -225,6 +225,7 @@ class Entry(Shape):
     disqualified: bool
     revoked: bool
     has_connected: bool
+    connected_ms: int | None
     no_show: bool
     table: int
     seat: int

@@ -11,6 +11,7 @@ class Clocks:
         self.turn_ms = order.turn_ms
         self.banks_ms = [player.time_bank_ms for player in order.players]
         self.timeouts = [player.timeouts for player in order.players]
+        self.have_acted: set[int] = set()
         self.began_ms = 0
         self.deadline_ms = 0
 
@@ -23,6 +24,7 @@ class Clocks:
 
     def acted(self, player: int, now_ms: int) -> None:
         self.timeouts[player] = 0
+        self.have_acted.add(player)
         # An action later than the deadline was held up by an outage, which costs the player nothing.
         if self.began_ms + self.turn_ms < now_ms <= self.deadline_ms:
             self.banks_ms[player] = self.deadline_ms - now_ms

@@ -111,6 +111,7 @@ class LiveHand:
             time_banks_ms=self.clocks.banks_ms,
             timeouts=self.clocks.timeouts,
             returns=self.returns,
+            acted=sorted(self.clocks.have_acted),
             actions=len(self.record.actions) - len(self.record.timed_out),
             begin_ms=self.record.begin_ms,
             end_ms=now_ms,

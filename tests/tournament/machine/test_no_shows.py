@@ -2,9 +2,11 @@
 
 import pytest
 
+from poque.plan.fields import DAY_MS
 from poque.tournament.commands import views
 from poque.tournament.machine import director, entries, no_shows, purchases
 from tests.tournament.room import MINUTE, WHY, Room, member
+from tests.tournament.service import Service
 
 LEVEL = 10 * MINUTE
 REMOVE = {"no_shows": "remove"}
@@ -44,6 +46,24 @@ def test_a_no_show_leaves_after_the_hand_in_which_late_entry_or_the_first_level_
     assert f"level {levels}" in room.lines("no-show")[0].why.reason
     room.play_out()
     assert sorted(room.place(room[number]) for number in (1, 2, 3)) == [1, 2, 3]
+
+
+def test_a_look_at_the_seat_days_before_is_not_coming_but_an_action_or_a_later_stream_is():
+    service = Service(entries=REMOVE, structure={"level_hands": 1})
+    service.register(1, 2, 3, 4, 5)
+    start_ms, entered = service.now, service.machine.tournament.entries
+    for before_ms, accounts in ((5 * DAY_MS, (1, 2, 3, 4)), (no_shows.EARLY_MS, (2,))):
+        service.now = start_ms - before_ms
+        for account in accounts:
+            service.send(account, attend={})
+    service.now = start_ms
+    service.send(time_up=True)
+    service.send(3, attend={})
+    players = service.machine.tournament.tables[1].hand.players
+    result = dict.fromkeys(("time_banks_ms", "timeouts", "returns"), [0] * 5)
+    result |= {"number": 1, "stacks": [entered[n].chips for n in players], "acted": [players.index(4)]}
+    service.send(hand_played={"table": 1, "result": result})
+    assert [number for number, entry in entered.items() if entry.no_show] == [1, 5]
 
 
 def test_by_default_a_no_show_stays():

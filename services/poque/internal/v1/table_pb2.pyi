@@ -307,6 +307,7 @@ class HandResult(_message.Message):
     END_MS_FIELD_NUMBER: _builtins.int
     STREETS_RUN_OUT_FIELD_NUMBER: _builtins.int
     KNOCKOUTS_FIELD_NUMBER: _builtins.int
+    ACTED_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     actions: _builtins.int
     """Actions by players, timeouts apart."""
@@ -328,6 +329,10 @@ class HandResult(_message.Message):
     def knockouts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Knockout]:
         """One for each player who has no chips left. The first release gave none."""
 
+    @_builtins.property
+    def acted(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The players who acted for themselves, counted from 0. The first release gave none."""
+
     def __init__(
         self,
         *,
@@ -341,10 +346,11 @@ class HandResult(_message.Message):
         end_ms: _builtins.int = ...,
         streets_run_out: _builtins.int = ...,
         knockouts: _abc.Iterable[Global___Knockout] | None = ...,
+        acted: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "begin_ms", b"begin_ms", "end_ms", b"end_ms", "knockouts", b"knockouts", "number", b"number", "returns", b"returns", "stacks", b"stacks", "streets_run_out", b"streets_run_out", "time_banks_ms", b"time_banks_ms", "timeouts", b"timeouts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "actions", b"actions", "begin_ms", b"begin_ms", "end_ms", b"end_ms", "knockouts", b"knockouts", "number", b"number", "returns", b"returns", "stacks", b"stacks", "streets_run_out", b"streets_run_out", "time_banks_ms", b"time_banks_ms", "timeouts", b"timeouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -249,6 +249,7 @@ def _hand_result(played: HandPlayed) -> hands.HandResult:
         result.end_ms,
         result.streets_run_out,
         [(knockout.player, knockout.winners[:]) for knockout in result.knockouts],
+        result.acted[:],
     )
 
 
@@ -268,5 +269,5 @@ def _join(t: Tournament, played: list[Entry], declared: Abilities) -> None:
     for entry in played:
         # A house bot has whichever runner takes up its crew, and shuts no game out.
         if entry.account_id:
-            entry.abilities, entry.has_connected = declared, True
+            entry.abilities, entry.has_connected, entry.connected_ms = declared, True, t.now_ms
         hands.come_back(t, entry)

@@ -27,6 +27,7 @@ class HandResult(NamedTuple):
     end_ms: int
     streets_run_out: int = 0
     knockouts: Sequence[tuple[int, Sequence[int]]] = ()  # a player with no chips, and who won them
+    acted: Sequence[int] = ()  # the players who acted for themselves
 
 
 def deal_if_ready(t: Tournament, table: Table) -> bool:
@@ -83,6 +84,9 @@ def take_result(t: Tournament, result: HandResult) -> None:
             purchases.deliver(t, entry)
         elif not chips:
             broke.append((entry, began_with))
+    if no_shows.last_level(t):
+        for player in result.acted:
+            players[player].has_connected = True
     for player, winners in result.knockouts:
         players[player].put_out_by = tuple(sorted(players[each].number for each in winners if each != player))
     while table.leavers:
@@ -129,6 +133,7 @@ def _check(players: Sequence[Entry], result: HandResult) -> None:
         lengths != {len(players)}
         or sum(result.stacks) != sum([entry.chips for entry in players])
         or min(result.stacks) < 0
+        or max(result.acted, default=0) >= len(players)
         or any(not 0 <= each < len(players) for loser, won in result.knockouts for each in (loser, *won))
     ):
         message = f"The result of hand {result.number} at table {result.table} does not add up."

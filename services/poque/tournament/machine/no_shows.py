@@ -1,9 +1,13 @@
 """Players who never connect (rule 7.7). They leave the field as if they had not entered."""
 
+from poque.plan.fields import HOUR_MS
 from poque.tournament.machine import ledger, places
 from poque.tournament.machine.outbox import Change, Why
 from poque.tournament.machine.refusals import not_now, require_not_over
 from poque.tournament.machine.state import Entry, Tournament
+
+# A stream that opened longer than this before the start may have been only a look at the seat.
+EARLY_MS = HOUR_MS
 
 
 def last_level(t: Tournament) -> int:
@@ -18,6 +22,14 @@ def unsettled(t: Tournament) -> bool:
     if not t.no_shows_taken:
         return bool(last_level(t))
     return any(t.entries[number].no_show for table in t.tables.values() for number in table.leavers)
+
+
+def forget_early_visits(t: Tournament) -> None:
+    """At the start. One whose stream is still open shows it by acting."""
+    if last_level(t):
+        for entry in t.entries.values():
+            if entry.connected_ms is not None and entry.connected_ms < t.now_ms - EARLY_MS:
+                entry.has_connected = False
 
 
 def take_out_if_due(t: Tournament) -> None:

@@ -2,7 +2,7 @@
 
 from poque.plan import Plan
 from poque.plan.fields import spell_ms
-from poque.tournament.machine import clock, entries, house_bots, places, seating, shootout
+from poque.tournament.machine import clock, entries, house_bots, no_shows, places, seating, shootout
 from poque.tournament.machine.floor import Floor
 from poque.tournament.machine.outbox import Change, News, Why
 from poque.tournament.machine.seeded_random import SeededRandom
@@ -66,6 +66,7 @@ def start(t: Tournament, why: Why) -> None:
     t.phase, t.started_ms = Phase.PLAYING, t.now_ms
     t.floor = Floor(t.plan.seats, ())  # an edit may have changed the seats
     clock.start(t)
+    no_shows.forget_early_visits(t)
     field = [entry for entry in t.entries.values() if entry.in_field]
     for entry in field:
         entries.issue_stack(t, entry)

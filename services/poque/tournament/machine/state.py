@@ -65,7 +65,8 @@ class Entry:
     withdrawn: bool = False
     disqualified: bool = False
     revoked: bool = False  # the token, since they entered
-    has_connected: bool = False  # by a player's stream, at any time
+    has_connected: bool = False  # by a player's stream, and not too early to count
+    connected_ms: int | None = None  # when their latest stream opened, if that is known
     no_show: bool = False  # taken out for not connecting, or to be when the hand ends
     table: int = 0
     seat: int = 0
