@@ -100,7 +100,9 @@ class RollCallLine(_message.Message):
     watching: _builtins.bool
     """Whether they have a spectator's stream open now: Watch, as the web app's clock has. That takes no seat."""
     has_connected: _builtins.bool
-    """Whether they have ever opened a player's stream in this tournament. One who has is no no-show."""
+    """Whether they have ever opened a player's stream in this tournament. One who has is no no-show.
+    Where no-shows are removed, the start forgets a stream that opened over an hour before, until they act.
+    """
     @_builtins.property
     def entry(self) -> _tournament_pb2.Entry:
         """The player's entry."""

@@ -99,6 +99,4 @@ def test_one_whose_token_is_revoked_by_the_start_is_left_out_and_refunded():
     service.send(time_up=True)
     t = service.machine.tournament
     assert [(each.table, each.points_paid) for each in t.entries.values()] == [(1, 10), (1, 10), (0, 0)]
-    assert [line.why.reason for line in t.out.record if line.kind == "left-out"] == [
-        "Their token is revoked."
-    ]
+    assert [it.why.reason for it in t.out.record if it.kind == "left-out"] == ["Their token is revoked."]

@@ -115,7 +115,7 @@ def unskip(
     series = client.director.RestoreOccurrence(asked).series
     if before.next_tournament_id not in ("", series.next_tournament_id):
         cancelled = f"{before.next_tournament_id} is cancelled, and its buy-ins have gone back."
-        warn([f"{cancelled} Registration for that night opens again in its turn."])
+        warn([f"{cancelled} That night opens again in its turn, with its entries and its changes."])
     _report(series, json=json)
 
 
