@@ -1,7 +1,8 @@
 import pytest
 
-from poque.cli.naming import Candidate, Names, by_entry, position_of
+from poque.cli.naming import Names, by_entry
 from poque.errors import BadInput
+from poque.inputs.members import Candidate, position_of
 from poque.internal.v1.tournament_pb2 import Outcome
 from poque.tournament.notices.words import results
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED, Entry
@@ -29,6 +30,7 @@ PEOPLE = [
         ("Ann Ace (ann@x.org, 3fa20000)", 0),
         ("Ann Ace #3fa21 (bot)", 1),
         ("#3fa20", 0),
+        ("B ob", 2),
         ("Bob #3fa20", None),
         ("Bob <ann@x.org>", None),
         ("", None),

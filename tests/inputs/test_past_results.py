@@ -99,8 +99,31 @@ def test_each_name_must_be_one_members(read):
     head = "date,name,email,place\n2027-01-07,"
     found = accounts_of(read(head + '"ACE,  ann",,1\n,Twin,c@x.org,2'), members)
     assert [account.id for account in found.values()] == ["a", "c"]
-    with pytest.raises(BadInput, match=r"line 2: .* Did you mean 'Ann Ace'\?\n.*line 3: Several members"):
+    with pytest.raises(BadInput, match=r"line 2: .* Did you mean 'Ann Ace'\?\n.*line 3: 'Twin' may be"):
         accounts_of(read(head + "Anne Ace,,1\n,Twin,,2"), members)
+
+
+@pytest.mark.parametrize(
+    ("cells", "id"),
+    [
+        ("Twin #bbbb,", "bbbb01"),
+        ("Twin <c@x.org>,", "cccc01"),
+        ("c@x.org,", "cccc01"),
+        ("twin,C @x.org", "cccc01"),
+        ("Old Name,0ld", "ada123"),
+        ("Child,c@x.org", None),
+        ("ada,", None),
+    ],
+)
+def test_a_member_is_named_as_in_a_command_but_never_by_chance(read, cells, id):
+    twins = [Account(id=f"{n * 4}01", name="Twin", tag=f"{n}@x.org") for n in "bc"]
+    members = [Account(id="ada123", name="Ann Ace", merged_accounts=["0ld"]), *twins]
+    past = read(f"date,name,id,place\n2027-01-07,{cells},1")
+    if id:
+        assert [account.id for account in accounts_of(past, members).values()] == [id]
+    else:
+        with pytest.raises(BadInput, match="No member is named"):
+            accounts_of(past, members)
 
 
 WORDS = [

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from poque.cli import find
-from poque.cli.naming import Candidate
 from poque.cli.request import PAGE_SIZE, request
 from poque.client import Client
 from poque.errors import BadInput, nearest
+from poque.inputs.members import Candidate
 from poque.v1 import chat_pb2 as api
 from poque.v1.settings_pb2 import Member
 

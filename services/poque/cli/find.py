@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from poque.cli.naming import Candidate, position_of
 from poque.cli.request import PAGE_SIZE, request
 from poque.client import Client
 from poque.errors import BadInput, Code, Refusal, nearest
+from poque.inputs.members import Candidate, position_of
 from poque.inputs.names import folded
 from poque.v1 import lobby_pb2 as lobby
 from poque.v1 import tournament_pb2 as api

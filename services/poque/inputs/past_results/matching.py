@@ -1,10 +1,13 @@
 """Whose results they are."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from typing import Generic
 
 from poque.errors import BadInput, nearest
-from poque.inputs.names import Player, folded, squeezed
+from poque.inputs.members import Candidate, position_of, spellings
+from poque.inputs.names import Player, address_of, squeezed
 from poque.inputs.past_results.reader import PastResults
 from poque.inputs.roster.matching import Account
 from poque.inputs.text import LineError
@@ -14,34 +17,49 @@ _FAULTS_SHOWN = 20
 
 def accounts_of(read: PastResults, accounts: Iterable[Account]) -> dict[Player, Account]:
     """Raises BadInput, which names each player who is no member or could be several, with their line."""
-    by_name, names = defaultdict(list), []
-    for account in accounts:
-        by_name[squeezed(account.name)].append(account)
-        names.append(account.name)
+    club = _Club(accounts)
     finishes = sorted((each for night in read.nights for each in night.finishes), key=lambda each: -each.line)
     found = {}
     faults: list[str] = []
     for player, line in sorted({each.player: each.line for each in finishes}.items(), key=lambda it: it[1]):
-        last, _, first = player.name.partition(",")
-        namesakes = by_name[squeezed(player.name)] or by_name[squeezed(f"{first} {last}")]
-        tagged = [
-            each for each in namesakes if player.tag and folded(player.tag) in (folded(each.tag), each.id)
-        ]
-        if len(meant := tagged or namesakes) == 1:
-            found[player] = meant[0]
-        elif len(faults) < _FAULTS_SHOWN:
-            faults.append(str(LineError(line, _fault(player, meant, names)).within(read.source, read.unit)))
-        else:
-            faults.append("There are more.")
-            break
+        try:
+            found[player] = club.member(player)
+        except BadInput as error:
+            if faults[_FAULTS_SHOWN - 1 :]:
+                faults.append("There are more.")
+                break
+            faults.append(str(LineError(line, str(error)).within(read.source, read.unit)))
     if faults:
         raise BadInput("\n".join(faults))
     return found
 
 
-def _fault(player: Player, namesakes: Sequence[Account], names: Sequence[str]) -> str:
-    name = player.name[:70]
-    if not namesakes:
-        return f"No member is named {name!r}.{nearest(name, names) or ' Import them with a roster first.'}"
-    tags = " and ".join(each.tag or each.id for each in namesakes[:5])
-    return f"Several members are named {name!r} ({tags}). Say which in a column headed email or id."
+class _Club(Generic[Account]):
+    """A cell is held only against the members who share a name, a tag or an id with it.
+
+    That is quick, and a short name is never taken for the start of a stranger's id.
+    """
+
+    def __init__(self, accounts: Iterable[Account]) -> None:
+        self._accounts = list(accounts)
+        self._by_key: defaultdict[str, set[int]] = defaultdict(set)
+        for at, each in enumerate(self._accounts):
+            for key in {squeezed(each.name), address_of(each.tag), each.id, *each.merged_accounts} - {""}:
+                self._by_key[key].add(at)
+
+    def member(self, player: Player) -> Account:
+        """An address alone finds no one under another name, since families share one."""
+        name, tag = player.name, player.tag
+        unmarked = (squeezed(name[: mark.start()]) for mark in re.finditer(r"[#<(\[,]", name))
+        positions = {at for key in (*spellings(name), *unmarked) for at in self._by_key.get(key, ())}
+        likely = [self._accounts[at] for at in sorted(positions)]
+        owners = [self._accounts[at] for at in self._by_key.get(tag, ())]
+        by_id = [each for each in owners if tag in Candidate.of(each).ids]
+        if by_id:
+            return by_id[0]
+        likely = [each for each in likely if address_of(each.tag) == address_of(tag) != ""] or likely
+        if (at := position_of(name, [*map(Candidate.of, likely)])) is None:
+            advice = nearest(name[:70], (each.name for each in self._accounts))
+            advice = advice or " Import them with a roster first."
+            raise BadInput(f"No member is named {name[:70]!r}.{advice}")
+        return likely[at]

@@ -3,22 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, TypeVar
 
 from poque.errors import BadInput
+from poque.inputs.members import AnyAccount
 from poque.inputs.names import Player, address_of, folded
-
-
-class AnyAccount(Protocol):
-    @property
-    def id(self) -> str: ...
-    @property
-    def name(self) -> str: ...
-    @property
-    def tag(self) -> str: ...
-    @property
-    def bot(self) -> bool: ...
-
 
 Account = TypeVar("Account", bound=AnyAccount)
 
