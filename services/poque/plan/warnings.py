@@ -1,6 +1,7 @@
 """What can be played, but is seldom meant."""
 
 from collections.abc import Iterator
+from datetime import date
 from zoneinfo import ZoneInfo
 
 from poque.plan.levels import STAKE_NAMES, Level
@@ -15,6 +16,11 @@ def warnings(plan: Plan, outlook: Preview) -> Iterator[str]:
     if outlook.start_has_passed:
         start = from_ms(schedule.start_ms or 0).astimezone(ZoneInfo(schedule.zone))
         yield f"Its start, {start:%a %Y-%m-%d %H:%M %Z}, has passed."
+    unskipped = schedule.model_copy(update={"skip": ()})
+    for day in schedule.skip:
+        start_ms = unskipped.next_start(schedule.eve_of(day))
+        if start_ms is None or schedule.date_of(start_ms) != day:
+            yield f"It skips {date.fromisoformat(day):%a %Y-%m-%d}, but the schedule has no start then."
     if not outlook.takes_entrants:
         yield f"It takes {entries.least:,} to {entries.most:,} entrants, not {outlook.entrants:,}."
     if plan.prizes.progressive and not plan.prizes.bounty:

@@ -93,6 +93,9 @@ def test_the_feed_is_served_with_no_token_until_its_address_is_replaced(platform
     poque.text(f"tournament cancel {poque.create('Called off', start)['id']}")
     url = poque.text("calendar", token).strip()
     assert url.startswith(f"{platform.web}/calendar/") and url == poque.json("calendar")["url"]
+    published = poque.text("calendar --links http://club.example:9/")
+    assert published == f"http://club.example:9{urlsplit(url).path}\n"
+    assert "not the web app's address" in poque.refusal("calendar --replace --links club.example")
 
     def shown():
         status, kind, ics = fetch(url)

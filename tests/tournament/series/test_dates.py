@@ -17,7 +17,9 @@ from poque.plan.schedule import from_ms
 from poque.tournament.series.machine import SeriesMachine
 from poque.tournament.series.nights import coming_nights
 from poque.v1.account_pb2 import Account
+from poque.v1.check_pb2 import CheckTournamentRequest
 from poque.v1.season_pb2 import NightState
+from poque.wire.check import check
 from poque.wire.plan import plan_to_proto, stop_recurring, timestamp
 from tests.calls import refused
 from tests.tournament.series.test_series import (
@@ -360,3 +362,11 @@ def test_the_example_of_a_sit_and_go_reopens():
         )
     season.settle()
     assert [state for state, _ in season.calendar] == [RUNNING, REGISTERING]
+
+
+def test_a_skip_of_a_date_with_no_start_gets_a_warning():
+    skip = ["2027-03-04", "2027-03-05", "2027-04-01"]
+    schedule = {"cron": "0 0 * * THU", "zone": "Asia/Tokyo", "last_date": "2027-03-31", "skip": skip}
+    assert check(CheckTournamentRequest(settings=settings(schedule=schedule)), MIDNIGHT_MS).warnings == [
+        f"It skips {day}, but the schedule has no start then." for day in ("Fri 2027-03-05", "Thu 2027-04-01")
+    ]

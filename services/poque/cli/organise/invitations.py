@@ -48,6 +48,13 @@ svg { width: 46mm }
 """
 
 
+def web_address(typed: str) -> str:
+    """What --links gives, ready for a path to follow."""
+    if not re.fullmatch(r"https?://[^\s#?/][^\s#?]*", typed):
+        raise BadInput(f"--links: {typed!r} is not the web app's address, such as https://club.example:8895.")
+    return typed.rstrip("/")
+
+
 class Invitation(NamedTuple):
     name: str
     tag: str
@@ -68,14 +75,13 @@ class Inviting:
                 raise BadInput("A QR code holds a link, so give the web app's address with --links.")
         elif len(self.url) > _MOST_URL_CHARS and (self.qr or self.cards):
             raise BadInput(f"--links: For a QR code, the address may have {_MOST_URL_CHARS} characters.")
-        elif not re.fullmatch(r"https?://[^\s#?/][^\s#?]*", self.url):
-            example = "such as https://club.example:8895"
-            raise BadInput(f"--links: {self.url!r} is not the web app's address, {example}.")
+        else:
+            web_address(self.url)
         if self.cards and self.cards.suffix.lower() not in (".html", ".htm"):
             raise BadInput(f"--cards: End the name of {self.cards} with .html, and print it from a browser.")
 
     def link(self, token: str) -> str:
-        return f"{self.url.rstrip('/')}/#token={token}" if self.url and token else token
+        return f"{web_address(self.url)}/#token={token}" if self.url and token else token
 
     @contextmanager
     def collecting(self, *, for_a_program: bool) -> Iterator[list[Invitation]]:
