@@ -58,6 +58,7 @@ def test_a_night_is_told_of_as_it_opens_and_shortly_before_its_start():
         "<!channel> <@U123> <b>x</b> &lt;!here&gt; &#64;all",
         "**a** _b_ ~~c~~ `d` ||e|| \\n {{f}} :poop:",
         "[win](https://example.org)",
+        '=cmd|x!A1,"a";b',
         "a\n# Heading\r\nBcc: b\x1b[31m\u202e\u2028",
     ],
 )
