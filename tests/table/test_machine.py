@@ -203,6 +203,7 @@ def test_3_4_a_turn_has_a_time_limit_and_then_a_time_bank(room):
         [0, 0, 1],
         1,
     )
+    assert result.acted == [1]
 
 
 def test_3_4_an_absent_player_posts_and_times_out_at_once(room):

@@ -59,6 +59,7 @@ def test_events_keep_their_uids_through_a_move_a_skip_a_new_hour_and_the_change_
     ("name", "shown"),
     [
         ('a;b,c:d "e" 名' * 9, None),
+        ("=cmd|x!A1 @everyone", None),
         ("C:\\Nights\\new\\,", "C:＼Nights\\new\\,"),
         ("x\r\nEND:VEVENT\r\nBEGIN:VALARM\x00", "x END:VEVENT BEGIN:VALARM"),
     ],
