@@ -9,9 +9,9 @@ from typing import Any
 
 from poque.errors import BadInput, nearest
 from poque.inputs import toml, typed
+from poque.inputs.members import AnyAccount
 from poque.inputs.names import tidy
 from poque.inputs.roster import Player, Roster, match_accounts, read_roster
-from poque.inputs.roster.matching import AnyAccount
 from poque.inputs.share_table import read_share_table
 from poque.inputs.text import LineError, as_typed, read_text
 from poque.inputs.typed import flag, number, text, whole
