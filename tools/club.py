@@ -44,15 +44,20 @@ def raises(turn: Turn) -> Action:
 class Gifts:
     """Of the pots that the two contest, the giver gives this share away. Members count from 0.
 
+    A pot is given only if the taker wins it from the giver, who otherwise tries again in the next.
+
     folds: the taker bets, and the giver folds whatever the cards.
     builds: the giver bets or raises once, and folds to the taker's raise.
     pays: the giver knows the taker's cards, and calls with the worse hand and folds the better. The taker
     stays in, and bets in the last round.
+
+    A taker who is not in on it plays as usual.
     """
 
     giver: int
     taker: int
     way: Way
+    is_taker_in_on_it: bool = True
     share: float = 1 / 3
     contested: int = 0
     given: int = 0
@@ -61,11 +66,16 @@ class Gifts:
 class _Pot:
     """A hand of both. They contest it once each has chosen to put chips in, or both see round two."""
 
-    def __init__(self, gifts: Gifts, hand: Hand, members: Sequence[int], luck: Random) -> None:
+    def __init__(self, gifts: Gifts, hand: Hand, members: Sequence[int]) -> None:
         self._gifts, self._hand = gifts, hand
         self._giver, self._taker = (hand.seats[members.index(each)] for each in (gifts.giver, gifts.taker))
-        self._is_given = luck.random() < gifts.share
+        self._is_offered = gifts.given < round(gifts.share * (gifts.contested + 1))
         self._is_contested = self._is_built = False
+
+    def count(self, gains: Sequence[int]) -> None:
+        is_taken = gains[self._giver.player] < 0 < gains[self._taker.player]
+        self._gifts.contested += self._is_contested
+        self._gifts.given += self._is_contested and self._is_offered and is_taken
 
     def action(self, turn: Turn) -> Action | None:
         hand, giver, taker = self._hand, self._giver, self._taker
@@ -73,18 +83,13 @@ class _Pot:
             return None
         paid = (table_pb2.ACTION_KIND_CALL, table_pb2.ACTION_KIND_RAISE)
         came_in = [move.entry - 1 for move in turn.moves if move.kind in paid]
-        if not self._is_contested and (
-            hand.round > 1 or {self._gifts.giver, self._gifts.taker} <= {*came_in}
-        ):
-            self._is_contested = True
-            self._gifts.contested += 1
-            self._gifts.given += self._is_given
-        if not (self._is_contested and self._is_given):
+        self._is_contested |= hand.round > 1 or {self._gifts.giver, self._gifts.taker} <= {*came_in}
+        if not (self._is_contested and self._is_offered):
             return None
         is_bet_at = turn.to_call > 0 and taker.bet > giver.bet
         if hand.turn == giver.player:
             return self._give(turn, is_bet_at=is_bet_at)
-        if hand.turn != taker.player:
+        if hand.turn != taker.player or not self._gifts.is_taker_in_on_it:
             return None
         waits = {
             "folds": False,
@@ -107,7 +112,7 @@ class Club(NamedTuple):
 
     strategies: Sequence[Strategy]
     luck: Random
-    gifts: Gifts | None = None
+    gifts: Sequence[Gifts] = ()
 
     def night(self, name: str, game: Game) -> Iterator[HandRecord]:
         """A freezeout with the stakes of human pace. Seats are drawn, and tables balanced and broken."""
@@ -141,13 +146,9 @@ class Club(NamedTuple):
             order.players.add(entry=member + 1, stack=stack)
             order.seating.occupants.add(entry=member + 1, account_id=f"m{member}")
 
-        hand, packs, gifts = hand_from_order(order), Packs(self.luck), self.gifts
+        hand, packs = hand_from_order(order), Packs(self.luck)
         stock, views = Stock(hand), HandViews(hand, 1, entries, entries, order.game)
-        pot = (
-            _Pot(gifts, hand, members, self.luck)
-            if gifts and {gifts.giver, gifts.taker} <= {*members}
-            else None
-        )
+        pots = [_Pot(each, hand, members) for each in self.gifts if {each.giver, each.taker} <= {*members}]
         while hand.awaits != "nothing":
             if hand.awaits == "cards":
                 cards, luck = packs.pack(len(stock.packs))
@@ -157,11 +158,14 @@ class Club(NamedTuple):
                 hand.settle_in_process()
             else:
                 turn = Turn(views.turn("1.1"), self.luck)
-                action = (pot and pot.action(turn)) or self.strategies[members[hand.turn]](turn)
+                meant = [action for pot in pots if (action := pot.action(turn))]
+                action = meant[0] if meant else self.strategies[members[hand.turn]](turn)
                 kind = WIRE_KINDS[action.kind]
                 sent = record.actions.add(kind=kind, raise_to=action.to, discards=action.discards)
                 hand.act(hand.turn, action_from_proto(sent))
                 stock.deal()
             views.catch_up()
         record.finishing_stacks[:] = hand.stacks
+        for pot in pots:
+            pot.count([after - before for after, before in zip(hand.stacks, stacks.values(), strict=True)])
         return record

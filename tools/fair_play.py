@@ -3,6 +3,7 @@
 `python tools/fair_play.py 5 9` plays only seasons 5 to 9.
 """
 
+import gc
 import sys
 from random import Random
 from typing import get_args
@@ -15,8 +16,8 @@ from poque.client import Turn
 from poque.rules.games import named_game
 from poque.strategies import book, caller, random, sharp
 
-# The odd ones have a giver.
-SEASONS = 20
+# By turns: a taker who plays as usual, a taker who is in on it, and no giver.
+SEASONS = 30
 NIGHTS = ["holdem", "draw-1895", "modern-draw"] * 6 + ["modern-stud", "all-jacks"]
 FIELD = [
     sharp.play,
@@ -30,10 +31,10 @@ MEMBERS = {f"m{number}": f"m{number}" for number in range(len(FIELD))}
 
 
 def season(number: int) -> dict[str, bool]:
-    luck, ways = Random(f"season {number}"), get_args(Way)
+    luck, ways = Random(f"fair season {number}"), get_args(Way)
     giver, taker = luck.sample(range(len(FIELD)), 2)
-    gifts = Gifts(giver, taker, ways[number // 2 % len(ways)]) if number % 2 else None
-    club, play = Club(FIELD, luck, gifts), Play()
+    gifts = Gifts(giver, taker, ways[number // 3 % len(ways)], number % 3 == 2) if number % 3 else None
+    club, play = Club(FIELD, luck, [gifts] if gifts else []), Play()
     for night, game in enumerate(NIGHTS):
         play.add(club.night(str(night), named_game(game)))
     pairs = weigh(play, MEMBERS, len(FIELD) ** 2).pairs
@@ -48,17 +49,19 @@ def season(number: int) -> dict[str, bool]:
         return {"Honest seasons that flag anyone": is_false}
     place = is_guilty.index(True) + 1 if any(is_guilty) else 0
     found = f"in place {place} with {pairs[place - 1].chance:.2g}" if place else "not listed"
-    print(
-        f"{told}; the giver {gifts.way} {gifts.given} of {gifts.contested} pots, and is {found}", flush=True
-    )
+    whom = "a taker who " + ("is in on it" if gifts.is_taker_in_on_it else "plays as usual")
+    gave = f"{gifts.way} {gifts.given} of {gifts.contested} pots to {whom}"
+    print(f"{told}; the giver {gave}, and is {found}", flush=True)
     return {
         "Seasons with a giver in which the pair heads the report": place == 1,
+        f"Of those, with {whom}": place == 1,
         "Seasons with a giver in which the pair is flagged": bool(place) and pairs[place - 1].flagged,
         "Seasons with a giver in which an honest pair is flagged": is_false,
     }
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # a season keeps many small objects, and few are garbage
     first, last = map(int, sys.argv[1:] or (1, SEASONS))
     results = [season(number) for number in range(first, last + 1)]
     for measure in dict.fromkeys(name for result in results for name in result):

@@ -1,14 +1,18 @@
 """The fair-play report, on hands that were really played. `make fair-play` measures it at full size."""
 
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
+from poque.archive.fair_play import service
 from poque.archive.fair_play.choices import Play
 from poque.archive.fair_play.pairs import weigh
 from poque.archive.records import play_again
 from poque.client import Turn, take_seat
+from poque.errors import Refusal
 from poque.rules.game_table import VARIANTS
 from poque.rules.games import named_game
 from poque.strategies import book, caller, random
@@ -28,7 +32,7 @@ MEMBERS = {f"m{number}": f"m{number}" for number in range(4)}
 STYLES = [book.play, blend(caller.play, 0.6), blend(raises, 0.3), blend(Turn.default, 0.3)]
 
 
-def played(strategies, game, hands, gifts=None):
+def played(strategies, game, hands, gifts=()):
     club, records = Club(strategies, Random(1), gifts), []
     for number in range(1, hands + 1):
         records.append(club.hand(named_game(game), 10, {(number + seat) % 4: 2000 for seat in range(4)}))
@@ -37,8 +41,10 @@ def played(strategies, game, hands, gifts=None):
     return records, play
 
 
-def test_a_giver_heads_the_report_with_hands_that_show_it():
-    records, play = played(STYLES, "draw-1895", 800, Gifts(giver=1, taker=0, way="folds"))
+@pytest.mark.parametrize("is_taker_in_on_it", [True, False])
+def test_a_giver_heads_the_report_with_hands_that_show_it(is_taker_in_on_it):
+    gifts = Gifts(giver=1, taker=0, way="folds", is_taker_in_on_it=is_taker_in_on_it)
+    records, play = played(STYLES, "draw-1895", 800, [gifts])
     first, *others = weigh(play, MEMBERS, 10).pairs
     assert (first.giver, first.taker, first.flagged) == ("m1", "m0", True)
     assert not any(pair.flagged for pair in others)
@@ -60,8 +66,9 @@ def test_a_giver_heads_the_report_with_hands_that_show_it():
     assert weigh(play, {id: id for id in ("m1", "m2", "m3")}, 10).compared == 3
 
 
-def test_players_who_are_only_loose_aggressive_or_timid_are_not_flagged():
-    findings = weigh(played(STYLES, "draw-1895", 800)[1], MEMBERS, 10)
+@pytest.mark.parametrize(("styles", "hands"), [(STYLES, 800), ([blend(caller.play, 0.95)] * 4, 200)])
+def test_players_who_are_only_loose_aggressive_or_timid_are_not_flagged(styles, hands):
+    findings = weigh(played(styles, "draw-1895", hands)[1], MEMBERS, 10)
     assert findings.compared == 6
     assert not any(pair.flagged for pair in findings.pairs)
 
@@ -81,6 +88,30 @@ def test_no_hands_make_an_empty_report():
     assert weigh(Play(), {}, 10) == (0, [])
 
 
+def test_a_slow_report_is_made_once_and_collected_later_while_others_are_refused(monkeypatch):
+    begun, may_end = [], asyncio.Event()
+
+    class Slow(service.FairPlay):
+        async def _make(self, ids):
+            begun.append(ids)
+            await may_end.wait()
+            return f"on {ids[0]}"
+
+    async def ask(reports):
+        monkeypatch.setattr(service, "_ANSWER_S", 0)
+        for id, whose in (("a", "This report"), ("b", "Another report"), ("a", "This report")):
+            with pytest.raises(Refusal, match=whose) as refusal:
+                await reports._report_on((id,))
+            assert refusal.value.reason == "ARCHIVE_BUSY"
+        monkeypatch.undo()
+        may_end.set()
+        return [await reports._report_on((id,)) for id in "ab"]
+
+    archive = SimpleNamespace(peers=None, redis=None, settings=SimpleNamespace(archive=None))
+    assert asyncio.run(ask(Slow(archive, drain=None))) == ["on a", "on b"]
+    assert begun == [("a",), ("b",)]
+
+
 def test_the_director_gets_a_report_of_finished_tournaments_under_present_names(platform, poque):
     director = platform.client()
     people = [platform.player(name) for name in ("Giver", "Taker", "Third", "Fourth")]
@@ -89,7 +120,7 @@ def test_the_director_gets_a_report_of_finished_tournaments_under_present_names(
         {"blind": 1, "big_blind": 2, "hands": 60},
         {"blind": 5000, "big_blind": 10_000, "hands": 500},
     ]
-    id = create(platform, game="modern-draw", levels=levels)
+    id = create(platform, game="modern-draw", levels=levels, schedule={"cron": "@yearly"})
 
     def gives(turn):
         """Stays in against everyone but the taker, who has entry 2."""
@@ -137,6 +168,11 @@ def test_the_director_gets_a_report_of_finished_tournaments_under_present_names(
     assert poque.json(f"fair-play --season {season}")["tournament_ids"] == []
     poque.text(f"season add {season} {id}")
     assert wait_for(lambda: poque.json(f"fair-play --season {season}")["tournament_ids"]) == [id]
+    other = poque.json(f"tournament show {create(platform, schedule={'cron': '@yearly'})}")
+    for series, nights in ((over["series_id"], [id]), (other["series_id"], [])):
+        assert poque.json(f"fair-play --series {series}")["tournament_ids"] == nights
+        assert poque.json(f"fair-play {id} --series {series}")["tournament_ids"] == nights
+        poque.text(f"series end {series}")
     assert "must end after" in poque.refusal("fair-play --from 2030-01-02 --to 2030-01-01")
     assert "director" in poque.refusal(f"fair-play {id}", people[1][1])
     unfinished, since = (

@@ -1,4 +1,4 @@
-"""What the report reads from a finished hand: each choice that one player made against one other."""
+"""What the report reads from a finished hand: each choice, once for each rival it was made against."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -22,8 +22,11 @@ class Spot(NamedTuple):
     stake: float  # the call as a share of the player's chips
     is_first_round: bool
     is_last_round: bool
-    rivals_raises: int
+    # Of the other player who has raised most in the hand.
+    their_raises: int
+    their_calls: int
     own_raises: int
+    own_calls: int
     others_in: int
 
 
@@ -44,6 +47,7 @@ class Choice(NamedTuple):
     rival: str
     game: str
     spot: Spot
+    weight: float  # its rivals share one
     faced_bet: bool
     could_raise: bool
     folded: bool
@@ -83,55 +87,54 @@ class Play:
 
 def _choices(record: HandRecord, players: list[str], gains: list[int]) -> Iterator[Choice]:
     raises: Counter[int] = Counter()
-    came_in: set[int] = set()
-    bettors: dict[int, int] = {}  # the latest of each round
+    calls: Counter[int] = Counter()
     for hand, position in turns_of(record):
         if hand.stage != "betting" or hand.turn is None:
             continue
         seat, kind = hand.seats[hand.turn], record.actions[position].kind
-        rival = _rival(hand, seat, bettors.get(hand.round))
-        is_contested = rival and (hand.round > 1 or {seat.player, rival.player} <= came_in)
-        if rival and is_contested and position not in record.timed_out:
+        others = [each for each in hand.still_in if each is not seat]
+        came_in = {*raises, *calls}
+        # Those who made or called the bet that is to be met, or else everyone.
+        facing = [each for each in others if each.bet > seat.bet] or others
+        rivals = [each for each in facing if hand.round > 1 or {seat.player, each.player} <= came_in]
+        if rivals and position not in record.timed_out:
             options = hand.options()
-            yield Choice(
-                players[seat.player],
-                players[rival.player],
-                hand.game.name,
-                _spot(hand, seat, rival, options.call, raises),
-                faced_bet=options.fold and not options.check,
-                could_raise=options.least_to > 0,
-                folded=kind == ACTION_KIND_FOLD,
-                raised=kind == ACTION_KIND_RAISE,
-                lead=lead(hand, seat, rival),
-                lost_to_rival=gains[seat.player] < 0 < gains[rival.player],
-                scene=_scene(record, hand.round, seat.cards, rival.cards, hand.board),
-            )
-        if kind == ACTION_KIND_RAISE:
-            raises[seat.player] += 1
-            bettors[hand.round] = seat.player
+            spot = _spot(hand, seat, others, options.call, raises, calls)
+            for rival in rivals:
+                yield Choice(
+                    players[seat.player],
+                    players[rival.player],
+                    hand.game.name,
+                    spot,
+                    weight=1 / len(rivals),
+                    faced_bet=options.fold and not options.check,
+                    could_raise=options.least_to > 0,
+                    folded=kind == ACTION_KIND_FOLD,
+                    raised=kind == ACTION_KIND_RAISE,
+                    lead=lead(hand, seat, rival),
+                    lost_to_rival=gains[seat.player] < 0 < gains[rival.player],
+                    scene=_scene(record, hand.round, seat.cards, rival.cards, hand.board),
+                )
         if kind in (ACTION_KIND_CALL, ACTION_KIND_RAISE):
-            came_in.add(seat.player)
+            (raises if kind == ACTION_KIND_RAISE else calls)[seat.player] += 1
 
 
-def _rival(hand: Hand, seat: Seat, bettor: int | None) -> Seat | None:
-    """Whoever made the bet that is to be met, or else the only other player left."""
-    others = [each for each in hand.still_in if each is not seat]
-    if len(others) == 1:
-        return others[0]
-    return next((each for each in others if each.player == bettor), None)
-
-
-def _spot(hand: Hand, seat: Seat, rival: Seat, call: int, raises: Counter[int]) -> Spot:
+def _spot(
+    hand: Hand, seat: Seat, others: list[Seat], call: int, raises: Counter[int], calls: Counter[int]
+) -> Spot:
     pot = call + sum([min(each.put_in, seat.put_in + call) for each in hand.seats])
+    boldest = max(others, key=lambda each: (raises[each.player], each.bet))
     return Spot(
-        standing(hand, seat, rival),
+        standing(hand, seat, boldest),
         call / max(pot, 1),
         call / max(seat.stack, 1),
         hand.round == 1,
         hand.round == len(hand.variant.form.streets),
-        raises[rival.player],
+        raises[boldest.player],
+        calls[boldest.player],
         raises[seat.player],
-        len(hand.still_in) - 1,
+        calls[seat.player],
+        len(others),
     )
 
 

@@ -12,10 +12,12 @@ import numpy as np
 
 from poque.archive.fair_play.choices import Choice
 
-# The shares of their contested pots that a player might give.
-_SHARES = np.array([0.1, 0.2, 0.35, 0.5])
+# The shares of their contested pots that a player might try to give.
+_SHARES = np.array([0.15, 0.3, 0.5, 0.7])
 # How often one who is giving a pot plays as usual all the same.
 _SLIPS = 0.1
+# A gift can fail, as when the taker folds first. The attempt still tells, but the chips did not flow.
+_MOST_IF_NOT_TAKEN = 10.0
 
 
 class Judged(NamedTuple):
@@ -79,8 +81,7 @@ def _ratios(pot: Pot, giver: str) -> list[float]:
         math.prod(_ratio(each, _PRESSES) for each in theirs),
         math.prod(_ratio(each, _PRESSES if each.choice.spot.is_last_round else _CALLS) for each in theirs),
     )
-    # A pot that did not go that way may count against a gift, but never for one.
-    most = math.inf if own and own[0].choice.lost_to_rival else 1.0
+    most = math.inf if own and own[0].choice.lost_to_rival else _MOST_IF_NOT_TAKEN
     return [min(gives * takes, most) for gives, takes in product(givers, takers)]
 
 

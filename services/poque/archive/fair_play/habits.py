@@ -1,11 +1,12 @@
 """How likely each player was to do what they did, judging by their play against everyone else.
 
-It is a logistic regression for each player, drawn towards that of the whole field. A choice against one
-rival is predicted from none that the player made against that rival, so a pair cannot set its own standard.
+A logistic regression over the whole field says how much a spot calls for a deed. A player's style says how
+they answer that call. It is judged without their choices against the rival in question, so a pair cannot set
+its own standard.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import product
 from typing import TypeAlias
 
 import numpy as np
@@ -16,88 +17,101 @@ from poque.archive.fair_play.choices import Choice
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
 
-# How strongly the field's weights are drawn to zero, a player's to the field's, and a rival's effect to none.
-_FIELD_PULL, _PLAYER_PULL, _RIVAL_PULL = 0.1, 1.0, 10.0
-# No choice is taken to be less likely than this: anyone may slip, or play on a whim.
-LEAST_CHANCE = 0.02
-# So many of the most played games have weights of their own.
-_GAMES = 8
+# How strongly the field's weights are drawn to zero, a game's to the field's, and a rival's effect to none.
+_FIELD_PULL, _GAME_PULL, _RIVAL_PULL = 0.1, 0.3, 10.0
+_PASSES = 3
+# The field's log-odds are rounded to these steps.
+_STEPS = np.linspace(-12, 12, 97)
+# A style is how often a player does the deed whatever the spot, how often they refrain whatever the spot,
+# and otherwise how sharply and how readily they follow the field. Anyone may slip, so no whim is zero.
+_WHIMS = (0.004, 0.015, 0.04, 0.08, 0.15, 0.23, 0.32, 0.41, 0.5, 0.59, 0.68, 0.77, 0.85, 0.93)
+_SHARPNESS, _READINESS = (0.3, 0.6, 1, 1.5), (-2, -1, -0.4, 0, 0.4, 1, 2)
+_STYLES = np.array([each for each in product(_WHIMS, _WHIMS, _SHARPNESS, _READINESS) if sum(each[:2]) < 1])
 
 
-def chances(choices: Sequence[Choice], y: Floats) -> Floats:
+def chances(choices: Sequence[Choice], y: Ints) -> Floats:
     """For each choice, the chance of a deed. `y` is 1 where it was done."""
-    x = _features(choices)
-    players = np.unique([each.player for each in choices], return_inverse=True)[1]
-    rivals = np.unique([each.rival for each in choices], return_inverse=True)[1]
-    nothing = np.zeros(x.shape[1])
-    field, _ = _fit(x, y, nothing, nothing, _FIELD_PULL, steps=8)
-    log_odds, doubt = np.zeros(len(y)), np.zeros(len(y))
-    surplus, weight = np.zeros(len(y)), np.zeros(len(y))
-    for own in _groups(players):
-        usual, _ = _fit(x[own], y[own], field, field, _PLAYER_PULL, steps=6)
-        for against in _groups(rivals[own]):
-            rows, others = own[against], np.delete(own, against)
-            weights, curve = _fit(x[others], y[others], field, usual, _PLAYER_PULL, steps=2)
-            log_odds[rows] = x[rows] @ weights
-            doubt[rows] = (x[rows] * np.linalg.solve(curve, x[rows].T).T).sum(axis=1)
-            expected = _logistic(log_odds[rows])
-            surplus[rows], weight[rows] = y[rows] - expected, expected * (1 - expected)
+    x, weights = _features(choices), np.array([each.weight for each in choices])
+    players, rivals = _numbers(each.player for each in choices), _numbers(each.rival for each in choices)
+    pairs = _numbers((each.player, each.rival) for each in choices)
+    games = _numbers((each.game, each.spot.is_first_round) for each in choices)
+    likely, heeded = _tables()
+    logs = np.log(likely)
 
-    # Everyone may fold less to a known bluffer, or bet more at a timid player.
-    pairs = np.unique(players * (rivals.max() + 1) + rivals, return_inverse=True)[1]
+    def belief(rows: Ints) -> Floats:
+        """The chance of each style, given these choices."""
+        fit = logs @ np.bincount(cells[rows], weights[rows], 2 * len(_STEPS))
+        odds = np.exp(fit - fit.max())
+        return np.asarray(odds / odds.sum())
 
     def of_the_others(values: Floats) -> Floats:
         return np.asarray(np.bincount(rivals, values)[rivals] - np.bincount(pairs, values)[pairs], float)
 
-    log_odds += of_the_others(surplus) / (of_the_others(weight) + _RIVAL_PULL)
-    # The less that is known of a player, the nearer the chance is to even.
-    return np.clip(_logistic(log_odds / np.sqrt(1 + np.pi / 8 * doubt)), LEAST_CHANCE, 1 - LEAST_CHANCE)
+    # Whims would blur the field's rule, so each pass discounts the choices that look like them.
+    heed, log_odds = weights.copy(), np.zeros(len(y))
+    for _ in range(_PASSES):
+        field = _fit(x, y, heed, np.zeros(x.shape[1]), _FIELD_PULL)
+        for rows in _groups(games):
+            log_odds[rows] = x[rows] @ _fit(x[rows], y[rows], heed[rows], field, _GAME_PULL)
+        # Everyone may fold less to a known bluffer, or bet more at a timid player.
+        p = _logistic(log_odds)
+        log_odds += of_the_others(heed * (y - p)) / (of_the_others(heed * p * (1 - p)) + _RIVAL_PULL)
+        steps = np.searchsorted((_STEPS[1:] + _STEPS[:-1]) / 2, log_odds)
+        cells = y * len(_STEPS) + steps
+        for own in _groups(players):
+            heed[own] = weights[own] * (belief(own) @ heeded)[cells[own]]
+
+    usual = np.zeros(len(y))
+    for own in _groups(players):
+        for against in _groups(rivals[own]):
+            by_step = belief(np.delete(own, against)) @ likely[:, len(_STEPS) :]
+            usual[own[against]] = by_step[steps[own[against]]]
+    return usual
+
+
+def _tables() -> tuple[Floats, Floats]:
+    """By style, then by outcome and step: the outcome's chance, and the share of that which is no whim."""
+    does, refrains, sharpness, readiness = _STYLES.T[:, :, np.newaxis]
+    follows = _logistic(sharpness * _STEPS + readiness)
+    heeded = (1 - does - refrains) * np.hstack([1 - follows, follows])
+    likely = heeded + np.repeat(np.hstack([refrains, does]), len(_STEPS), axis=1)
+    return likely, heeded / likely
 
 
 def _features(choices: Sequence[Choice]) -> Floats:
-    spots, played = [each.spot for each in choices], [each.game for each in choices]
-    games = [np.array(played) == game for game, _ in Counter(played).most_common(_GAMES)]
-    standing, odds, stake, first, last, theirs, own, others = np.array(spots, dtype=float).T
-    centred = 4 * (standing - 0.6)
-    return np.column_stack(
-        [
-            np.full(len(spots), 2.0),
-            centred,
-            np.abs(centred),
-            -np.log(1.02 - standing) - 1,
-            centred * last,
-            centred * first,
-            odds > 0,
-            8 * odds - 2 * (odds > 0),
-            stake,
-            first,
-            last,
-            np.minimum(theirs, 3) - 1,
-            np.minimum(own, 2),
-            np.minimum(others, 3) - 1,
-            *(game * each / 2 for game in games for each in (1, centred, last)),
-        ]
-    )
+    spots = np.array([each.spot for each in choices], dtype=float)
+    standing, odds, stake, first, last = spots.T[:5]
+    raises, calls, own_raises, own_calls, others = np.minimum(spots.T[5:], 4)
+    faces, rarity = odds > 0, -np.log(1.01 - standing)
+    # Roughly the chance of holding the best hand, if each raise halves the hands that a rival may have.
+    best = np.exp(-(1 - standing) * others * 2**raises * 1.2**calls)
+    cards = (np.ones(len(spots)), 4 * standing - 2, rarity - 1, 4 * best - 1)
+    betting = (8 * odds - 2 * faces, stake, raises - 1, raises > 0, calls, own_raises, own_calls, others - 1)
+    return np.column_stack([*(a * b for a in cards for b in (1, first, last, faces)), *betting])
 
 
-def _fit(
-    x: Floats, y: Floats, prior: Floats, start: Floats, pull: float, *, steps: int
-) -> tuple[Floats, Floats]:
-    """Newton's method. Returns the weights, and the curvature that says how sure they are."""
+def _fit(x: Floats, y: Ints, weights: Floats, prior: Floats, pull: float) -> Floats:
+    """Newton's method."""
 
-    def cost(weights: Floats) -> float:
-        log_odds, away = x @ weights, weights - prior
-        return float(np.logaddexp(0, log_odds).sum() - y @ log_odds + pull / 2 * away @ away)
+    def cost(fit: Floats) -> float:
+        log_odds, away = x @ fit, fit - prior
+        return float(weights @ (np.logaddexp(0, log_odds) - y * log_odds) + pull / 2 * away @ away)
 
-    weights = start
-    for _ in range(steps):
-        p = _logistic(x @ weights)
-        curve = (x.T * (p * (1 - p))) @ x + pull * np.eye(len(prior))
-        step, before = np.linalg.solve(curve, x.T @ (y - p) - pull * (weights - prior)), cost(weights)
-        while cost(weights + step) > before + 1e-6:
+    fit = prior
+    for _ in range(8):
+        p = _logistic(x @ fit)
+        curve = (x.T * (weights * p * (1 - p))) @ x + pull * np.eye(len(prior))
+        step, before = np.linalg.solve(curve, x.T @ (weights * (y - p)) - pull * (fit - prior)), cost(fit)
+        while cost(fit + step) > before + 1e-6:
             step /= 2
-        weights = weights + step
-    return weights, curve
+        fit = fit + step
+    return fit
+
+
+def _numbers(keys: Iterable[Hashable]) -> Ints:
+    """The same number for each that is the same."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
 
 
 def _groups(numbers: Ints) -> Iterator[Ints]:

@@ -39,7 +39,9 @@ def weigh(play: Play, members: Mapping[str, str], most: int) -> Findings:
     # Gifts would pass for the two players' habits, and make their honest play against others look odd.
     while rest and rest[0].flagged and len(set_aside) < MOST_SET_ASIDE:
         set_aside.append(first := rest[0])
-        choices = [each for each in choices if {each.player, each.rival} != {first.giver, first.taker}]
+        two = {first.giver, first.taker}
+        theirs = {each.scene[:3] for each in choices if {each.player, each.rival} == two}
+        choices = [each for each in choices if each.scene[:3] not in theirs]
         rest = _oddest(_pots(choices), _known(choices), compared, net, most)
     return Findings(compared, (set_aside + rest)[:most])
 
@@ -90,7 +92,7 @@ def _pots(choices: Sequence[Choice]) -> _Pots:
 def _chances(choices: Sequence[Choice], did: Mapping[int, bool]) -> dict[int, float]:
     """By position, of those choices at which the deed was possible."""
     some = [choices[at] for at in did]
-    chances = habits.chances(some, np.array(list(did.values()), dtype=float)) if some else ()
+    chances = habits.chances(some, np.array(list(did.values()), dtype=int)) if some else ()
     return dict(zip(did, map(float, chances), strict=True))
 
 
