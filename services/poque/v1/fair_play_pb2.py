@@ -23,27 +23,26 @@ _sym_db = _symbol_database.Default()
 
 
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
+from poque.v1 import settings_pb2 as poque_dot_v1_dot_settings__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18poque/v1/fair_play.proto\x12\x08poque.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xcc\x01\n\x18GetFairPlayReportRequest\x12\x16\n\x0etournament_ids\x18\x01 \x03(\t\x12\x11\n\tseries_id\x18\x02 \x01(\t\x12-\n\tfrom_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x62\x65\x66ore_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nmost_pairs\x18\x05 \x01(\x05\x12\x11\n\tseason_id\x18\x06 \x01(\t\"\x81\x01\n\x19GetFairPlayReportResponse\x12\x16\n\x0etournament_ids\x18\x01 \x03(\t\x12\x12\n\nhands_read\x18\x02 \x01(\x05\x12\x16\n\x0epairs_compared\x18\x03 \x01(\x05\x12 \n\x05pairs\x18\x04 \x03(\x0b\x32\x11.poque.v1.OddPair\"\x86\x02\n\x07OddPair\x12)\n\x0b\x66rom_member\x18\x01 \x01(\x0b\x32\x14.poque.v1.PairMember\x12\'\n\tto_member\x18\x02 \x01(\x0b\x32\x14.poque.v1.PairMember\x12\x0e\n\x06\x63hance\x18\x03 \x01(\x01\x12\x0f\n\x07\x66lagged\x18\x04 \x01(\x08\x12\x10\n\x08\x65vidence\x18\x05 \x01(\x01\x12\x16\n\x0e\x63ontested_pots\x18\x06 \x01(\x05\x12\x10\n\x08net_bets\x18\x07 \x01(\x01\x12$\n\x07tallies\x18\x08 \x03(\x0b\x32\x13.poque.v1.DeedTally\x12$\n\todd_hands\x18\t \x03(\x0b\x32\x11.poque.v1.OddHand\";\n\nPairMember\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\"M\n\tDeedTally\x12\x0c\n\x04\x64\x65\x65\x64\x18\x01 \x01(\t\x12\x11\n\toccasions\x18\x02 \x01(\x05\x12\r\n\x05times\x18\x03 \x01(\x05\x12\x10\n\x08\x65xpected\x18\x04 \x01(\x01\"\xa5\x01\n\x07OddHand\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\x05\x12\x13\n\x0bhand_number\x18\x03 \x01(\x05\x12\r\n\x05round\x18\x04 \x01(\x05\x12\x0c\n\x04\x64\x65\x65\x64\x18\x05 \x01(\t\x12\r\n\x05usual\x18\x06 \x01(\x01\x12\x12\n\nfrom_cards\x18\x07 \x03(\t\x12\x10\n\x08to_cards\x18\x08 \x03(\t\x12\r\n\x05\x62oard\x18\t \x03(\t2o\n\x0f\x46\x61irPlayService\x12\\\n\x11GetFairPlayReport\x12\".poque.v1.GetFairPlayReportRequest\x1a#.poque.v1.GetFairPlayReportResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18poque/v1/fair_play.proto\x12\x08poque.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17poque/v1/settings.proto\"\xcc\x01\n\x18GetFairPlayReportRequest\x12\x16\n\x0etournament_ids\x18\x01 \x03(\t\x12\x11\n\tseries_id\x18\x02 \x01(\t\x12-\n\tfrom_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x62\x65\x66ore_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nmost_pairs\x18\x05 \x01(\x05\x12\x11\n\tseason_id\x18\x06 \x01(\t\"\x81\x01\n\x19GetFairPlayReportResponse\x12\x16\n\x0etournament_ids\x18\x01 \x03(\t\x12\x12\n\nhands_read\x18\x02 \x01(\x05\x12\x16\n\x0epairs_compared\x18\x03 \x01(\x05\x12 \n\x05pairs\x18\x04 \x03(\x0b\x32\x11.poque.v1.OddPair\"\xfe\x01\n\x07OddPair\x12%\n\x0b\x66rom_member\x18\x01 \x01(\x0b\x32\x10.poque.v1.Member\x12#\n\tto_member\x18\x02 \x01(\x0b\x32\x10.poque.v1.Member\x12\x0e\n\x06\x63hance\x18\x03 \x01(\x01\x12\x0f\n\x07\x66lagged\x18\x04 \x01(\x08\x12\x10\n\x08\x65vidence\x18\x05 \x01(\x01\x12\x16\n\x0e\x63ontested_pots\x18\x06 \x01(\x05\x12\x10\n\x08net_bets\x18\x07 \x01(\x01\x12$\n\x07tallies\x18\x08 \x03(\x0b\x32\x13.poque.v1.DeedTally\x12$\n\todd_hands\x18\t \x03(\x0b\x32\x11.poque.v1.OddHand\"M\n\tDeedTally\x12\x0c\n\x04\x64\x65\x65\x64\x18\x01 \x01(\t\x12\x11\n\toccasions\x18\x02 \x01(\x05\x12\r\n\x05times\x18\x03 \x01(\x05\x12\x10\n\x08\x65xpected\x18\x04 \x01(\x01\"\xa5\x01\n\x07OddHand\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\x05\x12\x13\n\x0bhand_number\x18\x03 \x01(\x05\x12\r\n\x05round\x18\x04 \x01(\x05\x12\x0c\n\x04\x64\x65\x65\x64\x18\x05 \x01(\t\x12\r\n\x05usual\x18\x06 \x01(\x01\x12\x12\n\nfrom_cards\x18\x07 \x03(\t\x12\x10\n\x08to_cards\x18\x08 \x03(\t\x12\r\n\x05\x62oard\x18\t \x03(\t2o\n\x0f\x46\x61irPlayService\x12\\\n\x11GetFairPlayReport\x12\".poque.v1.GetFairPlayReportRequest\x1a#.poque.v1.GetFairPlayReportResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'poque.v1.fair_play_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_GETFAIRPLAYREPORTREQUEST']._serialized_start=72
-  _globals['_GETFAIRPLAYREPORTREQUEST']._serialized_end=276
-  _globals['_GETFAIRPLAYREPORTRESPONSE']._serialized_start=279
-  _globals['_GETFAIRPLAYREPORTRESPONSE']._serialized_end=408
-  _globals['_ODDPAIR']._serialized_start=411
-  _globals['_ODDPAIR']._serialized_end=673
-  _globals['_PAIRMEMBER']._serialized_start=675
-  _globals['_PAIRMEMBER']._serialized_end=734
-  _globals['_DEEDTALLY']._serialized_start=736
-  _globals['_DEEDTALLY']._serialized_end=813
-  _globals['_ODDHAND']._serialized_start=816
-  _globals['_ODDHAND']._serialized_end=981
-  _globals['_FAIRPLAYSERVICE']._serialized_start=983
-  _globals['_FAIRPLAYSERVICE']._serialized_end=1094
+  _globals['_GETFAIRPLAYREPORTREQUEST']._serialized_start=97
+  _globals['_GETFAIRPLAYREPORTREQUEST']._serialized_end=301
+  _globals['_GETFAIRPLAYREPORTRESPONSE']._serialized_start=304
+  _globals['_GETFAIRPLAYREPORTRESPONSE']._serialized_end=433
+  _globals['_ODDPAIR']._serialized_start=436
+  _globals['_ODDPAIR']._serialized_end=690
+  _globals['_DEEDTALLY']._serialized_start=692
+  _globals['_DEEDTALLY']._serialized_end=769
+  _globals['_ODDHAND']._serialized_start=772
+  _globals['_ODDHAND']._serialized_end=937
+  _globals['_FAIRPLAYSERVICE']._serialized_start=939
+  _globals['_FAIRPLAYSERVICE']._serialized_end=1050
 # @@protoc_insertion_point(module_scope)

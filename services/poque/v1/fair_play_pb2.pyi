@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from poque.v1 import settings_pb2 as _settings_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -133,11 +134,11 @@ class OddPair(_message.Message):
     net_bets: _builtins.float
     """What the one lost to the other, less what they won back, in each hand's least bets. It may be negative."""
     @_builtins.property
-    def from_member(self) -> Global___PairMember:
+    def from_member(self) -> _settings_pb2.Member:
         """From whom."""
 
     @_builtins.property
-    def to_member(self) -> Global___PairMember:
+    def to_member(self) -> _settings_pb2.Member:
         """To whom."""
 
     @_builtins.property
@@ -151,8 +152,8 @@ class OddPair(_message.Message):
     def __init__(
         self,
         *,
-        from_member: Global___PairMember | None = ...,
-        to_member: Global___PairMember | None = ...,
+        from_member: _settings_pb2.Member | None = ...,
+        to_member: _settings_pb2.Member | None = ...,
         chance: _builtins.float = ...,
         flagged: _builtins.bool = ...,
         evidence: _builtins.float = ...,
@@ -168,36 +169,6 @@ class OddPair(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___OddPair: _TypeAlias = OddPair  # noqa: Y015
-
-@_typing.final
-class PairMember(_message.Message):
-    """An account as it is now, after any renaming or merging."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
-    NAME_FIELD_NUMBER: _builtins.int
-    BOT_FIELD_NUMBER: _builtins.int
-    account_id: _builtins.str
-    """Its id."""
-    name: _builtins.str
-    """Its name. Show it as plain text."""
-    bot: _builtins.bool
-    """Whether it is a bot's."""
-    def __init__(
-        self,
-        *,
-        account_id: _builtins.str = ...,
-        name: _builtins.str = ...,
-        bot: _builtins.bool = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "bot", b"bot", "name", b"name"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___PairMember: _TypeAlias = PairMember  # noqa: Y015
 
 @_typing.final
 class DeedTally(_message.Message):

@@ -22,6 +22,7 @@ from poque.runtime.rpc.rights import director
 from poque.v1 import fair_play_pb2 as api
 from poque.v1.account_pb2 import Account
 from poque.v1.fair_play_pb2_grpc import FairPlayServiceServicer
+from poque.v1.settings_pb2 import Member
 
 USUAL_PAIRS, MOST_PAIRS = 10, 100
 # Well within the gateway's wait for an answer.
@@ -115,7 +116,7 @@ def _weigh(play: Play, members: Mapping[str, str]) -> Findings:
 
 def _message(pair: Pair, accounts: Mapping[str, Account]) -> api.OddPair:
     giver, taker = (
-        api.PairMember(account_id=each.id, name=each.name, bot=each.bot)
+        Member(account_id=each.id, name=each.name, bot=each.bot)
         for each in (accounts[pair.giver], accounts[pair.taker])
     )
     return api.OddPair(
