@@ -11,10 +11,9 @@ from typing import Any
 from redis.asyncio import Redis
 
 from poque.errors import Code, Refusal
-from poque.internal.v1.past_pb2 import Lines
 from poque.internal.v1.tournament_pb2 import Outcome
 from poque.runtime.process.telemetry import log
-from poque.runtime.redis.keys import MOVED_LINES_KEY, MOVED_TOURNAMENTS_KEY
+from poque.runtime.redis.keys import MOVED_TOURNAMENTS_KEY
 from poque.runtime.redis.writes import Write
 from poque.runtime.rpc.pages import MOST_SIZE
 from poque.tournament.api.routing import Tournaments
@@ -36,7 +35,7 @@ _TOURNAMENTS_A_STEP = 20
 class Upgrade:
     def __init__(self, redis: Redis, tournaments: Tournaments, archive: Archive) -> None:
         self._redis: Any = redis
-        self._tournaments, self._archive, self._lists = tournaments, archive, Lists(redis, archive)
+        self._tournaments, self._lists = tournaments, Lists(redis, archive)
         self._running = asyncio.Lock()
 
     async def begin(self) -> bytes:
@@ -63,7 +62,7 @@ class Upgrade:
         else:
             # From here on ratings take each new line for a new tournament.
             await outcomes_counted(self._redis)
-            await advance(self._redis, keys.UPGRADED, mark, _DONE, await self._blank_archived_lists())
+            await advance(self._redis, keys.UPGRADED, mark, _DONE, [])
 
     async def _finished(self, ids: list[bytes]) -> list[str]:
         pipeline = self._redis.pipeline(transaction=True)
@@ -95,14 +94,6 @@ class Upgrade:
         result = result_of(outcome)
         result.earlier = True
         return result.SerializeToString()
-
-    async def _blank_archived_lists(self) -> list[Write]:
-        writes: list[Write] = []
-        for name in (await self._first_lists()).values():
-            if moved := int(await self._redis.hget(MOVED_LINES_KEY, name) or 0):
-                await self._archive.put_lines([Lines(list=name, lines=[b""] * moved)])
-                writes.append(("HDEL", MOVED_LINES_KEY, name))
-        return writes
 
     async def _first_lists(self) -> dict[str, str]:
         return {id.decode(): keys.first_series_results(id.decode()) for id in await self._redis.hkeys(SERIES)}
