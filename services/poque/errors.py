@@ -40,3 +40,11 @@ def nearest(word: str, known: Iterable[str]) -> str:
     if close := difflib.get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.55):
         return f" Did you mean {by_folded[close[0]]!r}?"
     return f" The choices are {', '.join(by_folded.values())}." if 0 < len(by_folded) <= 16 else ""
+
+
+def nearest_name(typed: str, known: Iterable[str]) -> str:
+    """For people. Two names are often half alike, so it takes a slip of the keys, or a part of the name."""
+    wanted, by_folded = typed.casefold(), {name.casefold(): name for name in known}
+    close = difflib.get_close_matches(wanted, by_folded, n=1, cutoff=0.75)
+    close = close or [name for name in by_folded if wanted.strip() and f" {wanted}" in f" {name}"]
+    return f" Did you mean {by_folded[close[0]]!r}?" if close else ""

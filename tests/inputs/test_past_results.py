@@ -82,6 +82,8 @@ def test_the_organiser_settles_what_the_file_cannot(read):
         ("date,name,points\n2027-01-07,Ann,1.250", "thousands or a fraction"),
         ("date,name,place\n2027-01-07,Ace,Ann,1", "line 2: It has more cells"),
         ("name,email\nAnn,a@x.org", "no table of results"),
+        ("date,name,place\n", "It has no results"),
+        ("name,2027-01-07\n", "It has no results"),
     ],
 )
 def test_what_is_unclear_is_refused_with_its_cause(read, text, cause):

@@ -130,11 +130,27 @@ def test_players_are_named_in_place_or_by_a_roster_beside_the_file(read, tmp_pat
     (tmp_path / "club.csv").write_text("name,email\nAnn,a@x.org\nAnn,b@x.org\n")
     file = read(TOP + '[entries]\nroster = "club.csv"\ninvited = ["Bob"]')
     accounts = [Account(id=each.tag or "bob", name=each.name, tag=each.tag) for each in file.players.values()]
-    with pytest.raises(BadInput, match=r"'Bob' has no account \(nor have 2 more\)"):
+    with pytest.raises(BadInput, match=r"event\.toml, line 5: 'Bob' has no account"):
         file.with_accounts([])
     entries = file.with_accounts(accounts).entries
     assert [member.account_id for member in entries.roster + entries.invited] == ["a@x.org", "b@x.org", "bob"]
     assert entries.invitation_only
+
+
+def test_each_missing_member_is_named_with_their_line_and_their_new_name(read, tmp_path):
+    rows = ["name,email", "Ann,home@x.org", "Bob King,bob@x.org", "Cy,home@x.org"]
+    (tmp_path / "club.csv").write_text("\n".join([*rows, *(f"New {n},{n}@x.org" for n in range(21))]))
+    file = read(TOP + '[entries]\nroster = "club.csv"')
+    accounts = [
+        Account(id="a", name="Ann", tag="home@x.org"),
+        Account(id="b", name="Bob Monarch", tag="Bob@x.org"),
+    ]
+    with pytest.raises(BadInput) as refused:
+        file.with_accounts(accounts)
+    bob, cy, *_, more, advice = str(refused.value).splitlines()
+    assert bob.endswith("line 3: 'Bob King' has no account. bob@x.org is now Bob Monarch: change line 3.")
+    assert cy.endswith("club.csv, line 4: 'Cy' has no account.")
+    assert more == "Nor have 3 more." and "erased" in advice
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from poque.cli import find
 from poque.cli.request import PAGE_SIZE, request
 from poque.client import Client
-from poque.errors import BadInput, nearest
+from poque.errors import BadInput, nearest_name
 from poque.inputs.members import Candidate
 from poque.v1 import chat_pb2 as api
 from poque.v1.settings_pb2 import Member
@@ -47,5 +47,5 @@ def _among(client: Client, speakers: Iterable[Member], wanted: str, who: str) ->
         client, wanted, [Candidate((each.name,), (each.account_id,), bot=each.bot) for each in every]
     )
     if at is None:
-        raise BadInput(f"No one named {wanted!r} {who}.{nearest(wanted, (each.name for each in every))}")
+        raise BadInput(f"No one named {wanted!r} {who}.{nearest_name(wanted, (each.name for each in every))}")
     return every[at]

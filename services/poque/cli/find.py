@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from poque.cli.request import PAGE_SIZE, request
 from poque.client import Client
-from poque.errors import BadInput, Code, Refusal, nearest
+from poque.errors import BadInput, Code, Refusal, nearest, nearest_name
 from poque.inputs.members import Candidate, position_of
 from poque.inputs.names import folded
 from poque.v1 import lobby_pb2 as lobby
@@ -90,19 +90,24 @@ def account(client: Client, wanted: str | None = None) -> Account:
         return own
     every = accounts(client)
     if (at := position_of(wanted, [*map(Candidate.of, every)])) is None:
-        raise BadInput(f"There is no account {wanted!r}.{nearest(wanted, (each.name for each in every))}")
+        hint = nearest_name(wanted, (each.name for each in every))
+        raise BadInput(f"There is no account {wanted!r}.{hint}")
     return every[at]
 
 
 def entry_number(client: Client, tournament_id: str, wanted: str, among: Sequence[api.Entry] = ()) -> int:
     """In the same ways, or by its number."""
     every = among or entries(client, tournament_id)
-    listed = [Candidate((each.name,), (each.account_id,), entry=each.number, bot=each.bot) for each in every]
-    if (at := position_among(client, wanted, listed)) is not None:
-        return every[at].number
+    if entry := entry_among(client, wanted, every):
+        return entry.number
     if wanted.isdecimal() and len(wanted) < 9:
         return int(wanted)
-    raise BadInput(f"No one named {wanted!r} has entered.{nearest(wanted, (e.name for e in every))}")
+    raise BadInput(f"No one named {wanted!r} has entered.{nearest_name(wanted, (e.name for e in every))}")
+
+
+def entry_among(client: Client, wanted: str, every: Sequence[api.Entry]) -> api.Entry | None:
+    listed = [Candidate((each.name,), (each.account_id,), entry=each.number, bot=each.bot) for each in every]
+    return None if (at := position_among(client, wanted, listed)) is None else every[at]
 
 
 def position_among(client: Client, wanted: str, listed: Sequence[Candidate]) -> int | None:

@@ -10,7 +10,7 @@ from typing import Any
 from poque.errors import BadInput, nearest
 from poque.inputs import toml, typed
 from poque.inputs.members import AnyAccount
-from poque.inputs.names import tidy
+from poque.inputs.names import address_of, tidy
 from poque.inputs.roster import Player, Roster, match_accounts, read_roster
 from poque.inputs.share_table import read_share_table
 from poque.inputs.text import LineError, as_typed, read_text
@@ -24,6 +24,7 @@ from poque.plan.sections import Member
 from poque.rules.settings import SETTINGS
 
 Reader = Callable[[Any], Any]
+_MISSING_SHOWN = 20
 _minutes = partial(typed.span_ms, unit_ms=MINUTE_MS)
 _seconds = partial(typed.span_ms, unit_ms=SECOND_MS)
 
@@ -137,13 +138,23 @@ class TournamentFile:
     plan: Plan
     players: dict[str, Player]
     rosters: dict[Path, Roster]  # the files that it names
+    path: Path
+    source: str
 
     def with_accounts(self, accounts: Iterable[AnyAccount]) -> Plan:
         """The plan with real members. Raises BadInput unless each player has one of the accounts."""
-        matches = match_accounts(list(self.players.values()), accounts)
+        every = list(accounts)
+        matches = match_accounts(list(self.players.values()), every)
         if missing := matches.new:
-            others = f" (nor have {len(missing) - 1:,} more)" if len(missing) > 1 else ""
-            raise BadInput(f"{missing[0].name!r} has no account{others}. Run `poque roster import` first.")
+            listed = {account.id for account in matches.known.values()}
+            lines = [self._missing_words(player, every, listed) for player in missing[:_MISSING_SHOWN]]
+            if more := missing[_MISSING_SHOWN:]:
+                lines.append(f"Nor have {len(more):,} more.")
+            lines.append(
+                "Change or remove the line of a member who was renamed, merged or erased."
+                " Only then run `poque roster import`, if any are new."
+            )
+            raise BadInput("\n".join(lines))
 
         def member(stand_in: Member) -> Member:
             account = matches.known[self.players[stand_in.account_id]]
@@ -154,6 +165,25 @@ class TournamentFile:
         silenced = [matches.known[self.players[id]].id for id in self.plan.chat.silenced]
         chat = dict(self.plan.chat) | {"silenced": silenced}
         return self.plan.changed(entries=dict(entries) | lists, chat=chat)
+
+    def _missing_words(self, player: Player, accounts: list[AnyAccount], listed: set[str]) -> str:
+        source, unit, line = self._place_of(player)
+        cause = f"{player.name!r} has no account."
+        address = address_of(player.tag)
+        owners = [each for each in accounts if address and address_of(each.tag) == address]
+        # An owner who has a line of their own only shares the address.
+        if len(owners) == 1 and owners[0].id not in listed:
+            cause += f" {player.tag} is now {owners[0].name}: change {unit} {line}."
+        return str(LineError(line, cause).within(source, unit))
+
+    def _place_of(self, player: Player) -> tuple[str, str, int | None]:
+        for roster in self.rosters.values():
+            if player in roster.players:
+                return roster.source, roster.unit, roster.lines[roster.players.index(player)]
+        quoted = f'"{player.name}"', f"'{player.name}'"
+        lines = enumerate(self.source.split("\n"), 1)
+        found = (at for at, line in lines if any(name in line for name in quoted))
+        return str(self.path), "line", next(found, None)
 
 
 def read_tournament_file(file: Path, now_ms: int, roster_encoding: str | None = None) -> TournamentFile:
@@ -179,7 +209,7 @@ def read_tournament_file(file: Path, now_ms: int, roster_encoding: str | None = 
     faults += (_on_its_line(mistake, source) for mistake in (*misread.mistakes, *mistakes))
     if faults or plan is None:
         raise _all_of(faults, file)
-    return TournamentFile(plan, players, rosters)
+    return TournamentFile(plan, players, rosters, file, source)
 
 
 class _Misread:

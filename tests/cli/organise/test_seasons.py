@@ -193,3 +193,22 @@ def test_requests_that_race_or_repeat_each_change_a_season_once(cli, platform):
         with refused("BAD_RESULTS"):
             nights = [{"date": date, "results": results}]
             seasons.ImportSeasonNights(api.ImportSeasonNightsRequest(season_id=season, nights=nights))
+
+
+def test_the_end_names_the_final_and_the_leaders_who_are_passed_over(cli, platform):
+    members = [platform.player(f"Leader {n}")[0] for n in range(3)]
+    final = cli.create("Grand final", QUICK)["id"]
+    season = new_season(cli, f'[scoring]\nbest = 5\n[final]\ntournament = "{final}"\nplaces = 1')
+    bring_in(cli, season, *members)
+    grid = cli.text(f"season standings {season}")
+    assert "brackets" not in grid and "buy-ins for coming nights" in grid
+    assert cli.text(f"season standings {season} --csv").startswith("rank,name,account_id,")
+    for member in members[::2]:
+        cli.text(f"account retire {member.id}")
+    _, out, err = cli.run(f"season end {season}")
+    assert f"invited to Grand final ({final})" in out
+    assert err == "Note: Leader 0, ranked 1, is passed over for the final: the account is retired.\n"
+    assert "A night in brackets is a friendly." in (
+        cli.text(f"season add {season} 2025-01-07 --weight 0") + cli.text(f"season standings {season}")
+    )
+    cli.text(f"tournament cancel {final}")

@@ -8,6 +8,7 @@ from poque.runtime.process.credentials import read_credentials
 from poque.runtime.redis.keys import ACCOUNT_CHANGES_KEY
 from poque.tournament.keys import ACCOUNT_CHANGES_FOLLOWED
 from tests.cli.organise.test_live import poque  # noqa: F401 (a fixture)
+from tests.cli.organise.test_seasons import QUICK
 from tests.platform import wait_for
 
 FILE = 'game = "bluff"\n{top}\n[schedule]\nzone = "Europe/London"\n{schedule}\n'
@@ -28,7 +29,7 @@ def test_skips_and_moves_outlast_an_edit_and_are_shown(poque):  # noqa: F811
     starts = poque.json("tournament check event.toml")["starts"]
     assert starts == ["2091-03-15T19:00:00+00:00", "2091-03-22T19:00:00+00:00", "2091-04-05T19:00:00+01:00"]
     poque.text("tournament create event.toml")
-    poque.text("series skip Spring --reason Snow")
+    assert "is cancelled, and its buy-ins have gone back" in poque.run("series skip Spring --reason Snow")[2]
     poque.text("tournament edit Spring event.toml")
     write("Spring", 'start = "2091-03-23 18:00"')
     poque.text("tournament edit Spring event.toml")
@@ -44,7 +45,9 @@ def test_skips_and_moves_outlast_an_edit_and_are_shown(poque):  # noqa: F811
     shown = poque.text("series show Spring")
     assert "Snow" in shown and "moved from Thu 2091-03-22 20:00 GMT" in shown
 
-    assert "no night to come on 2091-03-16" in poque.refusal("series skip Spring 2091-03-16")
+    assert "no night to come on 2091-03-16. Did you mean 2091-03-22?" in poque.refusal(
+        "series skip Spring 2091-03-16"
+    )
     poque.text('series skip Spring "23 March 2091"')
     assert "is cancelled" in poque.run("series unskip Spring")[2]
     poque.text("series unskip Spring 2091-03-29")
@@ -129,3 +132,35 @@ def test_creating_twice_gives_a_warning_until_the_first_is_over(poque):  # noqa:
     assert f"also the name of the series {series}. " in warning("again", WEEKLY.format(19))
     assert not warning("Once more", "")
     assert "also the name of the tournament" in warning("Once more", "")
+
+
+def test_between_two_nights_a_name_means_the_one_that_fits(poque, platform):  # noqa: F811
+    both, played, coming = (platform.player(f"Between {n}")[0].id for n in range(3))
+    series = poque.create("Between", f"{QUICK}[schedule]\n{WEEKLY.format(19)}")["series_id"]
+    last, following = f"{series}-1", f"{series}-2"
+    for id in both, played:
+        poque.text(f"tournament add-player {last} {id}")
+    poque.text(f"chat say {last} Welcome --to tournament")
+    poque.text(f"tournament start {last}")
+    poque.until(f"tournament show {last}", lambda found: found["state"] == "finished")
+    poque.until(f"series show {series}", lambda found: found["next_tournament_id"] == following)
+    for id in both, coming:
+        poque.text(f"tournament add-player {following} {id}")
+
+    for command in "read", "export":
+        _, out, err = poque.run(f"chat {command} Between")
+        assert "Welcome" in out and last in err
+    asked = poque.refusal(f"tournament disqualify Between {both} --reason Marked")
+    assert last in asked and following in asked
+    assert "--reason" in poque.refusal(f"tournament disqualify Between {played}")
+    assert poque.json(f"tournament disqualify Between {played} --reason Marked")["tournament_id"] == last
+    assert poque.json(f"tournament disqualify Between {coming}")["tournament_id"] == following
+    poque.text(f"tournament add-player Between {coming}")
+    assert "is taken back" in poque.text(f"tournament record {following}")
+    poque.text("series skip Between")
+    lines = poque.json(f"account ledger {coming}")["lines"]
+    assert [line["reason"] for line in lines if line["kind"] == "refund"] == [
+        "The tournament was cancelled. It is skipped.",
+        "The director disqualified the player.",
+    ]
+    poque.text("series end Between")

@@ -3,7 +3,8 @@
 import pytest
 
 from poque.plan import SettingError
-from poque.tournament.machine import clock, director
+from poque.rules import versions
+from poque.tournament.machine import clock, director, entries, no_shows
 from tests.tournament.room import MINUTE, NOON, WHY, Room, member
 
 
@@ -95,6 +96,39 @@ def test_a_player_disqualified_before_the_start_has_his_buy_in_back_and_may_not_
     assert room.balance(room[1]) == 0
     with room.refuses("DISQUALIFIED"):
         room.register(1)
+
+
+def test_add_player_takes_back_only_a_disqualification_made_before_the_start():
+    room = Room(4, entries={"late_levels": 5})
+    room.direct(director.disqualify, room[1])
+    room.t.command_rules = versions.FIRST
+    with room.refuses("DISQUALIFIED"):
+        room.direct(director.add_player, member(1))
+    room.t.command_rules = versions.LATEST
+    entry = room.direct(director.add_player, member(1))
+    assert (entry.in_field, entry.disqualified, room.balance(entry)) == (True, False, -10)
+    assert [(line.kind, line.why) for line in room.record[-2:]] == [("reinstate", WHY), ("enter", WHY)]
+    room.direct(director.start)
+    room.direct(director.disqualify, entry)
+    with room.refuses("DISQUALIFIED"):
+        room.direct(director.add_player, member(1))
+
+
+def test_each_refund_has_its_reason():
+    room = Room(5, entries={"no_shows": "remove"})
+    room.do(entries.withdraw, room[1])
+    for number, act in enumerate((director.withdraw, director.disqualify, no_shows.remove), 2):
+        room.direct(act, room[number])
+    room.direct(director.edit, room.t.plan.changed(prizes={"buy_in": 4}), None)
+    room.direct(director.cancel)
+    assert [line.reason for line in room.ledger if line.kind == "refund"] == [
+        "The player withdrew.",
+        "The director withdrew the player.",
+        "The director disqualified the player.",
+        "The player was taken out as a no-show.",
+        "The price was changed.",
+        "The tournament was cancelled. Because.",
+    ]
 
 
 def test_rule_6_an_edit_before_the_start_keeps_the_entries():

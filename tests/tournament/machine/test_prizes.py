@@ -172,7 +172,7 @@ def test_an_entry_is_refunded_whole_whatever_became_of_its_bounty():
     put_out(room, 2, 3)
     put_out(room, 3, 4)
     for number in (1, 2, 3):
-        room.do(ledger.refund, room[number])
+        room.do(ledger.refund, room[number], "A test.")
     put_out(room, 5, 4)
     assert [room.balance(room[number]) for number in (1, 2, 3, 4)] == [0, 0, 0, 3]
     assert lines(room, THE_HOUSE) == [("fee", 2), ("bounty-made-good", -5)]

@@ -124,7 +124,7 @@ def ledger(
     say(account.name if house else account_title(account), "")
     rows = (
         (
-            time_words(each.time.ToMilliseconds()),
+            time_words(each.time.ToMilliseconds(), seconds=True),
             each.date,
             each.tournament_name,
             each.kind,

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from segno import QRCode
 
 Links = Annotated[
-    str | None, typer.Option(metavar="URL", help="Give each token as a link to the web app at this address.")
+    str | None,
+    typer.Option(metavar="URL", help="Give a link to the web app at this address in each token's place."),
 ]
 Qr = Annotated[bool, typer.Option("--qr", help="Show each link as a QR code. It needs --links.")]
 Cards = Annotated[

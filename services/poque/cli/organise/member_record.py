@@ -6,6 +6,7 @@ import typer
 
 from poque.cli import find
 from poque.cli.naming import MEMBER_HELP, account_title
+from poque.cli.render.amounts import tenths
 from poque.cli.render.data import as_data
 from poque.cli.render.output import Csv, Json, print_csv, print_json, say, table
 from poque.cli.request import PAGE_SIZE
@@ -33,7 +34,7 @@ def record(
     else:
         totals = (sums.played, sums.wins, sums.cashes, sums.prizes, sums.bounties, sums.knockouts)
         headings = ("Played", "Wins", "Cashes", "Prizes", "Bounties", "Knockouts", "Rating")
-        say(account_title(account), "", *table(headings, [(*totals, round(sums.rating, 1))]))
+        say(account_title(account), "", *table(headings, [(*totals, tenths(sums.rating))]))
         if results:
             headings = ("Date", "Tournament", "Place", "Prize", "Bounties", "Knockouts", "Rating")
             say("", *table(headings, map(_row, results)))
@@ -41,4 +42,4 @@ def record(
 
 def _row(r: MemberResult) -> tuple[object, ...]:
     place = "disqualified" if r.disqualified else f"{r.place:,} of {r.entrants:,}"
-    return r.date, r.tournament_name, place, r.prize, r.bounties or "", r.knockouts or "", round(r.rating, 1)
+    return r.date, r.tournament_name, place, r.prize, r.bounties or "", r.knockouts or "", tenths(r.rating)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from poque.cli.naming import Names
+from poque.cli.render.amounts import tenths
 from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say, table
 from poque.cli.request import PAGE_SIZE
@@ -26,7 +27,7 @@ def command(
         return
     names = Names(ratings)
     rows = [
-        (r.rank, names.of(r), round(r.rating, 1), f"{r.mu:.1f} ± {r.sigma:.1f}", r.tournaments)
+        (r.rank, names.of(r), tenths(r.rating), f"{r.mu:z.1f} ± {r.sigma:.1f}", r.tournaments)
         for r in ratings
     ]
     say(*table(("Rank", "Player", "Rating", "Skill", "Played"), rows) if rows else ["No one is rated yet."])

@@ -37,7 +37,10 @@ def import_roster(
     encoding: Encoding = None,
     bots: Annotated[bool, typer.Option("--bots", help="All of the players are programs.")] = False,
     tokens: Annotated[
-        Path | None, typer.Option(help="Save the new tokens in this CSV file, for you alone.")
+        Path | None,
+        typer.Option(
+            help="Save the new tokens in this CSV file, for you alone. With --links, `token` holds the link."
+        ),
     ] = None,
     links: Links = None,
     qr: Qr = False,

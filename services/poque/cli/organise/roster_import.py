@@ -133,7 +133,7 @@ class RosterImport:
                 ]
             )
         elif self._csv:
-            print_csv((*_COLUMNS, "id"), ((*line, id) for id, line in zip(ids, lines, strict=True)))
+            print_csv((*_COLUMNS, "account_id"), ((*line, id) for id, line in zip(ids, lines, strict=True)))
         elif shown:
             say(*table(("Name", "Known by", "Token"), lines), "")
 

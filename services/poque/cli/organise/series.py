@@ -96,9 +96,12 @@ def skip(
 ) -> None:
     """Skip a night. If its registration is open, the buy-ins go back and the next night opens."""
     day, client = date and typed.day(date), connect()
-    series_id = find.series(client, which).id
-    asked = request(director_pb2.SkipOccurrenceRequest, series_id=series_id, date=day, reason=reason)
-    _report(client.director.SkipOccurrence(asked).series, json=json)
+    before = find.series(client, which)
+    asked = request(director_pb2.SkipOccurrenceRequest, series_id=before.id, date=day, reason=reason)
+    series = client.director.SkipOccurrence(asked).series
+    if cancelled := _cancelled_words(before, series):
+        warn([cancelled])
+    _report(series, json=json)
 
 
 @app.command()
@@ -113,8 +116,7 @@ def unskip(
     before = find.series(client, which)
     asked = request(director_pb2.RestoreOccurrenceRequest, series_id=before.id, date=day, reason=reason)
     series = client.director.RestoreOccurrence(asked).series
-    if before.next_tournament_id not in ("", series.next_tournament_id):
-        cancelled = f"{before.next_tournament_id} is cancelled, and its buy-ins have gone back."
+    if cancelled := _cancelled_words(before, series):
         warn([f"{cancelled} That night opens again in its turn, with its entries and its changes."])
     _report(series, json=json)
 
@@ -125,6 +127,12 @@ def end(which: Which, reason: Reason = "", json: Json = False) -> None:
     client = connect()
     asked = request(director_pb2.EndSeriesRequest, series_id=find.series(client, which).id, reason=reason)
     _report(client.director.EndSeries(asked).series, json=json)
+
+
+def _cancelled_words(before: Series, after: Series) -> str:
+    if before.next_tournament_id in ("", after.next_tournament_id):
+        return ""
+    return f"The open night, {before.next_tournament_id}, is cancelled, and its buy-ins have gone back."
 
 
 def _next(series: Series) -> str:

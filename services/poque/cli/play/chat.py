@@ -13,7 +13,7 @@ from poque.cli.render import output
 from poque.cli.render.chat import channel_words, chat_words, namesakes_in
 from poque.cli.render.data import as_data
 from poque.cli.render.output import Csv, Json, print_csv, print_json
-from poque.cli.render.tournaments import Reason, Which, headline
+from poque.cli.render.tournaments import Reason, Which, headline, night_words
 from poque.cli.request import request
 from poque.client import Client, connect
 from poque.errors import Code, Refusal
@@ -58,7 +58,7 @@ def read(
 ) -> None:
     """Show the latest lines that you may hear. With --json, print an object a line."""
     client = connect()
-    id = find.tournament(client, which).id
+    id = _night_to_read(client, which, follow=follow)
     lines = chat.lines(client, id)[-last:]
     _print_each(lines, json=json)
     if follow:
@@ -69,8 +69,7 @@ def read(
 def export(which: Which, csv: Csv = False, json: Json = False) -> None:
     """Print all of a tournament's chat with its times, the lines of those whom you have muted too."""
     client = connect()
-    tournament = find.tournament(client, which, find.last_played, find.coming)
-    lines = chat.lines(client, tournament.id, with_muted=True)
+    lines = chat.lines(client, _night_to_read(client, which), with_muted=True)
     if json:
         print_json([as_data(line) for line in lines])
     elif csv:
@@ -135,6 +134,16 @@ def silence(
     )
     speaker = Member(account_id=account.id, name=account.name, bot=account.bot)
     _report(speaker, f"{'may speak again' if lift else 'is silenced'} in {id}", json=json)
+
+
+def _night_to_read(client: Client, which: str, *, follow: bool = False) -> str:
+    """The last to have started, as for results. One that is over cannot be followed, so then the next."""
+    likely = () if follow else (find.in_play, find.last_played, find.coming)
+    tournament = find.tournament(client, which, *likely)
+    if which != tournament.id:
+        other = " For another night, give its id." if tournament.series_id else ""
+        output.note(f"The chat of {night_words(tournament)}.{other}")
+    return tournament.id
 
 
 def _switch(which: str, reason: str, *, off: bool, json: bool) -> None:

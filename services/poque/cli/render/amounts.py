@@ -51,10 +51,15 @@ def stakes_words(game: AnyGame, stakes: AnyStakes) -> str:
     return ", ".join(parts)
 
 
-def time_words(ms: int, zone: str | None = None) -> str:
-    """In the named zone, or else in this computer's."""
+def time_words(ms: int, zone: str | None = None, *, seconds: bool = False) -> str:
+    """In the named zone, or else in this computer's. With `seconds`, the times of a column are alike."""
     moment = from_ms(ms).astimezone(ZoneInfo(zone) if zone else None)
-    return moment.strftime(f"%a %Y-%m-%d %H:%M{':%S' if moment.second else ''} %Z")
+    return moment.strftime(f"%a %Y-%m-%d %H:%M{':%S' if seconds or moment.second else ''} %Z")
+
+
+def tenths(value: float) -> float:
+    """Adding zero turns -0.0 into 0.0."""
+    return round(value, 1) + 0.0
 
 
 def clock_face(ms: int) -> str:

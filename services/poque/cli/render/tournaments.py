@@ -28,10 +28,11 @@ def state_word(tournament: api.Tournament) -> str:
     return f"{word} and corrected" if tournament.revision else word
 
 
-def start_words(tournament: api.Tournament) -> str:
+def start_words(tournament: api.Tournament, *, seconds: bool = False) -> str:
     for field in ("start_time", "due_time"):
         if tournament.HasField(field):
-            return time_words(getattr(tournament, field).ToMilliseconds(), tournament.settings.schedule.zone)
+            ms = getattr(tournament, field).ToMilliseconds()
+            return time_words(ms, tournament.settings.schedule.zone, seconds=seconds)
     if tournament.state in OVER:
         return ""
     return "when full" if tournament.settings.schedule.when_full else "when the director says so"
@@ -116,7 +117,7 @@ def correction_lines(tournament: api.Tournament) -> list[str]:
     if not tournament.corrections:
         return []
     rows = (
-        (time_words(line.time.ToMilliseconds()), line.actor, line.text, line.reason)
+        (time_words(line.time.ToMilliseconds(), seconds=True), line.actor, line.text, line.reason)
         for line in tournament.corrections
     )
     lines = ["", *table(("Corrected", "By", "What", "Why"), rows)]

@@ -26,6 +26,7 @@ _WORDS = {
     "prize": "prize prizes winnings won payout",
     "entrants": "entrants entries runners field fieldsize players numberofplayers",
     "buy_in": "buyin",
+    "id": "accountid",
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
 _SUM = re.compile(r"\b(totals?|sum|best|top|average|avg|rank|balance|adjustment)\b", re.IGNORECASE)
@@ -75,6 +76,8 @@ def table_in(rows: list[Row]) -> Table:
         raise LineError(None, _NO_TABLE)
     below = [row for row in rows if row.line > header.line and not is_comment(row)]
     body = [row for row in below if [*map(folded, row.filled)] != [*map(folded, header.filled)]]
+    if not any(row.filled for row in body):
+        raise LineError(None, "It has no results.")
     for row in body:
         if any(row.cells[len(header.cells) :]):
             raise LineError(row.line, f"It has more cells than the header, which has {len(header.cells)}.")

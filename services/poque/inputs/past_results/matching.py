@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Generic
 
-from poque.errors import BadInput, nearest
+from poque.errors import BadInput, nearest_name
 from poque.inputs.members import Candidate, position_of, spellings
 from poque.inputs.names import Player, address_of, squeezed
 from poque.inputs.past_results.reader import PastResults
@@ -59,7 +59,7 @@ class _Club(Generic[Account]):
             return by_id[0]
         likely = [each for each in likely if address_of(each.tag) == address_of(tag) != ""] or likely
         if (at := position_of(name, [*map(Candidate.of, likely)])) is None:
-            advice = nearest(name[:70], (each.name for each in self._accounts))
+            advice = nearest_name(name[:70], (each.name for each in self._accounts))
             advice = advice or " Import them with a roster first."
             raise BadInput(f"No member is named {name[:70]!r}.{advice}")
         return likely[at]

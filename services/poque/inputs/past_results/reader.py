@@ -143,7 +143,9 @@ def _nights(table: Table, calendar: Calendar, cells: Cells | None, unit: str) ->
         night.finishes.append(finish)
         night.entrants = _whole(each, "entrants", MOST_ENTRANTS) or night.entrants
         night.buy_in = _whole(each, "buy_in", MOST_POINTS) or night.buy_in
-    if not 0 < len(nights) <= MOST_IMPORTED_NIGHTS:
+    if not nights:
+        raise LineError(None, "It has no results.")
+    if len(nights) > MOST_IMPORTED_NIGHTS:
         raise LineError(None, f"It has {len(nights):,} nights, and may have 1 to {MOST_IMPORTED_NIGHTS:,}.")
     for night in nights.values():
         night.finishes.sort(key=lambda it: (not it.place, it.place, -(it.points or 0), it.player))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from poque.errors import nearest
@@ -33,6 +33,10 @@ class Roster:
     players: list[Player]
     notes: list[str]  # what was passed over, for the organiser to see
     encoding: str | None = None  # none for a workbook
+    # Where the players stand: the file with its sheet, and a line or a row for each.
+    source: str = field(default="", compare=False)
+    unit: str = field(default="line", compare=False)
+    lines: list[int] = field(default_factory=list, compare=False)
 
 
 def read_roster(file: Path, sheet: str | None = None, encoding: str | None = None) -> Roster:
@@ -51,9 +55,9 @@ def parse_roster(data: bytes, source: str, sheet: str | None = None, encoding: s
         if data.startswith(b"PK\x03\x04"):
             title, rows = _chosen_sheet(read_sheets(data), sheet)
             source, unit = f"{source}, sheet {title!r}", "row"
-            return _roster(table_layout(rows), unit)
+            return replace(_roster(table_layout(rows), unit), source=source)
         text, encoding = text_in(data, encoding)
-        return replace(_roster(text_layout(text), unit), encoding=encoding)
+        return replace(_roster(text_layout(text), unit), encoding=encoding, source=source)
     except NotText as error:
         raise NotText(error.line, "Name its encoding with --encoding.").within(source) from None
     except LineError as error:
@@ -115,7 +119,8 @@ def _roster(layout: Layout, unit: str) -> Roster:
         f"{unit.capitalize()} {row.line} is taken for {what}: {' '.join(row.filled)[:70]}"
         for row, what in passed
     ]
-    return Roster(_without_placeholders(_told_apart(players, rows, layout, unit)), notes)
+    players = _without_placeholders(_told_apart(players, rows, layout, unit))
+    return Roster(players, notes, unit=unit, lines=[row.line for row in rows])
 
 
 def _shown(row: Row) -> str:

@@ -66,4 +66,4 @@ def _keep_out(t: Tournament, member: Member, old: Entry) -> None:
     entry = t.by_account[member.account_id] = entries.new_entry(t, member.name)
     entry.account_id, entry.bot = member.account_id, member.bot
     entry.withdrawn, entry.disqualified = not old.disqualified, old.disqualified
-    entries.leave_field(t, entry)
+    entries.leave_field(t, entry, "The player had left this night.")

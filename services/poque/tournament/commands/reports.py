@@ -133,14 +133,14 @@ def _record_writes(t: Tournament) -> list[Write]:
 def _ledger_writes(t: Tournament) -> list[Write]:
     writes: list[Write] = []
     why = t.out.correction or Why()
-    for account_id, kind, points in t.out.ledger:
+    for account_id, kind, points, reason in t.out.ledger:
         line = LedgerLine(
             time=timestamp(t.now_ms),
             tournament_id=t.id,
             tournament_name=t.plan.name,
             kind=kind,
             points=points,
-            reason=why.reason,
+            reason=why.reason or reason,
             actor=why.actor,
         )
         writes.append(("RPUSH", keys.ledger(account_id or HOUSE), line.SerializeToString()))

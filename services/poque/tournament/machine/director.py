@@ -5,6 +5,7 @@ from collections.abc import Callable
 from poque.plan import Member, Plan
 from poque.plan.changes import SettingChange, changed_levels, changed_settings, spell_start
 from poque.plan.fields import DAY_MS, spell_ms
+from poque.rules import versions
 from poque.tournament.machine import (
     abilities,
     clock,
@@ -126,7 +127,7 @@ def edit(t: Tournament, plan: Plan, due_ms: int | None, why: Why) -> None:
     t.record("edit", "The settings are edited.", why, changes=changes)
     for entry in field:
         if ledger.paid_by(entry) != ledger.price_for(t, entry):
-            ledger.refund(t, entry)
+            ledger.refund(t, entry, "The price was changed.")
             ledger.charge_entry(t, entry)
     starting.enter_roster(t)
     t.announce(News.EDITED)
@@ -148,8 +149,21 @@ def edit_levels(t: Tournament, first: int, with_levels: Callable[[Plan, int], Pl
 
 
 def add_player(t: Tournament, member: Member, why: Why) -> Entry:
-    entries.check_may_enter(t, member)
+    """It takes back a disqualification made before the start."""
+    if (earlier := t.by_account.get(member.account_id)) and _may_be_reinstated(t, earlier):
+        require_not_over(t)
+        entries.check_room(t, 1)
+        earlier.disqualified = False
+        t.record("reinstate", f"The disqualification of {member.name} is taken back.", why, earlier)
+    else:
+        entries.check_may_enter(t, member)
     return entries.enter(t, member, why)
+
+
+def _may_be_reinstated(t: Tournament, entry: Entry) -> bool:
+    """The first release refused, and its journal must replay as it ran."""
+    was_dealt_in = entry.in_field or (entry.no_show and t.phase is Phase.PLAYING)
+    return entry.disqualified and not was_dealt_in and t.command_rules > versions.FIRST
 
 
 def put_back(t: Tournament, entry: Entry, why: Why) -> None:
@@ -248,7 +262,8 @@ def _take_out(t: Tournament, entry: Entry) -> None:
     deals.lapse(t, f"{entry.name} was taken out.")
     if t.phase is Phase.REGISTERING:
         if entry.in_field:
-            entries.leave_field(t, entry)
+            act = "disqualified" if entry.disqualified else "withdrew"
+            entries.leave_field(t, entry, f"The director {act} the player.")
     elif t.in_hand(entry):
         if entry.number not in (leavers := t.tables[entry.table].leavers):
             leavers.append(entry.number)

@@ -97,14 +97,14 @@ def withdraw(t: Tournament, entry: Entry) -> None:
     entry.withdrawn = True
     t.record("withdraw", f"{entry.name} withdraws.", Why(actor=entry.name), entry)
     t.tell(entry, Change.WITHDRAWN)
-    leave_field(t, entry)
+    leave_field(t, entry, "The player withdrew.")
 
 
-def leave_field(t: Tournament, entry: Entry) -> None:
+def leave_field(t: Tournament, entry: Entry, reason: str) -> None:
     entry.in_field = False
     t.counts.entrants -= 1
     t.counts.house_bots -= not entry.account_id
-    ledger.refund(t, entry)
+    ledger.refund(t, entry, reason)
 
 
 def check_re_entry(t: Tournament, entry: Entry) -> None:

@@ -53,7 +53,7 @@ def charge(t: Tournament, entry: Entry, kind: str, points: int) -> None:
     t.note_progress()
 
 
-def refund(t: Tournament, entry: Entry) -> None:
+def refund(t: Tournament, entry: Entry, reason: str) -> None:
     """Give back all that the entry has paid, its fees and bounties too, and take back the bounties it won.
 
     Whoever has won its own bounty keeps that, and the house makes it good.
@@ -62,17 +62,17 @@ def refund(t: Tournament, entry: Entry) -> None:
     gained = entry.bounty + entry.bounties + entry.bounty_pooled - paid.bounty
     t.pool += max(0, gained) - paid.buy_in - entry.bounty_pooled
     t.bounties_made_good += max(0, -gained)
-    pay(t, entry, "refund", entry.points_paid)
-    pay(t, entry, "bounty-returned", -entry.bounties)
+    pay(t, entry, "refund", entry.points_paid, reason)
+    pay(t, entry, "bounty-returned", -entry.bounties, reason)
     entry.points_paid = entry.fees_paid = entry.bounties_paid = 0
     entry.bounty = entry.bounties = entry.bounty_pooled = 0
     t.note_progress()
 
 
-def refund_all(t: Tournament) -> None:
+def refund_all(t: Tournament, reason: str) -> None:
     """Every bounty goes back to where it came from, so the house has none to make good."""
     for entry in t.entries.values():
-        refund(t, entry)
+        refund(t, entry, reason)
     t.pool = t.bounties_made_good = 0
 
 
@@ -88,13 +88,13 @@ def top_up(t: Tournament) -> None:
             t.record("pool", f"The house adds {counted(points, 'point')} to the pool.", Why(reason))
 
 
-def pay(t: Tournament, entry: Entry, kind: str, points: int) -> None:
+def pay(t: Tournament, entry: Entry, kind: str, points: int, reason: str = "") -> None:
     """Write a line. Until the house has settled, its bots' points wait in their entries."""
     if not entry.account_id:
         if t.house_net is not None:
             pay_house(t, kind, points)
     elif points:
-        t.out.ledger.append(LedgerLine(entry.account_id, kind, points))
+        t.out.ledger.append(LedgerLine(entry.account_id, kind, points, reason))
 
 
 def pay_house(t: Tournament, kind: str, points: int) -> None:

@@ -94,4 +94,4 @@ def _withdraw(t: Tournament, entry: Entry, reason: str) -> None:
         entry.withdrawn = True
         t.record("withdraw", f"{entry.name} is withdrawn.", Why(reason), entry)
         t.tell(entry, Change.WITHDRAWN, reason)
-        entries.leave_field(t, entry)
+        entries.leave_field(t, entry, reason)

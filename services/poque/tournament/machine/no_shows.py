@@ -74,7 +74,7 @@ def leave(t: Tournament, entry: Entry) -> None:
     places.take_back_place(t, entry)
     entry.in_field = False
     counts.entrants -= 1
-    ledger.refund(t, entry)
+    ledger.refund(t, entry, "The player was taken out as a no-show.")
     # One can buy without ever connecting, and the refund undoes that too.
     counts.re_entries -= entry.re_entries
     counts.rebuys -= entry.rebuys

@@ -72,6 +72,7 @@ class LedgerLine(NamedTuple):
     account_id: str
     kind: str
     points: int  # negative for what the player paid
+    reason: str = ""  # of a refund
 
 
 @dataclass(slots=True)

@@ -171,7 +171,7 @@ def cancel(t: Tournament, why: Why) -> None:
         unseat(t, entry)
     for entry in t.entries.values():
         entry.finish = None
-    ledger.refund_all(t)
+    ledger.refund_all(t, f"The tournament was cancelled. {why.reason}".strip())
     t.finishes.clear()
     t.prize_finishes.clear()
     t.round_losers.clear()

@@ -94,4 +94,4 @@ def _leave_out_revoked(t: Tournament) -> None:
         entry.withdrawn, why = True, Why("Their token is revoked.")
         t.record("left-out", f"{entry.name} is on the roster, and is left out.", why, entry)
         t.tell(entry, Change.WITHDRAWN, why.reason)
-        entries.leave_field(t, entry)
+        entries.leave_field(t, entry, why.reason)

@@ -1,6 +1,7 @@
 """Skipping a series' nights, and taking skips back (rule 1.5). Each changes a draft of the series."""
 
 from collections.abc import Collection, Iterable
+from datetime import date
 from itertools import islice, takewhile
 
 from poque.errors import BadInput, Code, Refusal
@@ -30,7 +31,8 @@ def skip_date(series: Series, day: str, reason: str, moved_to_ms: int, now_ms: i
         skip_start(series, open_ms, reason)
         return
     if start_ms is None or any(night.id == day and night.tournament_id for night in series.nights):
-        raise Refusal(Code.NOT_FOUND, "NIGHT_NOT_FOUND", f"The series has no night to come on {day}.")
+        hint = _nearest_night(timetable, day, min(now_ms, open_ms - 1)) if open_ms else ""
+        raise Refusal(Code.NOT_FOUND, "NIGHT_NOT_FOUND", f"The series has no night to come on {day}.{hint}")
     night = timetable.night(start_ms, NIGHT_STATE_SKIPPED)
     night.id, night.reason = day, reason
     _add(series, night)
@@ -64,6 +66,14 @@ def forget_past(series: Series, now_ms: int) -> None:
     recent = [night for night in series.nights if milliseconds(night.scheduled_time) > now_ms - 2 * DAY_MS]
     used = [night for night in recent if night.tournament_id][-_USED_NIGHTS_KEPT:]
     _keep(series, [*used, *(night for night in recent if not night.tournament_id)])
+
+
+def _nearest_night(timetable: Timetable, day: str, after_ms: int) -> str:
+    """A sentence to end a refusal with. It looks a week back, and as far ahead as it must."""
+    eve_ms, wanted = timetable.schedule.eve_of(day), date.fromisoformat(day)
+    starts = (timetable.next_start(max(after_ms, eve_ms - back * DAY_MS)) for back in range(8))
+    dates = sorted({date.fromisoformat(timetable.schedule.date_of(ms)) for ms in starts if ms} - {wanted})
+    return f" Did you mean {min(dates, key=lambda each: abs(each - wanted))}?" if dates else ""
 
 
 def _add(series: Series, night: Night) -> None:

@@ -1,5 +1,6 @@
 """The commands of `poque season` that make and change one."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -11,9 +12,9 @@ from poque.cli.naming import MEMBER_HELP, account_title
 from poque.cli.options import NeededReason
 from poque.cli.organise.season.words import Which, figure, report, settings_lines
 from poque.cli.render.data import as_data
-from poque.cli.render.output import Json, print_json, say, table
+from poque.cli.render.output import Json, print_json, say, table, warn
 from poque.cli.render.tournaments import Reason
-from poque.cli.request import request
+from poque.cli.request import PAGE_SIZE, request
 from poque.client import Client, connect
 from poque.errors import BadInput
 from poque.inputs import typed
@@ -64,7 +65,7 @@ def create(file: File, reason: Reason = "", json: Json = False) -> None:
     """Create a season from a file."""
     settings, client = season_to_proto(read_season_file(file)), connect()
     asked = request(api.CreateSeasonRequest, settings=_with_final(client, settings), reason=reason)
-    report(client.seasons.CreateSeason(asked).season, json=json)
+    report(client, client.seasons.CreateSeason(asked).season, json=json)
 
 
 @_command()
@@ -75,7 +76,7 @@ def edit(which: Which, file: File, reason: Reason = "", json: Json = False) -> N
     asked = request(
         api.UpdateSeasonRequest, season_id=season_id, settings=_with_final(client, settings), reason=reason
     )
-    report(client.seasons.UpdateSeason(asked).season, json=json)
+    report(client, client.seasons.UpdateSeason(asked).season, json=json)
 
 
 @_command()
@@ -132,7 +133,25 @@ def end(which: Which, reason: Reason = "", json: Json = False) -> None:
     """End a season now, and call its leaders to the final. Run it again if the leaders have changed."""
     client = connect()
     asked = request(api.EndSeasonRequest, season_id=find.season(client, which).id, reason=reason)
-    report(client.seasons.EndSeason(asked).season, json=json)
+    season = client.seasons.EndSeason(asked).season
+    report(client, season, json=json)
+    if season.settings.HasField("final") and (season.finalists or not season.final_pending):
+        warn(_passed_over(client, season))
+
+
+def _passed_over(client: Client, season: api.Season) -> Iterator[str]:
+    """The leaders who cannot play, and so gave way to the next."""
+    unable = {each.id: each for each in find.accounts(client) if each.retired or each.revoked}
+    called = {each.account_id for each in season.finalists}
+    is_full = len(called) >= season.settings.final.places
+    asked = api.ListSeasonStandingsRequest(season_id=season.id, page_size=PAGE_SIZE)
+    pages = client.pages(client.seasons.ListSeasonStandings, asked)
+    for row in (row for page in pages for row in page.standings):
+        if row.points <= 0 or (is_full and row.rank > season.finalists[-1].rank):
+            return
+        if (account := unable.get(row.account_id)) and account.id not in called:
+            cause = "erased" if account.erased else "retired" if account.retired else "revoked"
+            yield f"{row.name}, ranked {row.rank:,}, is passed over for the final: the account is {cause}."
 
 
 def _with_final(client: Client, settings: api.SeasonSettings) -> api.SeasonSettings:
@@ -146,7 +165,7 @@ def _count(which: str, event: str, count: api.SeasonCount, reason: str, *, json:
     season = find.season(client, which)
     count.MergeFrom(_event(client, season, event))
     asked = request(api.CountTowardsSeasonRequest, season_id=season.id, count=count, reason=reason)
-    report(client.seasons.CountTowardsSeason(asked).season, json=json)
+    report(client, client.seasons.CountTowardsSeason(asked).season, json=json)
 
 
 def _event(client: Client, season: api.Season, wanted: str) -> api.SeasonCount:

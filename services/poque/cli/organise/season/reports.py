@@ -1,6 +1,6 @@
 """The commands of `poque season` that only look."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Annotated
 
@@ -40,7 +40,8 @@ def list_seasons(json: Json = False) -> None:
 @_command()
 def show(which: Which, json: Json = False) -> None:
     """Show a season's settings, what counts towards it, and its finalists."""
-    report(find.season(connect(), which), json=json)
+    client = connect()
+    report(client, find.season(client, which), json=json)
 
 
 @_command()
@@ -70,7 +71,7 @@ def standings(
         _print_csv(nights, rows, places=places)
     else:
         say(f"{season.settings.name}, after {counted(len(nights), 'night')}", "")
-        say(*_grid(nights, rows, places=places), "", *_key(nights, season.settings.scoring.best))
+        say(*_grid(nights, rows, places=places), "", *_key(nights), *_notes(nights, rows))
 
 
 @_command()
@@ -82,7 +83,10 @@ def record(which: Which, json: Json = False) -> None:
     if json:
         print_json([as_data(line) for line in lines])
         return
-    rows = ((time_words(line.time.ToMilliseconds()), line.actor, line.text, line.reason) for line in lines)
+    rows = (
+        (time_words(line.time.ToMilliseconds(), seconds=True), line.actor, line.text, line.reason)
+        for line in lines
+    )
     say(*table(("Time", "By", "What", "Why"), rows))
 
 
@@ -123,12 +127,22 @@ def _grid(
     )
 
 
-def _key(nights: Sequence[api.SeasonNight], best: int) -> list[str]:
+def _key(nights: Sequence[api.SeasonNight]) -> list[str]:
     rows = [(n.date, n.name, n.entrants, figure(n.weight) or "friendly", n.tournament_id) for n in nights]
-    lines = table(("Date", "Night", "Field", "Weight", "Id"), rows) if rows else []
-    if best or not all(night.weight for night in nights):
-        lines.append("A night in brackets is a friendly, or is not among the player's best.")
-    return lines
+    return table(("Date", "Night", "Field", "Weight", "Id"), rows) if rows else []
+
+
+def _notes(nights: Sequence[api.SeasonNight], rows: Sequence[api.SeasonStanding]) -> Iterator[str]:
+    causes = {
+        "is not among the player's best" if nights[score.night].weight else "is a friendly"
+        for row in rows
+        for score in row.scores
+        if not (score.counted or score.disqualified)
+    }
+    if causes:
+        yield f"A night in brackets {', or '.join(sorted(causes))}."
+    if any(row.HasField("balance") for row in rows):
+        yield "A balance is the whole ledger's, and includes buy-ins for coming nights."
 
 
 def _print_csv(
@@ -147,4 +161,4 @@ def _print_csv(
         )
         for row in rows
     )
-    print_csv(("rank", "name", "id", *headings, *_CSV_SUMS, *["balance"] * has_balances), body)
+    print_csv(("rank", "name", "account_id", *headings, *_CSV_SUMS, *["balance"] * has_balances), body)

@@ -14,6 +14,7 @@ from poque.cli.naming import MEMBER_HELP
 from poque.cli.options import Encoding
 from poque.cli.organise.files import File, read_file
 from poque.cli.organise.tournament.edit import amend, edit_settings, plan_with_accounts
+from poque.cli.organise.tournament.nights import night_of
 from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say, warn
 from poque.cli.render.tournaments import (
@@ -150,7 +151,7 @@ def add_player(
     reason: Reason = "",
     json: Json = False,
 ) -> None:
-    """Enter a player, invited or not."""
+    """Enter a player, invited or not. It takes back a disqualification made before the start."""
     with acting_on(which) as (client, tournament):
         found = find.account(client, account)
         member = Member(account_id=found.id, name=found.name, bot=found.bot)
@@ -192,10 +193,14 @@ def withdraw_player(which: Which, player: Who, reason: Reason = "", json: Json =
 @_command()
 def disqualify(which: Which, player: Who, reason: Reason = "", json: Json = False) -> None:
     """Put a player out with no prize. After the end it needs a reason, and those below move up."""
-    with acting_on(which, find.in_play, find.coming) as (client, tournament):
+    client = connect()
+    tournament = night_of(client, which, player)
+    with _naming_the_night(which, tournament):
         number = find.entry_number(client, tournament.id, player)
         fields: dict[str, Any] = {"tournament_id": tournament.id, "entry": number, "reason": reason}
         if tournament.state == api.TOURNAMENT_STATE_FINISHED:
+            if not reason.strip():
+                raise BadInput(f"{night_words(tournament)} has finished, so say why with --reason.")
             entry = client.corrections.DisqualifyAfterEnd(request(DisqualifyAfterEndRequest, **fields)).entry
         else:
             asked = request(director_pb2.DisqualifyPlayerRequest, **fields)
@@ -214,8 +219,14 @@ def acting_on(which: str, *likely: Likely) -> Iterator[tuple[Client, api.Tournam
     """A client, and the tournament that is meant. A refusal says which night of a series that was."""
     client = connect()
     tournament = find.tournament(client, which, *likely)
-    try:
+    with _naming_the_night(which, tournament):
         yield client, tournament
+
+
+@contextmanager
+def _naming_the_night(which: str, tournament: api.Tournament) -> Iterator[None]:
+    try:
+        yield
     except Refusal as refusal:
         if not tournament.series_id or which == tournament.id:
             raise

@@ -101,7 +101,7 @@ def list_tournaments(
             t.settings.name,
             t.settings.game.name,
             state_word(t),
-            start_words(t),
+            start_words(t, seconds=True),
             t.counts.entrants,
             t.prize_pool,
         )
@@ -173,7 +173,13 @@ def record(which: Which, json: Json = False) -> None:
         print_json([as_data(line) for line in lines])
         return
     rows = (
-        (time_words(line.time.ToMilliseconds()), line.actor, line.entry or "", line.text, line.reason)
+        (
+            time_words(line.time.ToMilliseconds(), seconds=True),
+            line.actor,
+            line.entry or "",
+            line.text,
+            line.reason,
+        )
         for line in lines
     )
     say(*table(("Time", "By", "Entry", "What", "Why"), rows))

@@ -18,7 +18,7 @@ export async function ratingsPage({ show }) {
   const ratingColumns = {
     "#Rank": (each) => each.rank,
     Player: named,
-    "#Rating": (each) => each.rating.toFixed(1),
+    "#Rating": (each) => (Math.round(each.rating * 10) / 10).toFixed(1),
     "#Skill": (each) => `${each.mu.toFixed(1)} ± ${each.sigma.toFixed(1)}`,
     "#Events": (each) => figure(each.tournaments),
   };
