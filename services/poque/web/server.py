@@ -12,6 +12,7 @@ from poque.errors import BadInput, Refusal
 from poque.runtime.process.settings import Settings, address
 from poque.runtime.redis.connection import STORAGE_ERRORS
 from poque.runtime.rpc.door import WebDoor
+from poque.web.api_fields import api_fields_module
 from poque.web.bridge import REQUEST_BYTES, Bridge
 from poque.web.game_table import game_table_module
 
@@ -56,7 +57,8 @@ async def start_web(
     bridge = Bridge(grpc_address, door, is_behind_proxy=bool(settings.domain))
     app = web.Application(client_max_size=REQUEST_BYTES)
     app.router.add_get("/", _index)
-    app.router.add_get("/game-table.js", _game_table)
+    app.router.add_get("/game-table.js", partial(_module, game_table_module))
+    app.router.add_get("/api-fields.js", partial(_module, api_fields_module))
     app.router.add_get("/calendar/{key}.ics", partial(_calendar, calendar))
     app.router.add_static("/static", STATIC)
     app.router.add_post("/{service}/{method}", bridge.handle)
@@ -86,8 +88,8 @@ async def _index(_: web.Request) -> web.FileResponse:
     return web.FileResponse(STATIC / "index.html")
 
 
-async def _game_table(_: web.Request) -> web.Response:
-    return web.Response(text=game_table_module(), content_type="text/javascript")
+async def _module(write: Callable[[], str], _: web.Request) -> web.Response:
+    return web.Response(text=write(), content_type="text/javascript")
 
 
 async def _calendar(calendar: CalendarFeed, request: web.Request) -> web.Response:

@@ -1,31 +1,15 @@
 // Signs the viewer in and shows the page that the address names.
 
 import { abilities, call, command, Refusal } from "./lib/api.js";
+import { isDirector } from "./lib/accounts.js";
 import { attempt } from "./lib/dialogs.js";
 import { h, render } from "./lib/dom.js";
 import { to } from "./lib/links.js";
 import { named } from "./lib/lists.js";
 import { keepToken, token, tokenIn } from "./lib/session.js";
 import { isIn, isOver } from "./lib/words.js";
-import { clockPage } from "./pages/clock.js";
 import { doorPage } from "./pages/door.js";
-import { lobbyPage } from "./pages/lobby.js";
-import { ratingsPage, seriesPage } from "./pages/ratings.js";
-import { replayPage } from "./pages/replay.js";
-import { seatPage } from "./pages/seat.js";
-import { tournamentPage } from "./pages/tournament.js";
-import { watchPage } from "./pages/watch.js";
-
-const ROUTES = [
-  [/^#?\/?$/, lobbyPage],
-  [/^#\/ratings$/, ratingsPage],
-  [/^#\/series\/([\w-]+)$/, seriesPage],
-  [/^#\/tournament\/([\w-]+)(?:\/(standings|tables|hands|record))?$/, tournamentPage],
-  [/^#\/tournament\/([\w-]+)\/seat$/, seatPage],
-  [/^#\/tournament\/([\w-]+)\/clock$/, clockPage],
-  [/^#\/tournament\/([\w-]+)\/table\/(\d{1,9})$/, watchPage],
-  [/^#\/tournament\/([\w-]+)\/table\/(\d{1,9})\/hand\/(\d{1,15})$/, replayPage],
-];
+import { routeOf } from "./routes.js";
 
 const main = document.getElementById("page");
 let account = null;
@@ -49,9 +33,9 @@ async function open() {
     if (signal.aborted) return;
     render(document.getElementById("masthead"), masthead());
     if (!account) return doorPage({ show, signIn });
-    const [pattern, page] = ROUTES.find(([each]) => each.test(location.hash)) ?? [];
-    if (!page) throw new Refusal("not_found", "NO_PAGE", "There is no such page.");
-    await page({ show, signal, account }, ...pattern.exec(location.hash).slice(1));
+    const route = routeOf(location.hash);
+    if (!route) throw new Refusal("not_found", "NO_PAGE", "There is no such page.");
+    await route.open({ show, signal, account });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     if (signal.aborted) return;
@@ -108,7 +92,14 @@ function masthead() {
     h("a", { href, "aria-current": (location.hash || to.lobby) === href && "page" }, text);
   return [
     h("a.wordmark", { href: to.lobby }, "Poque"),
-    account && h("nav", link(to.lobby, "Lobby"), link(to.ratings, "Ratings")),
+    account &&
+      h(
+        "nav",
+        link(to.lobby, "Lobby"),
+        link(to.ratings, "Ratings"),
+        link(to.myHands, "My hands"),
+        isDirector(account) && link(to.club.events, "Club"),
+      ),
     account && h("span.viewer", named(account)),
     account && h("button.plain", { onclick: () => signIn("") }, "Sign out"),
   ];

@@ -1,14 +1,8 @@
 // Calls poque.v1 through the gateway's bridge. Every call goes in Connect's envelopes.
 
+import { INT64_FIELDS } from "../../api-fields.js";
 import { token } from "./session.js";
 
-// JSON carries 64-bit integers as strings. A test holds this list to the protos.
-const INT64_FIELDS = new Set(
-  `actions added adjustment ageBlind amount ante balance bet bigBet bigBlind blind bounties bounty bringIn buyIn
-   buyIns call chips chipsInPlay cost deals fee fees finishingStack guarantee hands leastRaiseTo limit
-   minBet mostRaiseTo number outcomes overlay points pot price prize prizePool prizes putIn stack
-   startingStack strength`.split(/\s+/),
-);
 // The app shows a person each turn's options, whatever the game.
 export const abilities = { anyGame: true };
 const HEAD_BYTES = 5;

@@ -3,6 +3,9 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 const PROPERTIES = new Set(["value", "checked"]);
+// Longer than a double click, and shorter than a decision.
+const GUARD_MS = 450;
+const guards = new WeakMap();
 const rendered = new WeakMap();
 
 /** `h("p.lead", {title}, ...children)`. A child that is null, undefined or false shows nothing. */
@@ -68,6 +71,7 @@ function patch(node, old, wanted) {
 
 function set(node, name, value) {
   if (name.startsWith("on")) node[name] = value;
+  else if (name === "guard") guard(node);
   else if (name.startsWith("--")) node.style.setProperty(name, value);
   else if (PROPERTIES.has(name)) {
     // Setting what a field already holds would move the caret.
@@ -75,4 +79,24 @@ function set(node, name, value) {
   } else if (name.startsWith("aria-") && typeof value === "boolean") node.setAttribute(name, value);
   else if (value === null || value === undefined || value === false) node.removeAttribute(name);
   else node.setAttribute(name, value === true ? "" : value);
+}
+
+/**
+ * A control with a `guard` ignores presses for a moment after it appears or that value changes, so that a
+ * second press, meant for what stood there before, does nothing.
+ */
+function guard(node) {
+  clearTimeout(guards.get(node));
+  node.addEventListener("click", ignoreIfGuarded, { capture: true });
+  node.setAttribute("aria-disabled", true);
+  guards.set(
+    node,
+    setTimeout(() => node.removeAttribute("aria-disabled"), GUARD_MS),
+  );
+}
+
+function ignoreIfGuarded(event) {
+  if (!event.currentTarget.hasAttribute("aria-disabled")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
 }

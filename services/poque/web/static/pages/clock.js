@@ -1,5 +1,6 @@
 // The tournament's clock, for a big screen.
 
+import { isDirector } from "../lib/accounts.js";
 import { follow } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
@@ -7,7 +8,7 @@ import { named } from "../lib/lists.js";
 import { clockFace, every, msUntil, readClock } from "../lib/time.js";
 import * as words from "../lib/words.js";
 import { Room } from "../table/room.js";
-import { directorButtons, isDirector } from "./directing.js";
+import { directorButtons } from "./directing.js";
 
 const { figure } = words;
 const TICK_MS = 250;

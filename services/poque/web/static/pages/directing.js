@@ -3,12 +3,8 @@
 import { command } from "../lib/api.js";
 import { ask, attempt } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
+import { field, reasonField } from "../lib/forms.js";
 import { isComing, isIn, isLive, isOver } from "../lib/words.js";
-
-export const isDirector = (account) => account.role === "ROLE_DIRECTOR";
-
-const field = (label, attributes) => h("label.stacked", label, h("input", attributes));
-const reasonField = () => field("Reason, for the record", { name: "reason", maxlength: 200 });
 
 /** `changed` is given each answer that was not a refusal. */
 function buttonsFor(tournamentId, changed) {

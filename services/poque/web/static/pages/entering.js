@@ -1,11 +1,11 @@
 // The buttons by which a viewer enters or leaves a tournament, in the lobby and on its own page.
 
+import { isDirector } from "../lib/accounts.js";
 import { abilities, command } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { isComing, isIn, isOver } from "../lib/words.js";
-import { isDirector } from "./directing.js";
 
 /** Takes a waiting player to his seat when play starts. A director has other things to do. */
 export function callToSeat(account, before, entry) {

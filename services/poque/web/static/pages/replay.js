@@ -1,5 +1,6 @@
 // A finished hand, step by step, through the same view and the same felt as a live one.
 
+import { isDirector } from "../lib/accounts.js";
 import { call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
@@ -11,7 +12,6 @@ import { listenForKeys } from "../table/room.js";
 import { RunOut } from "../table/run-out.js";
 import { linesOf, storyBox } from "../table/story.js";
 import { after, emptyView } from "../table/view.js";
-import { isDirector } from "./directing.js";
 
 export async function replayPage({ show, signal, account }, tournamentId, table, hand) {
   const { tournament, entry } = await call("LobbyService/GetTournament", { tournamentId });

@@ -1,5 +1,6 @@
 // One tournament: its terms, and its standings, tables, hands or record.
 
+import { isDirector } from "../lib/accounts.js";
 import { call } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
@@ -8,7 +9,7 @@ import { keepFresh, ledger, named, Pages } from "../lib/lists.js";
 import { clockFace, msOf, setClock, timeOfDay } from "../lib/time.js";
 import * as words from "../lib/words.js";
 import { rankingButton } from "../table/ranking.js";
-import { directorButtons, isDirector, removalButtons } from "./directing.js";
+import { directorButtons, removalButtons } from "./directing.js";
 import { callToSeat, enteringButtons } from "./entering.js";
 
 const { figure } = words;
