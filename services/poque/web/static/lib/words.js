@@ -44,6 +44,7 @@ export function handWords({ description, lowDescription }) {
 export const isComing = (tournament) => tournament.state === "TOURNAMENT_STATE_REGISTERING";
 export const isOver = (tournament) => /FINISHED|CANCELLED/.test(tournament.state);
 export const isLive = (tournament) => !isComing(tournament) && !isOver(tournament);
+export const endedInDeal = (tournament) => tournament.finalDeal?.state === "FINAL_DEAL_STATE_AGREED";
 export const isIn = (entry) => /REGISTERED|PLAYING|REBUY_OFFERED/.test(entry?.state);
 
 export function stateWords(tournament) {
@@ -54,11 +55,12 @@ export function stateWords(tournament) {
       if (dueTime) return `Starts ${dayAndTime(dueTime)}`;
       return settings.schedule?.whenFull ? "Starts when it is full" : "Starts when the director says";
     case "TOURNAMENT_STATE_ON_BREAK":
-      return `On a break for ${clockFace(readClock(tournament).breakMs ?? 0)}`;
+      return `On a break for ${clockFace(readClock(tournament).breakMs ?? 0)}, then level ${clock.level.number}`;
     case "TOURNAMENT_STATE_PAUSED":
       return `Paused${why}`;
     case "TOURNAMENT_STATE_FINISHED":
-      return `Finished ${dayAndTime(endTime)}`;
+      if (tournament.voided) return `Void. It was played ${dayAndTime(endTime)}`;
+      return `${endedInDeal(tournament) ? "Ended by a deal" : "Finished"} ${dayAndTime(endTime)}`;
     case "TOURNAMENT_STATE_CANCELLED":
       return `Cancelled${why}`;
     default:
@@ -71,7 +73,24 @@ export function levelLeftWords(tournament) {
   return levelMs === undefined ? counted(tournament.clock.handsLeft ?? 0, "hand") : clockFace(levelMs);
 }
 
+/** A pause may come in a break, whose time then stands. */
+export const isInBreak = (tournament) => Boolean(tournament.clock.breakLeft);
+
+/** The level that a table shows: that of `hand` while it is in play, and otherwise the one to be dealt next. */
+export const levelShown = ({ clock }, hand) => hand ?? clock.level;
+
+/** The level, its time and its stakes, for a table's bar. `hand` is the one in play there, if any. */
+export function levelFacts(tournament, hand) {
+  const { level } = tournament.clock;
+  const stakes = stakesWords(levelShown(tournament, hand));
+  const own = stakes === stakesWords(level) ? stakes : `This hand: ${stakes.toLowerCase()}`;
+  if (!isLive(tournament)) return [stakes];
+  if (!isInBreak(tournament)) return [`Level ${level.number}, ${levelLeftWords(tournament)} left`, own];
+  return [`Break, ${clockFace(readClock(tournament).breakMs)} left, then level ${level.number}`, own];
+}
+
 export function entryWords(entry) {
+  if (entry.noShow) return "No-show";
   switch (entry.state) {
     case "ENTRY_STATE_REGISTERED":
       return "Registered";
