@@ -37,7 +37,7 @@ def _to_format_2(tournament: Json) -> None:
     for level in tournament["plan"]["levels"]:
         level["bring_in"] = None
     for entry in tournament["entries"].values():
-        entry["always_show"] = entry["revoked"] = False
+        entry["always_show"] = entry["revoked"] = entry["sitting_out"] = False
         entry |= {"has_connected": entry["returns"] > 0, "connected_ms": None, "no_show": False}
         entry["own_bounty"] = entry["adjustment"] = 0
         entry["abilities"] = {"games": [], "any_game": False} if entry["account_id"] else None

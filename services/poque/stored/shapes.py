@@ -235,6 +235,7 @@ class Entry(Shape):
     timeouts: int
     returns: int
     absent_since: int
+    sitting_out: bool
     straddle: bool
     age_blind: int
     always_show: bool

@@ -129,6 +129,11 @@ class LobbyServiceStub:
                 request_serializer=poque_dot_v1_dot_lobby__pb2.SetStandingChoicesRequest.SerializeToString,
                 response_deserializer=poque_dot_v1_dot_lobby__pb2.SetStandingChoicesResponse.FromString,
                 _registered_method=True)
+        self.SitOut = channel.unary_unary(
+                '/poque.v1.LobbyService/SitOut',
+                request_serializer=poque_dot_v1_dot_lobby__pb2.SitOutRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_lobby__pb2.SitOutResponse.FromString,
+                _registered_method=True)
         self.ComeBack = channel.unary_unary(
                 '/poque.v1.LobbyService/ComeBack',
                 request_serializer=poque_dot_v1_dot_lobby__pb2.ComeBackRequest.SerializeToString,
@@ -286,9 +291,18 @@ class LobbyServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SitOut(self, request, context):
+        """Makes the caller absent from the next hand that begins, and keeps their time bank. They are still dealt in
+        and post, but each turn times out at once. Opening a stream does not end it: ComeBack does. The caller
+        must have a seat.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ComeBack(self, request, context):
-        """Says "I am back": the caller is no longer absent, and his turns have their full time again. It does no
-        harm if he was not absent.
+        """Says "I am back": the caller is no longer absent or sitting out, and their turns have their full time
+        again, in the hand in play too. It does no harm if they were neither.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -403,6 +417,11 @@ def add_LobbyServiceServicer_to_server(servicer, server):
                     servicer.SetStandingChoices,
                     request_deserializer=poque_dot_v1_dot_lobby__pb2.SetStandingChoicesRequest.FromString,
                     response_serializer=poque_dot_v1_dot_lobby__pb2.SetStandingChoicesResponse.SerializeToString,
+            ),
+            'SitOut': grpc.unary_unary_rpc_method_handler(
+                    servicer.SitOut,
+                    request_deserializer=poque_dot_v1_dot_lobby__pb2.SitOutRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_lobby__pb2.SitOutResponse.SerializeToString,
             ),
             'ComeBack': grpc.unary_unary_rpc_method_handler(
                     servicer.ComeBack,
@@ -911,6 +930,33 @@ class LobbyService:
             '/poque.v1.LobbyService/SetStandingChoices',
             poque_dot_v1_dot_lobby__pb2.SetStandingChoicesRequest.SerializeToString,
             poque_dot_v1_dot_lobby__pb2.SetStandingChoicesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SitOut(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.LobbyService/SitOut',
+            poque_dot_v1_dot_lobby__pb2.SitOutRequest.SerializeToString,
+            poque_dot_v1_dot_lobby__pb2.SitOutResponse.FromString,
             options,
             channel_credentials,
             insecure,

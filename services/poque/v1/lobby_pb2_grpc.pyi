@@ -86,9 +86,14 @@ class LobbyServiceStub:
     """
     SetStandingChoices: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.SetStandingChoicesRequest, _lobby_pb2.SetStandingChoicesResponse]
     """Replaces the caller's standing choices, from his next hand on."""
+    SitOut: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.SitOutRequest, _lobby_pb2.SitOutResponse]
+    """Makes the caller absent from the next hand that begins, and keeps their time bank. They are still dealt in
+    and post, but each turn times out at once. Opening a stream does not end it: ComeBack does. The caller
+    must have a seat.
+    """
     ComeBack: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ComeBackRequest, _lobby_pb2.ComeBackResponse]
-    """Says "I am back": the caller is no longer absent, and his turns have their full time again. It does no
-    harm if he was not absent.
+    """Says "I am back": the caller is no longer absent or sitting out, and their turns have their full time
+    again, in the hand in play too. It does no harm if they were neither.
     """
     ProposeFinalDeal: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ProposeFinalDealRequest, _lobby_pb2.ProposeFinalDealResponse]
     """Proposes that the players who are left stop and share the prizes. The caller must be one of them, at
@@ -157,9 +162,14 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     """
     SetStandingChoices: _aio.UnaryUnaryMultiCallable[_lobby_pb2.SetStandingChoicesRequest, _lobby_pb2.SetStandingChoicesResponse]  # type: ignore[assignment]
     """Replaces the caller's standing choices, from his next hand on."""
+    SitOut: _aio.UnaryUnaryMultiCallable[_lobby_pb2.SitOutRequest, _lobby_pb2.SitOutResponse]  # type: ignore[assignment]
+    """Makes the caller absent from the next hand that begins, and keeps their time bank. They are still dealt in
+    and post, but each turn times out at once. Opening a stream does not end it: ComeBack does. The caller
+    must have a seat.
+    """
     ComeBack: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ComeBackRequest, _lobby_pb2.ComeBackResponse]  # type: ignore[assignment]
-    """Says "I am back": the caller is no longer absent, and his turns have their full time again. It does no
-    harm if he was not absent.
+    """Says "I am back": the caller is no longer absent or sitting out, and their turns have their full time
+    again, in the hand in play too. It does no harm if they were neither.
     """
     ProposeFinalDeal: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ProposeFinalDealRequest, _lobby_pb2.ProposeFinalDealResponse]  # type: ignore[assignment]
     """Proposes that the players who are left stop and share the prizes. The caller must be one of them, at
@@ -335,13 +345,24 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         """Replaces the caller's standing choices, from his next hand on."""
 
     @_abc_1.abstractmethod
+    def SitOut(
+        self,
+        request: _lobby_pb2.SitOutRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_lobby_pb2.SitOutResponse, _abc.Awaitable[_lobby_pb2.SitOutResponse]]:
+        """Makes the caller absent from the next hand that begins, and keeps their time bank. They are still dealt in
+        and post, but each turn times out at once. Opening a stream does not end it: ComeBack does. The caller
+        must have a seat.
+        """
+
+    @_abc_1.abstractmethod
     def ComeBack(
         self,
         request: _lobby_pb2.ComeBackRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ComeBackResponse, _abc.Awaitable[_lobby_pb2.ComeBackResponse]]:
-        """Says "I am back": the caller is no longer absent, and his turns have their full time again. It does no
-        harm if he was not absent.
+        """Says "I am back": the caller is no longer absent or sitting out, and their turns have their full time
+        again, in the hand in play too. It does no harm if they were neither.
         """
 
     @_abc_1.abstractmethod

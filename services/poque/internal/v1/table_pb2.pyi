@@ -148,6 +148,7 @@ class Occupant(_message.Message):
     RETURNS_FIELD_NUMBER: _builtins.int
     STACK_FIELD_NUMBER: _builtins.int
     BOUNTY_FIELD_NUMBER: _builtins.int
+    SITTING_OUT_FIELD_NUMBER: _builtins.int
     entry: _builtins.int
     seat: _builtins.int
     name: _builtins.str
@@ -160,6 +161,8 @@ class Occupant(_message.Message):
     """How often he has said that he is back. When it rises, his timeouts in a row are forgotten."""
     stack: _builtins.int
     bounty: _builtins.int
+    sitting_out: _builtins.bool
+    """The player has asked to be absent from every hand that has not begun."""
     def __init__(
         self,
         *,
@@ -172,10 +175,11 @@ class Occupant(_message.Message):
         returns: _builtins.int = ...,
         stack: _builtins.int = ...,
         bounty: _builtins.int = ...,
+        sitting_out: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "bot", b"bot", "bounty", b"bounty", "crew", b"crew", "entry", b"entry", "name", b"name", "returns", b"returns", "seat", b"seat", "stack", b"stack"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "bot", b"bot", "bounty", b"bounty", "crew", b"crew", "entry", b"entry", "name", b"name", "returns", b"returns", "seat", b"seat", "sitting_out", b"sitting_out", "stack", b"stack"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -52,6 +52,7 @@ class TournamentHandlers:
     DeclineRebuy = _routed(lobby_pb2.DeclineRebuyResponse, caller)
     TakeAddOn = _routed(lobby_pb2.TakeAddOnResponse, caller)
     SetStandingChoices = _routed(lobby_pb2.SetStandingChoicesResponse, caller)
+    SitOut = _routed(lobby_pb2.SitOutResponse, caller)
     ComeBack = _routed(lobby_pb2.ComeBackResponse, caller)
     ProposeFinalDeal = _routed(lobby_pb2.ProposeFinalDealResponse, caller)
     AnswerFinalDeal = _routed(lobby_pb2.AnswerFinalDealResponse, caller)

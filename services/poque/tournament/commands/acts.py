@@ -122,6 +122,11 @@ def take_add_on(t: Tournament, command: TournamentCommand) -> Entry:
     return _on_own_entry(purchases.take_add_on, t, command)
 
 
+@_act(lobby_pb2.SitOutResponse)
+def sit_out(t: Tournament, command: TournamentCommand) -> Entry:
+    return _on_own_entry(hands.sit_out, t, command)
+
+
 @_act(lobby_pb2.ComeBackResponse)
 def come_back(t: Tournament, command: TournamentCommand) -> Entry:
     return _on_own_entry(hands.come_back, t, command)

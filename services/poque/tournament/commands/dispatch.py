@@ -270,4 +270,6 @@ def _join(t: Tournament, played: list[Entry], declared: Abilities) -> None:
         # A house bot has whichever runner takes up its crew, and shuts no game out.
         if entry.account_id:
             entry.abilities, entry.has_connected, entry.connected_ms = declared, True, t.now_ms
-        hands.come_back(t, entry)
+        # A phone opens its stream again by itself, whether or not anyone is holding it.
+        if not entry.sitting_out:
+            hands.come_back(t, entry)

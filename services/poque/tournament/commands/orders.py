@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from poque.internal.v1.table_pb2 import HandOrder, Seating, TableCommand
 from poque.plan import Level
+from poque.plan.absence import ABSENT_AFTER_TIMEOUTS
 from poque.runtime.process.credentials import HOUSE
 from poque.tournament.commands import seats
 from poque.tournament.machine.state import Table, Tournament
@@ -66,7 +67,7 @@ def _order(t: Tournament, table: Table) -> Order:
             blind=entry.age_blind,
             always_show=entry.always_show,
             time_bank_ms=entry.time_bank_ms,
-            timeouts=entry.timeouts,
+            timeouts=max(entry.timeouts, ABSENT_AFTER_TIMEOUTS) if entry.sitting_out else entry.timeouts,
         )
     return Order(Kind.PLAY, table.number, command.SerializeToString())
 
@@ -101,6 +102,7 @@ def _fill_seating(t: Tournament, table: Table, seating: Seating) -> None:
             returns=entry.returns,
             stack=entry.chips,
             bounty=entry.bounty,
+            sitting_out=entry.sitting_out,
         )
 
 

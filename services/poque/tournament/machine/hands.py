@@ -6,7 +6,7 @@ from typing import NamedTuple
 from poque.errors import Code, Refusal
 from poque.tournament.machine import button, no_shows, places, prizes, purchases, seating
 from poque.tournament.machine.outbox import Change
-from poque.tournament.machine.refusals import invalid, require_not_over
+from poque.tournament.machine.refusals import invalid, require_not_over, require_seated
 from poque.tournament.machine.state import Entry, Finish, Hand, Table, Tournament
 
 # A table deals the last streets of an all-in at once, and clients need this long to show each.
@@ -100,11 +100,19 @@ def take_result(t: Tournament, result: HandResult) -> None:
         places.lose(t, [loser for loser in losers if not purchases.offer_rebuy(t, *loser)])
 
 
+def sit_out(t: Tournament, entry: Entry) -> None:
+    """Their table is told, since the next hand is ordered before the rest that precedes it."""
+    require_seated(t, entry)
+    entry.sitting_out = True
+    t.touched[entry.table] = None
+
+
 def come_back(t: Tournament, entry: Entry) -> None:
     """The hand in play may have made him absent already, so its table is always told."""
     require_not_over(t)
     if entry.table:
         entry.returns += 1
+        entry.sitting_out = False
         t.touched[entry.table] = None
         _set_timeouts(t, entry, 0)
 

@@ -14,6 +14,7 @@ _UNDER_ANY_STACK, _OVER_ANY_STACK = -(2**53), 2**53
 
 def unseat(t: Tournament, entry: Entry) -> None:
     seating.stand(t, entry)
+    entry.sitting_out = False
     t.rebuy_offers.pop(entry.number, None)
     t.add_on_offers.pop(entry.number, None)
     if entry.crew:

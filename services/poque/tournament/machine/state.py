@@ -76,6 +76,7 @@ class Entry:
     timeouts: int = 0  # in a row
     returns: int = 0  # how often he has said that he is back
     absent_since: int = 0  # the clock's `levels_begun` at the time
+    sitting_out: bool = False  # by choice, and so until they say that they are back
     straddle: bool = False
     age_blind: int = 0
     always_show: bool = False
