@@ -1,5 +1,6 @@
 """The entry point. Only the chosen command's module is imported, so that offline commands start quickly."""
 
+import gc
 import importlib
 import os
 import sys
@@ -89,6 +90,8 @@ def _options(
 
 
 def main() -> None:
+    # Our young objects are short-lived and free of cycles, so frequent collections find nothing.
+    gc.set_threshold(20_000, 20, 20)
     # gRPC's own notes on lost connections would break into what we print.
     os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
     chosen = next((word for word in sys.argv[1:] if word != "--"), None)

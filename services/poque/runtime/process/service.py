@@ -104,9 +104,8 @@ class Service:
             for number in (signal.SIGTERM, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, self.stop)
 
-        # Young objects here are short-lived and free of cycles, so frequent collections find nothing.
+        # What is loaded by now stays for good, so no collection need look at it.
         gc.freeze()
-        gc.set_threshold(20_000, 20, 20)
         self.spawn(self.directory.run())
         self.spawn(self.problems.run())
         self.spawn(self._stay_on_the_roll())
