@@ -32,8 +32,8 @@ async function open() {
     if (account && invitation?.has("tournament")) await answer(invitation);
     if (signal.aborted) return;
     render(document.getElementById("masthead"), masthead());
-    if (!account) return doorPage({ show, signIn });
     const route = routeOf(location.hash);
+    if (!account && !route?.isPublic) return doorPage({ show, signIn });
     if (!route) throw new Refusal("not_found", "NO_PAGE", "There is no such page.");
     await route.open({ show, signal, account });
   } catch (error) {
@@ -72,12 +72,15 @@ function signIn(newToken) {
 }
 
 function turnAway(refusal) {
-  const show = (_, ...content) => render(main, ...content);
+  const show = (title, ...content) => {
+    document.title = `${title} · Poque`;
+    render(main, ...content);
+  };
   if (refusal.code === "unauthenticated") {
     keepToken("");
     account = null;
     render(document.getElementById("masthead"), masthead());
-    doorPage({ show, signIn }, refusal.message);
+    doorPage({ show, signIn }, refusal.reason === "TOKEN_MISSING" ? "" : refusal.message);
     return;
   }
   const isReplaced = refusal.reason === "STREAM_REPLACED";

@@ -13,6 +13,15 @@ export function notice(text) {
   setTimeout(() => slip.remove(), NOTICE_MS);
 }
 
+/** Says it to a screen reader alone. All that lies behind an open dialog is mute, so each has a voice. */
+export function announce(text) {
+  const line = document.createElement("p");
+  line.textContent = text;
+  const voice = [...document.querySelectorAll("dialog[open] > .voice")].at(-1);
+  (voice ?? document.getElementById("voice")).append(line);
+  setTimeout(() => line.remove(), NOTICE_MS);
+}
+
 /** The answer to a call, or undefined once the viewer has been told why it was refused. */
 export async function attempt(answer) {
   try {
@@ -35,14 +44,18 @@ export function ask(title, verb, ...content) {
     { type: "button", onclick: (event) => event.target.closest("dialog").close() },
     "Back",
   );
-  return open(title, content, [back, h("button.brass", { value: "yes" }, verb)]);
+  return open(title, content, [back, h("button.brass", { value: "yes", guard: true }, verb)]);
 }
 
 function open(title, content, buttons) {
   const dialog = document.createElement("dialog");
   dialog.className = "sheet";
   dialog.setAttribute("aria-label", title);
-  render(dialog, h("form", { method: "dialog" }, h("h2", title), content, h("div.row.end", buttons)));
+  render(
+    dialog,
+    h("form", { method: "dialog" }, h("h2", title), content, h("div.row.end", buttons)),
+    h("div.voice.unseen", { "aria-live": "polite" }),
+  );
   document.body.append(dialog);
   dialog.showModal();
   dialog.scrollTop = 0;
