@@ -54,6 +54,7 @@ async def serve(settings: Settings) -> None:
     service.spawn(finals.follow())
     add_services(
         service.server,
+        service.directory,
         router,
         service.redis,
         archive,

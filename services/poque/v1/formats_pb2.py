@@ -22,33 +22,38 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from poque.v1 import tournament_pb2 as poque_dot_v1_dot_tournament__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16poque/v1/formats.proto\x12\x08poque.v1\"Q\n\x11ListRoundsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"\x84\x01\n\x12ListRoundsResponse\x12\x1f\n\x06rounds\x18\x01 \x03(\x0b\x32\x0f.poque.v1.Round\x12 \n\x07matches\x18\x02 \x03(\x0b\x32\x0f.poque.v1.Match\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\x12\n\ntotal_size\x18\x04 \x01(\x05\"U\n\x05Round\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\r\n\x05\x62\x65gun\x18\x02 \x01(\x08\x12\x0f\n\x07players\x18\x03 \x01(\x05\x12\x0e\n\x06tables\x18\x04 \x01(\x05\x12\x0c\n\x04\x62yes\x18\x05 \x01(\x05\"\x8e\x01\n\x05Match\x12\r\n\x05round\x18\x01 \x01(\x05\x12\x10\n\x08position\x18\x02 \x01(\x05\x12\r\n\x05table\x18\x03 \x01(\x05\x12&\n\x07players\x18\x04 \x03(\x0b\x32\x15.poque.v1.MatchPlayer\x12\x0e\n\x06winner\x18\x05 \x01(\x05\x12\x0b\n\x03\x62ye\x18\x06 \x01(\x08\x12\x10\n\x08walkover\x18\x07 \x01(\x08\"F\n\x0bMatchPlayer\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\x12\r\n\x05\x63hips\x18\x04 \x01(\x03\"P\n\x10ListSeatsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"u\n\x11ListSeatsResponse\x12 \n\x05seats\x18\x01 \x03(\x0b\x32\x11.poque.v1.WonSeat\x12\x11\n\ttarget_id\x18\x02 \x01(\t\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\x12\n\ntotal_size\x18\x04 \x01(\x05\"~\n\x07WonSeat\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\x12\n\naccount_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0b\n\x03\x62ot\x18\x04 \x01(\x08\x12%\n\x05state\x18\x05 \x01(\x0e\x32\x16.poque.v1.WonSeatState\x12\x0e\n\x06reason\x18\x06 \x01(\t*|\n\x0cWonSeatState\x12\x1e\n\x1aWON_SEAT_STATE_UNSPECIFIED\x10\x00\x12\x17\n\x13WON_SEAT_STATE_OWED\x10\x01\x12\x18\n\x14WON_SEAT_STATE_GIVEN\x10\x02\x12\x19\n\x15WON_SEAT_STATE_POINTS\x10\x03\x32\x9e\x01\n\rFormatService\x12G\n\nListRounds\x12\x1b.poque.v1.ListRoundsRequest\x1a\x1c.poque.v1.ListRoundsResponse\x12\x44\n\tListSeats\x12\x1a.poque.v1.ListSeatsRequest\x1a\x1b.poque.v1.ListSeatsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16poque/v1/formats.proto\x12\x08poque.v1\x1a\x19poque/v1/tournament.proto\"Q\n\x11ListLevelsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"N\n\x12ListLevelsResponse\x12\x1f\n\x06levels\x18\x01 \x03(\x0b\x32\x0f.poque.v1.Level\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"Q\n\x11ListRoundsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"\x84\x01\n\x12ListRoundsResponse\x12\x1f\n\x06rounds\x18\x01 \x03(\x0b\x32\x0f.poque.v1.Round\x12 \n\x07matches\x18\x02 \x03(\x0b\x32\x0f.poque.v1.Match\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\x12\n\ntotal_size\x18\x04 \x01(\x05\"U\n\x05Round\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\r\n\x05\x62\x65gun\x18\x02 \x01(\x08\x12\x0f\n\x07players\x18\x03 \x01(\x05\x12\x0e\n\x06tables\x18\x04 \x01(\x05\x12\x0c\n\x04\x62yes\x18\x05 \x01(\x05\"\x8e\x01\n\x05Match\x12\r\n\x05round\x18\x01 \x01(\x05\x12\x10\n\x08position\x18\x02 \x01(\x05\x12\r\n\x05table\x18\x03 \x01(\x05\x12&\n\x07players\x18\x04 \x03(\x0b\x32\x15.poque.v1.MatchPlayer\x12\x0e\n\x06winner\x18\x05 \x01(\x05\x12\x0b\n\x03\x62ye\x18\x06 \x01(\x08\x12\x10\n\x08walkover\x18\x07 \x01(\x08\"F\n\x0bMatchPlayer\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\x12\r\n\x05\x63hips\x18\x04 \x01(\x03\"P\n\x10ListSeatsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"u\n\x11ListSeatsResponse\x12 \n\x05seats\x18\x01 \x03(\x0b\x32\x11.poque.v1.WonSeat\x12\x11\n\ttarget_id\x18\x02 \x01(\t\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\x12\n\ntotal_size\x18\x04 \x01(\x05\"~\n\x07WonSeat\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\x12\n\naccount_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0b\n\x03\x62ot\x18\x04 \x01(\x08\x12%\n\x05state\x18\x05 \x01(\x0e\x32\x16.poque.v1.WonSeatState\x12\x0e\n\x06reason\x18\x06 \x01(\t*|\n\x0cWonSeatState\x12\x1e\n\x1aWON_SEAT_STATE_UNSPECIFIED\x10\x00\x12\x17\n\x13WON_SEAT_STATE_OWED\x10\x01\x12\x18\n\x14WON_SEAT_STATE_GIVEN\x10\x02\x12\x19\n\x15WON_SEAT_STATE_POINTS\x10\x03\x32\xe7\x01\n\rFormatService\x12G\n\nListLevels\x12\x1b.poque.v1.ListLevelsRequest\x1a\x1c.poque.v1.ListLevelsResponse\x12G\n\nListRounds\x12\x1b.poque.v1.ListRoundsRequest\x1a\x1c.poque.v1.ListRoundsResponse\x12\x44\n\tListSeats\x12\x1a.poque.v1.ListSeatsRequest\x1a\x1b.poque.v1.ListSeatsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'poque.v1.formats_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_WONSEATSTATE']._serialized_start=887
-  _globals['_WONSEATSTATE']._serialized_end=1011
-  _globals['_LISTROUNDSREQUEST']._serialized_start=36
-  _globals['_LISTROUNDSREQUEST']._serialized_end=117
-  _globals['_LISTROUNDSRESPONSE']._serialized_start=120
-  _globals['_LISTROUNDSRESPONSE']._serialized_end=252
-  _globals['_ROUND']._serialized_start=254
-  _globals['_ROUND']._serialized_end=339
-  _globals['_MATCH']._serialized_start=342
-  _globals['_MATCH']._serialized_end=484
-  _globals['_MATCHPLAYER']._serialized_start=486
-  _globals['_MATCHPLAYER']._serialized_end=556
-  _globals['_LISTSEATSREQUEST']._serialized_start=558
-  _globals['_LISTSEATSREQUEST']._serialized_end=638
-  _globals['_LISTSEATSRESPONSE']._serialized_start=640
-  _globals['_LISTSEATSRESPONSE']._serialized_end=757
-  _globals['_WONSEAT']._serialized_start=759
-  _globals['_WONSEAT']._serialized_end=885
-  _globals['_FORMATSERVICE']._serialized_start=1014
-  _globals['_FORMATSERVICE']._serialized_end=1172
+  _globals['_WONSEATSTATE']._serialized_start=1077
+  _globals['_WONSEATSTATE']._serialized_end=1201
+  _globals['_LISTLEVELSREQUEST']._serialized_start=63
+  _globals['_LISTLEVELSREQUEST']._serialized_end=144
+  _globals['_LISTLEVELSRESPONSE']._serialized_start=146
+  _globals['_LISTLEVELSRESPONSE']._serialized_end=224
+  _globals['_LISTROUNDSREQUEST']._serialized_start=226
+  _globals['_LISTROUNDSREQUEST']._serialized_end=307
+  _globals['_LISTROUNDSRESPONSE']._serialized_start=310
+  _globals['_LISTROUNDSRESPONSE']._serialized_end=442
+  _globals['_ROUND']._serialized_start=444
+  _globals['_ROUND']._serialized_end=529
+  _globals['_MATCH']._serialized_start=532
+  _globals['_MATCH']._serialized_end=674
+  _globals['_MATCHPLAYER']._serialized_start=676
+  _globals['_MATCHPLAYER']._serialized_end=746
+  _globals['_LISTSEATSREQUEST']._serialized_start=748
+  _globals['_LISTSEATSREQUEST']._serialized_end=828
+  _globals['_LISTSEATSRESPONSE']._serialized_start=830
+  _globals['_LISTSEATSRESPONSE']._serialized_end=947
+  _globals['_WONSEAT']._serialized_start=949
+  _globals['_WONSEAT']._serialized_end=1075
+  _globals['_FORMATSERVICE']._serialized_start=1204
+  _globals['_FORMATSERVICE']._serialized_end=1435
 # @@protoc_insertion_point(module_scope)

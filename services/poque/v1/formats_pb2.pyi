@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from poque.v1 import tournament_pb2 as _tournament_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -44,6 +45,64 @@ WON_SEAT_STATE_GIVEN: WonSeatState.ValueType  # 2
 WON_SEAT_STATE_POINTS: WonSeatState.ValueType  # 3
 """It could not be given, and the player keeps its price as points."""
 Global___WonSeatState: _TypeAlias = WonSeatState  # noqa: Y015
+
+@_typing.final
+class ListLevelsRequest(_message.Message):
+    """The request of ListLevels."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """The tournament."""
+    page_size: _builtins.int
+    """The most to return: 100 if zero, and never more than that."""
+    page_token: _builtins.str
+    """The `next_page_token` of the page before, or empty for the first page."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLevelsRequest: _TypeAlias = ListLevelsRequest  # noqa: Y015
+
+@_typing.final
+class ListLevelsResponse(_message.Message):
+    """The answer of ListLevels."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LEVELS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Asks for the next page. Empty on the last."""
+    @_builtins.property
+    def levels(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.Level]:
+        """One page of levels, in order."""
+
+    def __init__(
+        self,
+        *,
+        levels: _abc.Iterable[_tournament_pb2.Level] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["levels", b"levels", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLevelsResponse: _TypeAlias = ListLevelsResponse  # noqa: Y015
 
 @_typing.final
 class ListRoundsRequest(_message.Message):

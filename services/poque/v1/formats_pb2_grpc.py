@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class FormatServiceStub:
-    """What only some formats have. Any account may call it. An id that names nothing gets NOT_FOUND.
+    """How a tournament is laid out: its levels, and what only some formats have. Any account may call it. An id that
+    names nothing gets NOT_FOUND.
     """
 
     def __init__(self, channel):
@@ -35,6 +36,11 @@ class FormatServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.ListLevels = channel.unary_unary(
+                '/poque.v1.FormatService/ListLevels',
+                request_serializer=poque_dot_v1_dot_formats__pb2.ListLevelsRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_formats__pb2.ListLevelsResponse.FromString,
+                _registered_method=True)
         self.ListRounds = channel.unary_unary(
                 '/poque.v1.FormatService/ListRounds',
                 request_serializer=poque_dot_v1_dot_formats__pb2.ListRoundsRequest.SerializeToString,
@@ -48,8 +54,17 @@ class FormatServiceStub:
 
 
 class FormatServiceServicer:
-    """What only some formats have. Any account may call it. An id that names nothing gets NOT_FOUND.
+    """How a tournament is laid out: its levels, and what only some formats have. Any account may call it. An id that
+    names nothing gets NOT_FOUND.
     """
+
+    def ListLevels(self, request, context):
+        """Lists the levels from the one in force on, or from the first before the start. The stakes rise without end,
+        so the list stops only at level 10,000. It is empty once the tournament is over.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
     def ListRounds(self, request, context):
         """Lists a shootout's rounds, and the tables of those that have begun. Other formats have none.
@@ -68,6 +83,11 @@ class FormatServiceServicer:
 
 def add_FormatServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'ListLevels': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListLevels,
+                    request_deserializer=poque_dot_v1_dot_formats__pb2.ListLevelsRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_formats__pb2.ListLevelsResponse.SerializeToString,
+            ),
             'ListRounds': grpc.unary_unary_rpc_method_handler(
                     servicer.ListRounds,
                     request_deserializer=poque_dot_v1_dot_formats__pb2.ListRoundsRequest.FromString,
@@ -87,8 +107,36 @@ def add_FormatServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class FormatService:
-    """What only some formats have. Any account may call it. An id that names nothing gets NOT_FOUND.
+    """How a tournament is laid out: its levels, and what only some formats have. Any account may call it. An id that
+    names nothing gets NOT_FOUND.
     """
+
+    @staticmethod
+    def ListLevels(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.FormatService/ListLevels',
+            poque_dot_v1_dot_formats__pb2.ListLevelsRequest.SerializeToString,
+            poque_dot_v1_dot_formats__pb2.ListLevelsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def ListRounds(request,

@@ -27,12 +27,18 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class FormatServiceStub:
-    """What only some formats have. Any account may call it. An id that names nothing gets NOT_FOUND."""
+    """How a tournament is laid out: its levels, and what only some formats have. Any account may call it. An id that
+    names nothing gets NOT_FOUND.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> FormatServiceAsyncStub: ...
+    ListLevels: _grpc.UnaryUnaryMultiCallable[_formats_pb2.ListLevelsRequest, _formats_pb2.ListLevelsResponse]
+    """Lists the levels from the one in force on, or from the first before the start. The stakes rise without end,
+    so the list stops only at level 10,000. It is empty once the tournament is over.
+    """
     ListRounds: _grpc.UnaryUnaryMultiCallable[_formats_pb2.ListRoundsRequest, _formats_pb2.ListRoundsResponse]
     """Lists a shootout's rounds, and the tables of those that have begun. Other formats have none."""
     ListSeats: _grpc.UnaryUnaryMultiCallable[_formats_pb2.ListSeatsRequest, _formats_pb2.ListSeatsResponse]
@@ -40,16 +46,34 @@ class FormatServiceStub:
 
 @_typing.type_check_only
 class FormatServiceAsyncStub(FormatServiceStub):
-    """What only some formats have. Any account may call it. An id that names nothing gets NOT_FOUND."""
+    """How a tournament is laid out: its levels, and what only some formats have. Any account may call it. An id that
+    names nothing gets NOT_FOUND.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    ListLevels: _aio.UnaryUnaryMultiCallable[_formats_pb2.ListLevelsRequest, _formats_pb2.ListLevelsResponse]  # type: ignore[assignment]
+    """Lists the levels from the one in force on, or from the first before the start. The stakes rise without end,
+    so the list stops only at level 10,000. It is empty once the tournament is over.
+    """
     ListRounds: _aio.UnaryUnaryMultiCallable[_formats_pb2.ListRoundsRequest, _formats_pb2.ListRoundsResponse]  # type: ignore[assignment]
     """Lists a shootout's rounds, and the tables of those that have begun. Other formats have none."""
     ListSeats: _aio.UnaryUnaryMultiCallable[_formats_pb2.ListSeatsRequest, _formats_pb2.ListSeatsResponse]  # type: ignore[assignment]
     """Lists the seats that a satellite's players have won, and what became of each. Other formats have none."""
 
 class FormatServiceServicer(metaclass=_abc_1.ABCMeta):
-    """What only some formats have. Any account may call it. An id that names nothing gets NOT_FOUND."""
+    """How a tournament is laid out: its levels, and what only some formats have. Any account may call it. An id that
+    names nothing gets NOT_FOUND.
+    """
+
+    @_abc_1.abstractmethod
+    def ListLevels(
+        self,
+        request: _formats_pb2.ListLevelsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_formats_pb2.ListLevelsResponse, _abc.Awaitable[_formats_pb2.ListLevelsResponse]]:
+        """Lists the levels from the one in force on, or from the first before the start. The stakes rise without end,
+        so the list stops only at level 10,000. It is empty once the tournament is over.
+        """
 
     @_abc_1.abstractmethod
     def ListRounds(

@@ -369,7 +369,9 @@ class Tournament(_message.Message):
 
     @_builtins.property
     def prizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The prizes from first place on. GetTournament gives them all; elsewhere the list may stop after twenty."""
+        """The prizes from first place on. GetTournament gives them all; elsewhere the list may stop after twenty.
+        If a final deal ended it, they are what each place was paid.
+        """
 
     @_builtins.property
     def leaders(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entry]:
@@ -528,12 +530,17 @@ class TournamentClock(_message.Message):
     BREAK_LEFT_FIELD_NUMBER: _builtins.int
     NEXT_BREAK_LEVEL_FIELD_NUMBER: _builtins.int
     TIME_TO_BREAK_FIELD_NUMBER: _builtins.int
+    INTERRUPTED_FIELD_NUMBER: _builtins.int
     hands_left: _builtins.int
     """In hands, at the table that has played fewest."""
     running: _builtins.bool
     """Whether the level's time is passing: not before the start, in a break, a pause or an outage, or at the end."""
     next_break_level: _builtins.int
     """The number of the level that the next break follows. Zero if no break is to come."""
+    interrupted: _builtins.bool
+    """Whether play is stopped because a whole service is down. The time that passes meanwhile is given back
+    afterwards, so hold the last reading. Only GetTournament sets it.
+    """
     @_builtins.property
     def read_time(self) -> _timestamp_pb2.Timestamp:
         """When the reading was taken, by the platform's clock."""
@@ -570,10 +577,11 @@ class TournamentClock(_message.Message):
         break_left: _duration_pb2.Duration | None = ...,
         next_break_level: _builtins.int = ...,
         time_to_break: _duration_pb2.Duration | None = ...,
+        interrupted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["break_left", b"break_left", "hands_left", b"hands_left", "level", b"level", "level_left", b"level_left", "next_level", b"next_level", "read_time", b"read_time", "time_left", b"time_left", "time_to_break", b"time_to_break"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["break_left", b"break_left", "hands_left", b"hands_left", "level", b"level", "level_left", b"level_left", "next_break_level", b"next_break_level", "next_level", b"next_level", "read_time", b"read_time", "running", b"running", "time_left", b"time_left", "time_to_break", b"time_to_break"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["break_left", b"break_left", "hands_left", b"hands_left", "interrupted", b"interrupted", "level", b"level", "level_left", b"level_left", "next_break_level", b"next_break_level", "next_level", b"next_level", "read_time", b"read_time", "running", b"running", "time_left", b"time_left", "time_to_break", b"time_to_break"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_level_left: _TypeAlias = _typing.Literal["time_left", "hands_left"]  # noqa: Y015
     _WhichOneofArgType_level_left: _TypeAlias = _typing.Literal["level_left", b"level_left"]  # noqa: Y015
@@ -598,6 +606,7 @@ class TournamentCounts(_message.Message):
     ACTIONS_FIELD_NUMBER: _builtins.int
     CHIPS_IN_PLAY_FIELD_NUMBER: _builtins.int
     PLAY_DURATION_FIELD_NUMBER: _builtins.int
+    TABLES_OPENED_FIELD_NUMBER: _builtins.int
     entrants: _builtins.int
     """Players who have entered, house bots included, each counted once."""
     players_left: _builtins.int
@@ -618,6 +627,8 @@ class TournamentCounts(_message.Message):
     """Actions by players in those hands."""
     chips_in_play: _builtins.int
     """The chips issued, less those of players who were removed."""
+    tables_opened: _builtins.int
+    """Tables opened so far, in use or not. They are numbered from 1 to this."""
     @_builtins.property
     def play_duration(self) -> _duration_pb2.Duration:
         """The time from the first deal to the end of the latest hand."""
@@ -636,10 +647,11 @@ class TournamentCounts(_message.Message):
         actions: _builtins.int = ...,
         chips_in_play: _builtins.int = ...,
         play_duration: _duration_pb2.Duration | None = ...,
+        tables_opened: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["play_duration", b"play_duration"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "add_ons", b"add_ons", "chips_in_play", b"chips_in_play", "entrants", b"entrants", "hands", b"hands", "play_duration", b"play_duration", "players_left", b"players_left", "re_entries", b"re_entries", "rebuys", b"rebuys", "tables", b"tables", "tables_at_start", b"tables_at_start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "add_ons", b"add_ons", "chips_in_play", b"chips_in_play", "entrants", b"entrants", "hands", b"hands", "play_duration", b"play_duration", "players_left", b"players_left", "re_entries", b"re_entries", "rebuys", b"rebuys", "tables", b"tables", "tables_at_start", b"tables_at_start", "tables_opened", b"tables_opened"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

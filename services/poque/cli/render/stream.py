@@ -19,8 +19,9 @@ _PLAIN_MOVES = {
     table_pb2.ACTION_KIND_LOOK: "looks, and is out",
 }
 _CHANGES_OF_STATE = (
-    *(api.TOURNAMENT_CHANGE_STARTED, api.TOURNAMENT_CHANGE_BREAK),
-    *(api.TOURNAMENT_CHANGE_PAUSED, api.TOURNAMENT_CHANGE_RESUMED),
+    api.TOURNAMENT_CHANGE_STARTED,
+    api.TOURNAMENT_CHANGE_PAUSED,
+    api.TOURNAMENT_CHANGE_RESUMED,
 )
 
 
@@ -146,12 +147,17 @@ class Narrator:
             return [f"The director says: {news.announcement.text}"]
         if news.HasField("final_deal"):
             return deal_lines(news.final_deal)
+        level = changed.tournament.clock.level
+        if changed.change == api.TOURNAMENT_CHANGE_BREAK:
+            return [
+                f"{headline(changed.tournament)}.",
+                f"Level {level.number} follows: {level_words(level)}.",
+            ]
         if changed.change in _CHANGES_OF_STATE:
             return [f"{headline(changed.tournament)}."]
         if changed.change == api.TOURNAMENT_CHANGE_ROUND:
             return [f"Round {changed.tournament.round} begins, with fresh stacks."]
         if changed.change == api.TOURNAMENT_CHANGE_LEVEL:
-            level = changed.tournament.clock.level
             return [f"Level {level.number}: {level_words(level)}."]
         if news.entry_changed.change == api.ENTRY_CHANGE_PLACED and entry.place > 1:
             name = self._names.get(entry.number, entry.name)

@@ -78,17 +78,19 @@ def time_left(tournament: api.Tournament, since_ms: int = 0) -> str:
 
 def overview(tournament: api.Tournament, since_ms: int = 0) -> list[str]:
     counts = tournament.counts
+    by_deal = tournament.final_deal.state == api.FINAL_DEAL_STATE_AGREED
     facts: list[tuple[str, str]] = []
     if tournament.series_id:
         facts.append(("Series", tournament.series_id))
-    if start := start_words(tournament):
+    if start := start_words(tournament, seconds=tournament.HasField("start_time")):
         facts.append(("Start", start))
     if tournament.state == api.TOURNAMENT_STATE_REGISTERING:
         facts += [("Level 1", level_words(tournament.clock.level)), ("Entrants", f"{counts.entrants:,}")]
     elif tournament.state in OVER:
-        facts.append(
-            ("End", time_words(tournament.end_time.ToMilliseconds(), tournament.settings.schedule.zone))
+        end = time_words(
+            tournament.end_time.ToMilliseconds(), tournament.settings.schedule.zone, seconds=True
         )
+        facts.append(("End", f"{end}, by a deal" if by_deal else end))
         facts.append(("Played", f"{counted(counts.entrants, 'entrant')}, {counted(counts.hands, 'hand')}"))
     else:
         facts += _in_play(tournament, since_ms)
@@ -100,8 +102,8 @@ def overview(tournament: api.Tournament, since_ms: int = 0) -> list[str]:
     if tournament.prizes:
         shown = [f"{prize:,}" for prize in tournament.prizes[:_PRIZES_SHOWN]]
         more = f", ... {tournament.paid_places:,} paid" if tournament.paid_places > len(shown) else ""
-        so_far = " so far" if tournament.entries_open else ""
-        facts.append(("Prizes", f"{', '.join(shown)}{more} (a pool of {tournament.prize_pool:,}{so_far})"))
+        how = " so far" if tournament.entries_open else ", shared by the deal" if by_deal else ""
+        facts.append(("Prizes", f"{', '.join(shown)}{more} (a pool of {tournament.prize_pool:,}{how})"))
     if tournament.HasField("announcement"):
         facts.append(("Director", tournament.announcement.text))
     lines = [headline(tournament), *tournament.settings.description.splitlines(), ""]
@@ -127,17 +129,17 @@ def correction_lines(tournament: api.Tournament) -> list[str]:
 
 def _in_play(tournament: api.Tournament, since_ms: int) -> list[tuple[str, str]]:
     clock, counts = tournament.clock, tournament.counts
+    in_break = clock.HasField("break_left")
     facts = [
-        (f"Level {clock.level.number}", level_words(clock.level)),
-        (
-            "Break ends" if clock.HasField("break_left") else "Level ends",
-            f"in {time_left(tournament, since_ms)}",
-        ),
-        ("Next level", level_words(clock.next_level)),
+        (f"Level {clock.level.number}", level_words(clock.level) + (", after the break" if in_break else "")),
+        ("Break ends" if in_break else "Level ends", f"in {time_left(tournament, since_ms)}"),
+        ("Then" if in_break else "Next level", level_words(clock.next_level)),
     ]
+    if clock.interrupted:
+        facts.insert(0, ("Stopped", "A part of the platform is down. The time lost will be given back."))
     if tournament.round:
         facts.insert(0, ("Round", str(tournament.round)))
-    if clock.HasField("time_to_break") and not clock.HasField("break_left"):
+    if clock.HasField("time_to_break") and not in_break:
         left_ms = clock.time_to_break.ToMilliseconds() - (since_ms if clock.running else 0)
         facts.append(("Next break", f"in {clock_face(left_ms)}"))
     elif clock.next_break_level:

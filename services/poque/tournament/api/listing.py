@@ -12,10 +12,21 @@ from poque.tournament import keys
 from poque.tournament.api.stored import listed_series
 from poque.tournament.past.archive import Archive
 from poque.v1 import lobby_pb2
-from poque.v1.tournament_pb2 import Tournament
+from poque.v1.tournament_pb2 import FINAL_DEAL_STATE_AGREED, Tournament
 from poque.wire.dates import date_of
 
 _SCAN = 200
+
+
+def show_agreed_prizes(summary: Tournament) -> None:
+    """The first release's summaries give the ladder even after a deal. A correction writes a new summary."""
+    agreed = [share.prize for share in summary.final_deal.shares]
+    if summary.final_deal.state != FINAL_DEAL_STATE_AGREED or summary.revision:
+        return
+    while agreed and not agreed[-1]:
+        agreed.pop()
+    summary.prizes[: len(agreed)] = agreed
+    summary.paid_places = max(summary.paid_places, len(agreed))
 
 
 class ListingHandlers:
@@ -47,6 +58,7 @@ class ListingHandlers:
                 response.tournaments.add().ParseFromString(moved[tournament_id])
         for tournament in response.tournaments:
             tournament.date = date_of(tournament)  # the first release's summaries have none
+            show_agreed_prizes(tournament)
         return response
 
     async def _from(

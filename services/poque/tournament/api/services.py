@@ -10,11 +10,13 @@ from redis.asyncio import Redis
 
 from poque.internal.v1.attendance_pb2_grpc import add_AttendanceServiceServicer_to_server
 from poque.internal.v1.chat_pb2_grpc import add_VoiceServiceServicer_to_server
+from poque.runtime.cluster.presence import Directory
 from poque.runtime.journal.router import Router
 from poque.runtime.redis.members import Members
 from poque.tournament.api.attendance import Attendance
 from poque.tournament.api.chat import Voices
 from poque.tournament.api.check import Checks
+from poque.tournament.api.clock import ClockHandlers
 from poque.tournament.api.corrections import Corrections
 from poque.tournament.api.ledger import LedgerHandlers
 from poque.tournament.api.listing import ListingHandlers
@@ -46,6 +48,7 @@ from poque.v1.seasons_pb2_grpc import add_SeasonServiceServicer_to_server
 
 def add_services(
     server: grpc.aio.Server,
+    directory: Directory,
     router: Router,
     redis: Redis,
     archive: Archive,
@@ -59,7 +62,9 @@ def add_services(
 ) -> None:
     series = SeriesHandlers(router, tournaments, redis, results)
     season_directing = SeasonDirecting(redis, seasons, finals, tournaments)
+    clocks = ClockHandlers(tournaments, directory)
     parts = (
+        clocks,
         TournamentHandlers(tournaments, series, lists, NameWarnings(redis)),
         ListingHandlers(redis, archive),
         series,
@@ -72,7 +77,9 @@ def add_services(
     add_CheckServiceServicer_to_server(Checks(warnings, targets, seasons), server)
     lobby = lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]
     director = director_pb2.DESCRIPTOR.services_by_name["DirectorService"]
-    add_LobbyServiceServicer_to_server(_servicer(lobby, parts, warnings), server)
+    lobbying = _servicer(lobby, parts, warnings)
+    lobbying.GetTournament = clocks.noting_outages(lobbying.GetTournament)
+    add_LobbyServiceServicer_to_server(lobbying, server)
     directing = _servicer(director, parts, warnings)
     for name in TAKING_SETTINGS:
         setattr(directing, name, season_directing.checking(targets.filled_in_for(getattr(directing, name))))

@@ -1,14 +1,27 @@
-"""The questions that only some formats answer. Each is named after its field of TournamentCommand."""
+"""The questions about levels, rounds and seats. Each is named after its field of TournamentCommand."""
 
 from itertools import islice
 
 from google.protobuf.message import Message
 
 from poque.plan.rounds import BRACKET_SEATS, RoundSize, round_sizes
-from poque.runtime.rpc.pages import page_of
+from poque.runtime.rpc.pages import USUAL_SIZE, Page, page_of, page_size
+from poque.tournament.machine.director import HIGHEST_LEVEL
 from poque.tournament.machine.state import Match, Phase, Round, Tournament
 from poque.v1 import formats_pb2 as api
 from poque.v1.account_pb2 import Account
+from poque.wire.plan import level_to_proto
+
+
+def list_levels(t: Tournament, request: api.ListLevelsRequest, caller: Account) -> Message:
+    if t.over:
+        return api.ListLevelsResponse()
+    start = max(page_of(request).start, t.level.number - 1)
+    page = Page(start, min(start + page_size(request.page_size, USUAL_SIZE), HIGHEST_LEVEL))
+    return api.ListLevelsResponse(
+        levels=[level_to_proto(t.plan.level(at + 1)) for at in range(*page)],
+        next_page_token=page.next_token(HIGHEST_LEVEL),
+    )
 
 
 def list_rounds(t: Tournament, request: api.ListRoundsRequest, caller: Account) -> Message:

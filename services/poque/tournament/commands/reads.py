@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 from poque.runtime.rpc.pages import page_of
 from poque.tournament.commands import formats, views
 from poque.tournament.commands.chat import ask_to_speak, find_players
-from poque.tournament.machine import no_shows, prizes
+from poque.tournament.machine import no_shows
 from poque.tournament.machine.refusals import entry_numbered, entry_of
 from poque.tournament.machine.state import Tournament
 from poque.v1 import lobby_pb2 as lobby
@@ -20,7 +20,7 @@ from poque.wire.plan import plan_to_proto
 
 def get_tournament(t: Tournament, request: lobby.GetTournamentRequest, caller: Account) -> Message:
     tournament = views.tournament(t)
-    tournament.prizes[:] = prizes.ladder(t)
+    tournament.prizes[:] = views.prize_list(t)
     if caller.role == ROLE_DIRECTOR and (t.plan.entries.invited or t.plan.entries.roster):
         tournament.settings.CopyFrom(plan_to_proto(t.plan, members=True))
     own = t.by_account.get(_entered_as(t, caller))
@@ -83,6 +83,7 @@ READS: dict[str, Callable[[Tournament, Any, Account], Message]] = {
         get_entry,
         list_tables,
         list_roll_call,
+        formats.list_levels,
         formats.list_rounds,
         ask_to_speak,
         find_players,

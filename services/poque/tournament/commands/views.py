@@ -10,7 +10,7 @@ from poque.errors import Refusal
 from poque.plan import Plan
 from poque.plan.changes import SettingChange
 from poque.tournament.machine import chat, clock, entries, prizes, purchases
-from poque.tournament.machine.state import Correction, Entry, FinalDeal, Phase, Table, Tournament
+from poque.tournament.machine.state import Correction, DealState, Entry, FinalDeal, Phase, Table, Tournament
 from poque.v1 import tournament_pb2 as api
 from poque.v1.settings_pb2 import TournamentSettings
 from poque.wire.dates import date_of
@@ -25,6 +25,7 @@ _settings: dict[int, TournamentSettings] = {}
 
 
 def tournament(t: Tournament) -> api.Tournament:
+    paid = prize_list(t)
     message = api.Tournament(
         id=t.id,
         series_id=t.series_id,
@@ -42,8 +43,8 @@ def tournament(t: Tournament) -> api.Tournament:
         round=len(t.rounds),
         satellite_seats=prizes.seats(t),
         prize_pool=prizes.pool(t),
-        paid_places=prizes.paid_places(t),
-        prizes=prizes.ladder(t)[:BRIEF_PRIZES],
+        paid_places=len(paid) if _ended_in_deal(t) else prizes.paid_places(t),
+        prizes=paid[:BRIEF_PRIZES],
         leaders=[entry(t, leader) for leader in _leaders(t)],
         final_deal=final_deal(t, t.deal) if t.deal else None,
         announcement=announcement(t),
@@ -54,6 +55,18 @@ def tournament(t: Tournament) -> api.Tournament:
     )
     message.date = date_of(message)
     return message
+
+
+def prize_list(t: Tournament) -> Sequence[int]:
+    """From first place on. A deal sets the ladder aside, so then it is what was paid."""
+    if not _ended_in_deal(t):
+        return prizes.ladder(t)
+    paid = [player.prize for player in standings(t) if t.plays_for_prizes(player)]
+    return paid[: max((place for place, prize in enumerate(paid, 1) if prize), default=0)]
+
+
+def _ended_in_deal(t: Tournament) -> bool:
+    return t.phase is Phase.FINISHED and t.deal is not None and t.deal.state is DealState.AGREED
 
 
 def correction(made: Correction) -> api.RecordLine:
@@ -246,6 +259,7 @@ def _counts(t: Tournament) -> api.TournamentCounts:
         rebuys=counts.rebuys,
         add_ons=counts.add_ons,
         tables=len(t.tables),
+        tables_opened=counts.table,
         tables_at_start=counts.tables_at_start,
         hands=counts.hands,
         actions=counts.actions,
