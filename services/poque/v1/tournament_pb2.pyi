@@ -244,6 +244,10 @@ class _EntryChangeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EntryChan
     """The rebuys have ended, and the player may take the add-on: for a turn's time, and through a break."""
     ENTRY_CHANGE_ADVANCED: _EntryChange.ValueType  # 12
     """The player has won their table in a shootout, or has no opponent, and waits there for the next round."""
+    ENTRY_CHANGE_CHOICES: _EntryChange.ValueType  # 13
+    """The player's standing choices changed, by this client or another."""
+    ENTRY_CHANGE_SITTING_OUT: _EntryChange.ValueType  # 14
+    """The player asked to sit out."""
 
 class EntryChange(_EntryChange, metaclass=_EntryChangeEnumTypeWrapper):
     """Why an entry is being reported."""
@@ -273,6 +277,10 @@ ENTRY_CHANGE_ADD_ON_OFFERED: EntryChange.ValueType  # 11
 """The rebuys have ended, and the player may take the add-on: for a turn's time, and through a break."""
 ENTRY_CHANGE_ADVANCED: EntryChange.ValueType  # 12
 """The player has won their table in a shootout, or has no opponent, and waits there for the next round."""
+ENTRY_CHANGE_CHOICES: EntryChange.ValueType  # 13
+"""The player's standing choices changed, by this client or another."""
+ENTRY_CHANGE_SITTING_OUT: EntryChange.ValueType  # 14
+"""The player asked to sit out."""
 Global___EntryChange: _TypeAlias = EntryChange  # noqa: Y015
 
 @_typing.final
@@ -494,22 +502,30 @@ class OfferedChoices(_message.Message):
     STRADDLE_FIELD_NUMBER: _builtins.int
     AGE_BLIND_FIELD_NUMBER: _builtins.int
     ALWAYS_SHOW_FIELD_NUMBER: _builtins.int
+    LEAST_AGE_BLIND_FIELD_NUMBER: _builtins.int
+    MOST_AGE_BLIND_FIELD_NUMBER: _builtins.int
     straddle: _builtins.bool
     """The player after the age may straddle."""
     age_blind: _builtins.bool
     """The age may choose the blind."""
     always_show: _builtins.bool
     """Beaten hands are mucked, unless their players choose to show them."""
+    least_age_blind: _builtins.int
+    """With `age_blind`: the least blind that the age posts in this level."""
+    most_age_blind: _builtins.int
+    """With `age_blind`: the most. A larger standing choice is held to this."""
     def __init__(
         self,
         *,
         straddle: _builtins.bool = ...,
         age_blind: _builtins.bool = ...,
         always_show: _builtins.bool = ...,
+        least_age_blind: _builtins.int = ...,
+        most_age_blind: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["age_blind", b"age_blind", "always_show", b"always_show", "straddle", b"straddle"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["age_blind", b"age_blind", "always_show", b"always_show", "least_age_blind", b"least_age_blind", "most_age_blind", b"most_age_blind", "straddle", b"straddle"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -690,6 +706,7 @@ class Entry(_message.Message):
     ADJUSTMENT_FIELD_NUMBER: _builtins.int
     BOUNTY_FIELD_NUMBER: _builtins.int
     NO_SHOW_FIELD_NUMBER: _builtins.int
+    SITTING_OUT_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
     number: _builtins.int
@@ -711,7 +728,7 @@ class Entry(_message.Message):
     chips: _builtins.int
     """The player's chips as of his last finished hand."""
     absent: _builtins.bool
-    """Whether the player times out at once, having done so twice running."""
+    """Whether the player times out at once, having done so twice running, or by sitting out."""
     place: _builtins.int
     """The player's place, from 1. Tied players have the same one. Zero while he is still in."""
     prize: _builtins.int
@@ -736,6 +753,8 @@ class Entry(_message.Message):
     """The points now on the player's head."""
     no_show: _builtins.bool
     """Whether the player was taken out for not connecting. They are withdrawn, with a refund and no place."""
+    sitting_out: _builtins.bool
+    """Whether the player has asked to sit out. They become `absent` with their next hand, until they call ComeBack."""
     @_builtins.property
     def time_bank(self) -> _duration_pb2.Duration:
         """What is left of the player's time bank, as of his last finished hand."""
@@ -782,10 +801,11 @@ class Entry(_message.Message):
         adjustment: _builtins.int = ...,
         bounty: _builtins.int = ...,
         no_show: _builtins.bool = ...,
+        sitting_out: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "may_buy", b"may_buy", "rebuy_deadline", b"rebuy_deadline", "time_bank", b"time_bank"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "account_id", b"account_id", "add_on", b"add_on", "adjustment", b"adjustment", "bot", b"bot", "bounties", b"bounties", "bounty", b"bounty", "chips", b"chips", "choices", b"choices", "knockouts", b"knockouts", "may_buy", b"may_buy", "name", b"name", "no_show", b"no_show", "number", b"number", "place", b"place", "prize", b"prize", "provisional", b"provisional", "re_entries", b"re_entries", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "state", b"state", "strategy", b"strategy", "table", b"table", "time_bank", b"time_bank", "tournament_id", b"tournament_id", "won_seat", b"won_seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "account_id", b"account_id", "add_on", b"add_on", "adjustment", b"adjustment", "bot", b"bot", "bounties", b"bounties", "bounty", b"bounty", "chips", b"chips", "choices", b"choices", "knockouts", b"knockouts", "may_buy", b"may_buy", "name", b"name", "no_show", b"no_show", "number", b"number", "place", b"place", "prize", b"prize", "provisional", b"provisional", "re_entries", b"re_entries", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "sitting_out", b"sitting_out", "state", b"state", "strategy", b"strategy", "table", b"table", "time_bank", b"time_bank", "tournament_id", b"tournament_id", "won_seat", b"won_seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -211,7 +211,8 @@ def _remarks(entry: api.Entry) -> str:
         "withdrawn": entry.state == api.ENTRY_STATE_WITHDRAWN,
         f"adjusted by {entry.adjustment:+,}": entry.adjustment,
         "may rebuy": entry.state == api.ENTRY_STATE_REBUY_OFFERED,
-        "absent": entry.absent and not entry.place,
+        "sitting out": entry.sitting_out and not entry.place,
+        "absent": entry.absent and not (entry.place or entry.sitting_out),
         "provisional": entry.provisional and entry.place,
     }
     return ", ".join(remark for remark, holds in remarks.items() if holds)

@@ -103,6 +103,7 @@ def entry(t: Tournament, player: Entry) -> api.Entry:
         seat=player.seat,
         chips=player.chips,
         absent=player.absent,
+        sitting_out=player.sitting_out,
         time_bank=duration(player.time_bank_ms),
         place=prizes.place_of(t, player),
         prize=prizes.prize_of(t, player),

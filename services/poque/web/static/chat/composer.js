@@ -43,6 +43,7 @@ export class Composer {
       { onsubmit, onkeydown: keepKeys },
       h("input", {
         "aria-label": "Say",
+        "aria-keyshortcuts": "T",
         "aria-describedby": "chat-note",
         placeholder: "Say something",
         autocomplete: "off",

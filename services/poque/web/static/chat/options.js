@@ -8,7 +8,7 @@ import { attempt, notice, tell } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { save } from "../lib/files.js";
 import { choice } from "../lib/forms.js";
-import { named } from "../lib/lists.js";
+import { named, tellApart } from "../lib/lists.js";
 import { isOver } from "../lib/words.js";
 import { channelWords } from "./channels.js";
 
@@ -35,7 +35,9 @@ export async function chatOptions(chat, tournament, speakers) {
       "p",
       "A mute keeps someone's lines from you in every tournament, and they are not told. It does not hide a director's.",
     ),
-    people.size ? h("ul.speakers", [...people.values()].map(row)) : h("p.quiet", "No one else has spoken."),
+    people.size
+      ? h("ul.speakers", tellApart([...people.values()]).map(row))
+      : h("p.quiet", "No one else has spoken."),
     h(
       "div.row",
       button("Save the chat", () => attempt(saveChat(chat))),

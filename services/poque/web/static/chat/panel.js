@@ -1,8 +1,7 @@
 // A tournament's chat: what has been said, and a field to say more.
 
-import { call } from "../lib/api.js";
 import { classes, h } from "../lib/dom.js";
-import { named } from "../lib/lists.js";
+import { everything, named, tellApart } from "../lib/lists.js";
 import { prefer, prefers } from "../lib/session.js";
 import { timeOfDay } from "../lib/time.js";
 import { figure, isOver } from "../lib/words.js";
@@ -11,7 +10,6 @@ import { Composer } from "./composer.js";
 import { chatOptions } from "./options.js";
 
 const KEPT_LINES = 150;
-const PAGE_SIZE = 1000;
 
 export class Chat {
   #lines = [];
@@ -44,6 +42,7 @@ export class Chat {
     const all = [...byNumber.values()].sort((a, b) => a.number - b.number);
     // Old lines go in batches, since dropping one rewrites all that a screen reader is following.
     this.#lines = all.length > 2 * KEPT_LINES ? all.slice(-KEPT_LINES) : all;
+    tellApart(this.#lines.map((line) => line.speaker));
   }
 
   /** The platform keeps a muted speaker's later lines away. This drops those that are here already. */
@@ -53,16 +52,8 @@ export class Chat {
   }
 
   /** Every kept line, of every table. A tournament that is over has no stream to tell them. */
-  async readAll(request) {
-    const lines = [];
-    let pageToken = "";
-    do {
-      const asked = { tournamentId: this.tournamentId, pageSize: PAGE_SIZE, pageToken, ...request };
-      const page = await call("ChatService/ListChatLines", asked);
-      lines.push(...page.lines);
-      pageToken = page.nextPageToken;
-    } while (pageToken);
-    return lines;
+  readAll(request) {
+    return everything("ChatService/ListChatLines", "lines", { tournamentId: this.tournamentId, ...request });
   }
 
   /** `room` has the `tournament`, the viewer's `entry` if any, and at a table its `view`. */

@@ -95,7 +95,7 @@ export function entryWords(entry) {
     case "ENTRY_STATE_REGISTERED":
       return "Registered";
     case "ENTRY_STATE_PLAYING":
-      return `Table ${entry.table}, seat ${entry.seat}${entry.absent ? ", absent" : ""}`;
+      return `Table ${entry.table}, seat ${entry.seat}${entry.sittingOut ? ", sitting out" : entry.absent ? ", absent" : ""}`;
     case "ENTRY_STATE_REBUY_OFFERED":
       return "May rebuy";
     case "ENTRY_STATE_FINISHED":
