@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from poque.rules import events as ev
 from poque.rules.cards import NAMES, UNKNOWN
 from poque.rules.hand import Hand
+from poque.rules.pots import gathered_pots
 from poque.rules.views import cards_seen, discards_seen, seen_by
 from poque.v1 import game_pb2
 from poque.v1 import table_pb2 as api
@@ -62,6 +63,8 @@ class HandViews:
         self._add_move = self.public.moves.add
         self._seen = 0
         self._round = 0
+        self._has_side_pot = False
+        self._faced_in_dealing: api.MishapNote | None = None
 
     def catch_up(self) -> list[tuple[ev.Event, api.Move | None]]:
         """Call it after each step of the hand. Returns the new events, each with its move if it is one."""
@@ -76,6 +79,7 @@ class HandViews:
             for player in range(len(self._players)):
                 self._show_player(player)
             public.phase, public.round = _PHASES[hand.stage], hand.round
+            self._show_pots()
         public.price, public.pot = hand.price, hand.pot
         if hand.needs_openers or public.needs_openers:
             public.needs_openers = hand.needs_openers and hand.opener is None
@@ -101,7 +105,7 @@ class HandViews:
         if legal.discard:
             options.draw = True
         elif legal.look:
-            options.miscount = legal.served
+            options.miscount, options.asked = legal.served, len(self.hand.seats[player].discards)
         else:
             options.fold, options.check, options.call = legal.fold, legal.check, legal.call
             options.least_raise_to, options.most_raise_to = legal.least_to, legal.most_to
@@ -119,6 +123,9 @@ class HandViews:
             kind, amount = _DEEDS[event.deed], event.bet if event.chips else 0
         elif isinstance(event, ev.Discarded):
             kind, amount = api.ACTION_KIND_DRAW, len(event.cards)
+            # No one can tell whether a card that was faced in dealing is kept.
+            if (faced := self._faced_in_dealing) and amount and faced.entry == self.entries[event.player]:
+                del faced.cards[:]
         elif isinstance(event, ev.Declined | ev.Looked):
             kind, amount = (
                 api.ACTION_KIND_LOOK if isinstance(event, ev.Looked) else api.ACTION_KIND_DECLINE,
@@ -128,18 +135,45 @@ class HandViews:
             if isinstance(event, ev.RoundBegan):
                 self._round = event.number
             elif isinstance(event, ev.DealBegan):
-                del self.public.moves[:]
+                if event.number > 1:
+                    del self.public.moves[:], self.public.mishaps[:]
+                    self._faced_in_dealing = None
             elif isinstance(event, ev.BoardDealt):
                 self.public.board.extend([NAMES[card] for card in seen_by(event, None).cards])
             elif isinstance(event, ev.DrawBegan):
                 for shown in self._players:
                     shown.ClearField("drew")
+            elif type(event) is ev.Mishap:
+                self._note_mishap(seen_by(event, None))
             return None
         move = self._add_move()
         move.entry, move.kind, move.amount, move.round = self.entries[event.player], kind, amount, self._round
         if kind == api.ACTION_KIND_CALL and isinstance(event, ev.Acted) and event.deed == "bring-in":
             move.bring_in = True
         return move
+
+    def _note_mishap(self, mishap: ev.Mishap) -> None:
+        note = self.public.mishaps.add(kind=mishap.kind, cards=[NAMES[card] for card in mishap.cards])
+        if mishap.player is None:
+            return
+        note.entry = self.entries[mishap.player]
+        if mishap.kind == "faced-in-dealing":
+            self._faced_in_dealing = note
+        elif mishap.kind in ("too-many", "too-few"):
+            note.asked, note.served = len(self.hand.seats[mishap.player].discards), mishap.count
+
+    def _show_pots(self) -> None:
+        """Only a player who is all-in makes a side pot, so most hands never count them."""
+        hand = self.hand
+        if self._has_side_pot:
+            self._has_side_pot = False
+            del self.public.gathered_pots[:]
+        for seat in hand.still_in:
+            if not seat.stack:
+                if hand.stage != "over" and len(pots := gathered_pots(hand.seats)) > 1:
+                    self._has_side_pot = True
+                    self.public.gathered_pots.extend([pot.chips for pot in pots])
+                return
 
     def _show_player(self, player: int) -> None:
         seat, shown = self.hand.seats[player], self._players[player]

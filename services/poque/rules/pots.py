@@ -33,7 +33,17 @@ def return_unmatched(seats: Sequence[Seat]) -> Returned | None:
 
 def pots(seats: Sequence[Seat]) -> list[Pot]:
     """One for each different total of those still in, the main pot first. Folded chips only fill them."""
-    stakes = [seat.put_in - seat.dead for seat in seats]
+    return _pots_of(seats, [seat.put_in - seat.dead for seat in seats])
+
+
+def gathered_pots(seats: Sequence[Seat]) -> list[Pot]:
+    """As they lie in the middle: without this round's bets, or an ante that no one could match."""
+    stakes = [seat.put_in - seat.dead - seat.bet for seat in seats]
+    matched = sorted(stakes)[-2]
+    return _pots_of(seats, [min(stake, matched) for stake in stakes])
+
+
+def _pots_of(seats: Sequence[Seat], stakes: list[int]) -> list[Pot]:
     totals = sorted({stakes[seat.player] for seat in seats if seat.is_in})
     dead = sum([seat.dead for seat in seats])
     made, counted = [], 0

@@ -263,6 +263,8 @@ class Table:
         )
         if (live := self.live) and live.has_begun:
             view.hand.CopyFrom(live.views.public)
+            if live.turn_id:
+                view.bank_time.FromMilliseconds(live.clocks.began_ms + live.clocks.turn_ms)
             if entry in live.entries:
                 view.cards.extend(live.views.cards_of(live.entries.index(entry)))
         return view

@@ -112,6 +112,7 @@ class TableView(_message.Message):
     CARDS_FIELD_NUMBER: _builtins.int
     COMMITMENT_FIELD_NUMBER: _builtins.int
     CUTS_FIELD_NUMBER: _builtins.int
+    BANK_TIME_FIELD_NUMBER: _builtins.int
     seat_count: _builtins.int
     """How many seats the table has."""
     commitment: _builtins.str
@@ -132,6 +133,10 @@ class TableView(_message.Message):
     def cuts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Cut]:
         """The cuts made so far of that pack."""
 
+    @_builtins.property
+    def bank_time(self) -> _timestamp_pb2.Timestamp:
+        """When the open turn's own time ends and its player's time bank begins. Unset if no turn is open."""
+
     def __init__(
         self,
         *,
@@ -141,10 +146,11 @@ class TableView(_message.Message):
         cards: _abc.Iterable[_builtins.str] | None = ...,
         commitment: _builtins.str = ...,
         cuts: _abc.Iterable[Global___Cut] | None = ...,
+        bank_time: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bank_time", b"bank_time", "hand", b"hand"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "commitment", b"commitment", "cuts", b"cuts", "hand", b"hand", "seat_count", b"seat_count", "sitters", b"sitters"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank_time", b"bank_time", "cards", b"cards", "commitment", b"commitment", "cuts", b"cuts", "hand", b"hand", "seat_count", b"seat_count", "sitters", b"sitters"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -213,6 +219,8 @@ class HandView(_message.Message):
     DEADLINE_FIELD_NUMBER: _builtins.int
     BOARD_FIELD_NUMBER: _builtins.int
     DEAD_BUTTON_FIELD_NUMBER: _builtins.int
+    GATHERED_POTS_FIELD_NUMBER: _builtins.int
+    MISHAPS_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """The hand's number at its table."""
     phase: Global___Phase.ValueType
@@ -257,6 +265,16 @@ class HandView(_message.Message):
     def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The cards that lie face up for all to use."""
 
+    @_builtins.property
+    def gathered_pots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The chips in the main pot and then in each side pot, without this round's bets. Empty while there is no side
+        pot, and once the pots are won.
+        """
+
+    @_builtins.property
+    def mishaps(self) -> _containers.RepeatedCompositeFieldContainer[Global___MishapNote]:
+        """The dealer's mishaps in this deal, in order, and the misdeals that came before it."""
+
     def __init__(
         self,
         *,
@@ -275,14 +293,56 @@ class HandView(_message.Message):
         deadline: _timestamp_pb2.Timestamp | None = ...,
         board: _abc.Iterable[_builtins.str] | None = ...,
         dead_button: _builtins.int = ...,
+        gathered_pots: _abc.Iterable[_builtins.int] | None = ...,
+        mishaps: _abc.Iterable[Global___MishapNote] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "game", b"game", "stakes", b"stakes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "dead_button", b"dead_button", "deadline", b"deadline", "game", b"game", "moves", b"moves", "needs_openers", b"needs_openers", "number", b"number", "opener", b"opener", "phase", b"phase", "players", b"players", "pot", b"pot", "price", b"price", "round", b"round", "stakes", b"stakes", "to_act", b"to_act"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "dead_button", b"dead_button", "deadline", b"deadline", "game", b"game", "gathered_pots", b"gathered_pots", "mishaps", b"mishaps", "moves", b"moves", "needs_openers", b"needs_openers", "number", b"number", "opener", b"opener", "phase", b"phase", "players", b"players", "pot", b"pot", "price", b"price", "round", b"round", "stakes", b"stakes", "to_act", b"to_act"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___HandView: _TypeAlias = HandView  # noqa: Y015
+
+@_typing.final
+class MishapNote(_message.Message):
+    """What the table remembers of a `mishap` event."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    ENTRY_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    ASKED_FIELD_NUMBER: _builtins.int
+    SERVED_FIELD_NUMBER: _builtins.int
+    kind: _builtins.str
+    """Its kind, one of those listed in docs/games.md."""
+    entry: _builtins.int
+    """The entry that it befell, or 0 for a misdeal."""
+    asked: _builtins.int
+    """In a miscount, how many cards the player asked for."""
+    served: _builtins.int
+    """In a miscount, how many the dealer served."""
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The cards that everyone saw. One that was faced in dealing is no longer named once its holder discards."""
+
+    def __init__(
+        self,
+        *,
+        kind: _builtins.str = ...,
+        entry: _builtins.int = ...,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+        asked: _builtins.int = ...,
+        served: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["asked", b"asked", "cards", b"cards", "entry", b"entry", "kind", b"kind", "served", b"served"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MishapNote: _TypeAlias = MishapNote  # noqa: Y015
 
 @_typing.final
 class Player(_message.Message):
@@ -434,6 +494,7 @@ class Options(_message.Message):
     DRAW_FIELD_NUMBER: _builtins.int
     MISCOUNT_FIELD_NUMBER: _builtins.int
     BRING_IN_FIELD_NUMBER: _builtins.int
+    ASKED_FIELD_NUMBER: _builtins.int
     fold: _builtins.bool
     """Whether he may fold."""
     check: _builtins.bool
@@ -450,6 +511,8 @@ class Options(_message.Message):
     """Set if the dealer has served him this wrong number of cards: he must decline them or look."""
     bring_in: _builtins.bool
     """Whether you must bring it in: a call posts the bring-in, a raise completes the bet, and you may not fold."""
+    asked: _builtins.int
+    """With `miscount`, how many cards you asked for. Otherwise 0."""
     def __init__(
         self,
         *,
@@ -461,10 +524,11 @@ class Options(_message.Message):
         draw: _builtins.bool = ...,
         miscount: _builtins.int | None = ...,
         bring_in: _builtins.bool = ...,
+        asked: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_miscount", b"_miscount", "miscount", b"miscount"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_miscount", b"_miscount", "bring_in", b"bring_in", "call", b"call", "check", b"check", "draw", b"draw", "fold", b"fold", "least_raise_to", b"least_raise_to", "miscount", b"miscount", "most_raise_to", b"most_raise_to"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_miscount", b"_miscount", "asked", b"asked", "bring_in", b"bring_in", "call", b"call", "check", b"check", "draw", b"draw", "fold", b"fold", "least_raise_to", b"least_raise_to", "miscount", b"miscount", "most_raise_to", b"most_raise_to"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__miscount: _TypeAlias = _typing.Literal["miscount"]  # noqa: Y015
     _WhichOneofArgType__miscount: _TypeAlias = _typing.Literal["_miscount", b"_miscount"]  # noqa: Y015

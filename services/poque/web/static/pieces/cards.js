@@ -1,6 +1,7 @@
 // Playing cards, drawn on a face of 100 by 140.
 
 import { h } from "../lib/dom.js";
+import { prefer, prefers } from "../lib/session.js";
 
 const RANKS = "23456789TEWJQKA";
 const INDEX = { T: "10", E: "11", W: "12" };
@@ -95,6 +96,20 @@ const JESTER = [
 ];
 
 const drawn = new Map();
+
+// The preference is a class on the whole page, so it reaches every card at once, in other tabs too.
+const FOUR_COLOUR = "four-colour";
+const page = document.documentElement.classList;
+const readPack = () => page.toggle(FOUR_COLOUR, prefers(FOUR_COLOUR, false));
+readPack();
+addEventListener("storage", readPack);
+
+/** A checkbox for green clubs and blue diamonds. */
+export function fourColourChoice() {
+  const onchange = ({ target }) => prefer(FOUR_COLOUR, page.toggle(FOUR_COLOUR, target.checked));
+  const box = h("input", { type: "checkbox", checked: page.contains(FOUR_COLOUR), onchange });
+  return h("label", box, "Four-colour pack");
+}
 
 /** A card such as "As", "Xx" or "??". It shows a plainer face where its style makes it small. */
 export function card(code) {

@@ -29,12 +29,12 @@ export function after(view, event) {
 }
 
 const CHANGES = {
-  tableState: (view, { seatCount, sitters, hand = null, cards, commitment, cuts }) => ({
+  tableState: (view, { seatCount, sitters, hand = null, cards, commitment, cuts, bankTime }) => ({
     ...betweenHands(),
     ...seated(view, sitters),
     ...{ seatCount, hand, cards, commitment, cuts },
     said: lastMoves(hand),
-    turnClock: hand?.deadline ? { deadline: hand.deadline } : null,
+    turnClock: hand?.deadline ? { deadline: hand.deadline, bankTime } : null,
   }),
   seatingChanged: (view, { sitters, closed }) => ({ ...(closed || seated(view, sitters)), closed }),
   packCommitted: (_, { commitment }) => ({ commitment, cuts: [] }),
