@@ -8,6 +8,7 @@ from poque.internal.v1.table_pb2 import HandOrder, HandRecord, HandResult, Knock
 from poque.narration.event_buffer import EventBuffer
 from poque.narration.hand_views import HandViews
 from poque.narration.narrator import Narrator
+from poque.plan.absence import ABSENT_AFTER_TIMEOUTS
 from poque.rules import actions
 from poque.rules.pots import knockouts
 from poque.rules.stock import Stock
@@ -84,10 +85,15 @@ class LiveHand:
         )
 
     def hear_returns(self, occupants: Iterable[Occupant]) -> None:
-        returns = {occupant.entry: occupant.returns for occupant in occupants}
+        seated = {occupant.entry: occupant for occupant in occupants}
         for player, entry in enumerate(self.entries):
-            if returns.get(entry, 0) > self.returns[player]:
-                self.returns[player], self.clocks.timeouts[player] = returns[entry], 0
+            if (occupant := seated.get(entry)) is None:
+                continue
+            if occupant.returns > self.returns[player]:
+                self.returns[player], self.clocks.timeouts[player] = occupant.returns, 0
+            # A hand is ordered before the rest between hands, in which a player may choose to sit out.
+            if occupant.sitting_out and not self.has_begun:
+                self.clocks.timeouts[player] = ABSENT_AFTER_TIMEOUTS
 
     def showdown(self) -> Showdown:
         return Showdown(

@@ -18,7 +18,7 @@ from poque.v1.table_pb2 import Sitter, TableView
 # Enough for everyone at the table, and for those who have just left it.
 _RECEIPTS = 12
 _FORGOTTEN = Forgotten(done=True).SerializeToString()
-_place = attrgetter("entry", "seat", "stack", "bounty", "name")
+_place = attrgetter("entry", "seat", "stack", "bounty", "name", "sitting_out")
 
 
 class Table:
@@ -278,6 +278,7 @@ class Table:
                 bot=each.bot,
                 stack=each.stack,
                 bounty=each.bounty,
+                sitting_out=each.sitting_out,
             )
             for each in self._seating.occupants
         ]

@@ -168,6 +168,7 @@ class Sitter(_message.Message):
     BOT_FIELD_NUMBER: _builtins.int
     STACK_FIELD_NUMBER: _builtins.int
     BOUNTY_FIELD_NUMBER: _builtins.int
+    SITTING_OUT_FIELD_NUMBER: _builtins.int
     entry: _builtins.int
     """His entry in the tournament."""
     seat: _builtins.int
@@ -180,6 +181,8 @@ class Sitter(_message.Message):
     """His chips when the last hand ended, or when he sat down."""
     bounty: _builtins.int
     """The points on the player's head."""
+    sitting_out: _builtins.bool
+    """Whether the player has chosen to sit out. They still post, and their turns are passed over."""
     def __init__(
         self,
         *,
@@ -189,10 +192,11 @@ class Sitter(_message.Message):
         bot: _builtins.bool = ...,
         stack: _builtins.int = ...,
         bounty: _builtins.int = ...,
+        sitting_out: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "bounty", b"bounty", "entry", b"entry", "name", b"name", "seat", b"seat", "stack", b"stack"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "bounty", b"bounty", "entry", b"entry", "name", b"name", "seat", b"seat", "sitting_out", b"sitting_out", "stack", b"stack"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

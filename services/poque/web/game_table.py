@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 
+from poque.rules.cards import PACKS
 from poque.rules.game_table import FORMS, TITLES, VARIANTS, Variant
 from poque.rules.streets import Street
 
@@ -16,6 +17,7 @@ def game_table_module() -> str:
             for name, variant in VARIANTS.items()
             if (count := variant.contests[0].own_cards)
         },
+        "PACKS": PACKS,
         "TITLES": TITLES,
     }
     return "".join(f"export const {name} = {json.dumps(value)};\n" for name, value in exports.items())
