@@ -26,15 +26,15 @@ from poque.v1 import season_pb2 as poque_dot_v1_dot_season__pb2
 from poque.v1 import tournament_pb2 as poque_dot_v1_dot_tournament__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19poque/v1/correction.proto\x12\x08poque.v1\x1a\x15poque/v1/season.proto\x1a\x19poque/v1/tournament.proto\"R\n\x15VoidTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"B\n\x16VoidTournamentResponse\x12(\n\ntournament\x18\x01 \x01(\x0b\x32\x14.poque.v1.Tournament\"e\n\x19\x44isqualifyAfterEndRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05\x65ntry\x18\x02 \x01(\x05\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"<\n\x1a\x44isqualifyAfterEndResponse\x12\x1e\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x0f.poque.v1.Entry\"n\n\x12\x41\x64justEntryRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05\x65ntry\x18\x02 \x01(\x05\x12\x0e\n\x06points\x18\x03 \x01(\x03\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x12\n\nrequest_id\x18\x05 \x01(\t\"5\n\x13\x41\x64justEntryResponse\x12\x1e\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x0f.poque.v1.Entry\"^\n\x14\x41\x64justBalanceRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x0e\n\x06points\x18\x02 \x01(\x03\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"L\n\x15\x41\x64justBalanceResponse\x12\"\n\x04line\x18\x01 \x01(\x0b\x32\x14.poque.v1.LedgerLine\x12\x0f\n\x07\x62\x61lance\x18\x02 \x01(\x03\"\'\n\x11GetErasureRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\";\n\x12GetErasureResponse\x12%\n\x05state\x18\x01 \x01(\x0e\x32\x16.poque.v1.ErasureState*\xb0\x01\n\x0c\x45rasureState\x12\x1d\n\x19\x45RASURE_STATE_UNSPECIFIED\x10\x00\x12\x1c\n\x18\x45RASURE_STATE_NOT_ERASED\x10\x01\x12\x19\n\x15\x45RASURE_STATE_RECORDS\x10\x02\x12\x19\n\x15\x45RASURE_STATE_ARCHIVE\x10\x03\x12\x15\n\x11\x45RASURE_STATE_LOG\x10\x04\x12\x16\n\x12\x45RASURE_STATE_DONE\x10\x05\x32\xb0\x03\n\x11\x43orrectionService\x12S\n\x0eVoidTournament\x12\x1f.poque.v1.VoidTournamentRequest\x1a .poque.v1.VoidTournamentResponse\x12_\n\x12\x44isqualifyAfterEnd\x12#.poque.v1.DisqualifyAfterEndRequest\x1a$.poque.v1.DisqualifyAfterEndResponse\x12J\n\x0b\x41\x64justEntry\x12\x1c.poque.v1.AdjustEntryRequest\x1a\x1d.poque.v1.AdjustEntryResponse\x12P\n\rAdjustBalance\x12\x1e.poque.v1.AdjustBalanceRequest\x1a\x1f.poque.v1.AdjustBalanceResponse\x12G\n\nGetErasure\x12\x1b.poque.v1.GetErasureRequest\x1a\x1c.poque.v1.GetErasureResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19poque/v1/correction.proto\x12\x08poque.v1\x1a\x15poque/v1/season.proto\x1a\x19poque/v1/tournament.proto\"R\n\x15VoidTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"B\n\x16VoidTournamentResponse\x12(\n\ntournament\x18\x01 \x01(\x0b\x32\x14.poque.v1.Tournament\"e\n\x19\x44isqualifyAfterEndRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05\x65ntry\x18\x02 \x01(\x05\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"<\n\x1a\x44isqualifyAfterEndResponse\x12\x1e\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x0f.poque.v1.Entry\"n\n\x12\x41\x64justEntryRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05\x65ntry\x18\x02 \x01(\x05\x12\x0e\n\x06points\x18\x03 \x01(\x03\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x12\n\nrequest_id\x18\x05 \x01(\t\"5\n\x13\x41\x64justEntryResponse\x12\x1e\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x0f.poque.v1.Entry\"^\n\x14\x41\x64justBalanceRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x0e\n\x06points\x18\x02 \x01(\x03\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"L\n\x15\x41\x64justBalanceResponse\x12\"\n\x04line\x18\x01 \x01(\x0b\x32\x14.poque.v1.LedgerLine\x12\x0f\n\x07\x62\x61lance\x18\x02 \x01(\x03\"^\n\x18PreviewCorrectionRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\r\n\x05\x65ntry\x18\x03 \x01(\x05\x12\x0e\n\x06points\x18\x04 \x01(\x03\"p\n\x19PreviewCorrectionResponse\x12)\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x18.poque.v1.CorrectedEntry\x12\x12\n\ntotal_size\x18\x02 \x01(\x05\x12\x14\n\x0chouse_points\x18\x03 \x01(\x03\"a\n\x0e\x43orrectedEntry\x12\x1f\n\x06\x62\x65\x66ore\x18\x01 \x01(\x0b\x32\x0f.poque.v1.Entry\x12\x1e\n\x05\x61\x66ter\x18\x02 \x01(\x0b\x32\x0f.poque.v1.Entry\x12\x0e\n\x06points\x18\x03 \x01(\x03\"\'\n\x11GetErasureRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\";\n\x12GetErasureResponse\x12%\n\x05state\x18\x01 \x01(\x0e\x32\x16.poque.v1.ErasureState*\xb0\x01\n\x0c\x45rasureState\x12\x1d\n\x19\x45RASURE_STATE_UNSPECIFIED\x10\x00\x12\x1c\n\x18\x45RASURE_STATE_NOT_ERASED\x10\x01\x12\x19\n\x15\x45RASURE_STATE_RECORDS\x10\x02\x12\x19\n\x15\x45RASURE_STATE_ARCHIVE\x10\x03\x12\x15\n\x11\x45RASURE_STATE_LOG\x10\x04\x12\x16\n\x12\x45RASURE_STATE_DONE\x10\x05\x32\x8e\x04\n\x11\x43orrectionService\x12S\n\x0eVoidTournament\x12\x1f.poque.v1.VoidTournamentRequest\x1a .poque.v1.VoidTournamentResponse\x12_\n\x12\x44isqualifyAfterEnd\x12#.poque.v1.DisqualifyAfterEndRequest\x1a$.poque.v1.DisqualifyAfterEndResponse\x12J\n\x0b\x41\x64justEntry\x12\x1c.poque.v1.AdjustEntryRequest\x1a\x1d.poque.v1.AdjustEntryResponse\x12P\n\rAdjustBalance\x12\x1e.poque.v1.AdjustBalanceRequest\x1a\x1f.poque.v1.AdjustBalanceResponse\x12\\\n\x11PreviewCorrection\x12\".poque.v1.PreviewCorrectionRequest\x1a#.poque.v1.PreviewCorrectionResponse\x12G\n\nGetErasure\x12\x1b.poque.v1.GetErasureRequest\x1a\x1c.poque.v1.GetErasureResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'poque.v1.correction_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ERASURESTATE']._serialized_start=850
-  _globals['_ERASURESTATE']._serialized_end=1026
+  _globals['_ERASURESTATE']._serialized_start=1159
+  _globals['_ERASURESTATE']._serialized_end=1335
   _globals['_VOIDTOURNAMENTREQUEST']._serialized_start=89
   _globals['_VOIDTOURNAMENTREQUEST']._serialized_end=171
   _globals['_VOIDTOURNAMENTRESPONSE']._serialized_start=173
@@ -51,10 +51,16 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ADJUSTBALANCEREQUEST']._serialized_end=667
   _globals['_ADJUSTBALANCERESPONSE']._serialized_start=669
   _globals['_ADJUSTBALANCERESPONSE']._serialized_end=745
-  _globals['_GETERASUREREQUEST']._serialized_start=747
-  _globals['_GETERASUREREQUEST']._serialized_end=786
-  _globals['_GETERASURERESPONSE']._serialized_start=788
-  _globals['_GETERASURERESPONSE']._serialized_end=847
-  _globals['_CORRECTIONSERVICE']._serialized_start=1029
-  _globals['_CORRECTIONSERVICE']._serialized_end=1461
+  _globals['_PREVIEWCORRECTIONREQUEST']._serialized_start=747
+  _globals['_PREVIEWCORRECTIONREQUEST']._serialized_end=841
+  _globals['_PREVIEWCORRECTIONRESPONSE']._serialized_start=843
+  _globals['_PREVIEWCORRECTIONRESPONSE']._serialized_end=955
+  _globals['_CORRECTEDENTRY']._serialized_start=957
+  _globals['_CORRECTEDENTRY']._serialized_end=1054
+  _globals['_GETERASUREREQUEST']._serialized_start=1056
+  _globals['_GETERASUREREQUEST']._serialized_end=1095
+  _globals['_GETERASURERESPONSE']._serialized_start=1097
+  _globals['_GETERASURERESPONSE']._serialized_end=1156
+  _globals['_CORRECTIONSERVICE']._serialized_start=1338
+  _globals['_CORRECTIONSERVICE']._serialized_end=1864
 # @@protoc_insertion_point(module_scope)

@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from poque.v1 import season_pb2 as _season_pb2
 from poque.v1 import tournament_pb2 as _tournament_pb2
@@ -288,6 +290,108 @@ class AdjustBalanceResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AdjustBalanceResponse: _TypeAlias = AdjustBalanceResponse  # noqa: Y015
+
+@_typing.final
+class PreviewCorrectionRequest(_message.Message):
+    """The request of PreviewCorrection."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    ENTRY_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """The tournament."""
+    kind: _builtins.str
+    """"void", "disqualify" or "adjust"."""
+    entry: _builtins.int
+    """The player's entry. Zero for a void."""
+    points: _builtins.int
+    """For an adjustment, as in AdjustEntryRequest."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        kind: _builtins.str = ...,
+        entry: _builtins.int = ...,
+        points: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "kind", b"kind", "points", b"points", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PreviewCorrectionRequest: _TypeAlias = PreviewCorrectionRequest  # noqa: Y015
+
+@_typing.final
+class PreviewCorrectionResponse(_message.Message):
+    """The answer of PreviewCorrection."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHANGES_FIELD_NUMBER: _builtins.int
+    TOTAL_SIZE_FIELD_NUMBER: _builtins.int
+    HOUSE_POINTS_FIELD_NUMBER: _builtins.int
+    total_size: _builtins.int
+    """How many such players there are."""
+    house_points: _builtins.int
+    """What the house's balance would gain. Negative for a loss."""
+    @_builtins.property
+    def changes(self) -> _containers.RepeatedCompositeFieldContainer[Global___CorrectedEntry]:
+        """Up to a hundred players whose place, prize or balance would change, by place. Those whose balance would are
+        the last to be left out.
+        """
+
+    def __init__(
+        self,
+        *,
+        changes: _abc.Iterable[Global___CorrectedEntry] | None = ...,
+        total_size: _builtins.int = ...,
+        house_points: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "house_points", b"house_points", "total_size", b"total_size"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PreviewCorrectionResponse: _TypeAlias = PreviewCorrectionResponse  # noqa: Y015
+
+@_typing.final
+class CorrectedEntry(_message.Message):
+    """What a correction would do to one player."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BEFORE_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    points: _builtins.int
+    """What their balance would gain. Negative for a loss, and zero for a house bot."""
+    @_builtins.property
+    def before(self) -> _tournament_pb2.Entry:
+        """Their entry as it is."""
+
+    @_builtins.property
+    def after(self) -> _tournament_pb2.Entry:
+        """As it would be."""
+
+    def __init__(
+        self,
+        *,
+        before: _tournament_pb2.Entry | None = ...,
+        after: _tournament_pb2.Entry | None = ...,
+        points: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "points", b"points"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CorrectedEntry: _TypeAlias = CorrectedEntry  # noqa: Y015
 
 @_typing.final
 class GetErasureRequest(_message.Message):

@@ -60,6 +60,11 @@ class CorrectionServiceStub:
                 request_serializer=poque_dot_v1_dot_correction__pb2.AdjustBalanceRequest.SerializeToString,
                 response_deserializer=poque_dot_v1_dot_correction__pb2.AdjustBalanceResponse.FromString,
                 _registered_method=True)
+        self.PreviewCorrection = channel.unary_unary(
+                '/poque.v1.CorrectionService/PreviewCorrection',
+                request_serializer=poque_dot_v1_dot_correction__pb2.PreviewCorrectionRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_correction__pb2.PreviewCorrectionResponse.FromString,
+                _registered_method=True)
         self.GetErasure = channel.unary_unary(
                 '/poque.v1.CorrectionService/GetErasure',
                 request_serializer=poque_dot_v1_dot_correction__pb2.GetErasureRequest.SerializeToString,
@@ -104,6 +109,14 @@ class CorrectionServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def PreviewCorrection(self, request, context):
+        """Says what a correction of a tournament would change, or refuses as it would. It changes nothing, and needs no
+        reason.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetErasure(self, request, context):
         """Says how far the erasure of an account has come.
         """
@@ -133,6 +146,11 @@ def add_CorrectionServiceServicer_to_server(servicer, server):
                     servicer.AdjustBalance,
                     request_deserializer=poque_dot_v1_dot_correction__pb2.AdjustBalanceRequest.FromString,
                     response_serializer=poque_dot_v1_dot_correction__pb2.AdjustBalanceResponse.SerializeToString,
+            ),
+            'PreviewCorrection': grpc.unary_unary_rpc_method_handler(
+                    servicer.PreviewCorrection,
+                    request_deserializer=poque_dot_v1_dot_correction__pb2.PreviewCorrectionRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_correction__pb2.PreviewCorrectionResponse.SerializeToString,
             ),
             'GetErasure': grpc.unary_unary_rpc_method_handler(
                     servicer.GetErasure,
@@ -254,6 +272,33 @@ class CorrectionService:
             '/poque.v1.CorrectionService/AdjustBalance',
             poque_dot_v1_dot_correction__pb2.AdjustBalanceRequest.SerializeToString,
             poque_dot_v1_dot_correction__pb2.AdjustBalanceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PreviewCorrection(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.CorrectionService/PreviewCorrection',
+            poque_dot_v1_dot_correction__pb2.PreviewCorrectionRequest.SerializeToString,
+            poque_dot_v1_dot_correction__pb2.PreviewCorrectionResponse.FromString,
             options,
             channel_credentials,
             insecure,

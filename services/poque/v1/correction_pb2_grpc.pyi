@@ -47,6 +47,10 @@ class CorrectionServiceStub:
     """Gives a player of a tournament points of the house's, or takes some. Places and prizes stay."""
     AdjustBalance: _grpc.UnaryUnaryMultiCallable[_correction_pb2.AdjustBalanceRequest, _correction_pb2.AdjustBalanceResponse]
     """The same for an account and no tournament, as when a balance is settled."""
+    PreviewCorrection: _grpc.UnaryUnaryMultiCallable[_correction_pb2.PreviewCorrectionRequest, _correction_pb2.PreviewCorrectionResponse]
+    """Says what a correction of a tournament would change, or refuses as it would. It changes nothing, and needs no
+    reason.
+    """
     GetErasure: _grpc.UnaryUnaryMultiCallable[_correction_pb2.GetErasureRequest, _correction_pb2.GetErasureResponse]
     """Says how far the erasure of an account has come."""
 
@@ -69,6 +73,10 @@ class CorrectionServiceAsyncStub(CorrectionServiceStub):
     """Gives a player of a tournament points of the house's, or takes some. Places and prizes stay."""
     AdjustBalance: _aio.UnaryUnaryMultiCallable[_correction_pb2.AdjustBalanceRequest, _correction_pb2.AdjustBalanceResponse]  # type: ignore[assignment]
     """The same for an account and no tournament, as when a balance is settled."""
+    PreviewCorrection: _aio.UnaryUnaryMultiCallable[_correction_pb2.PreviewCorrectionRequest, _correction_pb2.PreviewCorrectionResponse]  # type: ignore[assignment]
+    """Says what a correction of a tournament would change, or refuses as it would. It changes nothing, and needs no
+    reason.
+    """
     GetErasure: _aio.UnaryUnaryMultiCallable[_correction_pb2.GetErasureRequest, _correction_pb2.GetErasureResponse]  # type: ignore[assignment]
     """Says how far the erasure of an account has come."""
 
@@ -112,6 +120,16 @@ class CorrectionServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_correction_pb2.AdjustBalanceResponse, _abc.Awaitable[_correction_pb2.AdjustBalanceResponse]]:
         """The same for an account and no tournament, as when a balance is settled."""
+
+    @_abc_1.abstractmethod
+    def PreviewCorrection(
+        self,
+        request: _correction_pb2.PreviewCorrectionRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_correction_pb2.PreviewCorrectionResponse, _abc.Awaitable[_correction_pb2.PreviewCorrectionResponse]]:
+        """Says what a correction of a tournament would change, or refuses as it would. It changes nothing, and needs no
+        reason.
+        """
 
     @_abc_1.abstractmethod
     def GetErasure(

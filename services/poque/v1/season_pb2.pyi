@@ -295,7 +295,7 @@ class LedgerLine(_message.Message):
     points: _builtins.int
     """The change: negative for what the player paid."""
     reason: _builtins.str
-    """For a correction, the director's reason."""
+    """For a correction, the director's reason. For a refund, why it was made, such as a withdrawal or a cancellation."""
     actor: _builtins.str
     """For a correction, the director's name."""
     for_account_id: _builtins.str

@@ -8,6 +8,8 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from poque.v1 import check_pb2 as _check_pb2
+from poque.v1 import settings_pb2 as _settings_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -338,6 +340,8 @@ class SeasonStanding(_message.Message):
     BALANCE_FIELD_NUMBER: _builtins.int
     SCORES_FIELD_NUMBER: _builtins.int
     TOTALS_FIELD_NUMBER: _builtins.int
+    IN_LINE_FIELD_NUMBER: _builtins.int
+    PASSED_OVER_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
     """The player's rank, from 1. Players with equal points have the same one."""
     account_id: _builtins.str
@@ -362,6 +366,10 @@ class SeasonStanding(_message.Message):
     """How many players this one has put out."""
     balance: _builtins.int
     """The balance of the account's whole ledger. Set only for a director, and in the caller's own row."""
+    in_line: _builtins.bool
+    """Whether the player would be called to the final if the leaders were chosen now."""
+    passed_over: _builtins.bool
+    """Whether they rank high enough for that, but cannot play and so give way to the next."""
     @_builtins.property
     def scores(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeasonScore]:
         """One for each night that the player was in."""
@@ -387,10 +395,12 @@ class SeasonStanding(_message.Message):
         balance: _builtins.int | None = ...,
         scores: _abc.Iterable[Global___SeasonScore] | None = ...,
         totals: _abc.Iterable[_builtins.float] | None = ...,
+        in_line: _builtins.bool = ...,
+        passed_over: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_balance", b"_balance", "balance", b"balance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_balance", b"_balance", "account_id", b"account_id", "adjustment", b"adjustment", "balance", b"balance", "best_place", b"best_place", "bot", b"bot", "knockouts", b"knockouts", "name", b"name", "played", b"played", "points", b"points", "prizes", b"prizes", "rank", b"rank", "scores", b"scores", "totals", b"totals", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_balance", b"_balance", "account_id", b"account_id", "adjustment", b"adjustment", "balance", b"balance", "best_place", b"best_place", "bot", b"bot", "in_line", b"in_line", "knockouts", b"knockouts", "name", b"name", "passed_over", b"passed_over", "played", b"played", "points", b"points", "prizes", b"prizes", "rank", b"rank", "scores", b"scores", "totals", b"totals", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__balance: _TypeAlias = _typing.Literal["balance"]  # noqa: Y015
     _WhichOneofArgType__balance: _TypeAlias = _typing.Literal["_balance", b"_balance"]  # noqa: Y015
@@ -679,6 +689,72 @@ class MemberResult(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___MemberResult: _TypeAlias = MemberResult  # noqa: Y015
+
+@_typing.final
+class CheckSeasonRequest(_message.Message):
+    """The request of CheckSeason."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    SEASON_ID_FIELD_NUMBER: _builtins.int
+    ENTRANTS_FIELD_NUMBER: _builtins.int
+    BUY_IN_FIELD_NUMBER: _builtins.int
+    season_id: _builtins.str
+    """The season that they are for. Empty for a new one."""
+    entrants: _builtins.int
+    """The size of a night's field, from 2 to 20,000. Zero for 10."""
+    buy_in: _builtins.int
+    """A night's buy-in, from 0 to 1,000,000,000."""
+    @_builtins.property
+    def settings(self) -> Global___SeasonSettings:
+        """The settings, as for CreateSeason or UpdateSeason."""
+
+    def __init__(
+        self,
+        *,
+        settings: Global___SeasonSettings | None = ...,
+        season_id: _builtins.str = ...,
+        entrants: _builtins.int = ...,
+        buy_in: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["buy_in", b"buy_in", "entrants", b"entrants", "season_id", b"season_id", "settings", b"settings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckSeasonRequest: _TypeAlias = CheckSeasonRequest  # noqa: Y015
+
+@_typing.final
+class CheckSeasonResponse(_message.Message):
+    """The answer of CheckSeason."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ERRORS_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def errors(self) -> _containers.RepeatedCompositeFieldContainer[_check_pb2.FieldError]:
+        """What is wrong, each under its path in the request, such as "settings.scoring.best"."""
+
+    @_builtins.property
+    def points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """What the first twenty places would score, with no knockouts and no winnings. Empty if the scoring is wrong."""
+
+    def __init__(
+        self,
+        *,
+        errors: _abc.Iterable[_check_pb2.FieldError] | None = ...,
+        points: _abc.Iterable[_builtins.float] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["errors", b"errors", "points", b"points"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckSeasonResponse: _TypeAlias = CheckSeasonResponse  # noqa: Y015
 
 @_typing.final
 class CreateSeasonRequest(_message.Message):
@@ -1047,6 +1123,116 @@ class ImportSeasonNightsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ImportSeasonNightsResponse: _TypeAlias = ImportSeasonNightsResponse  # noqa: Y015
+
+@_typing.final
+class ImportSeasonFileRequest(_message.Message):
+    """The request of ImportSeasonFile. What is ambiguous in a file is a mistake of the field that would settle it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEASON_ID_FIELD_NUMBER: _builtins.int
+    FILE_FIELD_NUMBER: _builtins.int
+    FILE_NAME_FIELD_NUMBER: _builtins.int
+    CELLS_FIELD_NUMBER: _builtins.int
+    DATES_FIELD_NUMBER: _builtins.int
+    SINCE_FIELD_NUMBER: _builtins.int
+    SHEET_FIELD_NUMBER: _builtins.int
+    ENCODING_FIELD_NUMBER: _builtins.int
+    VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    season_id: _builtins.str
+    """The season."""
+    file: _builtins.bytes
+    """CSV, TSV or xlsx, in at most 2 MiB. docs/seasons.md has its layouts."""
+    file_name: _builtins.str
+    """What errors call the file."""
+    cells: _builtins.str
+    """What a grid's cells hold: "places" or "points". With "places", a column of points is ignored."""
+    dates: _builtins.str
+    """How to read a date such as 03/07/2027: "day-first" or "month-first"."""
+    since: _builtins.str
+    """A date with no year falls in the twelve months from this one. Empty for the season's first date."""
+    sheet: _builtins.str
+    """The sheet of a workbook, if several may hold results."""
+    encoding: _builtins.str
+    """The file's encoding, such as "windows-1251", if it is not UTF or Windows-1252."""
+    validate_only: _builtins.bool
+    """Answers as usual, and changes nothing."""
+    reason: _builtins.str
+    """Why, for the record, which everyone can read. May be empty."""
+    request_id: _builtins.str
+    """Makes the request safe to repeat: sent again with the same id, it changes nothing."""
+    def __init__(
+        self,
+        *,
+        season_id: _builtins.str = ...,
+        file: _builtins.bytes = ...,
+        file_name: _builtins.str = ...,
+        cells: _builtins.str = ...,
+        dates: _builtins.str = ...,
+        since: _builtins.str = ...,
+        sheet: _builtins.str = ...,
+        encoding: _builtins.str = ...,
+        validate_only: _builtins.bool = ...,
+        reason: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cells", b"cells", "dates", b"dates", "encoding", b"encoding", "file", b"file", "file_name", b"file_name", "reason", b"reason", "request_id", b"request_id", "season_id", b"season_id", "sheet", b"sheet", "since", b"since", "validate_only", b"validate_only"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ImportSeasonFileRequest: _TypeAlias = ImportSeasonFileRequest  # noqa: Y015
+
+@_typing.final
+class ImportSeasonFileResponse(_message.Message):
+    """The answer of ImportSeasonFile."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ERRORS_FIELD_NUMBER: _builtins.int
+    NIGHTS_FIELD_NUMBER: _builtins.int
+    MEMBERS_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def errors(self) -> _containers.RepeatedCompositeFieldContainer[_check_pb2.FieldError]:
+        """What is wrong. If there is anything, nothing was changed and the other fields are empty."""
+
+    @_builtins.property
+    def nights(self) -> _containers.RepeatedCompositeFieldContainer[Global___PastNight]:
+        """The nights as they were read, in order of date."""
+
+    @_builtins.property
+    def members(self) -> _containers.RepeatedCompositeFieldContainer[_settings_pb2.Member]:
+        """The members whom they name."""
+
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What was passed over or guessed, for the organiser to read."""
+
+    @_builtins.property
+    def outcome(self) -> Global___ImportSeasonNightsResponse:
+        """What it changed, or would change."""
+
+    def __init__(
+        self,
+        *,
+        errors: _abc.Iterable[_check_pb2.FieldError] | None = ...,
+        nights: _abc.Iterable[Global___PastNight] | None = ...,
+        members: _abc.Iterable[_settings_pb2.Member] | None = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
+        outcome: Global___ImportSeasonNightsResponse | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["outcome", b"outcome"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["errors", b"errors", "members", b"members", "nights", b"nights", "notes", b"notes", "outcome", b"outcome"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ImportSeasonFileResponse: _TypeAlias = ImportSeasonFileResponse  # noqa: Y015
 
 @_typing.final
 class GetSeasonRequest(_message.Message):

@@ -38,6 +38,11 @@ class SeasonServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.CheckSeason = channel.unary_unary(
+                '/poque.v1.SeasonService/CheckSeason',
+                request_serializer=poque_dot_v1_dot_seasons__pb2.CheckSeasonRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_seasons__pb2.CheckSeasonResponse.FromString,
+                _registered_method=True)
         self.CreateSeason = channel.unary_unary(
                 '/poque.v1.SeasonService/CreateSeason',
                 request_serializer=poque_dot_v1_dot_seasons__pb2.CreateSeasonRequest.SerializeToString,
@@ -67,6 +72,11 @@ class SeasonServiceStub:
                 '/poque.v1.SeasonService/ImportSeasonNights',
                 request_serializer=poque_dot_v1_dot_seasons__pb2.ImportSeasonNightsRequest.SerializeToString,
                 response_deserializer=poque_dot_v1_dot_seasons__pb2.ImportSeasonNightsResponse.FromString,
+                _registered_method=True)
+        self.ImportSeasonFile = channel.unary_unary(
+                '/poque.v1.SeasonService/ImportSeasonFile',
+                request_serializer=poque_dot_v1_dot_seasons__pb2.ImportSeasonFileRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_seasons__pb2.ImportSeasonFileResponse.FromString,
                 _registered_method=True)
         self.GetSeason = channel.unary_unary(
                 '/poque.v1.SeasonService/GetSeason',
@@ -101,6 +111,14 @@ class SeasonServiceServicer:
     Any account may read. Only a director may change a season, and each change is a new line of its record. Names
     are as they are now, and a merged account reads as the one that it became. A date is written as 2027-03-07.
     """
+
+    def CheckSeason(self, request, context):
+        """Checks a season's settings, and says what each place would score. It changes nothing, and is for directors.
+        Mistakes in the settings are part of the answer, and no refusal.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
     def CreateSeason(self, request, context):
         """Makes a season. No other may have, or have had, its name.
@@ -146,6 +164,14 @@ class SeasonServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ImportSeasonFile(self, request, context):
+        """Reads a spreadsheet of past results, and brings its nights in as ImportSeasonNights does. Mistakes in the file
+        are part of the answer, and no refusal.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetSeason(self, request, context):
         """Returns one season.
         """
@@ -184,6 +210,11 @@ class SeasonServiceServicer:
 
 def add_SeasonServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'CheckSeason': grpc.unary_unary_rpc_method_handler(
+                    servicer.CheckSeason,
+                    request_deserializer=poque_dot_v1_dot_seasons__pb2.CheckSeasonRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_seasons__pb2.CheckSeasonResponse.SerializeToString,
+            ),
             'CreateSeason': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateSeason,
                     request_deserializer=poque_dot_v1_dot_seasons__pb2.CreateSeasonRequest.FromString,
@@ -213,6 +244,11 @@ def add_SeasonServiceServicer_to_server(servicer, server):
                     servicer.ImportSeasonNights,
                     request_deserializer=poque_dot_v1_dot_seasons__pb2.ImportSeasonNightsRequest.FromString,
                     response_serializer=poque_dot_v1_dot_seasons__pb2.ImportSeasonNightsResponse.SerializeToString,
+            ),
+            'ImportSeasonFile': grpc.unary_unary_rpc_method_handler(
+                    servicer.ImportSeasonFile,
+                    request_deserializer=poque_dot_v1_dot_seasons__pb2.ImportSeasonFileRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_seasons__pb2.ImportSeasonFileResponse.SerializeToString,
             ),
             'GetSeason': grpc.unary_unary_rpc_method_handler(
                     servicer.GetSeason,
@@ -253,6 +289,33 @@ class SeasonService:
     Any account may read. Only a director may change a season, and each change is a new line of its record. Names
     are as they are now, and a merged account reads as the one that it became. A date is written as 2027-03-07.
     """
+
+    @staticmethod
+    def CheckSeason(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.SeasonService/CheckSeason',
+            poque_dot_v1_dot_seasons__pb2.CheckSeasonRequest.SerializeToString,
+            poque_dot_v1_dot_seasons__pb2.CheckSeasonResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def CreateSeason(request,
@@ -406,6 +469,33 @@ class SeasonService:
             '/poque.v1.SeasonService/ImportSeasonNights',
             poque_dot_v1_dot_seasons__pb2.ImportSeasonNightsRequest.SerializeToString,
             poque_dot_v1_dot_seasons__pb2.ImportSeasonNightsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ImportSeasonFile(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.SeasonService/ImportSeasonFile',
+            poque_dot_v1_dot_seasons__pb2.ImportSeasonFileRequest.SerializeToString,
+            poque_dot_v1_dot_seasons__pb2.ImportSeasonFileResponse.FromString,
             options,
             channel_credentials,
             insecure,

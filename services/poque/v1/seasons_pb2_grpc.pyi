@@ -37,6 +37,10 @@ class SeasonServiceStub:
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> SeasonServiceAsyncStub: ...
+    CheckSeason: _grpc.UnaryUnaryMultiCallable[_seasons_pb2.CheckSeasonRequest, _seasons_pb2.CheckSeasonResponse]
+    """Checks a season's settings, and says what each place would score. It changes nothing, and is for directors.
+    Mistakes in the settings are part of the answer, and no refusal.
+    """
     CreateSeason: _grpc.UnaryUnaryMultiCallable[_seasons_pb2.CreateSeasonRequest, _seasons_pb2.CreateSeasonResponse]
     """Makes a season. No other may have, or have had, its name."""
     UpdateSeason: _grpc.UnaryUnaryMultiCallable[_seasons_pb2.UpdateSeasonRequest, _seasons_pb2.UpdateSeasonResponse]
@@ -52,6 +56,10 @@ class SeasonServiceStub:
     ImportSeasonNights: _grpc.UnaryUnaryMultiCallable[_seasons_pb2.ImportSeasonNightsRequest, _seasons_pb2.ImportSeasonNightsResponse]
     """Brings in nights that were played elsewhere, all or none. One with the date and name of an earlier one takes
     its place, so nothing counts twice. They touch no ledger and no rating.
+    """
+    ImportSeasonFile: _grpc.UnaryUnaryMultiCallable[_seasons_pb2.ImportSeasonFileRequest, _seasons_pb2.ImportSeasonFileResponse]
+    """Reads a spreadsheet of past results, and brings its nights in as ImportSeasonNights does. Mistakes in the file
+    are part of the answer, and no refusal.
     """
     GetSeason: _grpc.UnaryUnaryMultiCallable[_seasons_pb2.GetSeasonRequest, _seasons_pb2.GetSeasonResponse]
     """Returns one season."""
@@ -73,6 +81,10 @@ class SeasonServiceAsyncStub(SeasonServiceStub):
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    CheckSeason: _aio.UnaryUnaryMultiCallable[_seasons_pb2.CheckSeasonRequest, _seasons_pb2.CheckSeasonResponse]  # type: ignore[assignment]
+    """Checks a season's settings, and says what each place would score. It changes nothing, and is for directors.
+    Mistakes in the settings are part of the answer, and no refusal.
+    """
     CreateSeason: _aio.UnaryUnaryMultiCallable[_seasons_pb2.CreateSeasonRequest, _seasons_pb2.CreateSeasonResponse]  # type: ignore[assignment]
     """Makes a season. No other may have, or have had, its name."""
     UpdateSeason: _aio.UnaryUnaryMultiCallable[_seasons_pb2.UpdateSeasonRequest, _seasons_pb2.UpdateSeasonResponse]  # type: ignore[assignment]
@@ -88,6 +100,10 @@ class SeasonServiceAsyncStub(SeasonServiceStub):
     ImportSeasonNights: _aio.UnaryUnaryMultiCallable[_seasons_pb2.ImportSeasonNightsRequest, _seasons_pb2.ImportSeasonNightsResponse]  # type: ignore[assignment]
     """Brings in nights that were played elsewhere, all or none. One with the date and name of an earlier one takes
     its place, so nothing counts twice. They touch no ledger and no rating.
+    """
+    ImportSeasonFile: _aio.UnaryUnaryMultiCallable[_seasons_pb2.ImportSeasonFileRequest, _seasons_pb2.ImportSeasonFileResponse]  # type: ignore[assignment]
+    """Reads a spreadsheet of past results, and brings its nights in as ImportSeasonNights does. Mistakes in the file
+    are part of the answer, and no refusal.
     """
     GetSeason: _aio.UnaryUnaryMultiCallable[_seasons_pb2.GetSeasonRequest, _seasons_pb2.GetSeasonResponse]  # type: ignore[assignment]
     """Returns one season."""
@@ -106,6 +122,16 @@ class SeasonServiceServicer(metaclass=_abc_1.ABCMeta):
     Any account may read. Only a director may change a season, and each change is a new line of its record. Names
     are as they are now, and a merged account reads as the one that it became. A date is written as 2027-03-07.
     """
+
+    @_abc_1.abstractmethod
+    def CheckSeason(
+        self,
+        request: _seasons_pb2.CheckSeasonRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_seasons_pb2.CheckSeasonResponse, _abc.Awaitable[_seasons_pb2.CheckSeasonResponse]]:
+        """Checks a season's settings, and says what each place would score. It changes nothing, and is for directors.
+        Mistakes in the settings are part of the answer, and no refusal.
+        """
 
     @_abc_1.abstractmethod
     def CreateSeason(
@@ -157,6 +183,16 @@ class SeasonServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_seasons_pb2.ImportSeasonNightsResponse, _abc.Awaitable[_seasons_pb2.ImportSeasonNightsResponse]]:
         """Brings in nights that were played elsewhere, all or none. One with the date and name of an earlier one takes
         its place, so nothing counts twice. They touch no ledger and no rating.
+        """
+
+    @_abc_1.abstractmethod
+    def ImportSeasonFile(
+        self,
+        request: _seasons_pb2.ImportSeasonFileRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_seasons_pb2.ImportSeasonFileResponse, _abc.Awaitable[_seasons_pb2.ImportSeasonFileResponse]]:
+        """Reads a spreadsheet of past results, and brings its nights in as ImportSeasonNights does. Mistakes in the file
+        are part of the answer, and no refusal.
         """
 
     @_abc_1.abstractmethod

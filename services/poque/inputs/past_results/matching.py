@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Generic
 
 from poque.errors import BadInput, nearest_name
@@ -11,6 +11,7 @@ from poque.inputs.names import Player, address_of, squeezed
 from poque.inputs.past_results.reader import PastResults
 from poque.inputs.roster.matching import Account
 from poque.inputs.text import LineError
+from poque.v1.seasons_pb2 import PastNight, PastResult
 
 _FAULTS_SHOWN = 20
 
@@ -32,6 +33,29 @@ def accounts_of(read: PastResults, accounts: Iterable[Account]) -> dict[Player, 
     if faults:
         raise BadInput("\n".join(faults))
     return found
+
+
+def nights_of(read: PastResults, accounts: Mapping[Player, Account]) -> list[PastNight]:
+    """As the API takes them."""
+    return [
+        PastNight(
+            date=str(night.date),
+            name=night.name,
+            entrants=night.entrants,
+            buy_in=night.buy_in,
+            results=[
+                PastResult(
+                    account_id=accounts[each.player].id,
+                    place=each.place,
+                    points=each.points,
+                    knockouts=each.knockouts,
+                    prize=each.prize,
+                )
+                for each in night.finishes
+            ],
+        )
+        for night in read.nights
+    ]
 
 
 class _Club(Generic[Account]):

@@ -59,6 +59,10 @@ class PastResults:
     nights: list[Night] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def has_places_and_points(self) -> bool:
+        return any(each.place and each.points is not None for night in self.nights for each in night.finishes)
+
 
 def read_past_results(
     file: Path,
@@ -68,9 +72,20 @@ def read_past_results(
     encoding: str | None = None,
 ) -> PastResults:
     """Raises BadInput, which names the file, the line and the cause."""
-    read = PastResults(str(file))
     try:
-        if (data := read_bytes(file, MOST_BYTES)).startswith(b"PK\x03\x04"):
+        data = read_bytes(file, MOST_BYTES)
+    except LineError as error:
+        raise error.within(file) from None
+    return parse_past_results(data, str(file), calendar, cells, sheet, encoding)
+
+
+def parse_past_results(
+    data: bytes, file: str, calendar: Calendar, cells: Cells | None, sheet: str | None, encoding: str | None
+) -> PastResults:
+    """The same for a file that has been sent. `file` is what errors call it."""
+    read = PastResults(file)
+    try:
+        if data.startswith(b"PK\x03\x04"):
             title, rows = _chosen_sheet(read_sheets(data), sheet)
             read.source, read.unit = f"{file}, sheet {title!r}", "row"
         else:

@@ -1,9 +1,11 @@
 """CorrectionService: changes after the end, and how far an erasure has come."""
 
+import asyncio
 from typing import Any
 
 from redis.asyncio import Redis
 
+from poque.internal.v1.tournament_pb2 import TournamentCommand
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.credentials import HOUSE
 from poque.runtime.redis.erasures import Erasures, Stage
@@ -11,6 +13,7 @@ from poque.runtime.redis.members import Members, ids_of
 from poque.runtime.rpc.ids import reused_request_id, with_request_id
 from poque.runtime.rpc.rights import director
 from poque.tournament import keys
+from poque.tournament.api.correction_preview import preview
 from poque.tournament.api.routing import Tournaments, derived_id
 from poque.tournament.commands import receipts
 from poque.tournament.commands.requests import check_reason
@@ -64,6 +67,13 @@ class Corrections(CorrectionServiceServicer):
 
     async def AdjustEntry(self, request: api.AdjustEntryRequest, context: Any) -> api.AdjustEntryResponse:
         return await self._tournaments.ask(request, api.AdjustEntryResponse, director())
+
+    async def PreviewCorrection(
+        self, request: api.PreviewCorrectionRequest, context: Any
+    ) -> api.PreviewCorrectionResponse:
+        director()
+        state = await self._tournaments.call(request.tournament_id, TournamentCommand(get_state=True))
+        return await asyncio.to_thread(preview, state.reply, request, now_ms())
 
     async def AdjustBalance(
         self, request: api.AdjustBalanceRequest, context: Any

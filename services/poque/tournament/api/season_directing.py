@@ -2,13 +2,13 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from datetime import timedelta
 from typing import Any
 
 from redis.asyncio import Redis
 
-from poque.errors import BadInput, Refusal
+from poque.errors import BadInput, Code, Refusal
 from poque.internal.v1.season_lines_pb2 import Adjustment, Imported, SeasonChange
 from poque.plan.schedule import from_ms
 from poque.plan.scoring import MOST_SEASON_POINTS, hundredths
@@ -18,6 +18,7 @@ from poque.runtime.process.clock import now_ms
 from poque.runtime.redis.members import Members
 from poque.runtime.rpc.ids import reused_request_id, with_request_id
 from poque.runtime.rpc.rights import director
+from poque.tournament.api.accounts import every_account
 from poque.tournament.api.routing import Tournaments, derived_id
 from poque.tournament.api.season_reading import shown
 from poque.tournament.api.stored import listed_series
@@ -25,17 +26,30 @@ from poque.tournament.api.strategy_warnings import Handler
 from poque.tournament.commands.receipts import digest
 from poque.tournament.commands.requests import check_reason
 from poque.tournament.machine.refusals import invalid, not_now
+from poque.tournament.season.check import check
 from poque.tournament.season.finals import Finals
 from poque.tournament.season.imports import imported
+from poque.tournament.season.past_file import read_file
 from poque.tournament.season.state import SeasonState
 from poque.tournament.season.store import Seasons
 from poque.v1 import seasons_pb2 as api
+from poque.v1.check_pb2 import FieldError
 from poque.v1.lobby_pb2 import GetTournamentRequest, GetTournamentResponse
 from poque.v1.tournament_pb2 import Tournament
 from poque.wire.season import season_from_proto, season_to_proto
 
 # How long a director waits to see the leaders called. That goes on without them.
 _CALLING_S = 5
+
+
+@contextlib.contextmanager
+def _as_a_mistake(field: str, response: api.CheckSeasonResponse) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code in (Code.UNAVAILABLE, Code.INTERNAL):
+            raise
+        response.errors.add(field=field, message=refusal.message)
 
 
 class SeasonDirecting:
@@ -51,6 +65,22 @@ class SeasonDirecting:
             return await handler(request, context)
 
         return handle
+
+    async def CheckSeason(self, request: api.CheckSeasonRequest, context: Any) -> api.CheckSeasonResponse:
+        director()
+        present = (await self._seasons.read(request.season_id)).plan.final if request.season_id else None
+        response, final = await asyncio.to_thread(check, request), request.settings.final
+        with _as_a_mistake("settings.name", response):
+            await self._seasons.require_free(request.settings.name.strip(), request.season_id)
+        is_kept = present and (final.tournament_id, final.places, final.entry or "invite") == (
+            present.tournament_id,
+            present.places,
+            present.entry,
+        )
+        if final.tournament_id and not is_kept:
+            with _as_a_mistake("settings.final.tournament_id", response):
+                await self._require_not_over(final.tournament_id)
+        return response
 
     async def CreateSeason(self, request: api.CreateSeasonRequest, context: Any) -> api.CreateSeasonResponse:
         season_id = derived_id(director(), with_request_id(request).request_id)
@@ -132,6 +162,29 @@ class SeasonDirecting:
             shared_dates=sorted(other_dates & {night.date for night in new}),
         )
 
+    async def ImportSeasonFile(
+        self, request: api.ImportSeasonFileRequest, context: Any
+    ) -> api.ImportSeasonFileResponse:
+        director()
+        season, accounts = await self._seasons.read(request.season_id), await every_account(self._redis)
+        response = await asyncio.to_thread(read_file, request, season.plan.first_date, accounts)
+        if response.errors:
+            return response
+        nights = api.ImportSeasonNightsRequest(
+            season_id=season.id,
+            nights=response.nights,
+            validate_only=request.validate_only,
+            reason=request.reason,
+            request_id=request.request_id,
+        )
+        try:
+            response.outcome.CopyFrom(await self.ImportSeasonNights(nights, context))
+        except Refusal as refusal:
+            if refusal.reason != "BAD_RESULTS":
+                raise
+            return api.ImportSeasonFileResponse(errors=[FieldError(field="file", message=refusal.message)])
+        return response
+
     async def _direct(
         self, request: Any, change: Callable[[SeasonState], Awaitable[SeasonChange]]
     ) -> api.Season:
@@ -162,10 +215,13 @@ class SeasonDirecting:
 
     async def _settings(self, settings: api.SeasonSettings, present: Final | None) -> SeasonChange:
         plan = season_from_proto(settings)
-        final = None if plan.final == present else plan.final
-        if final and (await self._tournament(final.tournament_id)).HasField("end_time"):
-            raise not_now("TOURNAMENT_OVER", "final.tournament_id: That tournament is over.")
+        if plan.final and plan.final != present:
+            await self._require_not_over(plan.final.tournament_id, "final.tournament_id: ")
         return SeasonChange(settings=season_to_proto(plan))
+
+    async def _require_not_over(self, tournament_id: str, place: str = "") -> None:
+        if (await self._tournament(tournament_id)).HasField("end_time"):
+            raise not_now("TOURNAMENT_OVER", f"{place}That tournament is over.")
 
     async def _tournament(self, tournament_id: str) -> Tournament:
         asked = GetTournamentRequest(tournament_id=tournament_id)

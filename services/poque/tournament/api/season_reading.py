@@ -16,6 +16,7 @@ from poque.tournament.keys import BALANCES
 from poque.tournament.results.member_record import member_results, summed_up
 from poque.tournament.results.store import Results
 from poque.tournament.season import keys, views
+from poque.tournament.season.finals import leaders_now
 from poque.tournament.season.state import SeasonState
 from poque.tournament.season.store import Seasons
 from poque.v1 import seasons_pb2 as api
@@ -58,6 +59,9 @@ class SeasonReading:
             next_page_token=page.next_token(len(rows)),
             total_size=len(rows),
         )
+        if final := season.plan.final:
+            leaders = await leaders_now(rows, self._members, final.places)
+            views.mark_leaders(response.standings, leaders, final.places)
         is_director = caller().role == ROLE_DIRECTOR
         await self._add_balances(
             [r for r in response.standings if is_director or r.account_id == caller().id]

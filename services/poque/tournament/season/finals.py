@@ -48,6 +48,17 @@ def leaders(rows: Sequence[Row], accounts: Accounts, places: int) -> list[Finali
     ]
 
 
+async def leaders_now(rows: Sequence[Row], members: Members, places: int) -> list[Finalist]:
+    """It reads no more accounts than it must."""
+    count = places
+    while True:
+        some = rows[: (count := 2 * count)]
+        chosen = leaders(some, await members.current(row.account_id for row in some), places)
+        is_cut = len(chosen) >= places and some[-1].rank > chosen[-1].rank
+        if is_cut or len(some) == len(rows) or some[-1].hundredths <= 0:
+            return chosen
+
+
 class Finals:
     def __init__(self, redis: Redis, seasons: Seasons, tournaments: Tournaments) -> None:
         self._redis: Any = redis
@@ -72,8 +83,7 @@ class Finals:
         elif not await self._has_a_night_left(season, final):
             await outcomes_counted(self._redis)
             rows = (await self._seasons.grid(season)).rows
-            accounts = await self._members.current(row.account_id for row in rows)
-            if chosen := await self._note(season, leaders(rows, accounts, final.places)):
+            if chosen := await self._note(season, await leaders_now(rows, self._members, final.places)):
                 await self.call(chosen)
 
     async def _note(self, season: SeasonState, finalists: list[Finalist]) -> SeasonState | None:

@@ -31,6 +31,11 @@ def _not_found(wanted: str, advice: str = "") -> Refusal:
     return Refusal(Code.NOT_FOUND, "SEASON_NOT_FOUND", f"There is no season {wanted[:100]!r}.{advice}")
 
 
+def _name_taken(name: str) -> Refusal:
+    message = f"Another season is or was named {name!r}. Choose another name."
+    return Refusal(Code.ALREADY_EXISTS, "NAME_TAKEN", message)
+
+
 class Seasons:
     def __init__(self, redis: Redis, results: Results) -> None:
         self._redis: Any = redis
@@ -50,6 +55,11 @@ class Seasons:
         if (name := name.strip()) and not await self._redis.hexists(keys.SEASON_NAMES, folded(name)):
             known = [each.decode() for each in await self._redis.hkeys(keys.SEASON_NAMES)]
             raise _not_found(name, nearest(name[:100], known) or " Create it first.")
+
+    async def require_free(self, name: str, season_id: str) -> None:
+        """A season may take back a name that it has had."""
+        if await self._redis.hget(keys.SEASON_NAMES, folded(name)) not in (None, season_id.encode()):
+            raise _name_taken(name)
 
     async def add(
         self, season_id: str, before: Sequence[SeasonChange], change: SeasonChange
@@ -73,8 +83,7 @@ class Seasons:
         words = [len(before), name, season_id, *words_of(writes)]
         outcome = await self._add([keys.season(season_id), keys.SEASON_NAMES], words)
         if outcome == _NAME_TAKEN:
-            message = f"Another season is or was named {season.plan.name!r}. Choose another name."
-            raise Refusal(Code.ALREADY_EXISTS, "NAME_TAKEN", message)
+            raise _name_taken(season.plan.name)
         return None if outcome == _OVERTAKEN else season
 
     async def erase(self, eraser: Eraser) -> None:

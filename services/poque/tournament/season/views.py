@@ -1,5 +1,8 @@
 """A season's state as the messages of the public API."""
 
+import math
+from collections.abc import Sequence
+
 from poque.internal.v1.season_lines_pb2 import SeasonChange
 from poque.tournament.results import standings
 from poque.tournament.results.lines import Accounts
@@ -65,6 +68,14 @@ def standing(state: SeasonState, row: Row, nights: int) -> api.SeasonStanding:
         ],
         totals=[total / 100 for total in standings.race(row, nights, state.plan.scoring.best)],
     )
+
+
+def mark_leaders(rows: Sequence[api.SeasonStanding], leaders: Sequence[api.Finalist], places: int) -> None:
+    ids = {each.account_id for each in leaders}
+    cut = leaders[-1].rank if len(leaders) >= places else math.inf
+    for row in rows:
+        row.in_line = row.account_id in ids
+        row.passed_over = bool(row.account_id) and not row.in_line and row.points > 0 and row.rank <= cut
 
 
 def line(change: SeasonChange, accounts: Accounts) -> api.SeasonLine:
