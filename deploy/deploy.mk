@@ -13,10 +13,13 @@ REDIS_SAID = $(COMPOSE) logs --since 10m --no-log-prefix redis 2>&1 | grep '^poq
 # An authority takes some seconds to issue the first.
 AWAIT_CERTIFICATE = for try in 1 2 3 4 5 6 7 8 9 10; do \
 	$(OPERATOR) operator status 2>&1 | grep -q 'has no certificate' || break; sleep 3; done
+# Where a browser on this host finds the web app. For another address: make link WEB=http://192.168.1.20:8895
+WEB_HOST = $(or $(filter-out 0.0.0.0,$(POQUE_HOST)),127.0.0.1):$(or $(POQUE_WEB_PORT),8895)
+WEB = $(if $(DOMAIN),https://$(DOMAIN)$(addprefix :,$(POQUE_WEB_PORT)),http$(if $(POQUE_TLS_KEY),s)://$(WEB_HOST))
 # Such as SCALE="table=4 bots=2".
 SCALE ?=
 
-.PHONY: up down token authority status backup restore salvage test-compose chaos recovery
+.PHONY: up down token link authority status backup restore salvage test-compose chaos recovery
 
 up:
 	$(if $(and $(DOMAIN),$(POQUE_TLS_KEY)),$(error Caddy gets the certificate for a DOMAIN: unset POQUE_TLS_KEY))
@@ -26,13 +29,16 @@ up:
 	$(COMPOSE) up --detach --wait --remove-orphans $(addprefix --scale ,$(SCALE)) || { $(REDIS_SAID); exit 1; }
 	@$(if $(DOMAIN),$(AWAIT_CERTIFICATE))
 	@$(REDIS_SAID); $(OPERATOR) operator status || true
-	@echo "poque is up$(if $(DOMAIN), at https://$(DOMAIN)$(addprefix :,$(POQUE_WEB_PORT))). 'make token' prints the director's token, and 'make down' stops it."
+	@echo "poque is up$(if $(DOMAIN), at https://$(DOMAIN)$(addprefix :,$(POQUE_WEB_PORT))). 'make link' prints a link that signs the director in, 'make token' their token, and 'make down' stops it."
 
 down:
 	$(COMPOSE) down --remove-orphans
 
 token:
 	@$(OPERATOR) --entrypoint cat operator /credentials/director.token
+
+link:
+	@token=$$($(OPERATOR) --entrypoint cat operator /credentials/director.token) && echo "$(WEB)/#token=$$token&club"
 
 authority:
 	$(if $(DOMAIN),,$(error Say whose it is: make authority DOMAIN=poker.internal))

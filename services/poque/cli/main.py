@@ -15,6 +15,7 @@ COMMANDS = {
     "Run the platform": {
         "demo": "Play a tournament of bots on a private platform.",
         "up": "Run the whole platform in the foreground.",
+        "link": "Print a link that signs the director in.",
         "serve": "Run one service.",
         "status": "Say what is up and what is wrong.",
         "notices": "Test the notices to the club's chat or mail.",

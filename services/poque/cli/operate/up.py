@@ -4,14 +4,17 @@ import contextlib
 import json
 import os
 import signal
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from poque.cli.operate.link import director_link
 from poque.cli.options import InstallRedis
 from poque.cli.render.output import note
+from poque.errors import Refusal
 from poque.inputs.folders import DataFolder, default_data, state_file
 from poque.operations.access import Access
 from poque.operations.backup_schedule import Schedule, Scheduler, read_schedule
@@ -35,6 +38,13 @@ def command(
         ),
     ] = WEB_PORT,
     install_redis: InstallRedis = False,
+    link: Annotated[
+        bool | None,
+        typer.Option(
+            help="Print a link that signs the director in. It holds their token, so by default it goes only"
+            " to a terminal."
+        ),
+    ] = None,
 ) -> None:
     """Run the whole platform until Ctrl-C or SIGTERM. Whatever dies or hangs is started again."""
 
@@ -67,11 +77,27 @@ def command(
             f"  Director's token  {platform.director_token_file}",
             f"  Logs              {platform.logs}",
             f"  Backups           {backups if schedule.hours else 'off'}",
+            "",
+            *_how_to_sign_in(platform, shows_link=sys.stdout.isatty() if link is None else link),
             sep="\n",
             flush=True,
         )
         while True:
             signal.pause()
+
+
+def _how_to_sign_in(platform: Platform, *, shows_link: bool) -> list[str]:
+    if not shows_link:
+        return ["`poque link` prints a link that signs the director in. So does `poque up --link`."]
+    access = Access.read(platform.redis_url, platform.operator_file)
+    try:
+        link = director_link(platform.web, platform.director_token_file, access)
+    except Refusal as refusal:
+        return [refusal.message]
+    return [
+        "Open this link to run the club. It signs you in as its director, so show it to no one:",
+        f"  {link}",
+    ]
 
 
 def _scheduler(platform: Platform, schedule: Schedule, folder: Path) -> Scheduler:
