@@ -1,5 +1,6 @@
 """The bridge, called as any Connect client would call it, before a real platform."""
 
+import base64
 import http.client
 import json
 import re
@@ -13,11 +14,12 @@ import pytest
 from google.protobuf.descriptor import FieldDescriptor
 
 from poque.errors import BadInput
+from poque.gateway.limits import ROSTER_BYTES
 from poque.gateway.workload import Workload
 from poque.rules.game_table import VARIANTS
 from poque.runtime.process.settings import Settings
 from poque.web.api_fields import answered_fields
-from poque.web.bridge import REQUEST_BYTES, public_methods
+from poque.web.bridge import REQUEST_BYTES, UPLOAD_BYTES, public_methods
 from poque.web.server import STATIC, start_web
 from tests.web.company import Evening
 from tests.web.envelopes import ENVELOPED, envelope, envelopes
@@ -82,10 +84,27 @@ def test_a_request_that_is_not_the_methods_message_is_refused(platform, body):
     assert refusal(response) == (400, "invalid_argument", "MALFORMED_REQUEST")
 
 
-def test_a_request_is_bounded(platform):
-    body = "{}" + " " * REQUEST_BYTES
-    response = post(platform, "LobbyService/ListTournaments", body, platform.director_token)
-    assert refusal(response) == (429, "resource_exhausted", "MESSAGE_TOO_LARGE")
+@pytest.mark.parametrize("is_chunked", [False, True], ids=["sized", "chunked"])
+def test_a_request_is_bounded_and_only_a_directors_may_be_large(platform, is_chunked):
+    def send_of(size, token):
+        body = b"{}".ljust(size)
+        return post(platform, "LobbyService/ListSeries", iter([body]) if is_chunked else body, token)
+
+    player, director = platform.player("Ada")[1], platform.director_token
+    assert send_of(REQUEST_BYTES, player).status == send_of(UPLOAD_BYTES, director).status == 200
+    too_large = [(REQUEST_BYTES + 1, token) for token in ("", "wrong", player)]
+    for size, token in [*too_large, (UPLOAD_BYTES + 1, director)]:
+        assert refusal(send_of(size, token)) == (429, "resource_exhausted", "MESSAGE_TOO_LARGE")
+
+
+def test_a_roster_of_the_largest_size_reaches_its_reader(platform):
+    rows = "".join(f"Player {number},{'x' * 2000}\n" for number in range(1000))
+    file = base64.b64encode(f"Name,Notes\n{rows}".encode().ljust(ROSTER_BYTES)).decode()
+    response = post(
+        platform, "RosterService/PreviewRoster", envelope({"file": file}), platform.director_token, ENVELOPED
+    )
+    [(_, preview), end] = envelopes(response)
+    assert (len(preview["rows"]), end) == (1000, (2, {}))
 
 
 @pytest.mark.parametrize("path", ["/poque.internal.v1.DealerService/Shuffle", "/poque.v1.PlayService/Play"])

@@ -23,11 +23,15 @@ class Entrance:
 
     @contextlib.asynccontextmanager
     async def enter_by_web(self, method: str, token: str, peer: Peer, host: str) -> AsyncIterator[Ticket]:
-        account = await self._accounts.holder_of(token_hash(token)) if token else None
-        async with self._enter(
-            method, account or Account(), plain_peer(peer), by_web=True, host=host
-        ) as ticket:
+        account = await self._holder_of(token)
+        async with self._enter(method, account, plain_peer(peer), by_web=True, host=host) as ticket:
             yield ticket
+
+    async def is_director(self, token: str) -> bool:
+        return (await self._holder_of(token)).role == ROLE_DIRECTOR
+
+    async def _holder_of(self, token: str) -> Account:
+        return (token and await self._accounts.holder_of(token_hash(token))) or Account()
 
     @contextlib.asynccontextmanager
     async def _enter(

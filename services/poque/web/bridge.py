@@ -22,12 +22,15 @@ from poque.errors import Code, Refusal, nearest
 from poque.runtime.rpc.door import Ticket, WebDoor
 from poque.runtime.rpc.guard import as_refusal, bearer_token
 from poque.web import connect
-from poque.wire.channels import direct_options
+from poque.wire.channels import MESSAGE_BYTES, direct_options
 from poque.wire.status import REASON_KEY, refusal_of
 
 # JSON is slow to parse, and a token is not needed to send it, so this is far under gRPC's limit.
 REQUEST_BYTES = 64 * 1024
 _REQUEST_SECONDS = 10
+# A director sends files, which may come by a slow line.
+UPLOAD_BYTES = MESSAGE_BYTES
+_UPLOAD_SECONDS = 60
 # A call may wait for its turn before it is served.
 _UNARY_SECONDS = 50
 # A message that is larger takes milliseconds to convert, and the gateway's loop has turns to deliver.
@@ -76,7 +79,7 @@ class Bridge:
     async def _answer_plainly(self, request: web.Request, method: MethodDescriptor) -> web.Response:
         response = web.Response(content_type=connect.PLAIN)
         try:
-            async with aclosing(self._call(request, method, await _body(request))) as answers:
+            async with aclosing(self._call(request, method, await _start_of_body(request))) as answers:
                 response.body = await anext(answers)
                 # Sent from here, so that an answer which is not being read keeps its place.
                 with suppress(ConnectionError):
@@ -94,10 +97,9 @@ class Bridge:
         response = web.StreamResponse(headers={"Content-Type": connect.ENVELOPED, "X-Accel-Buffering": "no"})
         refusal = None
         try:
-            body = connect.open_envelope(await _body(request))
-            await response.prepare(request)
-            async with aclosing(self._call(request, method, body)) as answers:
+            async with aclosing(self._call(request, method, await _start_of_body(request))) as answers:
                 async for answer in answers:
+                    await response.prepare(request)
                     await response.write(connect.envelope(answer))
         except ConnectionError:
             return response
@@ -111,12 +113,19 @@ class Bridge:
     async def _call(
         self, request: web.Request, method: MethodDescriptor, body: bytes
     ) -> AsyncGenerator[bytes, None]:
-        """Each answer in JSON."""
+        """Each answer in JSON. Of a large request `body` is the start, and the rest is read in its turn."""
         kind = GetMessageClass(method.input_type)
         write, read = kind.SerializeToString, GetMessageClass(method.output_type).FromString
         metadata, peer = _metadata(request), request.get_extra_info("peername", ("", 0))
         token, host = bearer_token(dict(metadata)), _forwarded_for(request) if self._is_behind_proxy else ""
+        is_upload = len(body) > REQUEST_BYTES
+        if is_upload and not await self._door.is_director(token):
+            raise _too_large()
         async with self._door.enter_by_web(request.path, token, peer, host) as ticket:
+            if is_upload:
+                body = await _whole_upload(request, body, ticket)
+            if request.content_type == connect.ENVELOPED:
+                body = connect.open_envelope(body)
             asked = await _converted(partial(connect.read_message, body, kind), len(body), ticket)
             try:
                 if not method.server_streaming:
@@ -143,13 +152,31 @@ async def _converted(convert: Callable[[], Converted], size: int, ticket: Ticket
         ticket.charge(time.monotonic() - began)
 
 
-async def _body(request: web.Request) -> bytes:
+async def _start_of_body(request: web.Request) -> bytes:
+    return await _read(request, REQUEST_BYTES + 1, _REQUEST_SECONDS)
+
+
+async def _whole_upload(request: web.Request, start: bytes, ticket: Ticket) -> bytes:
+    if (size := request.content_length or UPLOAD_BYTES) > UPLOAD_BYTES:
+        raise _too_large()
+    ticket.hold(size)
+    body = start + await _read(request, UPLOAD_BYTES + 1 - len(start), _UPLOAD_SECONDS)
+    if len(body) > UPLOAD_BYTES:
+        raise _too_large()
+    return body
+
+
+def _too_large() -> Refusal:
+    message = f"A request over HTTP may hold {REQUEST_BYTES:,} bytes, and a director's {UPLOAD_BYTES:,}."
+    return Refusal(Code.RESOURCE_EXHAUSTED, "MESSAGE_TOO_LARGE", message)
+
+
+async def _read(request: web.Request, most_bytes: int, seconds: float) -> bytes:
     try:
-        async with asyncio.timeout(_REQUEST_SECONDS):
-            return await request.read()
-    except web.HTTPRequestEntityTooLarge:
-        message = f"A request over HTTP may hold {REQUEST_BYTES:,} bytes. Send larger ones by gRPC."
-        raise Refusal(Code.RESOURCE_EXHAUSTED, "MESSAGE_TOO_LARGE", message) from None
+        async with asyncio.timeout(seconds):
+            return await request.content.readexactly(most_bytes)
+    except asyncio.IncompleteReadError as ended:
+        return ended.partial
     except (TimeoutError, ConnectionError, web.RequestPayloadError):
         raise Refusal(
             Code.INVALID_ARGUMENT, "MALFORMED_REQUEST", "The request did not arrive whole."

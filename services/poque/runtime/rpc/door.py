@@ -33,6 +33,9 @@ class Door(Protocol):
 
 
 class WebDoor(Protocol):
+    async def is_director(self, token: str) -> bool:
+        """Whether the token's holder may send a large request."""
+
     def enter_by_web(
         self, method: str, token: str, peer: Peer, host: str
     ) -> AbstractAsyncContextManager[Ticket]:
