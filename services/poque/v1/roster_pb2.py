@@ -25,15 +25,15 @@ _sym_db = _symbol_database.Default()
 from poque.v1 import account_pb2 as poque_dot_v1_dot_account__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15poque/v1/roster.proto\x12\x08poque.v1\x1a\x16poque/v1/account.proto\"\x81\x01\n\x14PreviewRosterRequest\x12\x0c\n\x04\x66ile\x18\x01 \x01(\x0c\x12\x11\n\tfile_name\x18\x02 \x01(\t\x12\r\n\x05sheet\x18\x03 \x01(\t\x12\x10\n\x08\x65ncoding\x18\x04 \x01(\t\x12\'\n\x07players\x18\x05 \x03(\x0b\x32\x16.poque.v1.RosterPlayer\"\xa8\x01\n\x15PreviewRosterResponse\x12!\n\x04rows\x18\x01 \x03(\x0b\x32\x13.poque.v1.RosterRow\x12\"\n\x07missing\x18\x02 \x03(\x0b\x32\x11.poque.v1.Account\x12\'\n\x06series\x18\x03 \x03(\x0b\x32\x17.poque.v1.ListingSeries\x12\r\n\x05notes\x18\x04 \x03(\t\x12\x10\n\x08\x65ncoding\x18\x05 \x01(\t\"6\n\x0cRosterPlayer\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0b\n\x03tag\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\"\xa6\x01\n\tRosterRow\x12&\n\x06player\x18\x01 \x01(\x0b\x32\x16.poque.v1.RosterPlayer\x12&\n\x06status\x18\x02 \x01(\x0e\x32\x16.poque.v1.RosterStatus\x12\"\n\x07\x61\x63\x63ount\x18\x03 \x01(\x0b\x32\x11.poque.v1.Account\x12%\n\ncandidates\x18\x04 \x03(\x0b\x32\x11.poque.v1.Account\"0\n\rListingSeries\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t*\xb5\x01\n\x0cRosterStatus\x12\x1d\n\x19ROSTER_STATUS_UNSPECIFIED\x10\x00\x12\x17\n\x13ROSTER_STATUS_KNOWN\x10\x01\x12\x1f\n\x1bROSTER_STATUS_ADDRESS_ADDED\x10\x02\x12\x19\n\x15ROSTER_STATUS_CHANGED\x10\x03\x12\x1a\n\x16ROSTER_STATUS_DOUBTFUL\x10\x04\x12\x15\n\x11ROSTER_STATUS_NEW\x10\x05\x32\x61\n\rRosterService\x12P\n\rPreviewRoster\x12\x1e.poque.v1.PreviewRosterRequest\x1a\x1f.poque.v1.PreviewRosterResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15poque/v1/roster.proto\x12\x08poque.v1\x1a\x16poque/v1/account.proto\"\x81\x01\n\x14PreviewRosterRequest\x12\x0c\n\x04\x66ile\x18\x01 \x01(\x0c\x12\x11\n\tfile_name\x18\x02 \x01(\t\x12\r\n\x05sheet\x18\x03 \x01(\t\x12\x10\n\x08\x65ncoding\x18\x04 \x01(\t\x12\'\n\x07players\x18\x05 \x03(\x0b\x32\x16.poque.v1.RosterPlayer\"\xa8\x01\n\x15PreviewRosterResponse\x12!\n\x04rows\x18\x01 \x03(\x0b\x32\x13.poque.v1.RosterRow\x12\"\n\x07missing\x18\x02 \x03(\x0b\x32\x11.poque.v1.Account\x12\'\n\x06series\x18\x03 \x03(\x0b\x32\x17.poque.v1.ListingSeries\x12\r\n\x05notes\x18\x04 \x03(\t\x12\x10\n\x08\x65ncoding\x18\x05 \x01(\t\"6\n\x0cRosterPlayer\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0b\n\x03tag\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\"\xa6\x01\n\tRosterRow\x12&\n\x06player\x18\x01 \x01(\x0b\x32\x16.poque.v1.RosterPlayer\x12&\n\x06status\x18\x02 \x01(\x0e\x32\x16.poque.v1.RosterStatus\x12\"\n\x07\x61\x63\x63ount\x18\x03 \x01(\x0b\x32\x11.poque.v1.Account\x12%\n\ncandidates\x18\x04 \x03(\x0b\x32\x11.poque.v1.Account\"0\n\rListingSeries\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"#\n\x12\x44rawQrCodesRequest\x12\r\n\x05links\x18\x01 \x03(\t\"6\n\x13\x44rawQrCodesResponse\x12\x1f\n\x05\x63odes\x18\x01 \x03(\x0b\x32\x10.poque.v1.QrCode\"$\n\x06QrCode\x12\x0c\n\x04size\x18\x01 \x01(\x05\x12\x0c\n\x04path\x18\x02 \x01(\t*\xb5\x01\n\x0cRosterStatus\x12\x1d\n\x19ROSTER_STATUS_UNSPECIFIED\x10\x00\x12\x17\n\x13ROSTER_STATUS_KNOWN\x10\x01\x12\x1f\n\x1bROSTER_STATUS_ADDRESS_ADDED\x10\x02\x12\x19\n\x15ROSTER_STATUS_CHANGED\x10\x03\x12\x1a\n\x16ROSTER_STATUS_DOUBTFUL\x10\x04\x12\x15\n\x11ROSTER_STATUS_NEW\x10\x05\x32\xad\x01\n\rRosterService\x12P\n\rPreviewRoster\x12\x1e.poque.v1.PreviewRosterRequest\x1a\x1f.poque.v1.PreviewRosterResponse\x12J\n\x0b\x44rawQrCodes\x12\x1c.poque.v1.DrawQrCodesRequest\x1a\x1d.poque.v1.DrawQrCodesResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'poque.v1.roster_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ROSTERSTATUS']._serialized_start=638
-  _globals['_ROSTERSTATUS']._serialized_end=819
+  _globals['_ROSTERSTATUS']._serialized_start=769
+  _globals['_ROSTERSTATUS']._serialized_end=950
   _globals['_PREVIEWROSTERREQUEST']._serialized_start=60
   _globals['_PREVIEWROSTERREQUEST']._serialized_end=189
   _globals['_PREVIEWROSTERRESPONSE']._serialized_start=192
@@ -44,6 +44,12 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ROSTERROW']._serialized_end=585
   _globals['_LISTINGSERIES']._serialized_start=587
   _globals['_LISTINGSERIES']._serialized_end=635
-  _globals['_ROSTERSERVICE']._serialized_start=821
-  _globals['_ROSTERSERVICE']._serialized_end=918
+  _globals['_DRAWQRCODESREQUEST']._serialized_start=637
+  _globals['_DRAWQRCODESREQUEST']._serialized_end=672
+  _globals['_DRAWQRCODESRESPONSE']._serialized_start=674
+  _globals['_DRAWQRCODESRESPONSE']._serialized_end=728
+  _globals['_QRCODE']._serialized_start=730
+  _globals['_QRCODE']._serialized_end=766
+  _globals['_ROSTERSERVICE']._serialized_start=953
+  _globals['_ROSTERSERVICE']._serialized_end=1126
 # @@protoc_insertion_point(module_scope)

@@ -40,6 +40,11 @@ class RosterServiceStub:
                 request_serializer=poque_dot_v1_dot_roster__pb2.PreviewRosterRequest.SerializeToString,
                 response_deserializer=poque_dot_v1_dot_roster__pb2.PreviewRosterResponse.FromString,
                 _registered_method=True)
+        self.DrawQrCodes = channel.unary_unary(
+                '/poque.v1.RosterService/DrawQrCodes',
+                request_serializer=poque_dot_v1_dot_roster__pb2.DrawQrCodesRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_roster__pb2.DrawQrCodesResponse.FromString,
+                _registered_method=True)
 
 
 class RosterServiceServicer:
@@ -54,6 +59,13 @@ class RosterServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def DrawQrCodes(self, request, context):
+        """Draws invitation links as QR codes. It stores nothing, and does not check that a link works.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_RosterServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -61,6 +73,11 @@ def add_RosterServiceServicer_to_server(servicer, server):
                     servicer.PreviewRoster,
                     request_deserializer=poque_dot_v1_dot_roster__pb2.PreviewRosterRequest.FromString,
                     response_serializer=poque_dot_v1_dot_roster__pb2.PreviewRosterResponse.SerializeToString,
+            ),
+            'DrawQrCodes': grpc.unary_unary_rpc_method_handler(
+                    servicer.DrawQrCodes,
+                    request_deserializer=poque_dot_v1_dot_roster__pb2.DrawQrCodesRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_roster__pb2.DrawQrCodesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -91,6 +108,33 @@ class RosterService:
             '/poque.v1.RosterService/PreviewRoster',
             poque_dot_v1_dot_roster__pb2.PreviewRosterRequest.SerializeToString,
             poque_dot_v1_dot_roster__pb2.PreviewRosterResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DrawQrCodes(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.RosterService/DrawQrCodes',
+            poque_dot_v1_dot_roster__pb2.DrawQrCodesRequest.SerializeToString,
+            poque_dot_v1_dot_roster__pb2.DrawQrCodesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -37,6 +37,8 @@ class RosterServiceStub:
     """Reads a roster, and says who in it is known, changed and new, and who is missing from it. It changes nothing.
     To import the roster, call UpdateAccount for each change that you accept, and CreateAccounts for the rest.
     """
+    DrawQrCodes: _grpc.UnaryUnaryMultiCallable[_roster_pb2.DrawQrCodesRequest, _roster_pb2.DrawQrCodesResponse]
+    """Draws invitation links as QR codes. It stores nothing, and does not check that a link works."""
 
 @_typing.type_check_only
 class RosterServiceAsyncStub(RosterServiceStub):
@@ -47,6 +49,8 @@ class RosterServiceAsyncStub(RosterServiceStub):
     """Reads a roster, and says who in it is known, changed and new, and who is missing from it. It changes nothing.
     To import the roster, call UpdateAccount for each change that you accept, and CreateAccounts for the rest.
     """
+    DrawQrCodes: _aio.UnaryUnaryMultiCallable[_roster_pb2.DrawQrCodesRequest, _roster_pb2.DrawQrCodesResponse]  # type: ignore[assignment]
+    """Draws invitation links as QR codes. It stores nothing, and does not check that a link works."""
 
 class RosterServiceServicer(metaclass=_abc_1.ABCMeta):
     """Lists of players, as organisers keep them. For directors."""
@@ -60,5 +64,13 @@ class RosterServiceServicer(metaclass=_abc_1.ABCMeta):
         """Reads a roster, and says who in it is known, changed and new, and who is missing from it. It changes nothing.
         To import the roster, call UpdateAccount for each change that you accept, and CreateAccounts for the rest.
         """
+
+    @_abc_1.abstractmethod
+    def DrawQrCodes(
+        self,
+        request: _roster_pb2.DrawQrCodesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_roster_pb2.DrawQrCodesResponse, _abc.Awaitable[_roster_pb2.DrawQrCodesResponse]]:
+        """Draws invitation links as QR codes. It stores nothing, and does not check that a link works."""
 
 def add_RosterServiceServicer_to_server(servicer: RosterServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from poque.errors import BadInput, Code, Refusal
+from poque.gateway.accounts.qr_codes import drawn
 from poque.gateway.accounts.store import Accounts, checked_name, checked_tag
 from poque.gateway.limits import ACCOUNTS_A_REQUEST, ROSTER_BYTES
 from poque.inputs.names import account_key, address_of
@@ -38,6 +39,9 @@ class RosterService(RosterServiceServicer):
             except Refusal as refusal:
                 preview.notes.append(f"The series could not be looked at. {refusal.message}")
         return preview
+
+    async def DrawQrCodes(self, request: api.DrawQrCodesRequest, context: Any) -> api.DrawQrCodesResponse:
+        return api.DrawQrCodesResponse(codes=await asyncio.to_thread(drawn, request.links))
 
     async def _every_account(self) -> list[Account]:
         every, after = await self._accounts.page(b"", MOST_SIZE)
