@@ -12,8 +12,8 @@ from poque.archive.faults import READ_ERRORS
 from poque.operations.sqlite_pages import Value, rows_in
 
 _TYPES = {"INTEGER": int, "TEXT": str, "BLOB": bytes, "REAL": int | float}
-# These describe the archive as a whole, and are written afresh.
-_NOT_COPIED = ("identity", "lost", "sqlite_sequence")
+# These describe the archive as a whole, or index its hands, and are written afresh.
+_NOT_COPIED = ("identity", "lost", "sqlite_sequence", "hand_lists", "listed_hands", "index_reach")
 
 
 class _Table(NamedTuple):
