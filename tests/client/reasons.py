@@ -12,7 +12,7 @@ _REASON = re.compile(r"[A-Z]{2,}(_[A-Z]+)*")
 def reasons_in_source():
     """The command line's own refusals, and the findings of `poque status`, reach no client."""
     root = Path(poque.__file__).parent
-    local = {root / "cli", root / "operations"}
+    local = {root / "cli", root / "operations", root / "runtime" / "status"}
     files = [
         file for file in root.rglob("*.py") if "_pb2" not in file.name and local.isdisjoint(file.parents)
     ]

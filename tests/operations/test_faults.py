@@ -13,9 +13,9 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from poque.errors import BadInput
 from poque.operations.launcher import Platform
 from poque.operations.launcher.ports import reserve_ports
-from poque.operations.status.replicas import deaths_of
 from poque.runtime.cluster.roll import Signature, roll_key
 from poque.runtime.process.credentials import SERVICES
+from poque.runtime.status.replicas import deaths_of
 from poque.wire.channels import direct_options
 from tests.chaos.checker import findings
 from tests.chaos.faults import log_of, operator_redis, replica_of

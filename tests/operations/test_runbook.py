@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from poque.runtime.status.remedies import REMEDIES
+
 ROOT = Path(__file__).parents[2]
 SOURCE, ALERTS = ROOT / "services/poque", ROOT / "deploy/alerts.yml"
 REASON = r"[A-Z]+(?:_[A-Z]+)+"
@@ -18,23 +20,33 @@ def found(pattern, files):
 
 
 def runbook():
+    """What to do, by reason."""
     section = (ROOT / "docs/operations.md").read_text().partition("\n## Runbook\n")[2].partition("\n#")[0]
     rows = [line.split("|")[1:-1] for line in section.splitlines() if line.startswith("| `")]
     assert all(len(row) == 3 and all(map(str.strip, row)) for row in rows)
-    return {reason for row in rows for reason in re.findall(REASON, row[0])}
+    return {reason: row[2].strip() for row in rows for reason in re.findall(REASON, row[0])}
 
 
 def test_the_runbook_has_every_reason_and_no_other():
-    status = [*(SOURCE / "operations/status").glob("*.py"), SOURCE / "operations/access.py"]
-    told = found(rf'(?:problems\.set\(\s*|Fault\(\s*|_PROBLEM = )"({REASON})"', SOURCE.rglob("*.py"))
+    sources = [file for file in SOURCE.rglob("*.py") if file.name != "remedies.py"]
+    status = [file for file in sources if file.parent.name == "status"]
+    status += [SOURCE / "operations/status.py", SOURCE / "operations/access.py"]
+    told = found(rf'(?:problems\.set\(\s*|Fault\(\s*|_PROBLEM = )"({REASON})"', sources)
     given = {reason for reason in found(f'"({REASON})"', status) if not reason.startswith("POQUE_")}
-    assert {"LINK_CUT", "KEEPS_DYING", "REDIS_DOWN"} <= told | given <= runbook()
-    assert runbook() <= found(f'"({REASON})"', SOURCE.rglob("*.py"))
+    assert {"LINK_CUT", "KEEPS_DYING", "REDIS_DOWN"} <= told | given <= runbook().keys()
+    assert runbook().keys() <= found(f'"({REASON})"', sources)
+
+
+def test_a_director_is_told_the_runbooks_remedies():
+    def plain(cell):
+        return re.sub(r"\[(.*?)\]\(.*?\)", r"\1", cell).removesuffix(".") + "."
+
+    assert {reason: plain(cell) for reason, cell in runbook().items()} == REMEDIES
 
 
 def test_the_alerts_use_real_metrics_and_reasons():
     assert found(r"poque_\w+", [ALERTS]) <= found(r'"(poque_\w+)"', SOURCE.rglob("*.py"))
-    assert found(f"reason: ({REASON})", [ALERTS]) <= runbook()
+    assert found(f"reason: ({REASON})", [ALERTS]) <= runbook().keys()
 
 
 @pytest.mark.full

@@ -8,9 +8,9 @@ from redis import exceptions
 from poque.inputs.folders import DataFolder
 from poque.operations.launcher import Platform
 from poque.operations.status import read_status
-from poque.operations.status.work import BACKLOG_HANDS
 from poque.runtime.process.credentials import SERVICES, provision
 from poque.runtime.redis.keys import FORMAT_KEY, HANDS_KEY
+from poque.runtime.status.work import BACKLOG_HANDS
 from tests.chaos.checker import findings
 from tests.chaos.faults import log_of, operator_redis
 from tests.chaos.field import Field
@@ -37,7 +37,7 @@ def test_a_redis_that_dies_while_status_reads_it_is_named(platform, operator, mo
     async def dies(*_):
         raise exceptions.ConnectionError("Connection reset by peer")
 
-    monkeypatch.setattr("poque.operations.status.calls.read_roll", dies)
+    monkeypatch.setattr("poque.runtime.status.calls.read_roll", dies)
     assert "REDIS_DOWN" in operator.of(platform).problems()
 
 

@@ -12,12 +12,12 @@ from poque.errors import BadInput
 from poque.gateway.certificate import Certificate
 from poque.operations.launcher.ports import reserve_ports
 from poque.operations.launcher.redis_server import find_redis
-from poque.operations.status.calls import _call_proxy
-from poque.operations.status.report import Status
 from poque.runtime.cluster.crews import celery_app
 from poque.runtime.process import certificate_dates, credentials
 from poque.runtime.process.settings import read_settings
 from poque.runtime.redis.connection import connect
+from poque.runtime.status.calls import _call_proxy
+from poque.runtime.status.report import Status
 from tests.chaos.faults import log_of
 from tests.operations.by_hand import served
 from tests.operations.certificates import authority, signed

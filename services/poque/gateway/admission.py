@@ -10,6 +10,10 @@ from poque.v1.account_pb2 import ROLE_PLAYER, Account
 
 _SIGN_UP = "/poque.v1.AccountService/SignUp"
 _FOR_DIRECTORS = (
+    "/poque.v1.PlatformService/",
+    "/poque.v1.BooksService/",
+    "/poque.v1.SeasonService/CheckSeason",
+    "/poque.v1.SeasonService/ImportSeasonFile",
     "/poque.v1.CheckService/",
     "/poque.v1.DirectorService/",
     "/poque.v1.RosterService/",

@@ -9,11 +9,14 @@ from google.protobuf import message_factory
 from google.protobuf.message import Message
 
 from poque.gateway.accounts.store import Accounts
+from poque.gateway.visitors import is_visitor
+from poque.gateway.visitors.view import answer_for_visitor
 from poque.runtime.process.service import Service
 from poque.runtime.rpc.guard import caller
 from poque.runtime.rpc.ids import with_request_id
 from poque.runtime.rpc.rights import require_active
 from poque.v1 import (
+    books_pb2,
     check_pb2,
     correction_pb2,
     director_pb2,
@@ -30,6 +33,7 @@ from poque.v1.account_pb2 import Account
 from poque.v1.settings_pb2 import Member
 
 FORWARDED: dict[Any, str] = {
+    books_pb2.DESCRIPTOR.services_by_name["BooksService"]: "tournament",
     check_pb2.DESCRIPTOR.services_by_name["CheckService"]: "tournament",
     lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]: "tournament",
     director_pb2.DESCRIPTOR.services_by_name["DirectorService"]: "tournament",
@@ -45,19 +49,25 @@ FORWARDED: dict[Any, str] = {
 
 
 def add_forwarded_services(service: Service, accounts: Accounts) -> None:
-    async def forward(role: str, path: str, request: Any, context: object) -> bytes:
+    async def forward(role: str, path: str, response: type[Message], request: Any, context: object) -> bytes:
         with_request_id(request)
         if path.startswith(("/poque.v1.DirectorService/", "/poque.v1.CheckService/")):
             members = await _vouch_for(list(_members_in(request)), accounts)
             if isinstance(request, director_pb2.AddPlayerRequest):
                 for member in members:
                     require_active(member)
-        return await service.peers.call(role, path, request, caller())
+        answer = await service.peers.call(role, path, request, caller())
+        return await answer_for_visitor(response, answer) if is_visitor(caller()) else answer
 
     for descriptor, role in FORWARDED.items():
         handlers: dict[str, Any] = {
             method.name: grpc.unary_unary_rpc_method_handler(
-                partial(forward, role, f"/{descriptor.full_name}/{method.name}"),
+                partial(
+                    forward,
+                    role,
+                    f"/{descriptor.full_name}/{method.name}",
+                    message_factory.GetMessageClass(method.output_type),
+                ),
                 message_factory.GetMessageClass(method.input_type).FromString,
             )
             for method in descriptor.methods

@@ -1,7 +1,7 @@
 """Lets `poque status` call each service through the public port.
 
 It asks gRPC's health service about "ROLE PASS". A pass is a key that it has just put in Redis: so only the
-operator can have a call made, and sends no lasting secret to a port that may be another program's.
+operator or a gateway can have a call made, and sends no lasting secret to a port that may be another's.
 """
 
 import asyncio

@@ -7,7 +7,6 @@ from typing import Any, BinaryIO
 
 import grpc
 
-from poque.archive.backups import BACKUPS_KEY
 from poque.errors import BadInput, Code, Refusal
 from poque.internal.v1.archive_pb2 import CopyRequest
 from poque.internal.v1.archive_pb2_grpc import ArchiveServiceStub
@@ -16,6 +15,7 @@ from poque.operations.access import Access
 from poque.runtime.cluster.presence import Directory
 from poque.runtime.process.credentials import OPERATOR
 from poque.runtime.process.disk import require_room
+from poque.runtime.redis.backups import BACKUPS_KEY
 from poque.runtime.redis.keys import FORMAT_KEY, LATE_CHANGES_KEY
 from poque.runtime.rpc.peers import Peers
 from poque.stored.formats import is_readable, too_new

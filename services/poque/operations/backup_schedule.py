@@ -14,12 +14,12 @@ from typing import Annotated, Any
 from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from poque.archive.backups import BACKUPS_KEY
 from poque.errors import BadInput, Refusal
 from poque.operations.access import Access
 from poque.operations.backup_contents import SCRATCH_PREFIX
 from poque.plan.fields import HOUR_MS
 from poque.runtime.process.clock import file_stamp, now_ms
+from poque.runtime.redis.backups import BACKUPS_KEY
 
 _FIRST_RETRY_MS = 60_000
 # A sleep does not count the time that the machine is suspended.

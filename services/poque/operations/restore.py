@@ -10,7 +10,6 @@ from typing import Any, BinaryIO
 
 from redis.exceptions import ResponseError
 
-from poque.archive.backups import BACKUPS_KEY
 from poque.archive.database import Database
 from poque.archive.faults import READ_ERRORS
 from poque.archive.pairing import PAIRING_KEY, readable_identity
@@ -28,6 +27,7 @@ from poque.runtime.journal.journaled_machine import snapshot_of
 from poque.runtime.journal.store import journal_key
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.credentials import OPERATOR, SERVICES
+from poque.runtime.redis.backups import BACKUPS_KEY
 from poque.runtime.redis.keys import (
     ACCOUNTS_KEY,
     EPOCH_KEY,

@@ -7,7 +7,8 @@ from datetime import timedelta
 import typer
 
 from poque.cli.render.output import Json, print_json, say, table
-from poque.operations.status import Status, mebibytes, read_status
+from poque.operations.status import read_status
+from poque.runtime.status.report import Status, mebibytes
 
 
 def command(as_json: Json = False) -> None:

@@ -30,8 +30,12 @@ _CALLERS = {
 }
 # The accounts and the list of their changes, and nothing of their tokens.
 _ACCOUNTS = "%R~gateway:account*"
+# For the platform's status. The part in brackets lets the gateway count the hands, and read none of them.
+_STATUS = (
+    "~presence:probe:* %R~archive:backups %R~tournament:unrun-crews (+scard +llen %R~table:live:* %R~hands)"
+)
 _KEYS = {
-    "gateway": "~gateway:* %R~feed:*",
+    "gateway": f"~gateway:* %R~feed:* {_STATUS}",
     "tournament": f"~tournament:* ~lease:tournament ~presence:clocks-run ~feed:* ~bots:* {_ACCOUNTS}",
     "table": "~table:* ~lease:table ~feed:* ~hands",
     "dealer": "~dealer:*",
@@ -126,4 +130,7 @@ def _redis_user(own: Credentials) -> str:
         presence += f" ~presence:roll:{own.name} ~presence:roll:redis"
         rights = f"{_SHARED_KEYS} {presence} {_KEYS[own.name]} +@all -@dangerous -scan +info"
         rights += f" {_ERASING.get(own.name, '')}"
+        if own.name == "gateway":
+            # The status says whether Redis syncs every write.
+            rights += " +config|get"
     return " ".join(f"user {own.name} on #{token_hash(own.redis_password)} {rights}".split())

@@ -10,7 +10,6 @@ from typing import Any
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-from poque.operations.status.report import Status
 from poque.runtime.cluster.presence import Directory
 from poque.runtime.cluster.roll import Listeners, read_roll
 from poque.runtime.process.certificate_dates import near_end, trusting
@@ -18,6 +17,7 @@ from poque.runtime.process.credentials import SERVICES
 from poque.runtime.process.settings import address
 from poque.runtime.redis.keys import probe_key
 from poque.runtime.redis.scripts import EVEN_WHEN_FULL, UNLOGGED
+from poque.runtime.status.report import Status
 from poque.wire.channels import direct_options
 from poque.wire.hosts import is_loopback
 

@@ -2,21 +2,13 @@
 
 from typing import Any
 
-from poque.archive.watch import lack_of_room
-from poque.inputs.folders import DataFolder
-from poque.operations.status.report import Status, Storage, mebibytes
 from poque.runtime.redis.keys import FORMAT_KEY
+from poque.runtime.status.report import Status, Storage, mebibytes
 from poque.stored.formats import is_readable, too_new
 
 _NEARLY_FULL = 0.9
 # A full Redis refuses a batch while it is still a little under its limit.
 _FULL = 0.99
-
-
-def look_at_disk(folder: DataFolder, status: Status) -> None:
-    """The archive reports this too, but through Redis, which a full disk stops."""
-    if message := lack_of_room(folder.archive, folder.redis):
-        status.add("DISK_NEARLY_FULL", message)
 
 
 async def look_at_redis(redis: Any, status: Status) -> bool:

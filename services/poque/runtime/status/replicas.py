@@ -4,13 +4,13 @@ import json
 from collections import Counter
 from typing import Any
 
-from poque.operations.status.report import Replica, Status
 from poque.plan.fields import HOUR_MS
 from poque.runtime.cluster.leases import SHARDS, holder_of
 from poque.runtime.cluster.presence import LAPSE_MS, RUNNER, WRITERS, Directory
 from poque.runtime.cluster.roll import REDIS, RESTARTS_KEPT, STARTING_MS, Signature, read_roll
 from poque.runtime.process.credentials import SERVICES
 from poque.runtime.process.problems import problems_key
+from poque.runtime.status.report import Replica, Status
 
 # So many deaths running, none of them longer ago than this from the next, or the last from now.
 _QUICK_DEATHS, _SHORT_LIFE_MS = 3, 10_000
