@@ -630,6 +630,7 @@ class CardsShown(_message.Message):
     DESCRIPTION_FIELD_NUMBER: _builtins.int
     LOW_DESCRIPTION_FIELD_NUMBER: _builtins.int
     EARLY_FIELD_NUMBER: _builtins.int
+    GATHERED_POTS_FIELD_NUMBER: _builtins.int
     entry: _builtins.int
     """Whose they are."""
     openers: _builtins.bool
@@ -644,6 +645,10 @@ class CardsShown(_message.Message):
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The cards."""
 
+    @_builtins.property
+    def gathered_pots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """With `early`, the hand's `gathered_pots`, since no `hand_state` comes until its last card is dealt."""
+
     def __init__(
         self,
         *,
@@ -653,10 +658,11 @@ class CardsShown(_message.Message):
         description: _builtins.str = ...,
         low_description: _builtins.str = ...,
         early: _builtins.bool = ...,
+        gathered_pots: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "description", b"description", "early", b"early", "entry", b"entry", "low_description", b"low_description", "openers", b"openers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "description", b"description", "early", b"early", "entry", b"entry", "gathered_pots", b"gathered_pots", "low_description", b"low_description", "openers", b"openers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -81,6 +81,9 @@ def level_to_proto(level: Level) -> tournament_pb2.Level:
     )
     if level.hands is not None:
         message.hands = level.hands
+    if level.game.has_choice_of_blind:
+        offered, stakes = message.offered_choices, level.stakes
+        offered.least_age_blind, offered.most_age_blind = stakes.blind, max(stakes.blind, stakes.limit // 2)
     return message
 
 

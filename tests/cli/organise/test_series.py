@@ -160,7 +160,7 @@ def test_between_two_nights_a_name_means_the_one_that_fits(poque, platform):  # 
     poque.text("series skip Between")
     lines = poque.json(f"account ledger {coming}")["lines"]
     assert [line["reason"] for line in lines if line["kind"] == "refund"] == [
-        "The tournament was cancelled. It is skipped.",
+        "The tournament was cancelled: It is skipped.",
         "The director disqualified the player.",
     ]
     poque.text("series end Between")

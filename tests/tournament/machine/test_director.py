@@ -127,7 +127,7 @@ def test_each_refund_has_its_reason():
         "The director disqualified the player.",
         "The player was taken out as a no-show.",
         "The price was changed.",
-        "The tournament was cancelled. Because.",
+        "The tournament was cancelled: Because.",
     ]
 
 

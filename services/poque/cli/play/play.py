@@ -31,7 +31,8 @@ _HELP = (
     "hands              what beats what in this game",
     "show, muck         from the next hand, show your beaten hands at a showdown, or muck them",
     "clock              the level, the leaders and the prizes",
-    "back               play again after running out of time",
+    "sit out            have your turns passed over from the next hand, until `back`",
+    "back               play again after sitting out or running out of time",
     "rebuy, add-on      buy chips",
     "decline            with no chips, go out now and do not rebuy",
     "re-enter           play again after going out, or in place of a rebuy",
@@ -41,7 +42,9 @@ _HELP = (
     "mute NAME          stop hearing someone, until `unmute NAME`",
     "quit               leave; your seat stays yours, and times out while you are away",
 )
+_SITTING_OUT = "You are sitting out, so your turns are passed over. Type `back` to play."
 _HINTS = {
+    api.ENTRY_CHANGE_SITTING_OUT: "You sit out from the next hand. Type `back` to play on.",
     api.ENTRY_CHANGE_ABSENT: "You ran out of time twice, so your turns are passed over. Type `back` to play.",
     api.ENTRY_CHANGE_ADVANCED: "You are through. The next round begins when every table has its winner.",
     api.ENTRY_CHANGE_BACK: "You are back.",
@@ -174,10 +177,15 @@ class _Sitting:
                 lines.append(f"You are entered. It starts {start_words(tournament)}.")
             if self._seat.entry.state == api.ENTRY_STATE_REBUY_OFFERED:
                 lines.append(_HINTS[api.ENTRY_CHANGE_REBUY_OFFERED])
+            if self._seat.entry.sitting_out:
+                lines.append(_SITTING_OUT)
             lines.append("Type `help` for what you can do.")
         if news.HasField("final_deal"):
             lines += self._see_deal(news.final_deal)
-        if change := self._seat.change_in(event):
+        change = self._seat.change_in(event)
+        if change == api.ENTRY_CHANGE_ABSENT and self._seat.entry.sitting_out:
+            lines.append(_SITTING_OUT)
+        elif change:
             lines += [_HINTS[change]] if change in _HINTS else []
             if change in _MAY_RE_ENTER and news.entry_changed.entry.may_buy.re_entry:
                 lines.append("Type `re-enter` to play again.")
@@ -239,6 +247,8 @@ class _Sitting:
                 say(f"From the next hand, you {word} a beaten hand in the games that allow a muck.")
             case "clock":
                 say(*overview(self._tournament()))
+            case "sit out" | "sit-out":
+                service.SitOut(lobby.SitOutRequest(tournament_id=id))
             case "back":
                 service.ComeBack(lobby.ComeBackRequest(tournament_id=id))
             case "rebuy":

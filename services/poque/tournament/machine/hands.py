@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from poque.errors import Code, Refusal
+from poque.rules import versions
 from poque.tournament.machine import button, no_shows, places, prizes, purchases, seating
 from poque.tournament.machine.outbox import Change
 from poque.tournament.machine.refusals import invalid, require_not_over, require_seated
@@ -105,6 +106,7 @@ def sit_out(t: Tournament, entry: Entry) -> None:
     require_seated(t, entry)
     entry.sitting_out = True
     t.touched[entry.table] = None
+    t.tell(entry, Change.SITTING_OUT)
 
 
 def come_back(t: Tournament, entry: Entry) -> None:
@@ -112,6 +114,8 @@ def come_back(t: Tournament, entry: Entry) -> None:
     require_not_over(t)
     if entry.table:
         entry.returns += 1
+        if entry.sitting_out and not entry.absent:
+            t.tell(entry, Change.BACK)
         entry.sitting_out = False
         t.touched[entry.table] = None
         _set_timeouts(t, entry, 0)
@@ -122,6 +126,9 @@ def choose(t: Tournament, entry: Entry, *, straddle: bool, age_blind: int, alway
     if age_blind < 0:
         raise invalid("BAD_CHOICES", "The age's blind cannot be negative. Zero means the level's blind.")
     entry.straddle, entry.age_blind, entry.always_show = straddle, age_blind, always_show
+    # A journal of the first release is replayed with the events that it had.
+    if t.command_rules > versions.FIRST:
+        t.tell(entry, Change.CHOICES)
 
 
 def _set_timeouts(t: Tournament, entry: Entry, timeouts: int) -> None:

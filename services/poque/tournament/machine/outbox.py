@@ -38,6 +38,8 @@ class Change(Enum):
     ADVANCED = auto()
     ABSENT = auto()
     BACK = auto()
+    SITTING_OUT = auto()
+    CHOICES = auto()
     REBUY_OFFERED = auto()
     ADD_ON_OFFERED = auto()
     CHIPS_BOUGHT = auto()

@@ -172,7 +172,7 @@ def cancel(t: Tournament, why: Why) -> None:
         unseat(t, entry)
     for entry in t.entries.values():
         entry.finish = None
-    ledger.refund_all(t, f"The tournament was cancelled. {why.reason}".strip())
+    ledger.refund_all(t, "The tournament was cancelled" + (f": {why.reason}" if why.reason else "."))
     t.finishes.clear()
     t.prize_finishes.clear()
     t.round_losers.clear()
