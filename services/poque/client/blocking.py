@@ -14,6 +14,7 @@ from google.protobuf.message import Message
 from poque.client.endpoint import Endpoint, read_endpoint
 from poque.errors import Refusal
 from poque.v1.account_pb2_grpc import AccountServiceStub
+from poque.v1.books_pb2_grpc import BooksServiceStub
 from poque.v1.calendar_pb2_grpc import CalendarServiceStub
 from poque.v1.chat_pb2_grpc import ChatServiceStub
 from poque.v1.check_pb2_grpc import CheckServiceStub
@@ -66,6 +67,7 @@ class Client:
         self._same = partial(Client, address, tls=tls, ca_certificate=ca_certificate, timeout_s=timeout_s)
         self.channel = grpc.intercept_channel(self.endpoint.channel(), _Calls(self.endpoint, timeout_s))
         self.accounts = AccountServiceStub(self.channel)
+        self.books = BooksServiceStub(self.channel)
         self.chat = ChatServiceStub(self.channel)
         self.check = CheckServiceStub(self.channel)
         self.calendar = CalendarServiceStub(self.channel)

@@ -452,6 +452,7 @@ class UpdateAccountRequest(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     TAG_FIELD_NUMBER: _builtins.int
     RETIRED_FIELD_NUMBER: _builtins.int
+    ROLE_FIELD_NUMBER: _builtins.int
     account_id: _builtins.str
     """The account."""
     name: _builtins.str
@@ -460,6 +461,8 @@ class UpdateAccountRequest(_message.Message):
     """Its new tag, or empty for none."""
     retired: _builtins.bool
     """True retires the member, and false brings them back."""
+    role: Global___Role.ValueType
+    """Makes the member a director, or a player again. No one may change their own, so a director is always left."""
     def __init__(
         self,
         *,
@@ -467,21 +470,26 @@ class UpdateAccountRequest(_message.Message):
         name: _builtins.str | None = ...,
         tag: _builtins.str | None = ...,
         retired: _builtins.bool | None = ...,
+        role: Global___Role.ValueType | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "_retired", b"_retired", "_tag", b"_tag", "name", b"name", "retired", b"retired", "tag", b"tag"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "_retired", b"_retired", "_role", b"_role", "_tag", b"_tag", "name", b"name", "retired", b"retired", "role", b"role", "tag", b"tag"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "_retired", b"_retired", "_tag", b"_tag", "account_id", b"account_id", "name", b"name", "retired", b"retired", "tag", b"tag"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "_retired", b"_retired", "_role", b"_role", "_tag", b"_tag", "account_id", b"account_id", "name", b"name", "retired", b"retired", "role", b"role", "tag", b"tag"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     _WhichOneofReturnType__retired: _TypeAlias = _typing.Literal["retired"]  # noqa: Y015
     _WhichOneofArgType__retired: _TypeAlias = _typing.Literal["_retired", b"_retired"]  # noqa: Y015
+    _WhichOneofReturnType__role: _TypeAlias = _typing.Literal["role"]  # noqa: Y015
+    _WhichOneofArgType__role: _TypeAlias = _typing.Literal["_role", b"_role"]  # noqa: Y015
     _WhichOneofReturnType__tag: _TypeAlias = _typing.Literal["tag"]  # noqa: Y015
     _WhichOneofArgType__tag: _TypeAlias = _typing.Literal["_tag", b"_tag"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__retired) -> _WhichOneofReturnType__retired | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__role) -> _WhichOneofReturnType__role | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__tag) -> _WhichOneofReturnType__tag | None: ...
 

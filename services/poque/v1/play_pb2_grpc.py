@@ -64,6 +64,11 @@ class PlayServiceStub:
                 request_serializer=poque_dot_v1_dot_play__pb2.WatchRequest.SerializeToString,
                 response_deserializer=poque_dot_v1_dot_play__pb2.WatchResponse.FromString,
                 _registered_method=True)
+        self.FollowAccount = channel.unary_stream(
+                '/poque.v1.PlayService/FollowAccount',
+                request_serializer=poque_dot_v1_dot_play__pb2.FollowAccountRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_play__pb2.FollowAccountResponse.FromString,
+                _registered_method=True)
 
 
 class PlayServiceServicer:
@@ -111,6 +116,15 @@ class PlayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def FollowAccount(self, request, context):
+        """Tells the caller of all their tournaments, seats and turns, whoever made the entry. It has no cursor and no
+        end: it opens with the whole agenda, so after any loss just open it again. It names no card, replaces no
+        other stream, and takes no seat: one who has only this stream open can be a no-show.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_PlayServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -138,6 +152,11 @@ def add_PlayServiceServicer_to_server(servicer, server):
                     servicer.Watch,
                     request_deserializer=poque_dot_v1_dot_play__pb2.WatchRequest.FromString,
                     response_serializer=poque_dot_v1_dot_play__pb2.WatchResponse.SerializeToString,
+            ),
+            'FollowAccount': grpc.unary_stream_rpc_method_handler(
+                    servicer.FollowAccount,
+                    request_deserializer=poque_dot_v1_dot_play__pb2.FollowAccountRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_play__pb2.FollowAccountResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -280,6 +299,33 @@ class PlayService:
             '/poque.v1.PlayService/Watch',
             poque_dot_v1_dot_play__pb2.WatchRequest.SerializeToString,
             poque_dot_v1_dot_play__pb2.WatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FollowAccount(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/poque.v1.PlayService/FollowAccount',
+            poque_dot_v1_dot_play__pb2.FollowAccountRequest.SerializeToString,
+            poque_dot_v1_dot_play__pb2.FollowAccountResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -52,6 +52,11 @@ class PlayServiceStub:
     """Cuts the next pack of the caller's table. A player cuts a pack once, and no one waits for him."""
     Watch: _grpc.UnaryStreamMultiCallable[_play_pb2.WatchRequest, _play_pb2.WatchResponse]
     """Tells the public events of a tournament and of chosen tables."""
+    FollowAccount: _grpc.UnaryStreamMultiCallable[_play_pb2.FollowAccountRequest, _play_pb2.FollowAccountResponse]
+    """Tells the caller of all their tournaments, seats and turns, whoever made the entry. It has no cursor and no
+    end: it opens with the whole agenda, so after any loss just open it again. It names no card, replaces no
+    other stream, and takes no seat: one who has only this stream open can be a no-show.
+    """
 
 @_typing.type_check_only
 class PlayServiceAsyncStub(PlayServiceStub):
@@ -77,6 +82,11 @@ class PlayServiceAsyncStub(PlayServiceStub):
     """Cuts the next pack of the caller's table. A player cuts a pack once, and no one waits for him."""
     Watch: _aio.UnaryStreamMultiCallable[_play_pb2.WatchRequest, _play_pb2.WatchResponse]  # type: ignore[assignment]
     """Tells the public events of a tournament and of chosen tables."""
+    FollowAccount: _aio.UnaryStreamMultiCallable[_play_pb2.FollowAccountRequest, _play_pb2.FollowAccountResponse]  # type: ignore[assignment]
+    """Tells the caller of all their tournaments, seats and turns, whoever made the entry. It has no cursor and no
+    end: it opens with the whole agenda, so after any loss just open it again. It names no card, replaces no
+    other stream, and takes no seat: one who has only this stream open can be a no-show.
+    """
 
 class PlayServiceServicer(metaclass=_abc_1.ABCMeta):
     """Playing and watching.
@@ -129,5 +139,16 @@ class PlayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_play_pb2.WatchResponse], _abc.AsyncIterator[_play_pb2.WatchResponse]]:
         """Tells the public events of a tournament and of chosen tables."""
+
+    @_abc_1.abstractmethod
+    def FollowAccount(
+        self,
+        request: _play_pb2.FollowAccountRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_play_pb2.FollowAccountResponse], _abc.AsyncIterator[_play_pb2.FollowAccountResponse]]:
+        """Tells the caller of all their tournaments, seats and turns, whoever made the entry. It has no cursor and no
+        end: it opens with the whole agenda, so after any loss just open it again. It names no card, replaces no
+        other stream, and takes no seat: one who has only this stream open can be a no-show.
+        """
 
 def add_PlayServiceServicer_to_server(servicer: PlayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from poque.v1 import tournament_pb2 as poque_dot_v1_dot_tournament__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18poque/v1/roll_call.proto\x12\x08poque.v1\x1a\x19poque/v1/tournament.proto\"S\n\x13ListRollCallRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"\x82\x01\n\x14ListRollCallResponse\x12%\n\x05lines\x18\x01 \x03(\x0b\x32\x16.poque.v1.RollCallLine\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\x12\x16\n\x0eno_shows_level\x18\x04 \x01(\x05\"j\n\x0cRollCallLine\x12\x1e\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x0f.poque.v1.Entry\x12\x11\n\tconnected\x18\x02 \x01(\x08\x12\x10\n\x08watching\x18\x03 \x01(\x08\x12\x15\n\rhas_connected\x18\x04 \x01(\x08\x32`\n\x0fRollCallService\x12M\n\x0cListRollCall\x12\x1d.poque.v1.ListRollCallRequest\x1a\x1e.poque.v1.ListRollCallResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18poque/v1/roll_call.proto\x12\x08poque.v1\x1a\x19poque/v1/tournament.proto\"S\n\x13ListRollCallRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"\x82\x01\n\x14ListRollCallResponse\x12%\n\x05lines\x18\x01 \x03(\x0b\x32\x16.poque.v1.RollCallLine\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\x12\x16\n\x0eno_shows_level\x18\x04 \x01(\x05\"z\n\x0cRollCallLine\x12\x1e\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x0f.poque.v1.Entry\x12\x11\n\tconnected\x18\x02 \x01(\x08\x12\x10\n\x08watching\x18\x03 \x01(\x08\x12\x15\n\rhas_connected\x18\x04 \x01(\x08\x12\x0e\n\x06online\x18\x05 \x01(\x08\x32`\n\x0fRollCallService\x12M\n\x0cListRollCall\x12\x1d.poque.v1.ListRollCallRequest\x1a\x1e.poque.v1.ListRollCallResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,7 +37,7 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTROLLCALLRESPONSE']._serialized_start=151
   _globals['_LISTROLLCALLRESPONSE']._serialized_end=281
   _globals['_ROLLCALLLINE']._serialized_start=283
-  _globals['_ROLLCALLLINE']._serialized_end=389
-  _globals['_ROLLCALLSERVICE']._serialized_start=391
-  _globals['_ROLLCALLSERVICE']._serialized_end=487
+  _globals['_ROLLCALLLINE']._serialized_end=405
+  _globals['_ROLLCALLSERVICE']._serialized_start=407
+  _globals['_ROLLCALLSERVICE']._serialized_end=503
 # @@protoc_insertion_point(module_scope)

@@ -95,6 +95,7 @@ class RollCallLine(_message.Message):
     CONNECTED_FIELD_NUMBER: _builtins.int
     WATCHING_FIELD_NUMBER: _builtins.int
     HAS_CONNECTED_FIELD_NUMBER: _builtins.int
+    ONLINE_FIELD_NUMBER: _builtins.int
     connected: _builtins.bool
     """Whether they have a player's stream open now: Play or Follow, as the web app's seat has."""
     watching: _builtins.bool
@@ -102,6 +103,10 @@ class RollCallLine(_message.Message):
     has_connected: _builtins.bool
     """Whether they have ever opened a player's stream in this tournament. One who has is no no-show.
     Where no-shows are removed, the start forgets a stream that opened over an hour before, until they act.
+    """
+    online: _builtins.bool
+    """Whether they have FollowAccount open now, as every page of the web app has, and so will be called to their
+    seat. That alone does not keep them from being a no-show.
     """
     @_builtins.property
     def entry(self) -> _tournament_pb2.Entry:
@@ -114,10 +119,11 @@ class RollCallLine(_message.Message):
         connected: _builtins.bool = ...,
         watching: _builtins.bool = ...,
         has_connected: _builtins.bool = ...,
+        online: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["connected", b"connected", "entry", b"entry", "has_connected", b"has_connected", "watching", b"watching"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["connected", b"connected", "entry", b"entry", "has_connected", b"has_connected", "online", b"online", "watching", b"watching"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fpoque/internal/v1/streams.proto\x12\x11poque.internal.v1\".\n\x15GetOpenStreamsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"=\n\x16GetOpenStreamsResponse\x12\x0f\n\x07players\x18\x01 \x03(\t\x12\x12\n\nspectators\x18\x02 \x03(\t2w\n\x0eStreamsService\x12\x65\n\x0eGetOpenStreams\x12(.poque.internal.v1.GetOpenStreamsRequest\x1a).poque.internal.v1.GetOpenStreamsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fpoque/internal/v1/streams.proto\x12\x11poque.internal.v1\"C\n\x15GetOpenStreamsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61\x63\x63ount_ids\x18\x02 \x03(\t\"M\n\x16GetOpenStreamsResponse\x12\x0f\n\x07players\x18\x01 \x03(\t\x12\x12\n\nspectators\x18\x02 \x03(\t\x12\x0e\n\x06online\x18\x03 \x03(\t2w\n\x0eStreamsService\x12\x65\n\x0eGetOpenStreams\x12(.poque.internal.v1.GetOpenStreamsRequest\x1a).poque.internal.v1.GetOpenStreamsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,9 +32,9 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'poque.internal.v1.streams_p
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_GETOPENSTREAMSREQUEST']._serialized_start=54
-  _globals['_GETOPENSTREAMSREQUEST']._serialized_end=100
-  _globals['_GETOPENSTREAMSRESPONSE']._serialized_start=102
-  _globals['_GETOPENSTREAMSRESPONSE']._serialized_end=163
-  _globals['_STREAMSSERVICE']._serialized_start=165
-  _globals['_STREAMSSERVICE']._serialized_end=284
+  _globals['_GETOPENSTREAMSREQUEST']._serialized_end=121
+  _globals['_GETOPENSTREAMSRESPONSE']._serialized_start=123
+  _globals['_GETOPENSTREAMSRESPONSE']._serialized_end=200
+  _globals['_STREAMSSERVICE']._serialized_start=202
+  _globals['_STREAMSSERVICE']._serialized_end=321
 # @@protoc_insertion_point(module_scope)

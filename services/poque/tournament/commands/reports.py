@@ -6,7 +6,7 @@ from poque.internal.v1.tournament_pb2 import Outcome
 from poque.runtime.process.credentials import HOUSE
 from poque.runtime.redis.writes import Write
 from poque.tournament import keys
-from poque.tournament.commands import views
+from poque.tournament.commands import engagements, views
 from poque.tournament.machine import prizes
 from poque.tournament.machine.outbox import Change, EntryNews, News, Why
 from poque.tournament.machine.state import Entry, Phase, Tournament
@@ -26,7 +26,7 @@ _OUTCOMES = (News.STARTED, News.FINISHED, News.CANCELLED)
 def report(t: Tournament) -> tuple[list[EventBatch], list[Write]]:
     """Events show things as they stand at the end of the step."""
     out = t.out
-    writes = _record_writes(t) + _ledger_writes(t)
+    writes = _record_writes(t) + _ledger_writes(t) + engagements.news_writes(t)
     if out.correction:
         corrected = views.tournament(t)
         return [], [

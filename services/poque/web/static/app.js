@@ -49,7 +49,8 @@ function takeInvitation() {
   const invitation = new URLSearchParams(location.hash.slice(1));
   if (!invitation.has("token")) return null;
   const id = invitation.get("tournament");
-  history.replaceState(null, "", id ? to.tournament(id) : to.lobby);
+  const club = invitation.get("club") === "members" ? to.club.members : to.club.events;
+  history.replaceState(null, "", id ? to.tournament(id) : invitation.has("club") ? club : to.lobby);
   keepToken(tokenIn(invitation.get("token")));
   account = null;
   return invitation;

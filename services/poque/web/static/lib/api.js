@@ -78,11 +78,11 @@ export function pause(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
-async function* exchange(method, request, { signal, bearer = token() }) {
+async function* exchange(method, request, { signal, bearer = token(), patienceMs = SILENCE_MS }) {
   const connection = new AbortController();
   const hangUp = () => connection.abort();
   signal?.addEventListener("abort", hangUp);
-  let watchdog = setTimeout(hangUp, SILENCE_MS);
+  let watchdog = setTimeout(hangUp, patienceMs);
   try {
     const response = await fetch(`poque.v1.${method}`, {
       method: "POST",
@@ -94,7 +94,7 @@ async function* exchange(method, request, { signal, bearer = token() }) {
     let end;
     for await (const [flags, message] of envelopes(response.body.getReader())) {
       clearTimeout(watchdog);
-      watchdog = setTimeout(hangUp, SILENCE_MS);
+      watchdog = setTimeout(hangUp, patienceMs);
       if (flags & END_OF_STREAM) end = message;
       else yield message;
     }

@@ -56,6 +56,8 @@ function open(title, content, buttons) {
     h("form", { method: "dialog" }, h("h2", title), content, h("div.row.end", buttons)),
     h("div.voice.unseen", { "aria-live": "polite" }),
   );
+  // One who has typed has seen the dialog, and may press Enter at once.
+  dialog.oninput = () => dialog.querySelector("[value=yes]")?.removeAttribute("aria-disabled");
   document.body.append(dialog);
   dialog.showModal();
   dialog.scrollTop = 0;

@@ -1,0 +1,42 @@
+"""What accounts' own streams are told of a tournament, and the word to gateways that it has changed."""
+
+from poque.internal.v1.engagements_pb2 import FindEngagementsRequest, FindEngagementsResponse
+from poque.runtime.redis.entry_news import news_of
+from poque.runtime.redis.writes import Write
+from poque.tournament.commands import views
+from poque.tournament.machine.outbox import EntryNews, News
+from poque.tournament.machine.state import Tournament
+from poque.wire.plan import timestamp
+
+_FOR_EVERYONE = frozenset(
+    (News.STARTED, News.BREAK, News.PAUSED, News.RESUMED, News.EDITED, News.FINISHED, News.CANCELLED)
+)
+
+
+def find(t: Tournament, request: FindEngagementsRequest) -> bytes:
+    response = FindEngagementsResponse()
+    if entries := [*filter(None, map(t.by_account.get, request.account_ids))]:
+        summary = views.tournament(t)
+        for entry in entries:
+            response.engagements.add(
+                tournament_id=t.id,
+                name=t.plan.name,
+                state=summary.state,
+                state_reason=summary.state_reason,
+                due_time=None if t.due_ms is None else summary.due_time,
+                entry=views.own_entry(t, entry),
+                join_time=None if entry.connected_ms is None else timestamp(entry.connected_ms),
+            )
+    return response.SerializeToString()
+
+
+def news_writes(t: Tournament) -> list[Write]:
+    if not t.by_account or t.out.correction:
+        return []
+    if not _FOR_EVERYONE.isdisjoint(t.out.notices):
+        return [news_of(t.id)]
+    # An entry that passes to another account in a merge has only a line in the record.
+    numbers = {each.entry for each in t.out.notices if isinstance(each, EntryNews)}
+    numbers |= {line.entry for line in t.out.record if line.entry}
+    accounts = {t.entries[number].account_id for number in numbers} - {""}
+    return [news_of(t.id, accounts)] if accounts else []
