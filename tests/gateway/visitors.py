@@ -3,12 +3,11 @@
 from contextlib import contextmanager
 
 from poque.v1.platform_pb2 import UpdatePlatformSettingsRequest
-from poque.v1.platform_pb2_grpc import PlatformServiceStub
 
 
 def set_public_reading(platform, *, is_on):
     request = UpdatePlatformSettingsRequest(settings={"public_reading": is_on})
-    PlatformServiceStub(platform.client().channel).UpdatePlatformSettings(request)
+    platform.client().platform.UpdatePlatformSettings(request)
 
 
 @contextmanager

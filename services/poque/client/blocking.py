@@ -27,6 +27,7 @@ from poque.v1.history_pb2_grpc import HistoryServiceStub
 from poque.v1.live_director_pb2_grpc import LiveDirectorServiceStub
 from poque.v1.lobby_pb2_grpc import LobbyServiceStub
 from poque.v1.notices_pb2_grpc import NoticeServiceStub
+from poque.v1.platform_pb2_grpc import PlatformServiceStub
 from poque.v1.play_pb2_grpc import PlayServiceStub
 from poque.v1.roll_call_pb2_grpc import RollCallServiceStub
 from poque.v1.roster_pb2_grpc import RosterServiceStub
@@ -80,6 +81,7 @@ class Client:
         self.live_director = LiveDirectorServiceStub(self.channel)
         self.lobby = LobbyServiceStub(self.channel)
         self.notices = NoticeServiceStub(self.channel)
+        self.platform = PlatformServiceStub(self.channel)
         self.play = PlayServiceStub(self.channel)
         self.rosters = RosterServiceStub(self.channel)
         self.roll_call = RollCallServiceStub(self.channel)

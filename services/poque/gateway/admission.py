@@ -3,6 +3,8 @@
 from poque.errors import Code, Refusal
 from poque.gateway.accounts.store import Accounts
 from poque.gateway.limits import REQUESTS_A_SECOND, SIGN_UPS_A_SECOND, RateLimit
+from poque.gateway.visitors import VISITOR
+from poque.gateway.visitors.access import Visitors, token_missing
 from poque.runtime.process.credentials import HOUSE, Credentials, token_hash
 from poque.runtime.rpc.guard import OPEN_TO_ALL, Metadata, bearer_token
 from poque.runtime.rpc.rights import require_director
@@ -34,10 +36,10 @@ _FOR_THE_HOUSE = "/poque.v1.PlayService/Play"
 
 
 class Admission:
-    def __init__(self, accounts: Accounts, credentials: Credentials) -> None:
+    def __init__(self, accounts: Accounts, credentials: Credentials, visitors: Visitors) -> None:
         self.requests = RateLimit(REQUESTS_A_SECOND, saved_s=2)
         self._sign_ups = RateLimit(SIGN_UPS_A_SECOND, saved_s=60)
-        self._accounts = accounts
+        self._accounts, self._visitors = accounts, visitors
         self._house_hashes = credentials.callers
 
     async def admit(self, method: str, metadata: Metadata) -> Account:
@@ -47,8 +49,9 @@ class Admission:
         if method.startswith(OPEN_TO_ALL):
             return Account()
         if not (token := bearer_token(metadata)):
-            message = "Send your token as the metadata `authorization: Bearer TOKEN`."
-            raise Refusal(Code.UNAUTHENTICATED, "TOKEN_MISSING", message)
+            if await self._visitors.may_call(method):
+                return Account(id=VISITOR)
+            raise token_missing()
         hashed = token_hash(token)
         if hashed in self._house_hashes and method == _FOR_THE_HOUSE:
             return Account(id=HOUSE, name="The house", role=ROLE_PLAYER, bot=True)

@@ -6,26 +6,45 @@ from collections.abc import AsyncIterator
 from poque.gateway.accounts.store import Accounts
 from poque.gateway.connections import Connections
 from poque.gateway.sockets import peer_of_grpc, plain_peer
+from poque.gateway.visitors import VISITOR, is_visitor
+from poque.gateway.visitors.access import Visitors
+from poque.gateway.visitors.limits import OF_A_HOST, OF_ALL, VisitorLimit
 from poque.gateway.workload import Ticket, Workload
 from poque.runtime.process.credentials import token_hash
 from poque.runtime.rpc.door import Peer
 from poque.v1.account_pb2 import ROLE_DIRECTOR, Account
+from poque.wire.hosts import is_loopback
 
 
 class Entrance:
-    def __init__(self, accounts: Accounts, connections: Connections, workload: Workload) -> None:
+    """`own_host` is the gateway's address, from which its web bridge calls."""
+
+    def __init__(
+        self,
+        accounts: Accounts,
+        connections: Connections,
+        workload: Workload,
+        visitors: Visitors,
+        own_host: str,
+    ) -> None:
         self._accounts, self._connections, self._workload = accounts, connections, workload
+        self._visitors, self._own_host = visitors, own_host
+        self._each_host, self._all_hosts = VisitorLimit(OF_A_HOST), VisitorLimit(OF_ALL)
 
     def enter(
         self, method: str, account: Account, peer: str
     ) -> contextlib.AbstractAsyncContextManager[Ticket]:
+        if is_visitor(account):
+            return self._enter_as_visitor(method, peer_of_grpc(peer))
         return self._enter(method, account, peer_of_grpc(peer), by_web=False)
 
     @contextlib.asynccontextmanager
     async def enter_by_web(self, method: str, token: str, peer: Peer, host: str) -> AsyncIterator[Ticket]:
-        account = await self._holder_of(token)
-        async with self._enter(method, account, plain_peer(peer), by_web=True, host=host) as ticket:
-            yield ticket
+        account, peer = await self._holder_of(token), plain_peer(peer)
+        is_visit = not token and await self._visitors.may_call(method)
+        with self._each_host.call(method, host or peer[0]) if is_visit else contextlib.nullcontext():
+            async with self._enter(method, account, peer, by_web=True, counted_as=host) as ticket:
+                yield ticket
 
     async def is_director(self, token: str) -> bool:
         return (await self._holder_of(token)).role == ROLE_DIRECTOR
@@ -34,11 +53,22 @@ class Entrance:
         return (token and await self._accounts.holder_of(token_hash(token))) or Account()
 
     @contextlib.asynccontextmanager
+    async def _enter_as_visitor(self, method: str, peer: Peer) -> AsyncIterator[Ticket]:
+        """However many hosts they have, the visitors of each port have one player's share of the time."""
+        # The bridge's calls were counted by host as they came to it.
+        is_bridged = is_loopback(peer[0]) or peer[0] == self._own_host
+        of_host = contextlib.nullcontext() if is_bridged else self._each_host.call(method, peer[0])
+        crowd = f"{VISITOR} by {'web' if is_bridged else 'gRPC'}"
+        with of_host, self._all_hosts.call(method):
+            async with self._enter(method, Account(), peer, by_web=False, counted_as=crowd) as ticket:
+                yield ticket
+
+    @contextlib.asynccontextmanager
     async def _enter(
-        self, method: str, account: Account, peer: Peer, *, by_web: bool, host: str = ""
+        self, method: str, account: Account, peer: Peer, *, by_web: bool, counted_as: str = ""
     ) -> AsyncIterator[Ticket]:
         # With no token, only their hosts tell callers apart.
-        caller, is_director = account.id or host or peer[0], account.role == ROLE_DIRECTOR
+        caller, is_director = account.id or counted_as or peer[0], account.role == ROLE_DIRECTOR
         with self._connections.call(peer, account):
             async with self._workload.turn(method, caller, is_director=is_director, by_web=by_web) as ticket:
                 yield ticket

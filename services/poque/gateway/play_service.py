@@ -16,6 +16,8 @@ from poque.gateway.accounts.store import Accounts
 from poque.gateway.admission import bad_token
 from poque.gateway.listener import Listener
 from poque.gateway.session import Backends, Send, Session
+from poque.gateway.visitors import VISITOR, is_visitor
+from poque.gateway.visitors.access import Visitors
 from poque.gateway.workload import Workload
 from poque.internal.v1.table_pb2 import PlayerCut, TableCommand
 from poque.runtime.journal.answers import Answer
@@ -40,13 +42,19 @@ ACTION_SECONDS = Histogram(
 
 class PlayService(PlayServiceServicer):
     def __init__(
-        self, backends: Backends, accounts: Accounts, requests: limits.RateLimit, workload: Workload
+        self,
+        backends: Backends,
+        accounts: Accounts,
+        requests: limits.RateLimit,
+        workload: Workload,
+        visitors: Visitors,
     ) -> None:
         self._backends = backends
         self._tables = backends.tables
         self._accounts = accounts
         self._requests = requests
         self._workload = workload
+        self._visitors = visitors
         self._listeners: set[Listener] = set()
         self._streams_of: Counter[str] = Counter()
         STREAMS.set_function(lambda: len(self._listeners))
@@ -69,11 +77,12 @@ class PlayService(PlayServiceServicer):
         await self._stream(join.tournament_id, join.cursor, join, listener, context.write)
 
     async def Watch(self, request: api.WatchRequest, context: Any) -> None:  # type: ignore[override]
+        send = self._visitors.watching(request, context.write) if is_visitor(caller()) else context.write
         if len(request.tables) > limits.TABLES_A_WATCH:
             message = f"One stream watches at most {limits.TABLES_A_WATCH} tables."
             raise Refusal(Code.INVALID_ARGUMENT, "TOO_MANY_ITEMS", message)
         listener = _listener(context, request, tables=[_checked_table(table) for table in request.tables])
-        await self._stream(request.tournament_id, request.cursor, None, listener, context.write)
+        await self._stream(request.tournament_id, request.cursor, None, listener, send)
 
     async def Act(self, request: api.ActRequest, context: Any) -> api.ActResponse:
         await self._tables.call(
@@ -97,7 +106,7 @@ class PlayService(PlayServiceServicer):
                 listener.end_if_stalled()
                 if listener.told_at < quiet_since:
                     listener.has_news.set()
-            players = [listener for listener in self._listeners if listener.account_id != HOUSE]
+            players = [each for each in self._listeners if each.account_id not in (HOUSE, VISITOR)]
             self._workload.playing = {player.account_id for player in players if player.entries}
             try:
                 revoked = await self._accounts.revoked_among([player.hashed_token for player in players])

@@ -16,10 +16,12 @@ from poque.gateway.entrance import Entrance
 from poque.gateway.feeds import Feeds
 from poque.gateway.forwarding import FORWARDED, add_forwarded_services
 from poque.gateway.limits import UNREAD_BYTES
+from poque.gateway.platform_service import PlatformService
 from poque.gateway.play_service import PlayService
 from poque.gateway.probes import Probes
 from poque.gateway.roll_call import RollCall
 from poque.gateway.session import Backends
+from poque.gateway.visitors.access import Visitors
 from poque.gateway.workload import Workload
 from poque.internal.v1.streams_pb2_grpc import add_StreamsServiceServicer_to_server
 from poque.runtime.cluster.roll import Listeners
@@ -31,6 +33,7 @@ from poque.runtime.rpc.guard import Guard
 from poque.v1.account_pb2_grpc import add_AccountServiceServicer_to_server
 from poque.v1.calendar_pb2_grpc import add_CalendarServiceServicer_to_server
 from poque.v1.chat_pb2_grpc import add_ChatServiceServicer_to_server
+from poque.v1.platform_pb2_grpc import add_PlatformServiceServicer_to_server
 from poque.v1.play_pb2_grpc import add_PlayServiceServicer_to_server
 from poque.v1.roll_call_pb2_grpc import add_RollCallServiceServicer_to_server
 from poque.v1.roster_pb2_grpc import add_RosterServiceServicer_to_server
@@ -44,6 +47,7 @@ PUBLIC_SERVICES = (
     "poque.v1.ChatService",
     "poque.v1.RosterService",
     "poque.v1.RollCallService",
+    "poque.v1.PlatformService",
     *(each.full_name for each in FORWARDED),
 )
 
@@ -53,16 +57,17 @@ async def serve(settings: Settings) -> None:
     tables = Router(service, "table")
     service.health = Probes(service, tables)
     accounts, feeds = Accounts(service.redis), Feeds(service.redis)
-    admission = Admission(accounts, service.credentials)
+    visitors = Visitors(service.redis)
+    admission = Admission(accounts, service.credentials, visitors)
     connections, workload = Connections(service.problems), Workload()
-    entrance = Entrance(accounts, connections, workload)
+    entrance = Entrance(accounts, connections, workload, visitors, settings.reachable_host())
     # Its internal port serves the public API too, without TLS, to the house bots and the web app.
     service.server = server = service.new_server(Guard(admission.admit, entrance), _options(connections))
 
     chat = ChatService(service)
     add_ChatServiceServicer_to_server(chat, server)
     backends = Backends(feeds, service.peers, tables, chat.rooms)
-    play = PlayService(backends, accounts, admission.requests, workload)
+    play = PlayService(backends, accounts, admission.requests, workload, visitors)
     add_PlayServiceServicer_to_server(play, server)
     membership = Membership(accounts, service.peers)
     account_service = AccountService(accounts, membership, sign_up_is_open=settings.sign_up == "open")
@@ -73,6 +78,7 @@ async def serve(settings: Settings) -> None:
     add_StreamsServiceServicer_to_server(roll_call, server)
     calendar = CalendarService(service)
     add_CalendarServiceServicer_to_server(calendar, server)
+    add_PlatformServiceServicer_to_server(PlatformService(service.redis, visitors), server)
     add_forwarded_services(service, accounts)
     reflection.enable_server_reflection(
         (*PUBLIC_SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME), server
