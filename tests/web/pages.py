@@ -2,7 +2,7 @@
 
 import re
 
-TURN = "form.controls:has(.deeds button:enabled)"
+TURN = "form.controls:has(.deeds button:enabled):not(:has(.deeds [aria-disabled]))"
 _COVERED = """() => {
     const parts = [...document.querySelectorAll(`.holding .card, .held small, .board, .plate, .stack, .marker,
         .remark, .wager, .pot, .lettering, .bar, .rail button`)];
