@@ -3,6 +3,8 @@ import globals from "globals";
 
 const APP = "services/poque/web/static";
 
+const VENDORED = "**/vendor/";
+
 // The first release's files are not linted. Any file that is added is.
 const FIRST_RELEASE = [
   "examples/node-bot/bot.js",
@@ -14,7 +16,7 @@ const FIRST_RELEASE = [
 ];
 
 export default [
-  { ignores: [...FIRST_RELEASE, ".venv", "build", "dist"] },
+  { ignores: [...FIRST_RELEASE, VENDORED, ".venv", "build", "dist"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" } },
   { files: [`${APP}/**`], languageOptions: { globals: globals.browser } },

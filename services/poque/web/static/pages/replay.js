@@ -6,12 +6,12 @@ import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { dayAndTime } from "../lib/time.js";
 import { isOver, stakesWords } from "../lib/words.js";
+import { proofBox, verdictOn } from "../proof/verdict.js";
 import { felt } from "../table/felt.js";
 import { rankingButton } from "../table/ranking.js";
 import { listenForKeys } from "../table/room.js";
-import { RunOut } from "../table/run-out.js";
-import { linesOf, storyBox } from "../table/story.js";
-import { after, emptyView } from "../table/view.js";
+import { stepsOf } from "../table/steps.js";
+import { storyBox } from "../table/story.js";
 
 export async function replayPage({ show, signal, account }, tournamentId, table, hand) {
   const { tournament, entry } = await call("LobbyService/GetTournament", { tournamentId });
@@ -19,15 +19,13 @@ export async function replayPage({ show, signal, account }, tournamentId, table,
     isDirector(account) && isOver(tournament) ? "VIEWPOINT_ORGANISER" : "VIEWPOINT_UNSPECIFIED";
   const history = await call("HistoryService/GetHand", { tournamentId, table, hand, viewpoint });
   const steps = stepsOf(history.events, entry?.number);
-  const file = URL.createObjectURL(new Blob([history.phhs], { type: "text/plain" }));
-  signal.addEventListener("abort", () => URL.revokeObjectURL(file));
   const title = `Table ${table}, hand ${hand}`;
   const last = steps.length - 1;
-  let at = 0;
+  let [at, verdict] = [0];
 
   function go(step) {
     at = Math.max(0, Math.min(last, step));
-    const { view, lines, known } = steps[at];
+    const { view, lines, known, thrown } = steps[at];
     // A disabled button would drop the keyboard's focus.
     const button = (text, step) =>
       h("button", { "aria-disabled": step === at, onclick: () => go(step) }, text);
@@ -52,7 +50,7 @@ export async function replayPage({ show, signal, account }, tournamentId, table,
           ),
           rankingButton(view.hand),
         ),
-        h("div.floor", felt(view, { me: entry?.number, known })),
+        h("div.floor", felt(view, { me: entry?.number, known, thrown })),
         h(
           "div.rail",
           h(
@@ -67,7 +65,7 @@ export async function replayPage({ show, signal, account }, tournamentId, table,
             ),
           ),
         ),
-        h("aside.sheet.side", storyBox(lines), proof(history, file, `table-${table}-hand-${hand}.phhs`)),
+        h("aside.sheet.side", storyBox(lines), proofBox(verdict)),
       ),
     );
   }
@@ -78,46 +76,11 @@ export async function replayPage({ show, signal, account }, tournamentId, table,
     return step !== undefined;
   });
   go(0);
-}
-
-/** A step for each action, each fresh deal of cards or round, and the result. */
-function stepsOf(events, me) {
-  const steps = [];
-  let [view, lines, known] = [emptyView(0), [], {}];
-  const runOut = new RunOut();
-  events.forEach((event, index) => {
-    const before = view.hand;
-    if (runOut.pauseBefore(event)) steps.push({ view, lines, known });
-    lines = [...lines, ...linesOf(event, view)];
-    if (event.cardsReceived) known = { ...known, [event.toEntry]: event.cardsReceived.cards };
-    if (!event.cardsReceived || event.toEntry === me) view = after(view, event);
-    const state = event.handState;
-    const addsNothing =
-      events[index - 1]?.acted && state?.round === before.round && state?.phase === before.phase;
-    const isDealt = state && state.phase !== "PHASE_SHUFFLE" && state.phase !== "PHASE_SHOWDOWN";
-    if (addsNothing) steps.pop();
-    if (event.acted || event.handEnded || addsNothing || isDealt) steps.push({ view, lines, known });
+  verdict = await verdictOn(history, {
+    tournamentId,
+    table: Number(table),
+    hand: Number(hand),
+    me: entry?.number,
   });
-  return steps;
-}
-
-function proof({ verified, problem }, href, download) {
-  return h(
-    "div.choices.proof",
-    h(
-      "strong",
-      { class: verified ? "sound" : "problem" },
-      verified ? "✓ The proof verifies" : "✗ The proof fails",
-    ),
-    verified
-      ? h("p", "The cards shown are those that the dealer was bound to before the cut.")
-      : h("p", problem),
-    h(
-      "p.quiet",
-      "That is the platform's own word. To be sure, run ",
-      h("code", "poque verify"),
-      " on the history.",
-    ),
-    h("a.button.small", { href, download }, "Save the history"),
-  );
+  go(at);
 }

@@ -12,9 +12,19 @@ const KEPT_LINES = 150;
 export function linesOf(event, view) {
   const [kind, content] = kindOf(event);
   // The isolates keep a name in a right-to-left script from reordering its sentence.
-  const who = (entry) => `\u2068${view.names[entry]?.name ?? `Entry ${entry}`}\u2069`;
-  const told = [SENTENCES[kind]?.(content, who, view)].flat().filter(Boolean);
-  return told.map((text) => ({ text, kind }));
+  const who = (entry) => {
+    const { name = `Entry ${entry}`, mark } = view.names[entry] ?? {};
+    return `\u2068${name}\u2069${mark ? ` ${mark}` : ""}`;
+  };
+  const told = [SENTENCES[kind]?.(content, who, view, event)].flat().filter(Boolean);
+  const returned = kind === "handEnded" && content.pots.some((pot) => pot.amount) ? content.returned : [];
+  return [
+    ...returned.map(({ entry, amount }) => ({
+      text: `${who(entry)} takes back ${figure(amount)} that no one matched.`,
+      kind: "returned",
+    })),
+    ...told.map((text) => ({ text, kind })),
+  ];
 }
 
 const SENTENCES = {
@@ -31,6 +41,15 @@ const SENTENCES = {
   cardsDealt: ({ entry, cards }, who) => {
     const faced = cards.filter((card) => card !== UNSEEN);
     return faced.length > 0 && `${who(entry)} is dealt ${cardsInBrief(faced)}.`;
+  },
+  cardsReceived: ({ cards }, who, { hand, cards: held }, { toEntry }) => {
+    if (hand?.phase !== "PHASE_DRAW") return null;
+    const [thrown, served] = [without(held, cards), without(cards, held)];
+    const parts = [
+      thrown.length > 0 && `discards ${cardsInBrief(arranged(thrown))}`,
+      served.length > 0 && `${playerOf(hand, toEntry)?.folded ? "sees" : "is dealt"} ${cardsInBrief(served)}`,
+    ].filter(Boolean);
+    return parts.length > 0 && `${who(toEntry)} ${parts.join(" and ")}.`;
   },
   acted: ({ move, stack }, who, { hand }) => {
     const isAllIn = stack === 0 && /CALL|RAISE/.test(move.kind);
@@ -58,14 +77,18 @@ const SENTENCES = {
   },
 };
 
-function deed({ kind, amount, bringIn }, hand) {
+const without = (cards, others) => cards.filter((card) => !others.includes(card));
+const playerOf = (hand, entry) => hand.players.find((player) => player.entry === entry);
+
+function deed({ entry, kind, amount, bringIn }, hand) {
   switch (kind) {
     case "ACTION_KIND_FOLD":
       return "folds";
     case "ACTION_KIND_CHECK":
       return hand.needsOpeners ? "passes" : "checks";
     case "ACTION_KIND_CALL":
-      return `${bringIn ? "brings it in for" : "calls"} ${figure(amount)}`;
+      // A move has the player's whole bet in the round, and a call is of what it adds.
+      return `${bringIn ? "brings it in for" : "calls"} ${figure(amount - playerOf(hand, entry).bet)}`;
     case "ACTION_KIND_RAISE":
       return `${raiseVerb(hand, amount).toLowerCase().replace(/^\w+/, "$&s")} ${figure(amount)}`;
     case "ACTION_KIND_DRAW":
