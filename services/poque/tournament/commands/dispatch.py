@@ -13,7 +13,7 @@ from poque.runtime.redis.feed import feed_key
 from poque.runtime.redis.keys import LATE_CHANGES_KEY, MOVED_TOURNAMENTS_KEY
 from poque.runtime.rpc.ids import tournament_not_found
 from poque.tournament import keys
-from poque.tournament.commands import erasure, orders, seats, views
+from poque.tournament.commands import engagements, erasure, orders, seats, views
 from poque.tournament.commands.acts import ACTS, new_tournament
 from poque.tournament.commands.members import changes_in
 from poque.tournament.commands.orders import Order
@@ -146,6 +146,9 @@ class TournamentMachine:
                 return erasure.erase(t, self._receipts, message.erase, now_ms, is_dormant=self.dormant)
             case "get_state":
                 return Step(snapshot.dump(t), changed=False)
+            case "find_engagements":
+                t.now_ms = now_ms
+                return Step(engagements.find(t, message.find_engagements), changed=False)
             case "attend":
                 return self._attend(t, message.attend, message.caller, now_ms)
             case _ if kind in READS:
