@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from poque.archive.backups import Backups
+from poque.runtime.redis.backups import Backups
 from poque.archive.watch import lack_of_room, overdue
 
 HOUR, GIB = 3_600_000, 1 << 30

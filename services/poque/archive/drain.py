@@ -33,6 +33,7 @@ end
 class Drain:
     def __init__(self, redis: Redis, database: Database, keeper: Keeper) -> None:
         self.keeper = keeper
+        self.last_id = database.last_id()
         self._redis = redis
         self._database = database
         self._trim = redis.register_script(_TRIM)
@@ -77,6 +78,7 @@ class Drain:
                     last_id = await loop.run_in_executor(self._thread, self._store, records)
                 # The file may have gone while they were written.
                 self.keeper.require_sound()
+                self.last_id = last_id
                 await self._trim([HANDS_KEY, PAIRING_KEY], [len(records), records[-1], last_id])
                 ARCHIVED.inc(len(records))
                 if len(records) < BATCH:

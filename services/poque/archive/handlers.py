@@ -2,14 +2,15 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from typing import TypeVar
 
 from poque.archive.database import Choice, Database
 from poque.archive.drain import Drain
 from poque.archive.export import Export, History, Reader
+from poque.archive.my_hands import MyHands
 from poque.archive.pages import Listing, Page
 from poque.archive.records import events_of, summary_of
 from poque.errors import BadInput, Code, Refusal
@@ -32,8 +33,8 @@ Result = TypeVar("Result")
 
 
 class Histories(history_pb2_grpc.HistoryServiceServicer):
-    def __init__(self, peers: Peers, drain: Drain, database: Database) -> None:
-        self._peers, self._drain, self._database = peers, drain, database
+    def __init__(self, peers: Peers, drain: Drain, database: Database, my_hands: MyHands) -> None:
+        self._peers, self._drain, self._database, self._my_hands = peers, drain, database, my_hands
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="export")
         self._calls = 0
 
@@ -49,6 +50,14 @@ class Histories(history_pb2_grpc.HistoryServiceServicer):
                 next_page_token=page.token_after(len(page.records)),
                 total_size=page.total,
             )
+
+    async def ListMyHands(self, request: api.ListMyHandsRequest, context: object) -> api.ListMyHandsResponse:
+        with self._admitted():
+            if request.tournament_id:
+                await self._lobby(request.tournament_id)
+            await self._drain.catch_up()
+            with self._drain.keeper.using():
+                return await self._my_hands.page(caller(), request)
 
     async def GetHand(self, request: api.GetHandRequest, context: object) -> api.GetHandResponse:
         if request.table < 1 or request.hand < 1:
@@ -84,25 +93,31 @@ class Histories(history_pb2_grpc.HistoryServiceServicer):
 
     @asynccontextmanager
     async def _serving(self, tournament_id: str, viewpoint: api.Viewpoint.ValueType) -> AsyncIterator[Reader]:
+        with self._admitted():
+            reader = grant(viewpoint, caller(), await self._lobby(tournament_id))
+            # After the question, so that a tournament that is over has all its hands here.
+            await self._drain.catch_up()
+            with self._drain.keeper.using():
+                yield reader
+
+    @contextmanager
+    def _admitted(self) -> Iterator[None]:
         if self._calls >= MOST_CALLS:
             message = "Too many calls are waiting for histories. Try again shortly."
             raise Refusal(Code.RESOURCE_EXHAUSTED, "ARCHIVE_BUSY", message)
         self._calls += 1
         try:
-            request = GetTournamentRequest(tournament_id=tournament_id)
-            answer = await self._peers.call(
-                "tournament", "/poque.v1.LobbyService/GetTournament", request, caller()
-            )
-            reader = grant(viewpoint, caller(), GetTournamentResponse.FromString(answer))
-            # After the question, so that a tournament that is over has all its hands here.
-            await self._drain.catch_up()
-            with self._drain.keeper.using():
-                yield reader
+            yield
         except sqlite3.OperationalError as error:
             message = f"The archive cannot use its disk ({error}). Tell its operator."
             raise Refusal(Code.UNAVAILABLE, "UNAVAILABLE", message) from None
         finally:
             self._calls -= 1
+
+    async def _lobby(self, tournament_id: str) -> GetTournamentResponse:
+        request = GetTournamentRequest(tournament_id=tournament_id)
+        answer = await self._peers.call("tournament", "/poque.v1.LobbyService/GetTournament", request, caller())
+        return GetTournamentResponse.FromString(answer)
 
     async def _page(self, listing: Listing, size: int, token: str = "") -> Page:
         return await self._work(lambda: Page(self._database, listing, size, token))

@@ -22,17 +22,26 @@ class Listing(NamedTuple):
     viewpoint: int = 0
 
     def token(self, span: Span) -> str:
-        packed = _SPAN.pack(*span)
-        return urlsafe_b64encode(packed + zlib.crc32(packed + repr(self).encode()).to_bytes(4)).decode()
+        return token_of(_SPAN, span, self)
 
     def span(self, token: str) -> Span:
-        try:
-            span = Span(*_SPAN.unpack_from(urlsafe_b64decode(token)))
-        except (ValueError, struct.error):
-            span = Span(0, 0, 0)
-        if self.token(span) != token:
-            raise bad_page_token()
-        return span
+        return Span(*read_token(_SPAN, token, self))
+
+
+def token_of(layout: struct.Struct, numbers: tuple[int, ...], listing: object) -> str:
+    """Its checksum ties it to the listing."""
+    packed = layout.pack(*numbers)
+    return urlsafe_b64encode(packed + zlib.crc32(packed + repr(listing).encode()).to_bytes(4)).decode()
+
+
+def read_token(layout: struct.Struct, token: str, listing: object) -> tuple[int, ...]:
+    try:
+        numbers = layout.unpack_from(urlsafe_b64decode(token))
+    except (ValueError, struct.error):
+        raise bad_page_token() from None
+    if token_of(layout, numbers, listing) != token:
+        raise bad_page_token()
+    return numbers
 
 
 class Page:

@@ -2,7 +2,7 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -70,6 +70,10 @@ class PastHandlers(PastServiceServicer):
         wanted = max(0, ending.end - request.first) if request.HasField("first") else 0
         del ending.entries[: max(0, len(ending.entries) - wanted)]
         return pb.GetEndingResponse(ending=ending)
+
+    async def summaries(self, ids: Collection[str]) -> dict[str, bytes]:
+        """For the archive's own use."""
+        return await asyncio.get_running_loop().run_in_executor(self._thread, self._past.summaries, ids)
 
     async def _write(self, context: Any, put: Callable[[], None]) -> None:
         """The answer lets Redis forget, so it is given only for a file that is still sound."""

@@ -14,6 +14,7 @@ from poque.narration.hand_views import HandViews
 from poque.narration.narrator import Narrator, pack_opened
 from poque.rules.hand import Hand
 from poque.rules.stock import Stock
+from poque.runtime.process.telemetry import log
 from poque.v1.event_pb2 import Event
 from poque.v1.history_pb2 import HandSummary
 from poque.v1.table_pb2 import Sitter, TableView
@@ -31,6 +32,16 @@ def play_again(record: HandRecord) -> Stock:
     for _ in _steps(stock, record):
         pass
     return stock
+
+
+def played_if_possible(record: HandRecord) -> Hand | None:
+    """For a list, from which one spoilt record must not keep all the others."""
+    try:
+        return play_again(record).hand
+    except Exception as error:
+        # Its message might name a card.
+        log.warning("a hand cannot be played again", tournament=record.tournament_id, cause=type(error).__name__)
+        return None
 
 
 def turns_of(record: HandRecord) -> Iterator[tuple[Hand, int]]:
@@ -128,7 +139,7 @@ def events_of(record: HandRecord, viewer: Viewer) -> list[Event]:
     narrator = Narrator(views, buffer)
 
     sitters = [
-        Sitter(entry=who.entry, seat=who.seat, name=who.name, bot=who.bot, stack=player.stack)
+        Sitter(entry=who.entry, seat=who.seat, name=who.name, bot=who.bot, stack=player.stack, bounty=who.bounty)
         for who, player in zip(players, order.players, strict=True)
     ]
     buffer.add_public(Event(table_state=TableView(seat_count=order.seating.seat_count, sitters=sitters)))

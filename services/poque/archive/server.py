@@ -13,7 +13,9 @@ from poque.archive.erasure import ArchiveErasures
 from poque.archive.fair_play.service import FairPlay
 from poque.archive.faults import READ_ERRORS
 from poque.archive.handlers import Histories
+from poque.archive.indexer import Indexer
 from poque.archive.keeper import Keeper, Unsound
+from poque.archive.my_hands import MyHands
 from poque.archive.pairing import NotAnArchive, extent_of, pair
 from poque.archive.past_service import PastHandlers
 from poque.archive.watch import watch
@@ -79,14 +81,17 @@ async def _paired(service: Service, keeper: Keeper, stack: ExitStack) -> Databas
 def _open(service: Service, keeper: Keeper, written: Database, stack: ExitStack) -> Drain:
     read = stack.enter_context(closing(Database(written.file)))
     drain = stack.enter_context(closing(Drain(service.redis, written, keeper)))
-    histories = stack.enter_context(closing(Histories(service.peers, drain, read)))
     past = stack.enter_context(closing(PastHandlers(service, keeper)))
+    indexer = stack.enter_context(closing(Indexer(written.file, drain)))
+    my_hands = MyHands(service.redis, indexer, past)
+    histories = stack.enter_context(closing(Histories(service.peers, drain, read, my_hands)))
     past_pb2_grpc.add_PastServiceServicer_to_server(past, service.server)
     history_pb2_grpc.add_HistoryServiceServicer_to_server(histories, service.server)
     archive_pb2_grpc.add_ArchiveServiceServicer_to_server(Copies(service, drain), service.server)
     fair_play = stack.enter_context(closing(FairPlay(service, drain)))
     fair_play_pb2_grpc.add_FairPlayServiceServicer_to_server(fair_play, service.server)
     service.spawn(drain.run())
+    service.spawn(indexer.run())
     service.spawn(ArchiveErasures(service, drain).run())
     return drain
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from prometheus_client import Gauge
 
-from poque.archive.backups import Backups, read_backups
+from poque.runtime.redis.backups import Backups, read_backups
 from poque.archive.drain import Drain
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.service import Service

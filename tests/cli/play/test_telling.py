@@ -11,7 +11,8 @@ from poque.client import Turn
 from poque.rules.games import GAMES
 from poque.v1.event_pb2 import Event
 from tests.client.turns import make_turn
-from tests.fairness.room import Room
+from tests.fairness.room import Room, varied_room
+from tests.history.telling import bets_in, bets_replayed
 
 CARD = r"[2-9TJQKA][cdhs]"
 SAID = {
@@ -38,6 +39,18 @@ def test_every_game_is_told(name):
     for pattern in (f"The game is {name}: ", "Your turn: ", r" wins \d", *SAID.get(name, ())):
         assert re.search(pattern, text), pattern
     assert not re.search(r"\?\?| acts\b|: \.|\(\)|Draw [04]", text)
+
+
+def test_each_bet_is_told_as_poque_replay_tells_it():
+    deeds = set()
+    for hand in varied_room(60).hands:
+        narrator = Narrator()
+        sitters = [{"entry": entry, "name": f"Player {entry}"} for entry in hand.entries]
+        narrator.lines(Event(table_state={"sitters": sitters}))
+        lines = [line for event in hand.events for line in narrator.lines(event)]
+        assert bets_in(lines) == bets_replayed(hand)
+        deeds |= {deed for _, deed, _ in bets_in(lines)}
+    assert len(deeds) == 9
 
 
 def test_a_board_is_told_whole_to_one_who_comes_in_mid_hand_and_is_gone_in_the_next():

@@ -9,7 +9,7 @@ from datetime import datetime
 
 from poque.runtime.process.credentials import HOUSE
 from poque.tournament.results.ratings import rate_all
-from poque.v1 import lobby_pb2
+from poque.v1 import history_pb2, lobby_pb2
 from poque.v1.season_pb2 import Rating
 from tests.platform import wait_for
 from tests.releases.stored import answers
@@ -119,6 +119,25 @@ def test_those_that_were_over_move_to_the_archive_and_answer_as_the_release_did(
     assert_same(as_rated_today(pinned), answers.lobby(opened.club, pinned.ids.values()))
     for name in over:
         assert_ledger_balances(opened, pinned.ids[name])
+
+
+def test_a_players_old_hands_are_listed_as_theirs_under_their_tournaments_names(opened):
+    client = opened.club.players[answers.EXPORTER]
+
+    def listed():
+        pages = list(client.pages(client.history.ListMyHands, history_pb2.ListMyHandsRequest()))
+        return not any(page.incomplete for page in pages) and [each for page in pages for each in page.hands]
+
+    mine = wait_for(listed, "the index")
+    found = {(each.tournament_id, each.tournament_name, each.hand.table, each.hand.number) for each in mine}
+    # More may have been played since.
+    assert found >= {
+        (state["tournament"]["id"], state["tournament"]["settings"]["name"], hand["table"], hand["number"])
+        for state in opened.states.values()
+        for hand in state["hands"]
+        if answers.EXPORTER in [player["name"] for player in hand["players"]]
+    }
+    assert len(found) == len(mine) and all(each.cards for each in mine)
 
 
 def test_old_hands_export_the_same_text(pinned, opened):

@@ -33,6 +33,8 @@ class Narrator:
         self._hand = table_pb2.HandView()
         # The highest bet of each round of this deal, which tells a bet from a raise.
         self._prices: dict[int, int] = {}
+        # By entry and round, as a move has only the whole bet and a call is of what it adds.
+        self._bets: dict[tuple[int, int], int] = {}
         self._board: list[str] = []
 
     @property
@@ -112,6 +114,7 @@ class Narrator:
 
     def _see(self, hand: table_pb2.HandView) -> None:
         self._hand, self._prices, self._board = hand, {hand.round: hand.price}, list(hand.board)
+        self._bets = {(player.entry, hand.round): player.bet for player in hand.players}
 
     def _board_lines(self) -> list[str]:
         return [f"  The board is {' '.join(self._board)}."] if self._board else []
@@ -119,13 +122,16 @@ class Narrator:
     def _move_words(self, move: table_pb2.Move) -> str:
         if move.kind == table_pb2.ACTION_KIND_DRAW:
             return f"draws {move.amount}" if move.amount else "stands pat"
-        if move.bring_in:
-            return f"brings it in for {move.amount:,}"
+        if move.kind == table_pb2.ACTION_KIND_CHECK and self._hand.needs_openers:
+            return "passes"
+        added = move.amount - self._bets.get((move.entry, move.round), 0)
+        if move.kind in (table_pb2.ACTION_KIND_CALL, table_pb2.ACTION_KIND_RAISE):
+            self._bets[move.entry, move.round] = move.amount
         if move.kind == table_pb2.ACTION_KIND_CALL:
-            return f"calls {move.amount:,}"
+            return f"{'brings it in for' if move.bring_in else 'calls'} {added:,}"
         if move.kind == table_pb2.ACTION_KIND_RAISE:
             price, stakes = self._prices.get(move.round, 0), self._hand.stakes
-            verb = "raises to" if price else "bets"
+            verb = "opens for" if self._hand.needs_openers else "raises to" if price else "bets"
             if stakes.bring_in and move.round == 1:
                 verb = "completes to" if move.amount == stakes.min_bet else "raises to"
             self._prices[move.round] = move.amount

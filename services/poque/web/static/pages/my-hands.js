@@ -13,8 +13,8 @@ import { cardRow, gainOf } from "../pieces/in-small.js";
 const PAGE_SIZE = 25;
 const OFFERED_RESULTS = 100;
 const ORDERS = [
-  ["HAND_ORDER_NEWEST", "Newest first"],
-  ["HAND_ORDER_BIGGEST_POT", "Biggest pots first"],
+  ["HAND_SORT_NEWEST", "Newest first"],
+  ["HAND_SORT_BIGGEST_POT", "Biggest pots first"],
 ];
 
 // So that Back from the replayer finds the list where it was left.
