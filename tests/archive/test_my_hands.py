@@ -50,7 +50,10 @@ def newest_of(*entries, hands=None):
 
 
 def listed(index, account="a3", merged=(), **fields):
-    member, request = Account(id=account, merged_accounts=merged), api.ListMyHandsRequest(page_size=4, **fields)
+    member, request = (
+        Account(id=account, merged_accounts=merged),
+        api.ListMyHandsRequest(page_size=4, **fields),
+    )
     hands = []
     while True:
         page = page_of(index, member, request)
@@ -96,10 +99,14 @@ def test_a_members_hands_come_newest_or_biggest_first_from_all_tournaments_or_on
     newest = newest_of(3)
     biggest = sorted(newest, key=pots.get, reverse=True)
     assert len({each[:2] for each in newest}) == 4 and biggest != newest
-    assert [(*at, each.pot) for each in listed(index) for at in keys([each])] == [(*at, pots[at]) for at in newest]
+    assert [(*at, each.pot) for each in listed(index) for at in keys([each])] == [
+        (*at, pots[at]) for at in newest
+    ]
     assert keys(listed(index, order=BIGGEST)) == biggest
     assert keys(listed(index, tournament_id="y")) == [each for each in newest if each[0] == "y"]
-    assert keys(listed(index, tournament_id="y", order=BIGGEST)) == [each for each in biggest if each[0] == "y"]
+    assert keys(listed(index, tournament_id="y", order=BIGGEST)) == [
+        each for each in biggest if each[0] == "y"
+    ]
     assert listed(index, "stranger") == listed(index, "") == listed(index, tournament_id="z") == []
 
 
@@ -173,7 +180,10 @@ def test_a_hand_that_cannot_be_played_again_is_listed_bare_and_holds_up_no_other
     first, second = map(HandRecord.FromString, encoded(hand for hand in played() if 3 in hand.entries)[:2])
     del second.actions[:]
     database.add([first.SerializeToString(), second.SerializeToString()])
-    assert [(bool(each.pot), bool(each.cards)) for each in listed(fill(index))] == [(False, False), (True, True)]
+    assert [(bool(each.pot), bool(each.cards)) for each in listed(fill(index))] == [
+        (False, False),
+        (True, True),
+    ]
 
 
 def test_hands_that_a_restore_undoes_leave_the_list_and_new_ones_join_it(index, archive, tmp_path):
@@ -249,7 +259,9 @@ def test_through_the_gateway_a_merge_brings_hands_together_and_an_erasure_takes_
         mine(new.client, tournament_id="no-such")
 
     before, rival_id = mine(old.client), rival.entry.account_id
-    merge = account_pb2.MergeAccountsRequest(account_id=old.entry.account_id, into_account_id=new.entry.account_id)
+    merge = account_pb2.MergeAccountsRequest(
+        account_id=old.entry.account_id, into_account_id=new.entry.account_id
+    )
     director.accounts.MergeAccounts(merge)
     assert [each.tournament_name for each in mine(new.client)] == ["Second"] * second + ["First <b>"] * first
     assert mine(new.client, tournament_id=evenings[0].id) == before

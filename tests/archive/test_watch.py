@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from poque.runtime.redis.backups import Backups
 from poque.archive.watch import lack_of_room, overdue
+from poque.runtime.redis.backups import Backups
 
 HOUR, GIB = 3_600_000, 1 << 30
 

@@ -76,7 +76,9 @@ class Wanted(NamedTuple):
 class HandIndex:
     def __init__(self, file: Path) -> None:
         """For a file that `Database` has accepted."""
-        self._connection = sqlite3.connect(f"{file.resolve().as_uri()}?mode=rw", uri=True, check_same_thread=False)
+        self._connection = sqlite3.connect(
+            f"{file.resolve().as_uri()}?mode=rw", uri=True, check_same_thread=False
+        )
         self._run = self._connection.execute
         # A step that a power cut undoes is taken again.
         self._run("PRAGMA synchronous = NORMAL")
@@ -118,7 +120,9 @@ class HandIndex:
 
     def _put(self, rows: Collection[_Row]) -> None:
         many = self._connection.executemany
-        many("INSERT OR IGNORE INTO hand_lists (account, tournament) VALUES (?, ?)", {row[:2] for row in rows})
+        many(
+            "INSERT OR IGNORE INTO hand_lists (account, tournament) VALUES (?, ?)", {row[:2] for row in rows}
+        )
         many(
             "INSERT OR IGNORE INTO listed_hands"
             " SELECT id, ?3, ?4 FROM hand_lists WHERE account = ?1 AND tournament = ?2",
@@ -134,11 +138,15 @@ class HandIndex:
             for query in (_BIGGEST if wanted.by_pot else [_NEWEST])
             for row in self._run(query, {"account": account, **asked})
         }
-        return sorted(found, key=lambda each: (each.pot if wanted.by_pot else 0, each.hand), reverse=True)[:most]
+        return sorted(found, key=lambda each: (each.pot if wanted.by_pot else 0, each.hand), reverse=True)[
+            :most
+        ]
 
     def records(self, listed: Iterable[Listed]) -> list[tuple[Listed, HandRecord]]:
         find = "SELECT record FROM hands WHERE id = ?"
-        return [(each, HandRecord.FromString(row)) for each in listed for (row,) in self._run(find, [each.hand])]
+        return [
+            (each, HandRecord.FromString(row)) for each in listed for (row,) in self._run(find, [each.hand])
+        ]
 
 
 def _pot_of(record: HandRecord) -> int:

@@ -116,7 +116,9 @@ class Histories(history_pb2_grpc.HistoryServiceServicer):
 
     async def _lobby(self, tournament_id: str) -> GetTournamentResponse:
         request = GetTournamentRequest(tournament_id=tournament_id)
-        answer = await self._peers.call("tournament", "/poque.v1.LobbyService/GetTournament", request, caller())
+        answer = await self._peers.call(
+            "tournament", "/poque.v1.LobbyService/GetTournament", request, caller()
+        )
         return GetTournamentResponse.FromString(answer)
 
     async def _page(self, listing: Listing, size: int, token: str = "") -> Page:

@@ -43,7 +43,9 @@ class MyHands:
             return {}
         summaries = dict(zip(ids, await self._redis.hmget(SUMMARIES_KEY, ids), strict=True))
         summaries |= await self._past.summaries([id for id in ids if not summaries[id]])
-        return {id: Tournament.FromString(summary).settings.name for id, summary in summaries.items() if summary}
+        return {
+            id: Tournament.FromString(summary).settings.name for id, summary in summaries.items() if summary
+        }
 
 
 def page_of(index: HandIndex, member: Account, request: api.ListMyHandsRequest) -> api.ListMyHandsResponse:
@@ -52,13 +54,17 @@ def page_of(index: HandIndex, member: Account, request: api.ListMyHandsRequest) 
         raise BadInput(f"There is no order {request.order}.")
     size = page_size(request.page_size, MOST_SIZE)
     wanted = Wanted(
-        (member.id, *member.merged_accounts), request.tournament_id, request.order == api.HAND_SORT_BIGGEST_POT
+        (member.id, *member.merged_accounts),
+        request.tournament_id,
+        request.order == api.HAND_SORT_BIGGEST_POT,
     )
     # A merge between two pages spoils no token.
     listing = wanted._replace(accounts=(member.id,))
     start = Listed(*read_token(_START, request.page_token, listing)) if request.page_token else Listed()
     found = index.find(wanted, start, size + 1)
-    response = api.ListMyHandsResponse(next_page_token=token_of(_START, found[size], listing) if found[size:] else "")
+    response = api.ListMyHandsResponse(
+        next_page_token=token_of(_START, found[size], listing) if found[size:] else ""
+    )
     for listed, record in index.records(found[:size]):
         players = players_of(record)
         # The record says whose cards these are, and not the index.
@@ -66,7 +72,10 @@ def page_of(index: HandIndex, member: Account, request: api.ListMyHandsRequest) 
         if player is None:
             continue
         mine = response.hands.add(
-            tournament_id=record.tournament_id, hand=summary_of(record), entry=players[player].entry, pot=listed.pot
+            tournament_id=record.tournament_id,
+            hand=summary_of(record),
+            entry=players[player].entry,
+            pot=listed.pot,
         )
         if hand := played_if_possible(record):
             mine.cards.extend(names(cards_seen(hand.seats[player], player)))

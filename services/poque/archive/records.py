@@ -40,7 +40,9 @@ def played_if_possible(record: HandRecord) -> Hand | None:
         return play_again(record).hand
     except Exception as error:
         # Its message might name a card.
-        log.warning("a hand cannot be played again", tournament=record.tournament_id, cause=type(error).__name__)
+        log.warning(
+            "a hand cannot be played again", tournament=record.tournament_id, cause=type(error).__name__
+        )
         return None
 
 
@@ -139,7 +141,9 @@ def events_of(record: HandRecord, viewer: Viewer) -> list[Event]:
     narrator = Narrator(views, buffer)
 
     sitters = [
-        Sitter(entry=who.entry, seat=who.seat, name=who.name, bot=who.bot, stack=player.stack, bounty=who.bounty)
+        Sitter(
+            entry=who.entry, seat=who.seat, name=who.name, bot=who.bot, stack=player.stack, bounty=who.bounty
+        )
         for who, player in zip(players, order.players, strict=True)
     ]
     buffer.add_public(Event(table_state=TableView(seat_count=order.seating.seat_count, sitters=sitters)))

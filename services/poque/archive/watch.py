@@ -7,10 +7,10 @@ from pathlib import Path
 
 from prometheus_client import Gauge
 
-from poque.runtime.redis.backups import Backups, read_backups
 from poque.archive.drain import Drain
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.service import Service
+from poque.runtime.redis.backups import Backups, read_backups
 from poque.runtime.redis.connection import STORAGE_ERRORS
 
 LAST_BACKUP = Gauge("poque_last_backup_timestamp_seconds", "The moment of the last whole backup, or 0")

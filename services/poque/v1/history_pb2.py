@@ -27,15 +27,17 @@ from poque.v1 import event_pb2 as poque_dot_v1_dot_event__pb2
 from poque.v1 import game_pb2 as poque_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16poque/v1/history.proto\x12\x08poque.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14poque/v1/event.proto\x1a\x13poque/v1/game.proto\"8\n\nHandFilter\x12\r\n\x05table\x18\x01 \x01(\x05\x12\x0c\n\x04hand\x18\x02 \x01(\x03\x12\r\n\x05\x65ntry\x18\x03 \x01(\x05\"\xc3\x01\n\x0bHandSummary\x12\r\n\x05table\x18\x01 \x01(\x05\x12\x0e\n\x06number\x18\x02 \x01(\x03\x12\r\n\x05level\x18\x03 \x01(\x05\x12\x0c\n\x04game\x18\x04 \x01(\t\x12 \n\x06stakes\x18\x05 \x01(\x0b\x32\x10.poque.v1.Stakes\x12.\n\nbegin_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12&\n\x07players\x18\x07 \x03(\x0b\x32\x15.poque.v1.Participant\"v\n\x0bParticipant\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0b\n\x03\x62ot\x18\x04 \x01(\x08\x12\x16\n\x0estarting_stack\x18\x05 \x01(\x03\x12\x17\n\x0f\x66inishing_stack\x18\x06 \x01(\x03\"\x8c\x01\n\x10ListHandsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12$\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x14.poque.v1.HandFilter\x12\x14\n\x0cnewest_first\x18\x03 \x01(\x08\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"f\n\x11ListHandsResponse\x12$\n\x05hands\x18\x01 \x03(\x0b\x32\x15.poque.v1.HandSummary\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\"l\n\x0eGetHandRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\x05\x12\x0c\n\x04hand\x18\x03 \x01(\x03\x12&\n\tviewpoint\x18\x04 \x01(\x0e\x32\x13.poque.v1.Viewpoint\"\xb0\x01\n\x0fGetHandResponse\x12#\n\x04hand\x18\x01 \x01(\x0b\x32\x15.poque.v1.HandSummary\x12\x1f\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x0f.poque.v1.Event\x12\x0c\n\x04phhs\x18\x03 \x01(\t\x12\x10\n\x08verified\x18\x04 \x01(\x08\x12\x0f\n\x07problem\x18\x05 \x01(\t\x12&\n\tviewpoint\x18\x06 \x01(\x0e\x32\x13.poque.v1.Viewpoint\"\xa0\x01\n\x12\x45xportHandsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12$\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x14.poque.v1.HandFilter\x12&\n\tviewpoint\x18\x03 \x01(\x0e\x32\x13.poque.v1.Viewpoint\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"\x87\x01\n\x13\x45xportHandsResponse\x12\x0c\n\x04phhs\x18\x01 \x01(\t\x12\r\n\x05hands\x18\x02 \x01(\x05\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\x12\n\ntotal_size\x18\x04 \x01(\x05\x12&\n\tviewpoint\x18\x05 \x01(\x0e\x32\x13.poque.v1.Viewpoint*n\n\tViewpoint\x12\x19\n\x15VIEWPOINT_UNSPECIFIED\x10\x00\x12\x14\n\x10VIEWPOINT_PLAYER\x10\x01\x12\x17\n\x13VIEWPOINT_SPECTATOR\x10\x02\x12\x17\n\x13VIEWPOINT_ORGANISER\x10\x03\x32\xe2\x01\n\x0eHistoryService\x12\x44\n\tListHands\x12\x1a.poque.v1.ListHandsRequest\x1a\x1b.poque.v1.ListHandsResponse\x12>\n\x07GetHand\x12\x18.poque.v1.GetHandRequest\x1a\x19.poque.v1.GetHandResponse\x12J\n\x0b\x45xportHands\x12\x1c.poque.v1.ExportHandsRequest\x1a\x1d.poque.v1.ExportHandsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16poque/v1/history.proto\x12\x08poque.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14poque/v1/event.proto\x1a\x13poque/v1/game.proto\"8\n\nHandFilter\x12\r\n\x05table\x18\x01 \x01(\x05\x12\x0c\n\x04hand\x18\x02 \x01(\x03\x12\r\n\x05\x65ntry\x18\x03 \x01(\x05\"\xc3\x01\n\x0bHandSummary\x12\r\n\x05table\x18\x01 \x01(\x05\x12\x0e\n\x06number\x18\x02 \x01(\x03\x12\r\n\x05level\x18\x03 \x01(\x05\x12\x0c\n\x04game\x18\x04 \x01(\t\x12 \n\x06stakes\x18\x05 \x01(\x0b\x32\x10.poque.v1.Stakes\x12.\n\nbegin_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12&\n\x07players\x18\x07 \x03(\x0b\x32\x15.poque.v1.Participant\"v\n\x0bParticipant\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0b\n\x03\x62ot\x18\x04 \x01(\x08\x12\x16\n\x0estarting_stack\x18\x05 \x01(\x03\x12\x17\n\x0f\x66inishing_stack\x18\x06 \x01(\x03\"\x8c\x01\n\x10ListHandsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12$\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x14.poque.v1.HandFilter\x12\x14\n\x0cnewest_first\x18\x03 \x01(\x08\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"f\n\x11ListHandsResponse\x12$\n\x05hands\x18\x01 \x03(\x0b\x32\x15.poque.v1.HandSummary\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\"\x97\x01\n\x06MyHand\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x17\n\x0ftournament_name\x18\x02 \x01(\t\x12#\n\x04hand\x18\x03 \x01(\x0b\x32\x15.poque.v1.HandSummary\x12\r\n\x05\x65ntry\x18\x04 \x01(\x05\x12\x0b\n\x03pot\x18\x05 \x01(\x03\x12\r\n\x05\x63\x61rds\x18\x06 \x03(\t\x12\r\n\x05\x62oard\x18\x07 \x03(\t\"u\n\x12ListMyHandsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12!\n\x05order\x18\x02 \x01(\x0e\x32\x12.poque.v1.HandSort\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"c\n\x13ListMyHandsResponse\x12\x1f\n\x05hands\x18\x01 \x03(\x0b\x32\x10.poque.v1.MyHand\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\nincomplete\x18\x03 \x01(\x08\"l\n\x0eGetHandRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\x05\x12\x0c\n\x04hand\x18\x03 \x01(\x03\x12&\n\tviewpoint\x18\x04 \x01(\x0e\x32\x13.poque.v1.Viewpoint\"\xb0\x01\n\x0fGetHandResponse\x12#\n\x04hand\x18\x01 \x01(\x0b\x32\x15.poque.v1.HandSummary\x12\x1f\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x0f.poque.v1.Event\x12\x0c\n\x04phhs\x18\x03 \x01(\t\x12\x10\n\x08verified\x18\x04 \x01(\x08\x12\x0f\n\x07problem\x18\x05 \x01(\t\x12&\n\tviewpoint\x18\x06 \x01(\x0e\x32\x13.poque.v1.Viewpoint\"\xa0\x01\n\x12\x45xportHandsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12$\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x14.poque.v1.HandFilter\x12&\n\tviewpoint\x18\x03 \x01(\x0e\x32\x13.poque.v1.Viewpoint\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"\x87\x01\n\x13\x45xportHandsResponse\x12\x0c\n\x04phhs\x18\x01 \x01(\t\x12\r\n\x05hands\x18\x02 \x01(\x05\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\x12\n\ntotal_size\x18\x04 \x01(\x05\x12&\n\tviewpoint\x18\x05 \x01(\x0e\x32\x13.poque.v1.Viewpoint*n\n\tViewpoint\x12\x19\n\x15VIEWPOINT_UNSPECIFIED\x10\x00\x12\x14\n\x10VIEWPOINT_PLAYER\x10\x01\x12\x17\n\x13VIEWPOINT_SPECTATOR\x10\x02\x12\x17\n\x13VIEWPOINT_ORGANISER\x10\x03*V\n\x08HandSort\x12\x19\n\x15HAND_SORT_UNSPECIFIED\x10\x00\x12\x14\n\x10HAND_SORT_NEWEST\x10\x01\x12\x19\n\x15HAND_SORT_BIGGEST_POT\x10\x02\x32\xae\x02\n\x0eHistoryService\x12\x44\n\tListHands\x12\x1a.poque.v1.ListHandsRequest\x1a\x1b.poque.v1.ListHandsResponse\x12J\n\x0bListMyHands\x12\x1c.poque.v1.ListMyHandsRequest\x1a\x1d.poque.v1.ListMyHandsResponse\x12>\n\x07GetHand\x12\x18.poque.v1.GetHandRequest\x1a\x19.poque.v1.GetHandResponse\x12J\n\x0b\x45xportHands\x12\x1c.poque.v1.ExportHandsRequest\x1a\x1d.poque.v1.ExportHandsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'poque.v1.history_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_VIEWPOINT']._serialized_start=1325
-  _globals['_VIEWPOINT']._serialized_end=1435
+  _globals['_VIEWPOINT']._serialized_start=1699
+  _globals['_VIEWPOINT']._serialized_end=1809
+  _globals['_HANDSORT']._serialized_start=1811
+  _globals['_HANDSORT']._serialized_end=1897
   _globals['_HANDFILTER']._serialized_start=112
   _globals['_HANDFILTER']._serialized_end=168
   _globals['_HANDSUMMARY']._serialized_start=171
@@ -46,14 +48,20 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTHANDSREQUEST']._serialized_end=629
   _globals['_LISTHANDSRESPONSE']._serialized_start=631
   _globals['_LISTHANDSRESPONSE']._serialized_end=733
-  _globals['_GETHANDREQUEST']._serialized_start=735
-  _globals['_GETHANDREQUEST']._serialized_end=843
-  _globals['_GETHANDRESPONSE']._serialized_start=846
-  _globals['_GETHANDRESPONSE']._serialized_end=1022
-  _globals['_EXPORTHANDSREQUEST']._serialized_start=1025
-  _globals['_EXPORTHANDSREQUEST']._serialized_end=1185
-  _globals['_EXPORTHANDSRESPONSE']._serialized_start=1188
-  _globals['_EXPORTHANDSRESPONSE']._serialized_end=1323
-  _globals['_HISTORYSERVICE']._serialized_start=1438
-  _globals['_HISTORYSERVICE']._serialized_end=1664
+  _globals['_MYHAND']._serialized_start=736
+  _globals['_MYHAND']._serialized_end=887
+  _globals['_LISTMYHANDSREQUEST']._serialized_start=889
+  _globals['_LISTMYHANDSREQUEST']._serialized_end=1006
+  _globals['_LISTMYHANDSRESPONSE']._serialized_start=1008
+  _globals['_LISTMYHANDSRESPONSE']._serialized_end=1107
+  _globals['_GETHANDREQUEST']._serialized_start=1109
+  _globals['_GETHANDREQUEST']._serialized_end=1217
+  _globals['_GETHANDRESPONSE']._serialized_start=1220
+  _globals['_GETHANDRESPONSE']._serialized_end=1396
+  _globals['_EXPORTHANDSREQUEST']._serialized_start=1399
+  _globals['_EXPORTHANDSREQUEST']._serialized_end=1559
+  _globals['_EXPORTHANDSRESPONSE']._serialized_start=1562
+  _globals['_EXPORTHANDSRESPONSE']._serialized_end=1697
+  _globals['_HISTORYSERVICE']._serialized_start=1900
+  _globals['_HISTORYSERVICE']._serialized_end=2202
 # @@protoc_insertion_point(module_scope)

@@ -54,6 +54,30 @@ until the tournament is finished or cancelled, so that a director who plays lear
 """
 Global___Viewpoint: _TypeAlias = Viewpoint  # noqa: Y015
 
+class _HandSort:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _HandSortEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_HandSort.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    HAND_SORT_UNSPECIFIED: _HandSort.ValueType  # 0
+    """As HAND_SORT_NEWEST."""
+    HAND_SORT_NEWEST: _HandSort.ValueType  # 1
+    """The hand that ended last comes first."""
+    HAND_SORT_BIGGEST_POT: _HandSort.ValueType  # 2
+    """By `pot`, and of equal pots the newest first."""
+
+class HandSort(_HandSort, metaclass=_HandSortEnumTypeWrapper):
+    """An order of hands."""
+
+HAND_SORT_UNSPECIFIED: HandSort.ValueType  # 0
+"""As HAND_SORT_NEWEST."""
+HAND_SORT_NEWEST: HandSort.ValueType  # 1
+"""The hand that ended last comes first."""
+HAND_SORT_BIGGEST_POT: HandSort.ValueType  # 2
+"""By `pot`, and of equal pots the newest first."""
+Global___HandSort: _TypeAlias = HandSort  # noqa: Y015
+
 @_typing.final
 class HandFilter(_message.Message):
     """Chooses hands. A hand must fit every field that is not zero."""
@@ -251,6 +275,126 @@ class ListHandsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListHandsResponse: _TypeAlias = ListHandsResponse  # noqa: Y015
+
+@_typing.final
+class MyHand(_message.Message):
+    """A finished hand, as one of its players knew it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_NAME_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    ENTRY_FIELD_NUMBER: _builtins.int
+    POT_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    BOARD_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """Its tournament."""
+    tournament_name: _builtins.str
+    """That tournament's name. Empty if the platform has lost the tournament."""
+    entry: _builtins.int
+    """Which of its `players` is the caller."""
+    pot: _builtins.int
+    """The chips in all its pots, without any that went back unmatched."""
+    @_builtins.property
+    def hand(self) -> Global___HandSummary:
+        """Who played, and with what chips before and after."""
+
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The cards that the caller held at the end, or on folding."""
+
+    @_builtins.property
+    def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The board, as far as it was dealt."""
+
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        tournament_name: _builtins.str = ...,
+        hand: Global___HandSummary | None = ...,
+        entry: _builtins.int = ...,
+        pot: _builtins.int = ...,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+        board: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "cards", b"cards", "entry", b"entry", "hand", b"hand", "pot", b"pot", "tournament_id", b"tournament_id", "tournament_name", b"tournament_name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MyHand: _TypeAlias = MyHand  # noqa: Y015
+
+@_typing.final
+class ListMyHandsRequest(_message.Message):
+    """The request of ListMyHands."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    ORDER_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """Only the hands of this tournament. Empty for all."""
+    order: Global___HandSort.ValueType
+    """Which come first."""
+    page_size: _builtins.int
+    """The most to return: 100 if zero, and never more than 100."""
+    page_token: _builtins.str
+    """As in ListHandsRequest. No hand is on two pages, though hands end meanwhile."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        order: Global___HandSort.ValueType = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["order", b"order", "page_size", b"page_size", "page_token", b"page_token", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListMyHandsRequest: _TypeAlias = ListMyHandsRequest  # noqa: Y015
+
+@_typing.final
+class ListMyHandsResponse(_message.Message):
+    """The answer of ListMyHands."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HANDS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    INCOMPLETE_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Asks for the next page. Empty on the last."""
+    incomplete: _builtins.bool
+    """Whether some hands may be missing for now. After an upgrade or a salvage the archive goes through its
+    hands once, from the newest back.
+    """
+    @_builtins.property
+    def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___MyHand]:
+        """One page of hands."""
+
+    def __init__(
+        self,
+        *,
+        hands: _abc.Iterable[Global___MyHand] | None = ...,
+        next_page_token: _builtins.str = ...,
+        incomplete: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hands", b"hands", "incomplete", b"incomplete", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListMyHandsResponse: _TypeAlias = ListMyHandsResponse  # noqa: Y015
 
 @_typing.final
 class GetHandRequest(_message.Message):

@@ -42,6 +42,11 @@ class HistoryServiceStub:
                 request_serializer=poque_dot_v1_dot_history__pb2.ListHandsRequest.SerializeToString,
                 response_deserializer=poque_dot_v1_dot_history__pb2.ListHandsResponse.FromString,
                 _registered_method=True)
+        self.ListMyHands = channel.unary_unary(
+                '/poque.v1.HistoryService/ListMyHands',
+                request_serializer=poque_dot_v1_dot_history__pb2.ListMyHandsRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_history__pb2.ListMyHandsResponse.FromString,
+                _registered_method=True)
         self.GetHand = channel.unary_unary(
                 '/poque.v1.HistoryService/GetHand',
                 request_serializer=poque_dot_v1_dot_history__pb2.GetHandRequest.SerializeToString,
@@ -62,6 +67,14 @@ class HistoryServiceServicer:
 
     def ListHands(self, request, context):
         """Lists a tournament's hands in the order in which they ended. It names no card.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListMyHands(self, request, context):
+        """Lists the hands that the caller was dealt into, at any table, with those of accounts merged into theirs.
+        A page takes no longer as the archive grows. The only hidden cards that it names are the caller's own.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -88,6 +101,11 @@ def add_HistoryServiceServicer_to_server(servicer, server):
                     servicer.ListHands,
                     request_deserializer=poque_dot_v1_dot_history__pb2.ListHandsRequest.FromString,
                     response_serializer=poque_dot_v1_dot_history__pb2.ListHandsResponse.SerializeToString,
+            ),
+            'ListMyHands': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListMyHands,
+                    request_deserializer=poque_dot_v1_dot_history__pb2.ListMyHandsRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_history__pb2.ListMyHandsResponse.SerializeToString,
             ),
             'GetHand': grpc.unary_unary_rpc_method_handler(
                     servicer.GetHand,
@@ -130,6 +148,33 @@ class HistoryService:
             '/poque.v1.HistoryService/ListHands',
             poque_dot_v1_dot_history__pb2.ListHandsRequest.SerializeToString,
             poque_dot_v1_dot_history__pb2.ListHandsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListMyHands(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.HistoryService/ListMyHands',
+            poque_dot_v1_dot_history__pb2.ListMyHandsRequest.SerializeToString,
+            poque_dot_v1_dot_history__pb2.ListMyHandsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -38,6 +38,10 @@ class HistoryServiceStub:
     def __new__(cls, channel: _aio.Channel) -> HistoryServiceAsyncStub: ...
     ListHands: _grpc.UnaryUnaryMultiCallable[_history_pb2.ListHandsRequest, _history_pb2.ListHandsResponse]
     """Lists a tournament's hands in the order in which they ended. It names no card."""
+    ListMyHands: _grpc.UnaryUnaryMultiCallable[_history_pb2.ListMyHandsRequest, _history_pb2.ListMyHandsResponse]
+    """Lists the hands that the caller was dealt into, at any table, with those of accounts merged into theirs.
+    A page takes no longer as the archive grows. The only hidden cards that it names are the caller's own.
+    """
     GetHand: _grpc.UnaryUnaryMultiCallable[_history_pb2.GetHandRequest, _history_pb2.GetHandResponse]
     """Tells one hand again, event by event. Refused with HAND_NOT_FOUND if it has not been played to its end."""
     ExportHands: _grpc.UnaryUnaryMultiCallable[_history_pb2.ExportHandsRequest, _history_pb2.ExportHandsResponse]
@@ -53,6 +57,10 @@ class HistoryServiceAsyncStub(HistoryServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     ListHands: _aio.UnaryUnaryMultiCallable[_history_pb2.ListHandsRequest, _history_pb2.ListHandsResponse]  # type: ignore[assignment]
     """Lists a tournament's hands in the order in which they ended. It names no card."""
+    ListMyHands: _aio.UnaryUnaryMultiCallable[_history_pb2.ListMyHandsRequest, _history_pb2.ListMyHandsResponse]  # type: ignore[assignment]
+    """Lists the hands that the caller was dealt into, at any table, with those of accounts merged into theirs.
+    A page takes no longer as the archive grows. The only hidden cards that it names are the caller's own.
+    """
     GetHand: _aio.UnaryUnaryMultiCallable[_history_pb2.GetHandRequest, _history_pb2.GetHandResponse]  # type: ignore[assignment]
     """Tells one hand again, event by event. Refused with HAND_NOT_FOUND if it has not been played to its end."""
     ExportHands: _aio.UnaryUnaryMultiCallable[_history_pb2.ExportHandsRequest, _history_pb2.ExportHandsResponse]  # type: ignore[assignment]
@@ -71,6 +79,16 @@ class HistoryServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_history_pb2.ListHandsResponse, _abc.Awaitable[_history_pb2.ListHandsResponse]]:
         """Lists a tournament's hands in the order in which they ended. It names no card."""
+
+    @_abc_1.abstractmethod
+    def ListMyHands(
+        self,
+        request: _history_pb2.ListMyHandsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_history_pb2.ListMyHandsResponse, _abc.Awaitable[_history_pb2.ListMyHandsResponse]]:
+        """Lists the hands that the caller was dealt into, at any table, with those of accounts merged into theirs.
+        A page takes no longer as the archive grows. The only hidden cards that it names are the caller's own.
+        """
 
     @_abc_1.abstractmethod
     def GetHand(
