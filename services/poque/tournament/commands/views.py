@@ -261,12 +261,19 @@ def _counts(t: Tournament) -> api.TournamentCounts:
         add_ons=counts.add_ons,
         tables=len(t.tables),
         tables_opened=counts.table,
+        no_shows=_no_shows(t),
         tables_at_start=counts.tables_at_start,
         hands=counts.hands,
         actions=counts.actions,
         chips_in_play=counts.chips_issued - counts.chips_removed,
         play_duration=duration((counts.last_hand_ms or 0) - (counts.first_deal_ms or 0)),
     )
+
+
+def _no_shows(t: Tournament) -> int:
+    if t.plan.entries.no_shows != "remove":
+        return 0
+    return sum(player.no_show and not player.in_field for player in t.by_account.values())
 
 
 def _passes(check: Callable[[Tournament, Entry], object], t: Tournament, player: Entry) -> bool:

@@ -32,6 +32,22 @@ export function timeOfDay(timestamp) {
   return new Date(timestamp).toLocaleTimeString();
 }
 
+/** Always to the second, so that a column's times are alike, and with its day unless that is today. */
+export function recordTime(timestamp) {
+  const then = new Date(timestamp);
+  if (then.toDateString() === new Date().toDateString()) return timeOfDay(timestamp);
+  const year = then.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return `${then.toLocaleDateString(undefined, { day: "numeric", month: "short", year })}, ${timeOfDay(timestamp)}`;
+}
+
+/** A duration of the API's, such as "1 h 30 min". */
+export function lengthWords(duration) {
+  const ms = msOf(duration);
+  const parts = { h: Math.floor(ms / 3_600_000), min: Math.floor(ms / 60_000) % 60, s: Math.round(ms % 60_000) / 1000 };
+  const said = Object.entries(parts).filter(([, count]) => count);
+  return said.map(([unit, count]) => `${count}\u00a0${unit}`).join(" ") || "0\u00a0s";
+}
+
 /** What is left now of each span in a TournamentClock. Those that it lacks are undefined. */
 export function readClock({ clock, state }) {
   const passedMs = Math.max(0, -msUntil(clock.readTime));
@@ -39,7 +55,7 @@ export function readClock({ clock, state }) {
   return {
     levelMs: left(clock.timeLeft, clock.running),
     toBreakMs: left(clock.timeToBreak, clock.running),
-    breakMs: left(clock.breakLeft, state === "TOURNAMENT_STATE_ON_BREAK"),
+    breakMs: left(clock.breakLeft, state === "TOURNAMENT_STATE_ON_BREAK" && !clock.interrupted),
   };
 }
 

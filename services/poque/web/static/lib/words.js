@@ -68,6 +68,19 @@ export function stateWords(tournament) {
   }
 }
 
+/** Of a final deal that is on offer or was agreed. Otherwise empty. */
+export function dealWords(tournament) {
+  const { state, method, shares } = tournament.finalDeal ?? {};
+  const by = method === "FINAL_DEAL_METHOD_ICM" ? "ICM" : "chips";
+  if (state === "FINAL_DEAL_STATE_PROPOSED") return `A final deal by ${by} is on offer.`;
+  return endedInDeal(tournament) ? `The last ${counted(shares.length, "player")} agreed to share the prizes by ${by}.` : "";
+}
+
+export function seatsWords({ satelliteSeats, settings: { satellite } }) {
+  const price = satellite.price ? `, at ${counted(satellite.price, "point")} each` : "";
+  return `${satelliteSeats ? counted(satelliteSeats, "seat") : "No seat yet"} in ${satellite.targetName}${price}`;
+}
+
 export function levelLeftWords(tournament) {
   const { levelMs } = readClock(tournament);
   return levelMs === undefined ? counted(tournament.clock.handsLeft ?? 0, "hand") : clockFace(levelMs);

@@ -1,54 +1,58 @@
 // The tournament's clock, for a big screen.
 
+import { stayAwake } from "../calls/awake.js";
+import { dial } from "../clock/dial.js";
+import { fitAll } from "../clock/fit.js";
 import { isDirector } from "../lib/accounts.js";
-import { follow } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { attempt } from "../lib/dialogs.js";
+import { classes, h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
-import { named } from "../lib/lists.js";
-import { clockFace, every, msUntil, readClock } from "../lib/time.js";
+import { named, tellApart } from "../lib/lists.js";
+import { clockFace, every, readClock } from "../lib/time.js";
 import * as words from "../lib/words.js";
-import { Room } from "../table/room.js";
+import { LiveTournament } from "../tournament/live.js";
+import { hasPrizes, prizeList, prizesTitle } from "../tournament/terms.js";
 import { directorButtons } from "./directing.js";
 
 const { figure } = words;
 const TICK_MS = 250;
-const SHOWN_PRIZES = 8;
+const SHOWN_PRIZES = 12;
 
 export async function clockPage({ show, signal, account }, tournamentId) {
-  const room = await Room.enter(tournamentId);
-  const changed = (answer) => (room.tournament = answer.tournament);
-  const paint = () => {
-    const { tournament } = room;
+  const live = new LiveTournament(tournamentId, { paint });
+  const changed = () => attempt(live.read());
+
+  function paint() {
+    if (signal.aborted) return;
+    const { tournament, trouble } = live;
     const { name } = tournament.settings;
+    const fitted = (selector, ...content) => h(`${selector}.fitted`, h("div", content));
     show(
       name,
       h(
         "div.clock",
-        h("h1", h("a", { href: to.tournament(tournamentId) }, name)),
-        h("section.figures", figures(tournament), prizes(tournament)),
-        h("section.dial", dial(tournament)),
-        h("section.leaders", leaders(tournament)),
-        h(
-          "p.announcement",
-          { role: "status" },
-          room.isConnected ? tournament.announcement?.text : "The connection is lost. Trying again…",
-        ),
+        { class: classes({ stopped: trouble && !words.isOver(tournament) }) },
+        fitted("header.first", h("h1", h("a", { href: to.tournament(tournamentId) }, name))),
+        fitted("section.figures", figures(tournament)),
+        fitted("section.payouts", prizes(tournament)),
+        h("section.dial", fitted("div", dial(tournament, trouble))),
+        fitted("section.leaders", leaders(tournament)),
+        fitted("div.words.first", h("p.announcement", { role: "status" }, tournament.announcement?.text)),
         h(
           "footer.row",
-          isDirector(account) && directorButtons(tournament, changed),
+          isDirector(account) && directorButtons(tournament, changed, { isBrief: true }),
           document.fullscreenEnabled && h("button.small", { onclick: toggleFullScreen }, "Full screen"),
         ),
       ),
     );
-  };
-  paint();
-  if (words.isOver(room.tournament)) return;
+    fitAll(document.querySelector(".clock"));
+  }
+
+  await live.read();
+  stayAwake(signal);
   every(TICK_MS, signal, paint);
-  await follow("PlayService/Watch", (cursor) => ({ tournamentId, cursor }), {
-    signal,
-    onEvents: (events) => events.forEach((event) => room.hear(event)),
-    onConnection: (isConnected) => (room.isConnected = isConnected),
-  });
+  addEventListener("resize", paint, { signal });
+  await live.keepUp(signal);
 }
 
 function toggleFullScreen() {
@@ -56,45 +60,11 @@ function toggleFullScreen() {
   else document.documentElement.requestFullscreen();
 }
 
-/** Each digit in a box of one width, so that the time does not jig as it runs. */
-function steady(time) {
-  return [...time].map((letter) => (/\d/.test(letter) ? h("span.digit", letter) : letter));
-}
-
-function dial(tournament) {
-  const { state, clock, dueTime, leaders } = tournament;
-  const face = (heading, time) => [
-    h("h2", heading),
-    h("p.time", { role: "timer", "--letters": time.length }, steady(time)),
-  ];
-  if (words.isOver(tournament)) {
-    const isWon = state === "TOURNAMENT_STATE_FINISHED";
-    return [
-      h("h2", isWon ? "Won by" : words.stateWords(tournament)),
-      isWon && h("p.champion", named(leaders[0])),
-    ];
-  }
-  const { level, nextLevel } = clock;
-  const left = words.levelLeftWords(tournament);
-  const nextGame = nextLevel.game.name !== level.game.name && `${words.gameName(nextLevel.game)}. `;
-  const faces = {
-    TOURNAMENT_STATE_REGISTERING: () =>
-      dueTime ? face("Starts in", clockFace(msUntil(dueTime))) : face("Not yet started", left),
-    TOURNAMENT_STATE_ON_BREAK: () => face("Break", clockFace(readClock(tournament).breakMs ?? 0)),
-    TOURNAMENT_STATE_PAUSED: () => face(`Level ${level.number}, paused`, left),
-  };
-  return [
-    faces[state]?.() ?? face(words.stateWords(tournament), left),
-    h("p.game", words.gameName(level.game)),
-    h("p.stakes", words.stakesWords(level)),
-    h("p.next", "Next: ", nextGame, words.stakesWords(nextLevel)),
-  ];
-}
-
 function figures(tournament) {
   const { counts, clock } = tournament;
   const { toBreakMs } = readClock(tournament);
-  const nextBreak = toBreakMs === undefined ? `after level ${clock.nextBreakLevel}` : clockFace(toBreakMs);
+  const isTimed = toBreakMs !== undefined && !words.isInBreak(tournament);
+  const nextBreak = isTimed ? clockFace(toBreakMs) : `after level ${clock.nextBreakLevel}`;
   const isLive = words.isLive(tournament);
   const rows = [
     isLive
@@ -110,14 +80,11 @@ function figures(tournament) {
   );
 }
 
-function prizes({ prizes, paidPlaces, entriesOpen }) {
-  if (!prizes.some(Boolean)) return null;
-  const line = (prize, index) => h("li", h("span", words.ordinal(index + 1)), h("span", figure(prize)));
-  return [
-    h("h2", entriesOpen ? "Prizes so far" : "Prizes"),
-    h("ol.prizes", prizes.slice(0, SHOWN_PRIZES).map(line)),
-    paidPlaces > SHOWN_PRIZES && h("p", `${figure(paidPlaces)} places are paid.`),
-  ];
+/** The heading gives the count, since the list has only the rows that fit. */
+function prizes(tournament) {
+  if (!hasPrizes(tournament)) return null;
+  const paid = tournament.paidPlaces > 1 && h("small", ` ${figure(tournament.paidPlaces)} paid`);
+  return [h("h2", prizesTitle(tournament), paid), prizeList(tournament, SHOWN_PRIZES)];
 }
 
 function leaders(tournament) {
@@ -134,6 +101,6 @@ function leaders(tournament) {
   if (!tournament.leaders.length) return null;
   return [
     h("h2", isFinal ? "Places and prizes" : "Leaders in chips"),
-    h("ol.chart", tournament.leaders.map(bar)),
+    h("ol.chart", tellApart(tournament.leaders).map(bar)),
   ];
 }

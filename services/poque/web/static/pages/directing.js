@@ -1,44 +1,46 @@
 // The director's buttons. Hiding them from others is a courtesy: it is the gateway that refuses.
 
+import { actsFor, announceTo, isTimed } from "../directing/acts.js";
+import { direct } from "../directing/asking.js";
 import { command } from "../lib/api.js";
-import { ask, attempt } from "../lib/dialogs.js";
+import { attempt, tell } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
-import { field, reasonField } from "../lib/forms.js";
+import { to } from "../lib/links.js";
+import { nameWords } from "../lib/lists.js";
 import { isComing, isIn, isLive, isOver } from "../lib/words.js";
 
-/** `changed` is given each answer that was not a refusal. */
-function buttonsFor(tournamentId, changed) {
-  const direct = async (method, fields) => {
-    const answer = await attempt(command(`DirectorService/${method}`, { tournamentId, ...fields }));
-    if (answer) changed(answer);
-  };
-  return {
-    now: (text, method, fields) => h("button.small", { onclick: () => direct(method, fields) }, text),
-    asking: (text, method, title, content, fields) => {
-      const onclick = async () => {
-        const answer = await ask(title, text, content);
-        if (answer) await direct(method, { ...fields, ...answer });
-      };
-      return h("button.small", { onclick }, text);
-    },
-  };
-}
+// The acts that have been sent, and whose outcome is not yet on the page.
+const pending = new Set();
 
-export function directorButtons(tournament, changed) {
-  if (isOver(tournament)) return null;
-  const { now, asking } = buttonsFor(tournament.id, changed);
-  const { clock, state } = tournament;
+/** `changed` reads the tournament again. With `isBrief`, the rarer acts wait behind one button. */
+export function directorButtons(tournament, changed, { isBrief = false } = {}) {
+  const { id, clock, state } = tournament;
   const level = clock.level.number;
-  const isTimed = Boolean(clock.timeLeft || clock.breakLeft);
+  // A change of either moves every button.
+  const guard = `${state} ${level}`;
+  const button = (text, onclick) => h("button.small", { guard, onclick }, text);
+  const now = (text, method, fields) =>
+    button(text, async () => {
+      if (pending.has(text)) return;
+      pending.add(text);
+      await attempt(command(`DirectorService/${method}`, { tournamentId: id, ...fields }));
+      await changed();
+      pending.delete(text);
+    });
+  const asking = ([text, act]) => act && button(text, () => act(tournament).then(changed));
   const add = (sign, count) =>
-    now(
-      `${sign}1 ${isTimed ? "minute" : "hand"}`,
-      "AddTime",
-      isTimed ? { duration: `${60 * count}s` } : { hands: count },
-    );
-  const words = field("To everyone", { name: "text", required: true, maxlength: 500 });
-  const bots = field("How many", { name: "count", type: "number", min: 1, value: 1, required: true });
-  const warning = h("p", "There will be no places, and every buy-in goes back. This cannot be undone.");
+    isTimed(tournament)
+      ? now(`${sign}1 minute`, "AddTime", { duration: `${60 * count}s` })
+      : now(`${sign}1 hand`, "AddTime", { hands: count });
+  const link = (text, href) => h("a.button.small", { href }, text);
+  const rarer = [
+    Object.entries(actsFor(tournament)).map(asking),
+    isBrief && link("Roll call", to.tournament(id, "roll-call")),
+    !isOver(tournament) && link("Edit", to.club.edit("tournament", id)),
+    link("Copy", to.club.copy("tournament", id)),
+    state === "TOURNAMENT_STATE_FINISHED" && link("Corrections", to.club.corrections(id)),
+    !isComing(tournament) && link("Exports", to.club.exports),
+  ];
   return h(
     "div.row.director",
     { role: "group", "aria-label": "Director" },
@@ -52,16 +54,28 @@ export function directorButtons(tournament, changed) {
       level > 1 && now("Previous level", "SetLevel", { level: level - 1 }),
       now("Next level", "SetLevel", { level: level + 1 }),
     ],
-    asking("Announce", "Announce", "An announcement", words),
-    tournament.entriesOpen && asking("Add bots", "AddHouseBots", "House bots", bots),
-    asking("Cancel the event", "CancelTournament", "Cancel the event?", [warning, reasonField()]),
+    !isOver(tournament) && asking(["Announce", announceTo]),
+    isBrief ? button("More", () => tell("The director", h("div.row", rarer))) : rarer,
   );
 }
 
 export function removalButtons(entry, changed) {
-  if (!isIn(entry)) return null;
-  const { asking } = buttonsFor(entry.tournamentId, changed);
-  const remove = (verb, method) =>
-    asking(verb, method, `${verb} ${entry.name}?`, reasonField(), { entry: entry.number });
-  return h("div.row.end", remove("Take out", "WithdrawPlayer"), remove("Disqualify", "DisqualifyPlayer"));
+  const remove = (verb, method, terms) => {
+    const onclick = () =>
+      direct(entry.tournamentId, `DirectorService/${method}`, {
+        title: `${verb} ${nameWords(entry)}?`,
+        verb,
+        content: h("p", terms),
+        request: () => ({ entry: entry.number }),
+      }).then(changed);
+    return h("button.small", { guard: entry.number, onclick }, verb);
+  };
+  const isWaiting = entry.state === "ENTRY_STATE_REGISTERED";
+  const leaves = isWaiting ? "They have their buy-in back." : "They leave after their hand, with the lowest open place.";
+  const barred = isWaiting ? `${leaves} They cannot register again.` : "They win no prize, and cannot enter again.";
+  return h(
+    "div.row.end",
+    isIn(entry) && remove("Take out", "WithdrawPlayer", leaves),
+    entry.state !== "ENTRY_STATE_DISQUALIFIED" && remove("Disqualify", "DisqualifyPlayer", barred),
+  );
 }

@@ -1,149 +1,182 @@
-// One tournament: its terms, and its standings, tables, hands or record.
+// One tournament: how it stands, its terms, its chat, and one of its lists.
 
+import { Chat } from "../chat/panel.js";
 import { isDirector } from "../lib/accounts.js";
-import { call } from "../lib/api.js";
+import { Refusal } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
-import { keepFresh, ledger, named, Pages } from "../lib/lists.js";
-import { clockFace, msOf, setClock, timeOfDay } from "../lib/time.js";
+import { everything, Pages } from "../lib/lists.js";
+import { every } from "../lib/time.js";
 import * as words from "../lib/words.js";
 import { rankingButton } from "../table/ranking.js";
-import { directorButtons, removalButtons } from "./directing.js";
-import { callToSeat, enteringButtons } from "./entering.js";
+import { LiveTournament } from "../tournament/live.js";
+import { outcomeNotes } from "../tournament/outcome.js";
+import { TABS } from "../tournament/tabs.js";
+import { hasPrizes, levelList, prizeList, prizesTitle, terms } from "../tournament/terms.js";
+import { directorButtons } from "./directing.js";
+import { enteringButtons } from "./entering.js";
 
-const { figure } = words;
-const SHOWN_PRIZES = 5;
-const LISTS = {
-  standings: { method: "LobbyService/ListEntries", field: "entries", draw: standings },
-  tables: { method: "LobbyService/ListTables", field: "tables", draw: tables },
-  hands: { method: "HistoryService/ListHands", field: "hands", draw: hands, request: { newestFirst: true } },
-  record: { method: "LobbyService/ListRecordLines", field: "lines", draw: record },
-};
+const TICK_MS = 500;
+const SHOWN_LEVELS = 10;
+const HAS_TWO_COLUMNS = "(min-width: 64rem)";
 
-export async function tournamentPage({ show, signal, account }, tournamentId, chosen = "standings") {
-  const { method, field, draw, request } = LISTS[chosen];
-  const list = new Pages(method, field, { tournamentId, ...request });
-  let [tournament, entry] = [];
+export async function tournamentPage(visit, tournamentId, chosen = "standings") {
+  const page = new TournamentPage(visit, tournamentId, chosen);
+  await page.live.read();
+  page.lookUp();
+  every(TICK_MS, visit.signal, () => words.isLive(page.live.tournament) && page.paint());
+  await page.live.keepUp(visit.signal, visit.account ? page.chat : undefined);
+}
 
-  async function refresh() {
-    const before = entry;
-    ({ tournament, entry } = await call("LobbyService/GetTournament", { tournamentId }));
-    setClock(tournament.clock.readTime);
-    if (!signal.aborted) callToSeat(account, before, entry);
-    await list.load();
-    paint();
+class TournamentPage {
+  #tab;
+  #season;
+  #levels;
+  #areLevelsOpen = false;
+  #isUnfolded;
+
+  constructor({ show, account }, tournamentId, chosen) {
+    Object.assign(this, { show, account });
+    this.live = new LiveTournament(tournamentId, { paint: this.paint, onRead: () => this.#load() });
+    this.chat = new Chat({ tournamentId, account, paint: this.paint });
+    this.#levels = new Pages("FormatService/ListLevels", "levels", { tournamentId }, SHOWN_LEVELS);
+    this.#open(chosen);
   }
 
-  function paint() {
+  changed = () => attempt(this.live.read());
+
+  /** The list is loaded apart, so that the rest of the page goes on while the archive is slow or down. */
+  reload = async () => {
+    const tab = this.#tab;
+    tab.loading += 1;
+    try {
+      await tab.list.load();
+      Object.assign(tab, { isLoaded: true, problem: "" });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      tab.problem = error.message;
+    } finally {
+      tab.loading -= 1;
+    }
+    this.paint();
+  };
+
+  /** What is asked for only once. The page does without any of it. */
+  async lookUp() {
+    const { tournament } = this.live;
+    const name = tournament.settings.season?.name;
+    if (name) {
+      const seasons = await everything("SeasonService/ListSeasons", "seasons").catch(unheeded);
+      this.#season = seasons?.find((each) => each.settings.name.toLowerCase() === name.toLowerCase());
+    }
+    if (this.account && words.isOver(tournament)) this.chat.add((await this.chat.readAll().catch(unheeded)) ?? []);
+    this.paint();
+  }
+
+  paint = () => {
+    const { tournament, entry, warnings, trouble, tournamentId } = this.live;
     const { settings, seriesId, announcement } = tournament;
-    const changed = () => attempt(refresh());
-    const tab = (name) =>
-      h(
-        "a",
-        { href: to.tournament(tournamentId, name), "aria-current": name === chosen && "page" },
-        words.capital(name),
-      );
-    show(
+    const { account } = this;
+    this.show(
       settings.name,
       h(
-        "div.sheet.wide",
+        "div.sheet.wide.tournament",
         h("h1.centred", settings.name),
-        h(
-          "p.centred",
-          words.stateWords(tournament),
-          entry && `. You: ${words.entryWords(entry).toLowerCase()}.`,
-        ),
+        h("p.centred.typed.standing", standingWords(tournament), entry && `. You: ${ownWords(entry)}.`),
+        trouble && h("p.centred.problem", { role: "alert" }, trouble),
+        outcomeNotes(tournament),
         settings.description && h("p.centred.quiet.typed", settings.description),
         announcement && h("p.centred.typed", h("strong", "The director: "), announcement.text),
         h(
           "div.row.centred",
-          enteringButtons(tournament, entry, refresh),
+          account && enteringButtons(tournament, entry, () => this.live.read()),
           h("a.button", { href: to.clock(tournamentId) }, "Clock"),
           seriesId && h("a.button", { href: to.series(seriesId) }, "Series"),
-          rankingButton(tournament.clock.level),
+          account && rankingButton(tournament.clock.level),
         ),
-        terms(tournament),
-        isDirector(account) && directorButtons(tournament, changed),
-        h("nav.tabs", Object.keys(LISTS).map(tab)),
-        draw(list, { tournament, removing: isDirector(account) && !words.isOver(tournament) && changed }),
-        list.buttons(paint),
+        isDirector(account) && directorButtons(tournament, this.changed),
+        h(
+          "div.warnings",
+          warnings.map((text) => h("p.problem.typed", text)),
+        ),
+        h("div.columns", this.#about(), this.#lists(), this.chat.draw(this.live)),
       ),
+    );
+  };
+
+  #open(name) {
+    this.#tab = { name, list: TABS[name].open(this), loading: 0, isLoaded: false, problem: "" };
+  }
+
+  #load() {
+    if (!this.#tab.loading && !this.#closedWords()) this.reload();
+    if (this.#areLevelsOpen) this.#levels.load().then(this.paint, unheeded);
+  }
+
+  #closedWords(name = this.#tab.name) {
+    const { title, mayOpen } = TABS[name];
+    if (!title(this.live.tournament)) return `This tournament has no ${name}.`;
+    if (!mayOpen || mayOpen(this)) return "";
+    return this.account ? "This list is for the club's directors." : "Sign in to read this list.";
+  }
+
+  #about() {
+    const { tournament } = this.live;
+    const open = (this.#isUnfolded ??= words.isComing(tournament) || matchMedia(HAS_TWO_COLUMNS).matches);
+    const part = (title, attributes, ...content) => h("details", attributes, h("summary", title), content);
+    const ontoggle = ({ target }) => {
+      this.#areLevelsOpen = target.open;
+      this.#load();
+    };
+    return h(
+      "div.about",
+      part("Terms", { open }, terms(tournament, this.#season)),
+      hasPrizes(tournament) &&
+        part(prizesTitle(tournament), { open: true }, h("div.scrolled", { tabindex: 0 }, prizeList(tournament))),
+      !words.isOver(tournament) &&
+        part("Levels", { ontoggle }, levelList(this.#levels.items, tournament), this.#levels.buttons(this.paint)),
     );
   }
 
-  await keepFresh(signal, refresh);
+  #lists() {
+    const { tournament, tournamentId } = this.live;
+    const { name: chosen, list, isLoaded, problem } = this.#tab;
+    const tab = (name) => {
+      const href = to.tournament(tournamentId, name);
+      // The page stays where it was scrolled to, and keeps what is typed in the chat.
+      const onclick = (event) => {
+        if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+        event.preventDefault();
+        if (name === chosen) return;
+        history.pushState(null, "", href);
+        this.#open(name);
+        this.#load();
+        this.paint();
+      };
+      const attributes = { href, onclick, "aria-current": name === chosen && "page" };
+      return !this.#closedWords(name) && h("a", attributes, TABS[name].title(tournament));
+    };
+    return h(
+      "div.lists",
+      h("nav.tabs", { "aria-label": "Lists" }, Object.keys(TABS).map(tab)),
+      problem && !this.live.isLost && h("p.problem", problem),
+      isLoaded ? list.draw() : !problem && h("p.quiet", this.#closedWords() || "Loading…"),
+    );
+  }
 }
 
-function terms({ settings, clock, counts, prizes, prizePool }) {
-  const { rebuys, addOn, entries } = settings;
-  const more = prizes.length > SHOWN_PRIZES ? " …" : "";
-  const rows = [
-    ["Game", words.gameName(clock.level.game)],
-    ["Stakes", words.stakesWords(clock.level)],
-    ["Starting stack", figure(settings.stack)],
-    ["Each turn", clockFace(msOf(settings.clock.turn))],
-    ["Entrants", figure(counts.entrants)],
-    ["Buy-in", words.counted(settings.prizes.buyIn, "point")],
-    ["Pool", words.counted(prizePool, "point")],
-    prizes.length > 0 && ["Prizes", prizes.slice(0, SHOWN_PRIZES).map(figure).join(" · ") + more],
-    entries.lateLevels > 0 && ["Late entry", `To the end of level ${entries.lateLevels}`],
-    rebuys && ["Rebuys", `To the end of level ${rebuys.levels}`],
-    addOn && ["Add-on", `${figure(addOn.chips)} chips`],
-  ];
-  return h(
-    "dl.terms",
-    rows.filter(Boolean).map(([term, value]) => h("div", h("dt", term), h("dd", value))),
-  );
+function standingWords(tournament) {
+  const left = tournament.state === "TOURNAMENT_STATE_RUNNING" ? `, ${words.levelLeftWords(tournament)} left` : "";
+  const round = tournament.round > 0 && words.isLive(tournament) ? `Round ${tournament.round}. ` : "";
+  return `${round}${words.stateWords(tournament)}${left}`;
 }
 
-function standings(list, { tournament, removing }) {
-  const columns = {
-    "#Place": !words.isComing(tournament) && ((entry, index) => entry.place || list.skipped + index + 1),
-    Player: named,
-    Where: !words.isOver(tournament) && words.entryWords,
-    "#Chips": words.isLive(tournament) && ((entry) => figure(entry.chips)),
-    "#Prize": list.items.some((entry) => entry.prize) && ((entry) => entry.prize > 0 && figure(entry.prize)),
-    "#Director": removing && ((entry) => removalButtons(entry, removing)),
-  };
-  return ledger(list.items, columns, "No one has entered yet.");
+function ownWords(entry) {
+  const prize = entry.prize > 0 ? `, with ${words.counted(entry.prize, "point")}` : "";
+  return words.entryWords(entry).toLowerCase() + prize;
 }
 
-function tables(list, { tournament }) {
-  const columns = {
-    Table: ({ table }) =>
-      h("a.button.small", { href: to.table(tournament.id, table) }, `Watch table ${table}`),
-    Players: ({ entries }) =>
-      h(
-        "span.facts",
-        entries.map((entry) => h("span", named(entry))),
-      ),
-    "#Hands": (each) => figure(each.hands),
-  };
-  return ledger(list.items, columns, "No table is in use.");
-}
-
-function hands(list, { tournament }) {
-  const gain = (player) => player.finishingStack - player.startingStack;
-  const gainers = ({ players }) => players.filter((player) => gain(player) > 0);
-  const columns = {
-    Hand: ({ table, number }) =>
-      h("a", { href: to.hand(tournament.id, table, number) }, `Table ${table}, hand ${number}`),
-    Dealt: (hand) => timeOfDay(hand.beginTime),
-    Gained: (hand) =>
-      h(
-        "span.facts",
-        gainers(hand).map((each) => h("span", named(each), ` ${figure(gain(each))}`)),
-      ),
-  };
-  return ledger(list.items, columns, "No hand has been finished.");
-}
-
-function record(list) {
-  const columns = {
-    Time: (line) => timeOfDay(line.time),
-    What: (line) => [line.text, " ", h("span.quiet", line.reason)],
-    By: (line) => line.actor,
-  };
-  return ledger(list.items, columns, "Nothing is recorded.");
+function unheeded(error) {
+  if (!(error instanceof Refusal)) throw error;
 }

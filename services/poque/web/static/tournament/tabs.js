@@ -1,0 +1,117 @@
+// The lists on a tournament's page. Each is opened as `{load(), draw()}`.
+
+import { rollCall } from "../directing/roll-call.js";
+import { isDirector } from "../lib/accounts.js";
+import { h } from "../lib/dom.js";
+import { to } from "../lib/links.js";
+import { ledger, named, Pages, tellApart } from "../lib/lists.js";
+import { recordTime } from "../lib/time.js";
+import { counted, figure } from "../lib/words.js";
+import { MyHands } from "../pages/my-hands.js";
+import { MOST_MATCHES, rounds } from "./rounds.js";
+import { seats } from "./seats.js";
+import { standings } from "./standings.js";
+
+const signedIn = ({ account }) => Boolean(account);
+
+// Each is given the page: `{live, account, paint, changed}`. `mayOpen` is a courtesy, as the gateway refuses.
+export const TABS = {
+  standings: { title: () => "Standings", open: paged("LobbyService/ListEntries", "entries", standings) },
+  rounds: {
+    title: ({ settings }) => settings.format === "shootout" && (settings.seats === 2 ? "Bracket" : "Rounds"),
+    open: paged("FormatService/ListRounds", "matches", rounds, { pageSize: MOST_MATCHES }),
+  },
+  seats: {
+    title: ({ settings }) => settings.satellite && "Seats",
+    open: paged("FormatService/ListSeats", "seats", seats),
+  },
+  tables: { title: () => "Tables", open: paged("LobbyService/ListTables", "tables", tables) },
+  hands: { title: () => "Hands", mayOpen: signedIn, open: handsTab },
+  record: {
+    title: () => "Record",
+    mayOpen: signedIn,
+    open: paged("LobbyService/ListRecordLines", "lines", record),
+  },
+  "roll-call": {
+    title: () => "Roll call",
+    mayOpen: ({ account }) => isDirector(account),
+    open: paged("RollCallService/ListRollCall", "lines", rollCall, { pageSize: 200 }),
+  },
+};
+
+function paged(method, field, draw, { pageSize, ...request } = {}) {
+  return (page) => {
+    const list = new Pages(method, field, { tournamentId: page.live.tournamentId, ...request }, pageSize);
+    return { load: () => list.load(), draw: () => [draw(list, page), list.buttons(page.paint)] };
+  };
+}
+
+function tables({ items }, { live, account }) {
+  tellApart(items.flatMap((each) => each.entries));
+  const watch = (table) => h("a.button.small", { href: to.table(live.tournamentId, table) }, `Watch table ${table}`);
+  const columns = {
+    Table: ({ table }) => (account ? watch(table) : figure(table)),
+    Players: ({ entries }) =>
+      h(
+        "span.facts",
+        entries.map((entry) => h("span", named(entry))),
+      ),
+    "#Hands": (each) => figure(each.hands),
+  };
+  return ledger(items, columns, "No table is in use.");
+}
+
+function handsTab(page) {
+  const all = paged("HistoryService/ListHands", "hands", hands, { newestFirst: true })(page);
+  const mine = new MyHands(page.paint, page.live.tournamentId);
+  let shown = all;
+  const option = (text, list) => {
+    const onclick = () => {
+      shown = list;
+      page.reload();
+    };
+    return h("button.small", { "aria-pressed": shown === list, onclick }, text);
+  };
+  return {
+    load: () => shown.load(),
+    draw: () => [
+      page.live.entry && h("div.row.filter", option("All", all), option("Mine", mine)),
+      shown.draw(),
+    ],
+  };
+}
+
+function hands({ items }, { live }) {
+  tellApart(items.flatMap((hand) => hand.players));
+  const gain = (player) => player.finishingStack - player.startingStack;
+  const gainers = ({ players }) => players.filter((player) => gain(player) > 0);
+  const columns = {
+    Hand: ({ table, number }) =>
+      h("a", { href: to.hand(live.tournamentId, table, number) }, `Table ${table}, hand ${number}`),
+    Dealt: (hand) => recordTime(hand.beginTime),
+    Gained: (hand) =>
+      h(
+        "span.facts",
+        gainers(hand).map((each) => h("span", named(each), ` ${figure(gain(each))}`)),
+      ),
+  };
+  return ledger(items, columns, "No hand has been finished.");
+}
+
+function record({ items }) {
+  const change = ({ setting, before, after }) => h("li", `${setting}: from ${before} to ${after}`);
+  const columns = {
+    Time: (line) => recordTime(line.time),
+    What: ({ text, reason, changes }) =>
+      h(
+        "div.typed",
+        text,
+        " ",
+        h("span.quiet", reason),
+        changes.length > 1 &&
+          h("details", h("summary", counted(changes.length, "change")), h("ul", changes.map(change))),
+      ),
+    By: (line) => h("bdi.typed", line.actor),
+  };
+  return ledger(items, columns, "Nothing is recorded.");
+}
