@@ -623,6 +623,7 @@ class TournamentCounts(_message.Message):
     CHIPS_IN_PLAY_FIELD_NUMBER: _builtins.int
     PLAY_DURATION_FIELD_NUMBER: _builtins.int
     TABLES_OPENED_FIELD_NUMBER: _builtins.int
+    NO_SHOWS_FIELD_NUMBER: _builtins.int
     entrants: _builtins.int
     """Players who have entered, house bots included, each counted once."""
     players_left: _builtins.int
@@ -645,6 +646,8 @@ class TournamentCounts(_message.Message):
     """The chips issued, less those of players who were removed."""
     tables_opened: _builtins.int
     """Tables opened so far, in use or not. They are numbered from 1 to this."""
+    no_shows: _builtins.int
+    """Players who were taken out as no-shows. They are not among `entrants`, nor in the standings."""
     @_builtins.property
     def play_duration(self) -> _duration_pb2.Duration:
         """The time from the first deal to the end of the latest hand."""
@@ -664,10 +667,11 @@ class TournamentCounts(_message.Message):
         chips_in_play: _builtins.int = ...,
         play_duration: _duration_pb2.Duration | None = ...,
         tables_opened: _builtins.int = ...,
+        no_shows: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["play_duration", b"play_duration"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "add_ons", b"add_ons", "chips_in_play", b"chips_in_play", "entrants", b"entrants", "hands", b"hands", "play_duration", b"play_duration", "players_left", b"players_left", "re_entries", b"re_entries", "rebuys", b"rebuys", "tables", b"tables", "tables_at_start", b"tables_at_start", "tables_opened", b"tables_opened"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "add_ons", b"add_ons", "chips_in_play", b"chips_in_play", "entrants", b"entrants", "hands", b"hands", "no_shows", b"no_shows", "play_duration", b"play_duration", "players_left", b"players_left", "re_entries", b"re_entries", "rebuys", b"rebuys", "tables", b"tables", "tables_at_start", b"tables_at_start", "tables_opened", b"tables_opened"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -10,6 +10,7 @@ from redis.asyncio import Redis
 
 from poque.internal.v1.attendance_pb2_grpc import add_AttendanceServiceServicer_to_server
 from poque.internal.v1.chat_pb2_grpc import add_VoiceServiceServicer_to_server
+from poque.internal.v1.engagements_pb2_grpc import add_EngagementServiceServicer_to_server
 from poque.runtime.cluster.presence import Directory
 from poque.runtime.journal.router import Router
 from poque.runtime.redis.members import Members
@@ -18,6 +19,7 @@ from poque.tournament.api.chat import Voices
 from poque.tournament.api.check import Checks
 from poque.tournament.api.clock import ClockHandlers
 from poque.tournament.api.corrections import Corrections
+from poque.tournament.api.engagements import Engagements
 from poque.tournament.api.ledger import LedgerHandlers
 from poque.tournament.api.listing import ListingHandlers
 from poque.tournament.api.name_warnings import NameWarnings
@@ -95,6 +97,7 @@ def add_services(
     add_RollCallServiceServicer_to_server(_servicer(roll_call, parts, warnings), server)
     add_CorrectionServiceServicer_to_server(Corrections(tournaments, redis), server)
     add_AttendanceServiceServicer_to_server(Attendance(tournaments, archive), server)
+    add_EngagementServiceServicer_to_server(Engagements(tournaments, redis), server)
 
 
 def _servicer(service: ServiceDescriptor, parts: Sequence[object], warnings: StrategyWarnings) -> Any:

@@ -122,4 +122,6 @@ def _presence(line: RollCallLine) -> str:
     if line.connected:
         return "connected"
     away = "was connected earlier" if line.has_connected else "has not connected"
-    return f"{away}, but is watching" if line.watching else away
+    if line.watching:
+        return f"{away}, but is watching"
+    return f"{away}, but has the app open" if line.online else away

@@ -27,9 +27,13 @@ function face(tournament) {
   const left = words.levelLeftWords(tournament);
   if (words.isComing(tournament)) {
     if (!dueTime) return ["Not yet started", left];
-    return ["Starts in", clockFace(clock.interrupted ? Date.parse(dueTime) - Date.parse(clock.readTime) : msUntil(dueTime))];
+    return [
+      "Starts in",
+      clockFace(clock.interrupted ? Date.parse(dueTime) - Date.parse(clock.readTime) : msUntil(dueTime)),
+    ];
   }
-  if (words.isInBreak(tournament)) return [isPaused ? "Break, paused" : "Break", clockFace(readClock(tournament).breakMs)];
+  if (words.isInBreak(tournament))
+    return [isPaused ? "Break, paused" : "Break", clockFace(readClock(tournament).breakMs)];
   const level = isPaused ? `Level ${clock.level.number}, paused` : words.stateWords(tournament);
   return [round ? `Round ${round} · ${level}` : level, left];
 }
@@ -37,9 +41,11 @@ function face(tournament) {
 function ending(tournament) {
   const { state, voided, leaders, satelliteSeats, revision } = tournament;
   if (voided) return [h("h2", "Void"), h("p.stakes", "All its points have gone back.")];
-  if (state !== "TOURNAMENT_STATE_FINISHED") return [h("h2", "Cancelled"), h("p.stakes", tournament.stateReason)];
+  if (state !== "TOURNAMENT_STATE_FINISHED")
+    return [h("h2", "Cancelled"), h("p.stakes", tournament.stateReason)];
   const corrected = revision > 0 && h("p.next", "The result was corrected after the end.");
-  if (satelliteSeats > 0) return [h("h2", "Won"), h("p.stakes", words.capital(words.seatsWords(tournament))), corrected];
+  if (satelliteSeats > 0)
+    return [h("h2", "Won"), h("p.stakes", words.capital(words.seatsWords(tournament))), corrected];
   const isDeal = words.endedInDeal(tournament);
   const first = leaders.filter((entry) => entry.place === 1);
   return [

@@ -10,11 +10,20 @@ let fittedFor = "";
 /** Cheap when nothing but a digit has changed. */
 export function fitAll(root) {
   const boxes = [...root.querySelectorAll(".fitted")];
-  const shape = [root.clientWidth, root.clientHeight, document.fonts.status, root.textContent.replace(/\d/g, "0")].join();
+  const shape = [
+    root.clientWidth,
+    root.clientHeight,
+    document.fonts.status,
+    root.textContent.replace(/\d/g, "0"),
+  ].join();
   if (shape === fittedFor && boxes.every(fits)) return;
   fittedFor = shape;
   // Boxes that are as tall as their text come first, since the others have what they leave.
-  for (const box of [...root.querySelectorAll(".fitted.first"), ...root.querySelectorAll(".fitted:not(.first)")]) fit(box);
+  for (const box of [
+    ...root.querySelectorAll(".fitted.first"),
+    ...root.querySelectorAll(".fitted:not(.first)"),
+  ])
+    fit(box);
 }
 
 function fits(box) {

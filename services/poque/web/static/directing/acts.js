@@ -57,7 +57,12 @@ async function addPlayer({ id, settings: { prizes } }) {
 }
 
 function addBots({ id, settings }) {
-  const strategy = { name: "strategy", list: "strategies", placeholder: settings.houseBots.strategy, maxlength: 100 };
+  const strategy = {
+    name: "strategy",
+    list: "strategies",
+    placeholder: settings.houseBots.strategy,
+    maxlength: 100,
+  };
   const hint = `${STRATEGIES.join(", ")}, or one that the operator has installed.`;
   return direct(id, "DirectorService/AddHouseBots", {
     title: "House bots",
@@ -85,13 +90,20 @@ function openPeriods({ settings, clock }) {
 function extendEntries(tournament) {
   const periods = openPeriods(tournament);
   const input = ([label, name, last]) =>
-    number(`${label}, to the end of level`, name, { min: last, max: MOST_LEVELS, value: last }, `Now ${last}.`);
+    number(
+      `${label}, to the end of level`,
+      name,
+      { min: last, max: MOST_LEVELS, value: last },
+      `Now ${last}.`,
+    );
   return direct(tournament.id, "LiveDirectorService/ExtendEntries", {
     title: "Extend entries",
     verb: "Extend",
     content: periods.map(input),
     request: (fields) =>
-      Object.fromEntries(periods.map(([, name, last]) => [name, Number(fields[name]) === last ? 0 : Number(fields[name])])),
+      Object.fromEntries(
+        periods.map(([, name, last]) => [name, Number(fields[name]) === last ? 0 : Number(fields[name])]),
+      ),
   });
 }
 
@@ -124,7 +136,12 @@ function setTurnClock({ id, settings: { clock } }) {
     verb: "Set",
     content: [
       number("Seconds for a turn", "turn", range(clock.turn), "From each table's next hand."),
-      number("Seconds in the time bank", "bank", range(clock.timeBank), "Each player's gains or loses the difference."),
+      number(
+        "Seconds in the time bank",
+        "bank",
+        range(clock.timeBank),
+        "Each player's gains or loses the difference.",
+      ),
     ],
     request: ({ turn, bank }) => ({ turn: seconds(turn), timeBank: seconds(bank) }),
   });

@@ -26,10 +26,11 @@ export function rollCall({ items, answer }, { changed }) {
   ];
 }
 
-function presence({ entry, connected, watching, hasConnected }) {
+function presence({ entry, connected, watching, online, hasConnected }) {
   if (entry.noShow) return "Taken out as a no-show";
   if (connected) return "Connected";
-  return `${hasConnected ? "Was connected earlier" : "Has not connected"}${watching ? ", but is watching" : ""}`;
+  const near = watching ? ", but is watching" : online ? ", but has the app open" : "";
+  return `${hasConnected ? "Was connected earlier" : "Has not connected"}${near}`;
 }
 
 function noShowButton({ entry, hasConnected }, changed) {

@@ -43,7 +43,11 @@ export function recordTime(timestamp) {
 /** A duration of the API's, such as "1 h 30 min". */
 export function lengthWords(duration) {
   const ms = msOf(duration);
-  const parts = { h: Math.floor(ms / 3_600_000), min: Math.floor(ms / 60_000) % 60, s: Math.round(ms % 60_000) / 1000 };
+  const parts = {
+    h: Math.floor(ms / 3_600_000),
+    min: Math.floor(ms / 60_000) % 60,
+    s: Math.round(ms % 60_000) / 1000,
+  };
   const said = Object.entries(parts).filter(([, count]) => count);
   return said.map(([unit, count]) => `${count}\u00a0${unit}`).join(" ") || "0\u00a0s";
 }

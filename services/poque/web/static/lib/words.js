@@ -73,7 +73,9 @@ export function dealWords(tournament) {
   const { state, method, shares } = tournament.finalDeal ?? {};
   const by = method === "FINAL_DEAL_METHOD_ICM" ? "ICM" : "chips";
   if (state === "FINAL_DEAL_STATE_PROPOSED") return `A final deal by ${by} is on offer.`;
-  return endedInDeal(tournament) ? `The last ${counted(shares.length, "player")} agreed to share the prizes by ${by}.` : "";
+  return endedInDeal(tournament)
+    ? `The last ${counted(shares.length, "player")} agreed to share the prizes by ${by}.`
+    : "";
 }
 
 export function seatsWords({ satelliteSeats, settings: { satellite } }) {

@@ -71,8 +71,12 @@ export function removalButtons(entry, changed) {
     return h("button.small", { guard: entry.number, onclick }, verb);
   };
   const isWaiting = entry.state === "ENTRY_STATE_REGISTERED";
-  const leaves = isWaiting ? "They have their buy-in back." : "They leave after their hand, with the lowest open place.";
-  const barred = isWaiting ? `${leaves} They cannot register again.` : "They win no prize, and cannot enter again.";
+  const leaves = isWaiting
+    ? "They have their buy-in back."
+    : "They leave after their hand, with the lowest open place.";
+  const barred = isWaiting
+    ? `${leaves} They cannot register again.`
+    : "They win no prize, and cannot enter again.";
   return h(
     "div.row.end",
     isIn(entry) && remove("Take out", "WithdrawPlayer", leaves),

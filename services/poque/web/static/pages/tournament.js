@@ -70,7 +70,8 @@ class TournamentPage {
       const seasons = await everything("SeasonService/ListSeasons", "seasons").catch(unheeded);
       this.#season = seasons?.find((each) => each.settings.name.toLowerCase() === name.toLowerCase());
     }
-    if (this.account && words.isOver(tournament)) this.chat.add((await this.chat.readAll().catch(unheeded)) ?? []);
+    if (this.account && words.isOver(tournament))
+      this.chat.add((await this.chat.readAll().catch(unheeded)) ?? []);
     this.paint();
   }
 
@@ -90,7 +91,7 @@ class TournamentPage {
         announcement && h("p.centred.typed", h("strong", "The director: "), announcement.text),
         h(
           "div.row.centred",
-          account && enteringButtons(tournament, entry, () => this.live.read()),
+          enteringButtons(tournament, entry, () => this.live.read()),
           h("a.button", { href: to.clock(tournamentId) }, "Clock"),
           seriesId && h("a.button", { href: to.series(seriesId) }, "Series"),
           account && rankingButton(tournament.clock.level),
@@ -133,9 +134,18 @@ class TournamentPage {
       "div.about",
       part("Terms", { open }, terms(tournament, this.#season)),
       hasPrizes(tournament) &&
-        part(prizesTitle(tournament), { open: true }, h("div.scrolled", { tabindex: 0 }, prizeList(tournament))),
+        part(
+          prizesTitle(tournament),
+          { open: true },
+          h("div.scrolled", { tabindex: 0 }, prizeList(tournament)),
+        ),
       !words.isOver(tournament) &&
-        part("Levels", { ontoggle }, levelList(this.#levels.items, tournament), this.#levels.buttons(this.paint)),
+        part(
+          "Levels",
+          { ontoggle },
+          levelList(this.#levels.items, tournament),
+          this.#levels.buttons(this.paint),
+        ),
     );
   }
 
@@ -167,7 +177,8 @@ class TournamentPage {
 }
 
 function standingWords(tournament) {
-  const left = tournament.state === "TOURNAMENT_STATE_RUNNING" ? `, ${words.levelLeftWords(tournament)} left` : "";
+  const left =
+    tournament.state === "TOURNAMENT_STATE_RUNNING" ? `, ${words.levelLeftWords(tournament)} left` : "";
   const round = tournament.round > 0 && words.isLive(tournament) ? `Round ${tournament.round}. ` : "";
   return `${round}${words.stateWords(tournament)}${left}`;
 }

@@ -27,7 +27,9 @@ export class LiveTournament {
   /** Why the clock stands, if the platform is the cause. */
   get trouble() {
     if (this.isLost) return "The platform does not answer. Trying again…";
-    return this.tournament.clock.interrupted ? "A part of the platform is down. The time lost is given back." : "";
+    return this.tournament.clock.interrupted
+      ? "A part of the platform is down. The time lost is given back."
+      : "";
   }
 
   async read(options) {
@@ -62,7 +64,7 @@ export class LiveTournament {
   async #check() {
     const doubt = setTimeout(() => this.#lose(), DOUBT_MS);
     try {
-      await this.read({ signal: AbortSignal.timeout(GIVE_UP_MS) });
+      await this.read({ patienceMs: GIVE_UP_MS });
     } catch (error) {
       if (error.mayPass) this.#lose();
       else if (error.code !== "resource_exhausted") throw error;
@@ -106,4 +108,5 @@ export class LiveTournament {
 }
 
 const stopped = (clock) => ({ ...clock, running: false, interrupted: true });
-const isNews = ({ tournament: news }) => news && news.tournamentChanged?.change !== "TOURNAMENT_CHANGE_PROGRESS";
+const isNews = ({ tournament: news }) =>
+  news && news.tournamentChanged?.change !== "TOURNAMENT_CHANGE_PROGRESS";

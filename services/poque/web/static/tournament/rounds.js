@@ -45,7 +45,9 @@ function bracket(all, matches, page) {
   const slot = (round, position) => {
     const match = byPlace.get(`${round} ${position}`);
     if (match) return h("li", card(match, page));
-    const coming = [2 * position - 1, 2 * position].map((each) => winnerOf(byPlace.get(`${round - 1} ${each}`)));
+    const coming = [2 * position - 1, 2 * position].map((each) =>
+      winnerOf(byPlace.get(`${round - 1} ${each}`)),
+    );
     const line = (player) => h("p", player ? named(player) : h("span.quiet", "To be decided"));
     return h("li", h("div.match.to-come", coming.map(line)));
   };
@@ -62,13 +64,24 @@ function card({ table, players, winner, bye, walkover }, { live, account }) {
   const line = (player) => {
     const [won, isMe] = [player.entry === winner, player.entry === live.entry?.number];
     const lost = !won && (winner > 0 || (isInPlay && !player.chips));
-    const outcome = won ? (bye ? "Bye" : walkover ? "Walkover" : "Won") : lost ? "Out" : isInPlay && figure(player.chips);
+    const outcome = won
+      ? bye
+        ? "Bye"
+        : walkover
+          ? "Walkover"
+          : "Won"
+      : lost
+        ? "Out"
+        : isInPlay && figure(player.chips);
     return h("p", { class: classes({ won, lost, own: isMe }) }, named(player), " ", h("small", outcome));
   };
   const name = `Table ${table}`;
   return h(
     "div.match",
-    h("h3", isInPlay && account ? h("a", { href: to.table(live.tournamentId, table) }, `${name}: watch`) : name),
+    h(
+      "h3",
+      isInPlay && account ? h("a", { href: to.table(live.tournamentId, table) }, `${name}: watch`) : name,
+    ),
     players.length ? players.map(line) : h("p.quiet", "No one is left"),
   );
 }

@@ -26,7 +26,10 @@ export function seats({ items, answer }, { live: { tournament } }) {
       left > 0 && `${counted(left, "point")} left over for ${ordinal(count + 1)} place. `,
       isLive(tournament) && `Players left: ${figure(counts.playersLeft)}.`,
     ),
-    h("ol.tickets", isOver(tournament) ? items.map(won) : Array.from({ length: Math.min(count, SHOWN_OPEN) }, open)),
+    h(
+      "ol.tickets",
+      isOver(tournament) ? items.map(won) : Array.from({ length: Math.min(count, SHOWN_OPEN) }, open),
+    ),
     answer.targetId && h("p", h("a.button", { href: to.tournament(answer.targetId) }, "To that tournament")),
   ];
 }

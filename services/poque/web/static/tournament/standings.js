@@ -11,7 +11,8 @@ const { figure } = words;
 export function standings({ items, skipped }, { live, account, changed }) {
   const { tournament } = live;
   const isPlaced = !words.isComing(tournament) && tournament.state !== "TOURNAMENT_STATE_CANCELLED";
-  const ifAny = (field) => items.some((entry) => entry[field]) && ((entry) => entry[field] > 0 && figure(entry[field]));
+  const ifAny = (field) =>
+    items.some((entry) => entry[field]) && ((entry) => entry[field] > 0 && figure(entry[field]));
   const player = (entry) => [
     linkedName(entry),
     entry.number === live.entry?.number && h("small.you", " you"),
@@ -25,7 +26,8 @@ export function standings({ items, skipped }, { live, account, changed }) {
     "#Bounties won": ifAny("bounties"),
     "#On head": !words.isOver(tournament) && ifAny("bounty"),
     "#Knockouts": ifAny("knockouts"),
-    "#Director": isDirector(account) && !words.isOver(tournament) && ((entry) => removalButtons(entry, changed)),
+    "#Director":
+      isDirector(account) && !words.isOver(tournament) && ((entry) => removalButtons(entry, changed)),
   };
   const { noShows } = tournament.counts;
   return [

@@ -48,7 +48,8 @@ function paged(method, field, draw, { pageSize, ...request } = {}) {
 
 function tables({ items }, { live, account }) {
   tellApart(items.flatMap((each) => each.entries));
-  const watch = (table) => h("a.button.small", { href: to.table(live.tournamentId, table) }, `Watch table ${table}`);
+  const watch = (table) =>
+    h("a.button.small", { href: to.table(live.tournamentId, table) }, `Watch table ${table}`);
   const columns = {
     Table: ({ table }) => (account ? watch(table) : figure(table)),
     Players: ({ entries }) =>
