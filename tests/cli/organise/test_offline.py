@@ -12,9 +12,10 @@ from rich.console import Console
 
 from poque.cli.organise.tournament.watch import frame
 from poque.cli.render.amounts import stakes_words
-from poque.cli.render.output import csv_text, saving, table
+from poque.cli.render.output import saving, table
 from poque.plan import make_plan
 from poque.v1 import tournament_pb2 as api
+from poque.wire.exports import csv_text
 
 SUNDAY = """
 name = "\\u001b[2J[red]Sunday draw"

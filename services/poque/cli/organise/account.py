@@ -19,7 +19,7 @@ from poque.errors import BadInput, Code, Refusal
 from poque.runtime.process.credentials import HOUSE
 from poque.v1 import account_pb2, correction_pb2, lobby_pb2
 from poque.v1.account_pb2 import ROLE_DIRECTOR, ROLE_PLAYER, Account, Role
-from poque.v1.season_pb2 import LedgerLine
+from poque.wire.exports import ledger_sheet, members_sheet
 from poque.words import counted
 
 app = typer.Typer()
@@ -75,11 +75,14 @@ def sign_up(name: str, bot: Bot = False, json: Json = False) -> None:
 def list_accounts(
     retired: Annotated[bool, typer.Option("--retired", help="Retired and erased members too.")] = False,
     json: Json = False,
+    csv: Csv = False,
 ) -> None:
     """List the accounts."""
     accounts = find.accounts(connect(), retired=retired)
     if json:
         print_json([as_data(account) for account in accounts])
+    elif csv:
+        print_csv(*members_sheet(accounts))
     else:
         say(*table(("Name", "Tag", "Kind", "Id"), ((a.name, a.tag, _kind(a), a.id) for a in accounts)))
 
@@ -118,8 +121,7 @@ def ledger(
         print_json(whose_data | {"balance": balance, "lines": [as_data(line) for line in lines]})
         return
     if csv:
-        columns = list(as_data(LedgerLine()))
-        print_csv(columns, (list(as_data(line).values()) for line in lines))
+        print_csv(*ledger_sheet(lines))
         return
     say(account.name if house else account_title(account), "")
     rows = (

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple, TextIO
 
 import typer
 
-from poque.cli.render.output import plain, saving
+from poque.cli.render.output import saving
 from poque.errors import BadInput
+from poque.words import plain
 
 if TYPE_CHECKING:
     from segno import QRCode

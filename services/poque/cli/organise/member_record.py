@@ -12,6 +12,7 @@ from poque.cli.render.output import Csv, Json, print_csv, print_json, say, table
 from poque.cli.request import PAGE_SIZE
 from poque.client import connect
 from poque.v1.seasons_pb2 import ListMemberResultsRequest, MemberResult
+from poque.wire.exports import record_sheet
 
 
 def record(
@@ -30,7 +31,7 @@ def record(
     if json:
         print_json(as_data(sums) | {"results": [*map(as_data, results)]})
     elif csv:
-        print_csv([*MemberResult.DESCRIPTOR.fields_by_name], ([*as_data(r).values()] for r in results))
+        print_csv(*record_sheet(results))
     else:
         totals = (sums.played, sums.wins, sums.cashes, sums.prizes, sums.bounties, sums.knockouts)
         headings = ("Played", "Wins", "Cashes", "Prizes", "Bounties", "Knockouts", "Rating")

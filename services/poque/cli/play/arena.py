@@ -16,10 +16,11 @@ from poque.arena.match import Result
 from poque.arena.players import load
 from poque.arena.plot import plot as draw_plot
 from poque.arena.pool import cores, play_match
-from poque.cli.render.output import Json, note, plain, print_json, saving, say
+from poque.cli.render.output import Json, note, print_json, saving, say
 from poque.cli.study.games import Rules, chosen_game
 from poque.errors import BadInput
 from poque.rules.games import Game
+from poque.words import plain
 
 MOST_HANDS = 10_000_000
 FEW_HANDS = 200  # under this, rare large pots make the interval unreliable

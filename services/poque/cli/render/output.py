@@ -1,11 +1,8 @@
 """Printing for people and for programs. Whatever a user typed stays plain text."""
 
-import csv
-import io
 import json
 import os
 import sys
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,24 +12,10 @@ import typer
 from rich.cells import cell_len
 
 from poque.errors import BadInput
+from poque.words import plain
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on standard output.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
-
-_TURNS_TEXT_ROUND = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
-_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
-
-
-def plain(text: object) -> str:
-    """One line that a terminal shows and does not obey."""
-    if (line := str(text)).isprintable():
-        return line
-    return "".join(
-        ascii(char)[1:-1]
-        if unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") or char in _TURNS_TEXT_ROUND
-        else char
-        for char in line
-    )
 
 
 def say(*lines: str) -> None:
@@ -81,20 +64,9 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str
     return ["  ".join(line).rstrip() for line in zip(*columns, strict=True)]
 
 
-def csv_text(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Text that a spreadsheet would take for a formula gets an apostrophe before it."""
-
-    def cell(value: object) -> object:
-        if not isinstance(value, str):
-            return str(value).lower() if isinstance(value, bool) else value
-        return f"'{plain(value)}" if value.lstrip().startswith(_FORMULA_STARTS) else plain(value)
-
-    out = io.StringIO()
-    csv.writer(out).writerows([headings, *([*map(cell, row)] for row in rows)])
-    return out.getvalue()
-
-
 def print_csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from poque.wire.exports import csv_text  # protobuf is slow to import, and some commands do without it
+
     sys.stdout.flush()
     sys.stdout.buffer.write(csv_text(headings, rows).encode())
     sys.stdout.buffer.flush()

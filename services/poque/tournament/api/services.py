@@ -15,6 +15,7 @@ from poque.runtime.cluster.presence import Directory
 from poque.runtime.journal.router import Router
 from poque.runtime.redis.members import Members
 from poque.tournament.api.attendance import Attendance
+from poque.tournament.api.books import Books
 from poque.tournament.api.chat import Voices
 from poque.tournament.api.check import Checks
 from poque.tournament.api.clock import ClockHandlers
@@ -38,6 +39,7 @@ from poque.tournament.results.store import Results
 from poque.tournament.season.finals import Finals
 from poque.tournament.season.store import Seasons
 from poque.v1 import director_pb2, formats_pb2, live_director_pb2, lobby_pb2, roll_call_pb2, seasons_pb2
+from poque.v1.books_pb2_grpc import add_BooksServiceServicer_to_server
 from poque.v1.check_pb2_grpc import add_CheckServiceServicer_to_server
 from poque.v1.correction_pb2_grpc import add_CorrectionServiceServicer_to_server
 from poque.v1.director_pb2_grpc import add_DirectorServiceServicer_to_server
@@ -65,15 +67,17 @@ def add_services(
     series = SeriesHandlers(router, tournaments, redis, results)
     season_directing = SeasonDirecting(redis, seasons, finals, tournaments)
     clocks = ClockHandlers(tournaments, directory)
+    season_reading = SeasonReading(redis, seasons, results)
+    ledgers = LedgerHandlers(lists, Members(redis), redis, archive)
     parts = (
         clocks,
         TournamentHandlers(tournaments, series, lists, NameWarnings(redis)),
         ListingHandlers(redis, archive),
         series,
         RatingHandlers(redis, rater),
-        SeasonReading(redis, seasons, results),
+        season_reading,
         season_directing,
-        LedgerHandlers(lists, Members(redis), redis, archive),
+        ledgers,
     )
     targets = Targets(tournaments, redis)
     add_CheckServiceServicer_to_server(Checks(warnings, targets, seasons), server)
@@ -96,6 +100,7 @@ def add_services(
     roll_call = roll_call_pb2.DESCRIPTOR.services_by_name["RollCallService"]
     add_RollCallServiceServicer_to_server(_servicer(roll_call, parts, warnings), server)
     add_CorrectionServiceServicer_to_server(Corrections(tournaments, redis), server)
+    add_BooksServiceServicer_to_server(Books(redis, tournaments, season_reading, ledgers), server)
     add_AttendanceServiceServicer_to_server(Attendance(tournaments, archive), server)
     add_EngagementServiceServicer_to_server(Engagements(tournaments, redis), server)
 

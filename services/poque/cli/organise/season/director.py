@@ -10,7 +10,7 @@ import typer
 from poque.cli import find
 from poque.cli.naming import MEMBER_HELP, account_title
 from poque.cli.options import NeededReason
-from poque.cli.organise.season.words import Which, figure, report, settings_lines
+from poque.cli.organise.season.words import Which, report, settings_lines
 from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say, table, warn
 from poque.cli.render.tournaments import Reason
@@ -24,6 +24,7 @@ from poque.plan.fields import MOST_ENTRANTS, MOST_POINTS
 from poque.plan.scoring import Finish
 from poque.v1 import seasons_pb2 as api
 from poque.wire.season import season_to_proto
+from poque.words import figure
 
 app = typer.Typer()
 _command = partial(app.command, rich_help_panel="Organise")

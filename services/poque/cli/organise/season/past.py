@@ -10,7 +10,7 @@ import typer
 from poque.cli import find
 from poque.cli.options import Encoding
 from poque.cli.organise.files import note_encoding
-from poque.cli.organise.season.words import Which, figure
+from poque.cli.organise.season.words import Which
 from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, note, print_json, say, table, warn
 from poque.cli.render.tournaments import Reason
@@ -18,11 +18,19 @@ from poque.cli.request import request
 from poque.client import connect
 from poque.errors import BadInput
 from poque.inputs import typed
-from poque.inputs.past_results import Calendar, Cells, DateOrder, PastResults, accounts_of, read_past_results
+from poque.inputs.past_results import (
+    Calendar,
+    Cells,
+    DateOrder,
+    PastResults,
+    accounts_of,
+    nights_of,
+    read_past_results,
+)
 from poque.inputs.roster import read_roster
 from poque.v1 import seasons_pb2 as api
 from poque.v1.account_pb2 import Account
-from poque.words import counted
+from poque.words import counted, figure
 
 app = typer.Typer()
 _command = partial(app.command, rich_help_panel="Bring in")
@@ -107,24 +115,7 @@ def import_results(
     asked = request(
         api.ImportSeasonNightsRequest, season_id=season.id, validate_only=only_preview, reason=reason
     )
-    for night in read.nights:
-        results = (
-            api.PastResult(
-                account_id=accounts[each.player].id,
-                place=each.place,
-                points=each.points,
-                knockouts=each.knockouts,
-                prize=each.prize,
-            )
-            for each in night.finishes
-        )
-        asked.nights.add(
-            date=str(night.date),
-            name=night.name,
-            entrants=night.entrants,
-            buy_in=night.buy_in,
-            results=results,
-        )
+    asked.nights.extend(nights_of(read, accounts))
     done = client.seasons.ImportSeasonNights(asked)
     advice = "If it is the same one, take one out with `poque season remove`."
     warn(f"The season has another night on {day}. {advice}" for day in done.shared_dates)
@@ -147,6 +138,6 @@ def _day(typed_date: str | None) -> date | None:
 def _noted(read: PastResults) -> PastResults:
     note_encoding(read.source, read.encoding)
     warn(read.notes)
-    if any(each.place and each.points is not None for night in read.nights for each in night.finishes):
+    if read.has_places_and_points:
         note("Note: The points stand as they are given. With --cells places, the season scores the places.")
     return read

@@ -8,19 +8,18 @@ import typer
 
 from poque.cli import find
 from poque.cli.naming import Names
-from poque.cli.organise.season.words import Which, figure, report
+from poque.cli.organise.season.words import Which, report
 from poque.cli.render.amounts import time_words
 from poque.cli.render.data import as_data
 from poque.cli.render.output import Csv, Json, print_csv, print_json, say, table
 from poque.cli.request import PAGE_SIZE
 from poque.client import connect
 from poque.v1 import seasons_pb2 as api
-from poque.words import counted
+from poque.wire.exports import season_cells, season_sheet
+from poque.words import counted, figure
 
 app = typer.Typer()
 _command = partial(app.command, rich_help_panel="Follow")
-
-_CSV_SUMS = ("adjustment", "points", "played", "wins", "knockouts", "prizes")
 
 
 @_command("list")
@@ -68,7 +67,7 @@ def standings(
     if json:
         print_json({"nights": [*map(as_data, nights)], "standings": [*map(as_data, rows)]})
     elif csv:
-        _print_csv(nights, rows, places=places)
+        print_csv(*season_sheet(nights, rows, places=places))
     else:
         say(f"{season.settings.name}, after {counted(len(nights), 'night')}", "")
         say(*_grid(nights, rows, places=places), "", *_key(nights), *_notes(nights, rows))
@@ -90,16 +89,6 @@ def record(which: Which, json: Json = False) -> None:
     say(*table(("Time", "By", "What", "Why"), rows))
 
 
-def _cells(row: api.SeasonStanding, nights: int, *, places: bool, marked: bool) -> list[object]:
-    cells: list[object] = [""] * nights
-    for score in row.scores:
-        value = (score.place or "?") if places else figure(score.points)
-        cells[score.night] = (
-            "DQ" if score.disqualified else value if score.counted or not marked else f"({value})"
-        )
-    return cells
-
-
 def _balance(row: api.SeasonStanding) -> object:
     return row.balance if row.HasField("balance") else ""
 
@@ -113,7 +102,7 @@ def _grid(
             row.rank,
             names.of(row),
             figure(row.points),
-            *_cells(row, len(nights), places=places, marked=True),
+            *season_cells(row, len(nights), places=places, marked=True),
             figure(row.adjustment) or "",
             row.played,
             row.wins,
@@ -143,22 +132,3 @@ def _notes(nights: Sequence[api.SeasonNight], rows: Sequence[api.SeasonStanding]
         yield f"A night in brackets {', or '.join(sorted(causes))}."
     if any(row.HasField("balance") for row in rows):
         yield "A balance is the whole ledger's, and includes buy-ins for coming nights."
-
-
-def _print_csv(
-    nights: Sequence[api.SeasonNight], rows: Sequence[api.SeasonStanding], *, places: bool
-) -> None:
-    has_balances = any(row.HasField("balance") for row in rows)
-    headings = [f"{night.date} {night.name}".strip() for night in nights]
-    body = (
-        (
-            row.rank,
-            row.name,
-            row.account_id,
-            *_cells(row, len(nights), places=places, marked=False),
-            *(figure(getattr(row, column)) for column in _CSV_SUMS),
-            *[_balance(row)] * has_balances,
-        )
-        for row in rows
-    )
-    print_csv(("rank", "name", "account_id", *headings, *_CSV_SUMS, *["balance"] * has_balances), body)

@@ -14,14 +14,9 @@ from poque.errors import Refusal
 from poque.plan.scoring import TABLE
 from poque.v1.lobby_pb2 import GetSeriesRequest, GetTournamentRequest
 from poque.v1.seasons_pb2 import Season, SeasonCount, SeasonSettings
-from poque.words import counted
+from poque.words import counted, figure
 
 Which = Annotated[str, typer.Argument(metavar="SEASON", help="Its id, the start of its id, or its name.")]
-
-
-def figure(points: float) -> int | float:
-    """Whole points are shown with no decimals."""
-    return int(points) if points == int(points) else round(points, 2)
 
 
 def settings_lines(settings: SeasonSettings, final_title: str = "") -> list[str]:

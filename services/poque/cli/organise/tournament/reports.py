@@ -1,11 +1,10 @@
 """The commands of `poque tournament` that only look."""
 
-import json as jsonlib
 from enum import StrEnum
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, TextIO
+from typing import Annotated, TextIO
 
 import typer
 
@@ -15,7 +14,7 @@ from poque.cli.naming import Names
 from poque.cli.organise.tournament import watch
 from poque.cli.render.amounts import time_words
 from poque.cli.render.data import as_data, enum_word
-from poque.cli.render.output import Csv, Json, csv_text, note, print_csv, print_json, saving, say, table, warn
+from poque.cli.render.output import Csv, Json, note, print_csv, print_json, saving, say, table, warn
 from poque.cli.render.tournaments import (
     Which,
     correction_lines,
@@ -32,6 +31,7 @@ from poque.v1 import history_pb2, lobby_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import ROLE_DIRECTOR, GetAccountRequest
 from poque.v1.history_pb2 import VIEWPOINT_ORGANISER, VIEWPOINT_PLAYER, VIEWPOINT_SPECTATOR, HandFilter
+from poque.wire import exports
 from poque.words import counted, plain_word
 
 app = typer.Typer()
@@ -40,25 +40,6 @@ _command = partial(app.command, rich_help_panel="Follow")
 _STATES = {
     enum_word(api.TournamentState.DESCRIPTOR, number): number for number in api.TournamentState.values()[1:]
 }
-_RESULT_COLUMNS = (
-    "place",
-    "name",
-    "prize",
-    "bot",
-    "state",
-    "chips",
-    "re_entries",
-    "rebuys",
-    "add_on",
-    "provisional",
-    "entry",
-    "account_id",
-    "bounties",
-    "knockouts",
-    "bounty",
-    "date",
-    "adjustment",
-)
 
 
 class Cards(StrEnum):
@@ -151,9 +132,9 @@ def results(which: Which, json: Json = False, csv: Csv = False) -> None:
     tournament = find.tournament(client, which, last_played, coming)
     entries = find.entries(client, tournament.id)
     if json:
-        print_json(_results_data(tournament, entries))
+        print_json(exports.results_data(tournament, entries))
     elif csv:
-        print_csv(_RESULT_COLUMNS, _result_rows(tournament, entries))
+        print_csv(*exports.results_sheet(tournament, entries))
     else:
         night = [f"The night of {tournament.date}"] if tournament.date else []
         say(headline(tournament), *night, "", *entry_table(entries) if entries else ["No one has entered."])
@@ -214,10 +195,9 @@ def export(
             entries = find.entries(client, tournament.id)
             kind, count = "result", len(entries)
             if suffix == ".csv":
-                # Without the mark, Excel reads the names as Windows-1252.
-                out.write("\ufeff" + csv_text(_RESULT_COLUMNS, _result_rows(tournament, entries)))
+                out.write(exports.csv_file(exports.results_sheet(tournament, entries)))
             else:
-                out.write(jsonlib.dumps(_results_data(tournament, entries), indent=2) + "\n")
+                out.write(exports.results_json_file(tournament, entries))
     if json:
         print_json({"file": str(file), f"{kind}s": count})
     else:
@@ -241,24 +221,3 @@ def _write_hands(
         out.write(page.phhs)
         count += page.hands
     return count
-
-
-def _results_data(tournament: api.Tournament, entries: list[api.Entry]) -> dict[str, Any]:
-    about = as_data(tournament)
-    return {
-        "id": tournament.id,
-        "name": tournament.settings.name,
-        **{key: about[key] for key in ("state", "series_id", "date", "start_time", "end_time", "prize_pool")},
-        "standings": [_result(tournament, entry) for entry in entries],
-        **{key: about[key] for key in ("voided", "revision", "corrections")},
-    }
-
-
-def _result(tournament: api.Tournament, entry: api.Entry) -> dict[str, Any]:
-    data = as_data(entry) | {"place": entry.place or None, "entry": entry.number, "date": tournament.date}
-    return {key: data[key] for key in _RESULT_COLUMNS}
-
-
-def _result_rows(tournament: api.Tournament, entries: list[api.Entry]) -> list[list[object]]:
-    results = (_result(tournament, entry) for entry in entries)
-    return [[result[key] for key in _RESULT_COLUMNS] for result in results]

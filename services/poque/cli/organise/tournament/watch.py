@@ -15,7 +15,7 @@ from poque.cli import chat, find
 from poque.cli.find import OVER
 from poque.cli.render.chat import chat_words
 from poque.cli.render.data import as_data
-from poque.cli.render.output import Json, note, plain, print_json, say
+from poque.cli.render.output import Json, note, print_json, say
 from poque.cli.render.tournaments import Which, headline, level_words, overview, time_left
 from poque.cli.request import request
 from poque.client import Client, connect
@@ -23,6 +23,7 @@ from poque.errors import Code, Refusal
 from poque.v1 import lobby_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.chat_pb2 import ChatLine
+from poque.words import plain
 
 _READING_S = 1.0
 _FRAMES_A_READING = 4
