@@ -136,6 +136,7 @@ def test_the_keyboard_plays_and_only_legal_amounts_are_offered(visit, arrange):
     expect(page.get_by_role("log")).to_contain_text(re.compile("Ada. raises to 1,037"))
 
     page.wait_for_selector("button.held")
+    page.wait_for_selector(TURN)
     held = my_cards(page)
     for key in "1525d":
         page.keyboard.press(key)
@@ -170,7 +171,7 @@ def test_a_player_straddles_cuts_rebuys_and_makes_a_final_deal(visit, arrange):
     button(page, "Propose a final deal").click()
     button(page.get_by_role("dialog"), "Propose").click()
     expect(page.get_by_role("log")).to_contain_text("A final deal is proposed")
-    play_until(page, page.locator(".rail .podium li"), "Fold")
+    play_until(page, page.locator(".final-deal"), "Fold")
     opponent.ask("AnswerFinalDeal", number=1, accept=True)
     page.set_viewport_size({"width": 375, "height": 667})
     expect(button(page, "Accept the deal")).to_be_in_viewport(ratio=1)
@@ -188,9 +189,9 @@ def test_on_a_phone_the_add_on_is_in_sight_and_goes_when_entries_close(visit, ar
     evening.direct("PauseTournament")
     play_until(page, page.locator(".message").get_by_text("Paused"), "Fold")
     evening.direct("SetLevel", level=2)
-    expect(button(page, "Take it")).to_be_in_viewport(ratio=1)
+    expect(button(page, "Take the add-on")).to_be_in_viewport(ratio=1)
     evening.direct("SetLevel", level=3)
-    expect(button(page, "Take it|Add on")).to_have_count(0)
+    expect(button(page, "Take the add-on|Add on")).to_have_count(0)
 
 
 def test_an_absent_player_says_that_he_is_back(visit, arrange):
@@ -282,7 +283,7 @@ def test_only_a_director_has_the_clocks_buttons(platform, visit, arrange):
     expect(screen.get_by_role("timer")).to_have_text("1:01:00")
     button(director, "Announce").click()
     director.get_by_label("To everyone").fill(MARKUP)
-    director.keyboard.press("Enter")
+    button(director.get_by_role("dialog"), "Announce").click()
     expect(screen.locator(".announcement")).to_have_text(MARKUP)
     expect(screen.locator(".chart li")).to_have_count(2)
     expect(screen.locator(".figures")).to_contain_text("2 of 2")

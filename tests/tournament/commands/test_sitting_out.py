@@ -1,12 +1,19 @@
-"""Sitting out and the standing choices: what a player is told, and what their table is ordered."""
+"""What a player settles between turns: sitting out, the standing choices and a deal."""
+
+import pytest
 
 from poque.internal.v1.attendance_pb2 import AttendRequest
 from poque.plan import make_plan
 from poque.rules.opening import forced_bets
+from poque.tournament.machine import deals, director
+from poque.tournament.machine.state import DealMethod, DealState
 from poque.v1 import lobby_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.wire.plan import level_to_proto
+from tests.table.test_machine import Room as TableRoom
+from tests.table.test_machine import seating
 from tests.tournament.commands.test_dispatch import reason_of, started
+from tests.tournament.room import MINUTE, Room
 from tests.tournament.service import Service
 
 
@@ -70,3 +77,30 @@ def test_the_offered_range_of_the_ages_blind_is_what_a_table_would_post():
     posted = [forced_bets(level.game, level.stakes, [9000] * 2, age_blind=asked) for asked in (1, 5000)]
     assert [each.blinds[0].chips for each in posted] == [offered.least_age_blind, offered.most_age_blind]
     assert (offered.least_age_blind, offered.most_age_blind) == (50, 200)
+
+
+@pytest.mark.parametrize("has_begun", [False, True])
+def test_a_table_passes_over_one_who_sits_out_before_the_hand_begins_and_not_after(has_begun):
+    table = TableRoom()
+    table.play(not_before_ms=0 if has_begun else 1000)
+    sitting_out = seating(3, version=2)
+    sitting_out["occupants"][2]["sitting_out"] = True
+    table.send(seat=sitting_out)
+    if not has_begun:
+        table.now_ms = 1000
+        table.send(time_up=True)
+    table.act("CALL")
+    assert table.turn.to_entry == (3 if has_begun else 1)
+
+
+def test_a_deal_does_not_lapse_in_a_pause():
+    room = Room.started(3, entries={"late_levels": 0}, clock={"turn_ms": MINUTE})
+    deal = room.do(deals.propose, room[1], DealMethod.CHIPS)
+    room.play()
+    room.direct(director.pause)
+    room.wait(60 * MINUTE)
+    room.direct(director.resume)
+    room.wait(2 * MINUTE - 1)
+    assert deal.state is DealState.PROPOSED
+    room.wait(1)
+    assert deal.state is DealState.LAPSED

@@ -1,51 +1,64 @@
 // A player's own seat. One stream follows him from table to table until the tournament ends.
 
-import { abilities, call, command, follow, insist, randomText, Refusal } from "../lib/api.js";
-import { attempt } from "../lib/dialogs.js";
+import { stayAwake } from "../calls/awake.js";
+import { abilities, call, follow, insist, randomText } from "../lib/api.js";
+import { announce, attempt } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { prefers } from "../lib/session.js";
-import { handSize } from "../lib/streets.js";
 import { every } from "../lib/time.js";
-import { capital, handWords, isIn, isOver } from "../lib/words.js";
+import { counted, isIn, isLive, isOver } from "../lib/words.js";
+import { witnessCut } from "../proof/witness.js";
+import { Ahead } from "../table/ahead.js";
+import { standingChoices } from "../table/choices.js";
 import { Answer } from "../table/controls.js";
-import { pressingOffer, standingOffers } from "../table/offers.js";
-import { rankHands } from "../table/ranking.js";
-import { listenForKeys, Room } from "../table/room.js";
+import { dealOnOffer, dealSheet } from "../table/final-deal.js";
+import { Holding } from "../table/holding.js";
+import { listenForKeys, turnTo } from "../table/keys.js";
+import { noteTurn } from "../table/last-hand.js";
+import { betweenTurns, pressingOffer } from "../table/offers.js";
+import { OwnEntry, unheeded } from "../table/own-entry.js";
+import { Room } from "../table/room.js";
 import { Pacer } from "../table/run-out.js";
+import { dealWords, resultWords, turnWords } from "../table/spoken.js";
 
 const TICK_MS = 250;
-// A move comes on the heels of a hand, whose end the player would otherwise never see.
+// A move or a deal's terms come on the heels of a hand, whose end the player would otherwise never see.
 const LINGER_MS = 3000;
 
-export async function seatPage({ show, signal }, tournamentId) {
-  const room = await Room.enter(tournamentId);
+export async function seatPage({ show, signal, account }, tournamentId) {
+  const room = await Room.enter(tournamentId, { account, paint: () => seat.paint() });
   if (signal.aborted) return;
   if (!room.entry) return location.replace(to.tournament(tournamentId));
-  const seat = new Seat(room, show);
+  const seat = new Seat(room, show, signal);
   seat.paint();
+  listenForKeys(signal);
   if (isOver(room.tournament)) return;
-  every(TICK_MS, signal, () => seat.paint());
-  listenForKeys(signal, (key, event) => !event.repeat && seat.answer?.press(key));
+  stayAwake(signal);
+  every(TICK_MS, signal, seat.paint);
   const pacer = new Pacer((events) => seat.hear(events), signal);
-  await follow("PlayService/Follow", (cursor) => ({ join: { tournamentId, cursor, abilities } }), {
+  const join = (cursor) => ({ join: { tournamentId, cursor, abilities, chat: room.chat.wanted } });
+  await follow("PlayService/Follow", join, {
     signal,
     onEvents: (events) => pacer.push(events),
     onConnection: (isConnected) => (room.isConnected = isConnected),
   });
   await pacer.drained();
-  if (!signal.aborted) await seat.refresh();
+  if (!signal.aborted) await seat.own.refresh();
 }
 
 class Seat {
-  answer = null;
+  #answer = null;
   #lastTable = null;
+  #showdownUntilMs = 0;
   #cutPack = "";
-  #purchasesTold = 0;
-  #holding = { cards: "", name: "" };
+  #matter = "";
 
-  constructor(room, show) {
-    Object.assign(this, { room, show, tournamentId: room.tournament.id });
+  constructor(room, show, signal) {
+    Object.assign(this, { room, show, signal, tournamentId: room.tournament.id });
+    this.own = new OwnEntry(room, this.paint);
+    this.ahead = new Ahead(room, this.paint);
+    this.holding = new Holding(room, this.paint);
   }
 
   hear(events) {
@@ -55,41 +68,34 @@ class Seat {
         this.#lastTable = { view: room.view, untilMs: Date.now() + LINGER_MS };
       }
       room.hear(event);
-      if (event.welcome) this.#update(event.welcome.entries[0]);
-      if (event.tournament?.entryChanged) this.#hearOfEntry(event.tournament.entryChanged);
+      this.ahead.hear(event);
+      if (event.cardsShown) this.#showdownUntilMs = Date.now() + LINGER_MS;
+      const result = event.handEnded && resultWords(event.handEnded, room.entry.number);
+      if (result) announce(result);
     }
-    // What he may buy depends on his chips, and no event says when that changes.
-    if (room.tournament.entriesOpen && events.some((event) => event.handBegan)) this.refresh();
+    this.own.hear(events);
     const { turn } = room.view;
-    // After a restore from a backup, a turn that was answered may be open again.
-    if (turn?.id !== this.answer?.turn.id || events.some((event) => event.welcome)) {
-      this.answer =
-        turn &&
-        new Answer(
-          turn,
-          (action) => this.#act(action),
-          () => this.paint(),
-        );
+    // After a restore from a backup, a turn that was answered may be open again, with other cards.
+    if (turn?.id !== this.#answer?.turn.id || events.some((event) => event.welcome)) {
+      this.#answer = turn && new Answer(turn, (action) => this.#act(action), this.paint);
+      const action = turn && this.ahead.take(turn);
+      if (action) this.#act(action, { isAhead: true });
     }
     this.#cut();
-    this.#nameHolding();
-    this.paint();
-    // The last turn's buttons took the keyboard's focus with them when they went.
-    if (document.activeElement === document.body)
-      document.querySelector("form.controls")?.focus({ preventScroll: true });
-  }
-
-  async refresh() {
-    const answer = await call("LobbyService/GetEntry", { tournamentId: this.tournamentId }).catch(unheeded);
-    this.#update(answer?.entry);
+    this.holding.name();
     this.paint();
   }
 
-  paint() {
-    const { room, answer } = this;
-    const request = (method, fields) => this.#request(method, fields);
+  paint = () => {
+    const { room, own } = this;
+    if (this.signal.aborted) return;
+    const { tournament } = room;
+    const answer = isOver(tournament) || this.#answer?.isAhead ? null : this.#answer;
+    const offer = !answer && pressingOffer(room, own);
+    const deal = Date.now() >= this.#showdownUntilMs && dealOnOffer(room);
+    const sheet = deal?.deadline && room.isConnected && dealSheet(room, own, deal);
     const isLingering = !answer && Date.now() < this.#lastTable?.untilMs;
-    const { name } = room.tournament.settings;
+    const { name } = tournament.settings;
     this.show(
       answer ? `Your turn · ${name}` : name,
       room.draw({
@@ -97,52 +103,46 @@ class Seat {
         me: room.entry.number,
         discards: answer?.turn.options.draw && answer.discards,
         onDiscard: (card) => answer.toggle(card),
+        message: this.#message(),
         below: [
-          h("p.holds", { role: "status" }, answer && h("strong", "Your turn. "), this.#holdingWords()),
-          (!isOver(room.tournament) && answer?.controls()) || pressingOffer(room, request),
+          h("p.holds", answer && h("strong", "Your turn. "), !offer && this.holding.words),
+          answer?.controls() || (!sheet && (offer?.controls ?? betweenTurns(room, own, this.ahead))),
         ],
-        beside: standingOffers(room, request),
+        over: sheet,
+        beside: standingChoices(room, own),
       }),
     );
+    noteTurn(Boolean(answer));
+    if (answer) this.#attendTo(answer.turn.id, () => turnWords(answer.turn), true);
+    else if (sheet) this.#attendTo(`deal ${deal.number}`, () => dealWords(deal, room.entry.number), true);
+    else if (offer) this.#attendTo(offer.words, () => offer.words, offer.name === "rebuy");
+    else this.#attendTo("", () => "", false);
+  };
+
+  /** What has newly come before the player is announced, and takes the keyboard. */
+  #attendTo(matter, words, isUrgent) {
+    if (matter === this.#matter) return;
+    this.#matter = matter;
+    if (matter) announce(words());
+    turnTo(document.querySelector(".final-deal, .rail .controls"), isUrgent);
   }
 
-  /** Public news of an entry lacks what only its owner is told, so the two are merged. */
-  #update(entry) {
-    if (entry?.number === this.room.entry.number) this.room.entry = { ...this.room.entry, ...entry };
+  /** For a table that has no deal to wait for. */
+  #message() {
+    const { tournament, entry, view } = this.room;
+    if (!isLive(tournament) || view.hand) return undefined;
+    if (!entry.table) return `You are out, with ${counted(tournament.counts.playersLeft, "player")} still in`;
+    return tournament.round > 0 && view.sitters.length === 1 ? "Waiting for the next round" : undefined;
   }
 
-  #hearOfEntry({ change, entry, reason }) {
-    if (entry.number !== this.room.entry.number) return;
-    this.#update(entry);
-    if (change === "ENTRY_CHANGE_MOVED")
-      this.room.say(`You move to table ${entry.table}, seat ${entry.seat}. ${reason}`);
-    if (change === "ENTRY_CHANGE_ADD_ON_OFFERED")
-      this.room.say("The rebuys have ended. You may take the add-on now.");
-    if (change === "ENTRY_CHANGE_CHIPS_BOUGHT") {
-      this.#purchasesTold += 1;
-      this.room.say("The chips that you bought are in your stack.");
-    }
-  }
-
-  async #act(action) {
-    const { answer, tournamentId } = this;
+  async #act(action, { isAhead = false } = {}) {
+    const answer = this.#answer;
     if (!answer || answer.isSent) return;
-    answer.isSent = true;
+    Object.assign(answer, { isSent: true, isAhead });
     this.paint();
-    const request = { tournamentId, action: { ...action, turnId: answer.turn.id } };
-    answer.isSent = Boolean(await attempt(insist("PlayService/Act", request)));
-    this.paint();
-  }
-
-  async #request(method, fields) {
-    const told = this.#purchasesTold;
-    const answer = await attempt(
-      command(`LobbyService/${method}`, { tournamentId: this.tournamentId, ...fields }),
-    );
-    this.#update(answer?.entry);
-    // The stream may have told of their arrival before the call was answered.
-    if (answer && /Rebuy|AddOn/.test(method) && told === this.#purchasesTold)
-      this.room.note("Your chips will reach you between hands.");
+    const request = { tournamentId: this.tournamentId, action: { ...action, turnId: answer.turn.id } };
+    if (!(await attempt(insist("PlayService/Act", request))))
+      Object.assign(answer, { isSent: false, isAhead: false });
     this.paint();
   }
 
@@ -153,34 +153,10 @@ class Seat {
     if (!commitment || commitment === this.#cutPack || !isIn(entry) || !prefers("cut", true)) return;
     this.#cutPack = commitment;
     if (cuts.some((cut) => cut.entry === entry.number)) return;
-    call("PlayService/CutPack", {
-      tournamentId: this.tournamentId,
-      table,
-      commitment,
-      text: randomText(),
-    }).catch(unheeded);
+    const [{ tournamentId }, text] = [this, randomText()];
+    call("PlayService/CutPack", { tournamentId, table, commitment, text }).then(
+      () => witnessCut(tournamentId, table, commitment, { entry: entry.number, text }),
+      unheeded,
+    );
   }
-
-  async #nameHolding() {
-    const { cards, hand } = this.room.view;
-    const board = hand?.board ?? [];
-    const seen = [cards, board].join();
-    if (seen === this.#holding.cards) return;
-    const holding = (this.#holding = { cards: seen, name: "" });
-    if (!hand || cards.length === 0 || cards.length + board.length < handSize(hand.game)) return;
-    const [rank] = (await rankHands(hand.game, [{ cards, board }]).catch(unheeded)) ?? [];
-    holding.name = rank && handWords({ ...rank, lowDescription: rank.low?.description });
-    this.paint();
-  }
-
-  #holdingWords() {
-    const { hand, result } = this.room.view;
-    const me = hand?.players.find((player) => player.entry === this.room.entry.number);
-    return me && !me.folded && !result && this.#holding.name && `${capital(this.#holding.name)}.`;
-  }
-}
-
-/** For calls that the player did not ask for, and can do without. */
-function unheeded(error) {
-  if (!(error instanceof Refusal)) throw error;
 }

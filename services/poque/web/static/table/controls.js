@@ -3,13 +3,19 @@
 import { h } from "../lib/dom.js";
 import { drawName } from "../lib/streets.js";
 import { counted, figure } from "../lib/words.js";
-import { arranged } from "../pieces/cards.js";
+import { keyed } from "./keys.js";
+import { legalAmount, usualSizes } from "./sizes.js";
 import { raiseVerb } from "./story.js";
+
+const MOST_TYPED = 24;
+const STEPS = { ArrowUp: 1, ArrowDown: -1 };
 
 /** What the player has chosen so far in one turn. `send` takes an Action without its turn id. */
 export class Answer {
   discards = new Set();
   isSent = false;
+  // Whether what is sent was chosen ahead of the turn, which then needs no attention.
+  isAhead = false;
 
   constructor(turn, send, paint) {
     Object.assign(this, { turn, send, paint });
@@ -19,16 +25,6 @@ export class Answer {
   toggle(card) {
     if (!this.discards.delete(card)) this.discards.add(card);
     this.paint();
-  }
-
-  /** The digits choose discards. Other keys press the button that bears them. */
-  press(key) {
-    const card = this.turn.options.draw && arranged(this.turn.cards)[Number(key) - 1];
-    if (card) this.toggle(card);
-    const target = document.querySelector(`.controls [aria-keyshortcuts="${CSS.escape(key)}"]`);
-    if (target?.select) target.select();
-    else target?.click();
-    return Boolean(card || target);
   }
 
   controls() {
@@ -42,14 +38,13 @@ export class Answer {
       );
     };
     if (options.draw) return form(this.#draw());
-    if (options.miscount !== undefined) return form(this.#miscount(options.miscount));
+    if (options.miscount !== undefined) return form(this.#miscount());
     return form(options.leastRaiseTo < options.mostRaiseTo && this.#amount(), this.#betting());
   }
 
-  #button(label, key, action, attributes = {}) {
-    const press = { type: "button", "aria-keyshortcuts": key, onclick: () => this.send(action) };
-    const disabled = this.isSent || attributes.disabled;
-    return h("button", { ...press, ...attributes, disabled }, label, h("kbd", { "aria-hidden": true }, key));
+  #button(label, key, action, attributes = {}, note = "") {
+    const press = { guard: this.turn.id, onclick: () => this.send(action) };
+    return keyed(label, key, { ...press, ...attributes, disabled: this.isSent || attributes.disabled }, note);
   }
 
   #draw() {
@@ -61,20 +56,27 @@ export class Answer {
     ];
   }
 
-  #miscount(served) {
+  #miscount() {
+    const [look, decline] = [{ kind: "ACTION_KIND_LOOK" }, { kind: "ACTION_KIND_DECLINE" }];
     return [
-      h("p.hint", `The dealer has served you ${counted(served, "card")} in error. If you look, you are out.`),
+      h("p.hint", miscountWords(this.turn)),
       h(
         "div.deeds",
-        this.#button("Look", "L", { kind: "ACTION_KIND_LOOK" }),
-        this.#button("Decline them", "D", { kind: "ACTION_KIND_DECLINE" }, { class: "brass" }),
+        this.#button("Look", "L", look, {}, "You see them, and are out of the hand"),
+        this.#button(
+          "Decline them",
+          "D",
+          decline,
+          { class: "brass" },
+          "The dealer puts it right, and you play on",
+        ),
       ),
     ];
   }
 
   #betting() {
     const { options, hand } = this.turn;
-    const me = this.#me();
+    const me = playerOf(this.turn);
     const raiseTo = this.#legalAmount();
     const allIn = (added) => (added === me.stack ? ", all-in" : "");
     const range = `${figure(options.leastRaiseTo)} to ${figure(options.mostRaiseTo)}`;
@@ -118,29 +120,38 @@ export class Answer {
       "aria-keyshortcuts": "A",
       "aria-invalid": !this.#legalAmount(),
       value: this.typed,
+      maxlength: MOST_TYPED,
+      "--digits": String(most).length,
       oninput: (event) => choose(event.target.value),
+      onkeydown: (event) => {
+        if (!(event.key in STEPS)) return;
+        event.preventDefault();
+        choose(within((this.#legalAmount() || least) + STEPS[event.key] * notch));
+      },
     };
-    const pot = this.#me().bet + 2 * options.call + hand.pot;
-    const preset = (label, amount) =>
-      h("button.small", { type: "button", onclick: () => choose(amount) }, label);
+    const size = ([label, amount]) => {
+      const press = { "aria-pressed": amount === this.#legalAmount(), onclick: () => choose(amount) };
+      return h("button.small", { type: "button", title: figure(amount), ...press }, label);
+    };
     return h(
       "div.amount",
-      preset("Least", least),
-      least < pot && pot < most && preset("Pot", pot),
-      preset("Most", most),
+      h(
+        "div.sizes",
+        { role: "group", "aria-label": "Usual sizes" },
+        usualSizes(this.turn, playerOf(this.turn)).map(size),
+      ),
       h("input", slider),
       h("input", field),
     );
   }
 
-  #me() {
-    return this.turn.hand.players.find((player) => player.entry === this.turn.hand.toAct);
-  }
-
-  /** What is typed, if it is a legal amount, and otherwise 0. Separators may stand only before thousands. */
   #legalAmount() {
-    const digits = this.typed.trim().replace(/[\s,.'](?=\d{3}(\D|$))/g, "");
-    const amount = /^\d+$/.test(digits) ? Number(digits) : 0;
-    return amount >= this.turn.options.leastRaiseTo && amount <= this.turn.options.mostRaiseTo ? amount : 0;
+    return legalAmount(this.typed, this.turn.options);
   }
+}
+
+const playerOf = ({ hand }) => hand.players.find((player) => player.entry === hand.toAct);
+
+export function miscountWords({ options }) {
+  return `You asked for ${options.asked} and were served ${options.miscount}.`;
 }

@@ -1,25 +1,33 @@
 // What the pages of a player and of a spectator share: the news so far, and the room round the table.
 
+import { Chat } from "../chat/panel.js";
 import { call } from "../lib/api.js";
 import { notice } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { named } from "../lib/lists.js";
-import { msOf, setClock } from "../lib/time.js";
+import { clockFace, msOf, msUntil, setClock } from "../lib/time.js";
 import {
+  counted,
   figure,
   gameName,
   isComing,
   isLive,
-  levelLeftWords,
+  levelFacts,
+  levelShown,
   ordinal,
   stakesWords,
   stateWords,
 } from "../lib/words.js";
+import { fourColourChoice } from "../pieces/cards.js";
+import { witness } from "../proof/witness.js";
 import { felt } from "./felt.js";
+import { lastHandButton } from "./last-hand.js";
 import { rankingButton } from "./ranking.js";
 import { linesOf, storyBox, withLines } from "./story.js";
 import { after, betweenHands, emptyView, kindOf } from "./view.js";
+
+export { listenForKeys } from "./keys.js";
 
 const NEWS = {
   TOURNAMENT_CHANGE_LEVEL: ({ clock }) =>
@@ -38,15 +46,20 @@ export class Room {
   isConnected = true;
   lines = [];
   view = emptyView(0);
+  #lastHand = null;
+  #stoppedMs = new Map();
 
   /** A fresh reading of the tournament also sets the clock that deadlines are read by. */
-  static async enter(tournamentId) {
+  static async enter(tournamentId, { account, paint } = {}) {
     const { tournament, entry } = await call("LobbyService/GetTournament", { tournamentId });
     setClock(tournament.clock.readTime);
-    return Object.assign(new Room(), { tournament, entry });
+    const chat = account && new Chat({ tournamentId, account, paint });
+    return Object.assign(new Room(), { tournament, entry, chat });
   }
 
   hear(event) {
+    if (this.chat?.hear(event)) return;
+    witness(this.tournament.id, event);
     const [kind, content] = kindOf(event);
     if (kind === "welcome") {
       this.tournament = content.tournament;
@@ -63,6 +76,16 @@ export class Room {
   say(text) {
     this.note(text);
     notice(text);
+  }
+
+  /** In a pause the platform gives a deadline as if play ran from now, so each is read only once. */
+  lapseWords(deadline) {
+    if (this.tournament.state !== "TOURNAMENT_STATE_PAUSED") {
+      this.#stoppedMs.clear();
+      return `It lapses in ${clockFace(msUntil(deadline))}.`;
+    }
+    if (!this.#stoppedMs.has(deadline)) this.#stoppedMs.set(deadline, msUntil(deadline));
+    return `Its countdown is paused at ${clockFace(this.#stoppedMs.get(deadline))}.`;
   }
 
   #hearNews(kind, content) {
@@ -90,12 +113,16 @@ export class Room {
     if (kind === "handEnded" && lines.length > 0) {
       lines.at(-1).href = to.hand(this.tournament.id, event.table, content.number);
     }
+    const before = (event.handBegan ?? event.tableState?.hand)?.number - 1;
+    // One who has just been moved still wants the hand that they played, not the new table's last.
+    if (kind === "handEnded") this.#lastHand = [event.table, content.number];
+    else if (before > 0) this.#lastHand ??= [event.table, before];
     this.lines = withLines(this.lines, lines);
     this.view = after(this.view, event);
   }
 
-  /** `options` are those of `felt`. `below` goes under the table, and `beside` under the story. */
-  draw({ view = this.view, below, beside, ...options }) {
+  /** `options` are those of `felt`. `below` goes under the table, `over` on it, and `beside` under the story. */
+  draw({ view = this.view, below, over, beside, ...options }) {
     const { tournament } = this;
     const turnMs = msOf(tournament.settings.clock.turn);
     const isStill = !view.hand || (view.result && /BREAK|PAUSED/.test(tournament.state));
@@ -110,18 +137,23 @@ export class Room {
         "div.rail",
         this.isConnected ? below : h("p.hint", { role: "alert" }, "The connection is lost. Trying again…"),
       ),
-      h("aside.sheet.side", storyBox(this.lines), beside),
+      over,
+      h(
+        "aside.sheet.side",
+        storyBox(this.lines),
+        h("div.choices", beside, fourColourChoice()),
+        this.chat?.draw(this),
+      ),
     );
   }
 
   #bar(view) {
     const { tournament } = this;
-    const { clock, counts, id } = tournament;
-    const level = view.hand ?? clock.level;
+    const { counts, id } = tournament;
+    const hand = view.result ? null : view.hand;
     const facts = [
       view.number > 0 && `Table ${view.number}`,
-      isLive(tournament) && `Level ${clock.level.number}, ${levelLeftWords(tournament)} left`,
-      stakesWords(level),
+      ...levelFacts(tournament, hand),
       isLive(tournament) && `${figure(counts.playersLeft)} of ${figure(counts.entrants)} in`,
       isComing(tournament) && `${figure(counts.entrants)} registered`,
       tournament.handForHand && "Hand for hand",
@@ -133,7 +165,12 @@ export class Room {
         "p.facts",
         facts.map((fact) => fact && h("span", fact)),
       ),
-      rankingButton(level),
+      h(
+        "div.tools",
+        this.chat?.shortcut(),
+        lastHandButton(id, ...(this.#lastHand ?? [])),
+        rankingButton(levelShown(tournament, hand)),
+      ),
     );
   }
 
@@ -141,20 +178,12 @@ export class Room {
   podium() {
     if (this.tournament.state !== "TOURNAMENT_STATE_FINISHED") return null;
     const line = (entry) =>
-      h("li", `${ordinal(entry.place)} `, named(entry), entry.prize > 0 && ` ${figure(entry.prize)}`);
+      h(
+        "li",
+        `${ordinal(entry.place)} `,
+        named(entry),
+        entry.prize > 0 && h("small", ` ${counted(entry.prize, "point")}`),
+      );
     return h("ol.podium", this.tournament.leaders.slice(0, 3).map(line));
   }
-}
-
-/** Hands the page's plain keys to `press`, which says whether it took them. H shows the ranking. */
-export function listenForKeys(signal, press = () => false) {
-  const listener = (event) => {
-    const isTyping = event.target.matches("input:not([type=range], [type=checkbox])");
-    const isChord = event.ctrlKey || event.metaKey || event.altKey;
-    if (!event.key || isTyping || isChord || document.querySelector("dialog")) return;
-    const key = event.key.toUpperCase();
-    if (key === "H") document.querySelector('[aria-keyshortcuts="H"]')?.click();
-    else if (press(key, event)) event.preventDefault();
-  };
-  addEventListener("keydown", listener, { signal });
 }
