@@ -48,7 +48,7 @@ def _plan_and_mistakes(settings: dict[str, Any]) -> tuple[SeasonPlan, list[Setti
         except SettingError as error:
             mistakes.append(error)
             place = error.place[:2]
-            section = settings[str(place[0])] if place[1:] else settings
+            section: dict[Any, Any] = settings[str(place[0])] if place[1:] else settings
             if place in _STAND_INS:
                 section[place[-1]] = _STAND_INS[place]
             elif place[-1] in ("formula", "points"):

@@ -1,37 +1,34 @@
-// The tables that outlast a tournament: ratings, and the standings of a series.
+// The tables that outlast a tournament: ratings, seasons, and the standings of a series.
 
 import { call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
-import { ledger, named, Pages } from "../lib/lists.js";
+import { ledger, linkedName, Pages } from "../lib/lists.js";
 import { dayAndTime } from "../lib/time.js";
 import { counted, figure, ordinal } from "../lib/words.js";
+import { tenths } from "../pieces/figures.js";
+import { ledgerLines, ledgerOf } from "../pieces/ledger-lines.js";
+import { seasonsTable } from "../season/list.js";
 
-export async function ratingsPage({ show }) {
+const HOW_RATED = `Each finished tournament moves a player's skill by the share of the field that they outlasted, less the share expected of them against that field. A rating is that skill less three times its uncertainty, so it starts at 0 and rises as the room grows surer. House bots are rated by strategy.`;
+
+export async function ratingsPage({ show, account }) {
   const ratings = new Pages("LobbyService/ListRatings", "ratings", {});
   const series = new Pages("LobbyService/ListSeries", "series", {});
-  const points = new Pages("LobbyService/ListLedgerLines", "lines", {}, 10);
-  const [{ balance }] = await Promise.all([
-    call("LobbyService/ListLedgerLines", { pageSize: 1 }),
-    ...[ratings, series, points].map((list) => list.load()),
-  ]);
+  const seasons = new Pages("SeasonService/ListSeasons", "seasons", {}, 5);
+  const points = account && ledgerOf("");
+  await Promise.all([ratings, seasons, series, points].map((list) => list?.load()));
   const ratingColumns = {
     "#Rank": (each) => each.rank,
-    Player: named,
-    "#Rating": (each) => (Math.round(each.rating * 10) / 10).toFixed(1),
-    "#Skill": (each) => `${each.mu.toFixed(1)} ± ${each.sigma.toFixed(1)}`,
+    Player: linkedName,
+    "#Rating": (each) => tenths(each.rating),
+    "#Skill": (each) => `${tenths(each.mu)} ± ${tenths(each.sigma)}`,
     "#Events": (each) => figure(each.tournaments),
   };
   const seriesColumns = {
-    Series: (each) => h("a", { href: to.series(each.id) }, each.settings.name),
+    Series: (each) => h("a.title", { href: to.series(each.id) }, each.settings.name),
     Next: (each) => (each.endTime ? "Ended" : each.nextStartTime && dayAndTime(each.nextStartTime)),
     "#Played": (each) => figure(each.finishedTournaments),
-  };
-  const pointColumns = {
-    When: (line) => dayAndTime(line.time),
-    Event: (line) => h("a", { href: to.tournament(line.tournamentId) }, line.tournamentName),
-    For: (line) => line.kind,
-    "#Points": (line) => figure(line.points),
   };
   const paint = () =>
     show(
@@ -39,15 +36,19 @@ export async function ratingsPage({ show }) {
       h(
         "div.sheet.wide",
         h("h1.centred", "Ratings"),
-        h("p.quiet.centred", "A rating is the estimate of skill, less three times its uncertainty."),
+        account && h("p.centred", h("a", { href: to.player(account.id) }, "Your results and rating")),
+        seasons.items.length > 0 && [h("h2.ruled", "Seasons"), seasonsTable(seasons, to.season, paint)],
+        h("h2.ruled", "Players"),
         ledger(ratings.items, ratingColumns, "No tournament has finished yet."),
         ratings.buttons(paint),
+        h("p.quiet", h("small", HOW_RATED)),
         h("h2.ruled", "Series"),
         ledger(series.items, seriesColumns, "There is no series."),
         series.buttons(paint),
-        h("h2.ruled", `Your points: ${figure(balance)}`),
-        ledger(points.items, pointColumns, "You have paid and won nothing yet."),
-        points.buttons(paint),
+        points && [
+          h("h2.ruled", `Your points: ${figure(points.answer.balance)}`),
+          ledgerLines(points, paint),
+        ],
       ),
     );
   paint();
@@ -58,7 +59,7 @@ export async function seriesPage({ show }, seriesId) {
   const [{ series }] = await Promise.all([call("LobbyService/GetSeries", { seriesId }), standings.load()]);
   const columns = {
     "#Rank": (each) => each.rank,
-    Player: named,
+    Player: linkedName,
     "#Points": (each) => figure(each.points),
     "#Played": (each) => each.played,
     "#Wins": (each) => each.wins,

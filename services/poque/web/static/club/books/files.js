@@ -1,0 +1,27 @@
+// Files that the platform writes, saved to the organiser's device.
+
+import { call } from "../../lib/api.js";
+import { attempt, notice } from "../../lib/dialogs.js";
+import { save } from "../../lib/files.js";
+import { counted } from "../../lib/words.js";
+
+const MOST_NAME = 60;
+const WRITING_MS = 45_000;
+
+/** Any system can keep a file of this name. */
+export function fileName(title, what, ending) {
+  const words = [...title.replace(/[^\p{L}\p{M}\p{N}]+/gu, "-")].slice(0, MOST_NAME).join("");
+  return `${`${words}-${what}`.replace(/-+/g, "-").replace(/^-/, "")}.${ending}`;
+}
+
+/** `kind` and `id` are those of ExportFile, and `title` begins the file's name. */
+export async function saveFile(kind, id, title, options = {}) {
+  const file = await attempt(
+    call("BooksService/ExportFile", { kind, id, ...options }, { patienceMs: WRITING_MS }),
+  );
+  if (!file) return;
+  const isJson = kind.endsWith("-json");
+  const name = fileName(title, kind.replace(/-json$/, ""), isJson ? "json" : "csv");
+  save(name, file.text, isJson ? "application/json" : "text/csv");
+  notice(`${counted(file.rows, "row")} saved in ${name}`);
+}
