@@ -14,7 +14,7 @@ from rich.text import Text
 from poque.cli import find
 from poque.cli.find import OVER
 from poque.cli.options import InstallRedis
-from poque.cli.render.output import note, plain, print_json, saving, say
+from poque.cli.render.output import note, print_json, saving, say
 from poque.cli.render.tournaments import entry_table, overview
 from poque.client import Client
 from poque.errors import Code, Refusal
@@ -25,6 +25,7 @@ from poque.strategies import registry
 from poque.v1 import director_pb2, history_pb2, lobby_pb2
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED, Entry, Tournament
 from poque.wire.plan import plan_to_proto
+from poque.words import plain
 
 _LOOK_EVERY_S = 0.25
 _PLACES_SHOWN = 20

@@ -35,7 +35,11 @@ export function workIn(title, { draw, verb, act }) {
       h("button.brass", { guard: title, disabled: !verb() }, verb() || "Choose"),
     );
     const refused = problem && h("p.problem.typed", { role: "alert" }, problem);
-    render(dialog, h("form", { onsubmit }, h("h2", title), h("div.spaced", draw(paint)), refused, buttons));
+    render(
+      dialog,
+      h("form", { onsubmit }, h("h2", title), h("div.spaced", draw(paint)), refused, buttons),
+      h("div.voice.unseen", { "aria-live": "polite" }),
+    );
   }
 
   dialog.setAttribute("aria-label", title);

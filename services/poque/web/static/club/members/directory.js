@@ -1,22 +1,12 @@
 // Every account, and finding some among them.
 
-import { insist } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-
-const PAGE_SIZE = 1000;
+import { everything } from "../../lib/lists.js";
+import { figure } from "../../lib/words.js";
 
 /** By name, the retired and the erased too. */
-export async function everyAccount() {
-  const accounts = [];
-  let pageToken = "";
-  do {
-    const request = { pageSize: PAGE_SIZE, pageToken, showRetired: true };
-    const page = await insist("AccountService/ListAccounts", request);
-    accounts.push(...page.accounts);
-    pageToken = page.nextPageToken;
-  } while (pageToken);
-  return accounts;
-}
+export const everyAccount = () =>
+  everything("AccountService/ListAccounts", "accounts", { showRetired: true });
 
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
@@ -33,6 +23,13 @@ export function matching(accounts, typed) {
 }
 
 const idStart = (word) => (word.startsWith("#") ? word : `#${word}`);
+
+const NAMES_SHOWN = 10;
+
+export function someNames(people) {
+  const names = people.slice(0, NAMES_SHOWN).map(({ name }, index) => [index > 0 && ", ", h("bdi", name)]);
+  return [names, people.length > NAMES_SHOWN && ` and ${figure(people.length - NAMES_SHOWN)} more`];
+}
 
 export const titleOf = ({ name, tag }) => (tag ? `${name} (${tag})` : name);
 

@@ -1,0 +1,71 @@
+// The address at which members find the web app, which may not be the one in the director's own browser.
+
+import { h } from "../../lib/dom.js";
+import { field } from "../../lib/forms.js";
+
+const KEY = "poque.members-address";
+// With its token, a longer one makes a code too dense for a small card.
+const MOST_CHARS = 200;
+const LOOPBACK = /^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f\w\w:\w+\]|(.+\.)?localhost\.?)$/;
+
+export class MembersAddress {
+  #typed = (LOOPBACK.test(location.hostname) && remembered()) || location.origin + location.pathname;
+
+  get #url() {
+    const typed = this.#typed.trim();
+    if (!/^https?:\/\/[^\s#?@]+$/i.test(typed)) return null;
+    try {
+      const url = new URL(typed);
+      return url.href.length <= MOST_CHARS ? url : null;
+    } catch {
+      return null;
+    }
+  }
+
+  /** With a slash at its end. Empty if what is typed is no address. */
+  get href() {
+    return this.#url?.href.replace(/\/*$/, "/") ?? "";
+  }
+
+  warning() {
+    if (!LOOPBACK.test(this.#url?.hostname)) return null;
+    return h(
+      "p.caution",
+      h("strong", "This address works only on this computer, and is useless on a phone. "),
+      "Give the one at which members reach it, such as http://192.168.1.20:8895. For that, the platform must " +
+        "be started with ",
+      h("code", "POQUE_HOST=0.0.0.0"),
+      ".",
+    );
+  }
+
+  draw(paint) {
+    const oninput = ({ target }) => {
+      this.#typed = target.value;
+      if (this.href) remember(this.href);
+      paint();
+    };
+    const input = { name: "members-address", inputmode: "url", maxlength: MOST_CHARS, spellcheck: "false" };
+    const error = !this.href && "Give a web address such as https://poker.example.org, with no ? or # in it.";
+    return [
+      field("The address that members open", { ...input, value: this.#typed, oninput }, { error }),
+      this.warning(),
+    ];
+  }
+}
+
+function remembered() {
+  try {
+    return localStorage.getItem(KEY);
+  } catch {
+    return null;
+  }
+}
+
+function remember(href) {
+  try {
+    localStorage.setItem(KEY, href);
+  } catch {
+    // It is then typed again after a reload.
+  }
+}
