@@ -222,3 +222,23 @@ def test_an_erased_member_leaves_every_key_of_the_gateway_but_not_in_mid_play(pl
     assert erased.name in kept
     assert [word for word in ("xanthippe", old.account.tag, heir.account.tag) if word in kept.lower()] == []
     assert changes == [heir.id.encode(), old.id.encode()]
+
+
+def test_a_member_can_be_made_a_director_and_a_player_again_but_not_by_themselves(platform):
+    member, tournament_id = Member(platform, "Sometime Steward"), create(platform)
+    member.update(role=api.ROLE_DIRECTOR)
+    member.client.director.CancelTournament(director_pb2.CancelTournamentRequest(tournament_id=tournament_id))
+    with refused("OWN_ACCOUNT"):
+        member.client.accounts.UpdateAccount(
+            api.UpdateAccountRequest(account_id=member.id, role="ROLE_PLAYER")
+        )
+    with refused("BAD_REQUEST"):
+        member.update(role=7)
+    assert member.update(role=api.ROLE_PLAYER).account.role == member.own().role == api.ROLE_PLAYER
+    with refused("DIRECTORS_ONLY"):
+        member.client.accounts.ListAccounts(api.ListAccountsRequest())
+
+    # What they did as a director loses their name too.
+    label, record = member.erase().name, lobby_pb2.ListRecordLinesRequest(tournament_id=tournament_id)
+    lobby = platform.client().lobby
+    wait_for(lambda: label in {line.actor for line in lobby.ListRecordLines(record).lines}, "the erasure")

@@ -1,5 +1,6 @@
 import json
 import os
+import pty
 import signal
 import socket
 import subprocess
@@ -85,10 +86,10 @@ def test_without_redis_it_prints_the_command_that_installs_it(tmp_path):
 def up(tmp_path):
     started = []
 
-    def start(*words, **variables):
+    def start(*words, stdout=subprocess.PIPE, **variables):
         environment = {**os.environ, "XDG_STATE_HOME": str(tmp_path / "state"), **variables}
         words = ["up", "--data", str(tmp_path / "data"), "--port", "0", "--web-port", "0", *words]
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        pipes = {"stdout": stdout, "stderr": subprocess.PIPE}
         started.append(psutil.Popen([*POQUE, *words], text=True, env=environment, **pipes))
         started[-1].environment = environment
         return started[-1]
@@ -131,6 +132,48 @@ def test_up_restarts_what_dies_keeps_its_data_and_leaves_nothing_after_sigterm(u
     process.terminate()
     assert process.wait() == 0
     assert still_running(children) == []
+    # Output that is piped may be a log.
+    rest = process.stdout.read()
+    assert "`poque link`" in rest and "pq_" not in rest
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("words", [(), ("--link",)], ids=["at a terminal", "when asked"])
+def test_up_prints_a_link_that_signs_the_director_in(up, tmp_path, words):
+    reading, writing = os.pipe() if words else pty.openpty()
+    process = up(*words, stdout=writing)
+    os.close(writing)
+    with os.fdopen(reading) as output:
+        link = next(line.strip() for line in output if "#token=" in line)
+        found = json.loads((tmp_path / "state/poque/up.json").read_text())
+        token = Path(found["director_token_file"]).read_text().strip()
+        assert link == f"{found['web']}/#token={token}&club"
+        if words:
+            return
+        elsewhere = poque("link", "--links", "https://poker.example.org/", env=process.environment)
+        assert elsewhere.stdout == f"https://poker.example.org/#token={token}&club\n"
+        with Client(found["address"], token) as director:
+            director.accounts.ReissueToken(account_pb2.ReissueTokenRequest())
+        stale = poque("link", env=process.environment)
+        assert (stale.returncode, stale.stdout, "delete that file" in stale.stderr) == (1, "", True)
+
+
+@pytest.mark.parametrize(
+    ("settings", "web"),
+    [
+        ({}, "http://127.0.0.1:8895"),
+        (
+            {"POQUE_HOST": "0.0.0.0", "POQUE_WEB_PORT": "9000", "POQUE_TLS_KEY": "key"},
+            "https://127.0.0.1:9000",
+        ),
+        ({"POQUE_DOMAIN": "poker.example.org"}, "https://poker.example.org"),
+    ],
+)
+def test_make_link_gives_the_link_under_compose(settings, web):
+    command = ["make", "--silent", "--file", "deploy/deploy.mk", "link", "OPERATOR=echo pq_token; true"]
+    environment = {"PATH": os.environ["PATH"], **settings}
+    ran = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+    assert ran.stdout == f"{web}/#token=pq_token&club\n"
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "killed"])

@@ -1,4 +1,4 @@
-"""An account's earlier names and tags. They are kept for one use: so that an erasure can find them."""
+"""An account's earlier names, tags and roles. They are kept for one use: so that an erasure can find them."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -16,8 +16,9 @@ async def writes_for(redis: Any, stored: Sequence[bytes], changed: Sequence[Acco
     for old, new in zip(map(Account.FromString, stored), changed, strict=True):
         if new.erased and not old.erased:
             erased.append((old, new))
-        elif (old.name, old.tag) != (new.name, new.tag):
-            writes.append(("SADD", _key(old.id), Account(name=old.name, tag=old.tag).SerializeToString()))
+        elif (old.name, old.tag, old.role) != (new.name, new.tag, new.role):
+            former = Account(name=old.name, tag=old.tag, role=old.role)
+            writes.append(("SADD", _key(old.id), former.SerializeToString()))
 
     known = [old for old, _ in erased]
     for old, _ in erased:
@@ -28,12 +29,12 @@ async def writes_for(redis: Any, stored: Sequence[bytes], changed: Sequence[Acco
             label=new.name,
             names=sorted({each.name for each in known}),
             tags=sorted({each.tag for each in known} - {""}),
-            director=new.role == ROLE_DIRECTOR,
+            director=any(each.role == ROLE_DIRECTOR for each in known),
         )
         writes += [("DEL", _key(new.id)), *beginning(erasure)]
     return writes
 
 
 def _key(account_id: str) -> str:
-    """A set of Accounts with only a name and a tag."""
+    """A set of Accounts with only a name, a tag and a role."""
     return f"gateway:former-names:{account_id}"

@@ -1,18 +1,18 @@
-"""Renaming, retiring, merging and erasing members (rule 8.2)."""
+"""Renaming, retiring, merging and erasing members (rule 8.2), and changing their roles."""
 
 from contextlib import suppress
 
 from google.protobuf.message import Message
 
 from poque.errors import BadInput, Code, Refusal
-from poque.gateway.accounts.store import Accounts, checked_name, checked_tag
+from poque.gateway.accounts.store import Accounts, checked_name, checked_role, checked_tag
 from poque.gateway.admission import bad_token
 from poque.gateway.limits import MERGED_ACCOUNTS
 from poque.internal.v1 import membership_pb2 as pb
 from poque.runtime.redis.members import ids_of
 from poque.runtime.rpc.guard import caller
 from poque.runtime.rpc.peers import Peers
-from poque.runtime.rpc.rights import require_open
+from poque.runtime.rpc.rights import require_director, require_open
 from poque.v1.account_pb2 import Account, UpdateAccountRequest
 from poque.v1.tournament_pb2 import Tournament
 
@@ -22,7 +22,7 @@ class Membership:
         self._accounts, self._peers = accounts, peers
 
     async def update(self, request: UpdateAccountRequest) -> Account:
-        def edit(account: Account) -> None:
+        def edit(account: Account, *callers: Account) -> None:
             require_open(account)
             if request.HasField("name"):
                 account.name = checked_name(request.name)
@@ -30,8 +30,13 @@ class Membership:
                 account.tag = checked_tag(request.tag)
             if request.HasField("retired"):
                 account.retired = request.retired
+            if request.HasField("role") and (role := checked_role(request.role)) != account.role:
+                _require_anothers(account, "change your own role")
+                _require_still_directing(callers)
+                account.role = role
 
-        [account] = await self._accounts.change([request.account_id], edit)
+        ids = _with_caller([request.account_id]) if request.HasField("role") else [request.account_id]
+        account, *_ = await self._accounts.change(ids, edit)
         if request.HasField("name") or request.retired:
             await self._spread(account)
         return account
@@ -114,12 +119,10 @@ def _check_merge(going: Account, heir: Account) -> None:
         raise Refusal(Code.INVALID_ARGUMENT, "TOO_MANY_ITEMS", message)
 
 
-def _require_anothers(account: Account) -> None:
+def _require_anothers(account: Account, act: str = "close your own account") -> None:
     """The caller is a director, so one is always left."""
     if account.id == caller().id:
-        message = (
-            "That would close your own account, and might leave no director. Have another director do it."
-        )
+        message = f"That would {act}, and might leave no director. Have another director do it."
         raise Refusal(Code.FAILED_PRECONDITION, "OWN_ACCOUNT", message)
 
 
@@ -128,9 +131,15 @@ def _with_caller(account_ids: list[str]) -> list[str]:
     return list(dict.fromkeys([*account_ids, caller().id]))
 
 
+def _require_still_directing(callers: tuple[Account, ...]) -> None:
+    for account in callers:
+        if account.revoked:
+            raise bad_token()
+        require_director(account)
+
+
 def _require_as_checked(now: list[Account], checked: list[Account], callers: tuple[Account, ...]) -> None:
-    if any(account.revoked for account in callers):
-        raise bad_token()
+    _require_still_directing(callers)
     if now != checked:
         raise Refusal(Code.UNAVAILABLE, "UNAVAILABLE", "The account has just been changed. Try again.")
 

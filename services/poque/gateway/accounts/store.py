@@ -15,7 +15,7 @@ from poque.runtime.redis.keys import ACCOUNT_CHANGES_KEY, ACCOUNTS_KEY
 from poque.runtime.redis.writes import RUN_WRITES, Word, words_of
 from poque.runtime.rpc.ids import account_not_found
 from poque.runtime.rpc.rights import require_open
-from poque.v1.account_pb2 import ROLE_DIRECTOR, ROLE_PLAYER, Account, IssuedAccount
+from poque.v1.account_pb2 import ROLE_DIRECTOR, ROLE_PLAYER, Account, IssuedAccount, Role
 
 _IDS = "gateway:ids"  # folded name and tag -> id
 _NAMES = "gateway:names"  # the folded names and tags, in order
@@ -162,7 +162,7 @@ class Accounts:
             wanted = Account(name=_FIRST_DIRECTOR, role=ROLE_DIRECTOR)
             [director] = await self.create([wanted])
             if director.account.role != ROLE_DIRECTOR:
-                # The first director was renamed, and a player has taken the name.
+                # The first director was made a player, or was renamed and a player has taken the name.
                 wanted.tag = hashed[:8]
                 [director] = await self.create([wanted])
             await self.set_token(director.account.id, hashed)
@@ -179,6 +179,12 @@ def checked_tag(tag: str) -> str:
     return _tidy(tag, "tag", MOST_TAG_CHARS)
 
 
+def checked_role(role: Role.ValueType) -> Role.ValueType:
+    if role not in (0, ROLE_PLAYER, ROLE_DIRECTOR):
+        raise Refusal(Code.INVALID_ARGUMENT, "BAD_REQUEST", "A role is ROLE_PLAYER or ROLE_DIRECTOR.")
+    return role or ROLE_PLAYER
+
+
 def _key(account: Account) -> str:
     """A merged account gives up its name. An erased one has a key that no one else can have taken."""
     if account.merged_into:
@@ -187,12 +193,8 @@ def _key(account: Account) -> str:
 
 
 def _new_account(wanted: Account) -> Account:
-    if wanted.role not in (0, ROLE_PLAYER, ROLE_DIRECTOR):
-        raise Refusal(Code.INVALID_ARGUMENT, "BAD_REQUEST", "A role is ROLE_PLAYER or ROLE_DIRECTOR.")
-    name, tag = checked_name(wanted.name), checked_tag(wanted.tag)
-    account = Account(
-        id=secrets.token_hex(8), name=name, tag=tag, role=wanted.role or ROLE_PLAYER, bot=wanted.bot
-    )
+    role, name, tag = checked_role(wanted.role), checked_name(wanted.name), checked_tag(wanted.tag)
+    account = Account(id=secrets.token_hex(8), name=name, tag=tag, role=role, bot=wanted.bot)
     account.create_time.GetCurrentTime()
     return account
 
