@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from poque.rules.cards import parse_card
 from poque.rules.games import named_game
 from poque.rules.strength.judges import judges_of
+from poque.v1.lobby_pb2 import ProposeFinalDealRequest
 from tests.platform import wait_for
 from tests.web.by_hand import (
     act,
@@ -204,7 +205,7 @@ def test_c_twice_checks_once_and_a_player_sits_out_through_a_reload_and_a_break(
 def test_a_second_press_spends_nothing_and_one_who_is_out_sees_what_the_server_says(visit, arrange):
     evening = arrange(
         game="bluff",
-        rules={"limit": "none", "check": True},
+        rules={"opening": "ante", "limit": "none", "check": True},
         stack=BILLION,
         levels=[{"ante": 10, "min_bet": 10}],
         rebuys={"levels": 1, "most": 3, "chips": 1, "cost": 7},
@@ -289,7 +290,8 @@ def test_a_deal_shows_all_its_terms_on_every_screen_and_waits_in_a_pause(visit, 
     me, others = people[2], [*people[3:], *people[:2]]
     page = sit(visit, evening, me)
     page.wait_for_selector(TURN)
-    others[0].ask("ProposeFinalDeal", method="FINAL_DEAL_METHOD_CHIPS")
+    by_chips = ProposeFinalDealRequest(tournament_id=evening.id, method="FINAL_DEAL_METHOD_CHIPS")
+    others[0].client.lobby.ProposeFinalDeal(by_chips)
     expect(page.get_by_role("log")).to_contain_text("A final deal is proposed")
     press_twice(page, button(page, "^Fold").click, "Play on")
     assert calls_of(page, "AnswerFinalDeal") == 0

@@ -130,7 +130,7 @@ class Seat {
   /** For a table that has no deal to wait for. */
   #message() {
     const { tournament, entry, view } = this.room;
-    if (!isLive(tournament) || view.hand) return undefined;
+    if (!isLive(tournament) || view.hand || entry.state === "ENTRY_STATE_REGISTERED") return undefined;
     if (!entry.table) return `You are out, with ${counted(tournament.counts.playersLeft, "player")} still in`;
     return tournament.round > 0 && view.sitters.length === 1 ? "Waiting for the next round" : undefined;
   }

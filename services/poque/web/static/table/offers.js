@@ -52,7 +52,7 @@ export function pressingOffer(room, own) {
       button("button.brass", "Rebuy", "Rebuy", terms(settings.rebuys)),
     );
   }
-  if (!entry.table) {
+  if (entry.state === "ENTRY_STATE_PLAYING" && !entry.table) {
     const words = "You are out. Your place is settled when the other tables end their hands.";
     return offer("unplaced", words, null, link(to.tournament(tournament.id, "tables"), "Watch a table"));
   }
