@@ -81,6 +81,14 @@ def add_on(which: Which, json: Json = False) -> None:
 
 
 @_command()
+def sit_out(which: Which, json: Json = False) -> None:
+    """Have your turns passed over from the next hand, until you are back."""
+    with acting_on(which) as (client, tournament):
+        asked = request(lobby_pb2.SitOutRequest, tournament_id=tournament.id)
+        report_entry(tournament, client.lobby.SitOut(asked).entry, json=json)
+
+
+@_command()
 def back(which: Which, json: Json = False) -> None:
     """Say that you are no longer absent."""
     with acting_on(which) as (client, tournament):

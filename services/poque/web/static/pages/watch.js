@@ -8,7 +8,8 @@ import { to } from "../lib/links.js";
 import { keepFresh } from "../lib/lists.js";
 import { every } from "../lib/time.js";
 import { counted, isComing, isIn, isLive, isOver, stateWords } from "../lib/words.js";
-import { listenForKeys, Room } from "../table/room.js";
+import { listenForKeys } from "../table/keys.js";
+import { Room } from "../table/room.js";
 import { Pacer } from "../table/run-out.js";
 
 const TICK_MS = 250;
