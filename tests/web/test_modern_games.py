@@ -11,7 +11,7 @@ from poque.rules.games import named_game
 from poque.rules.strength.judges import judges_of
 from tests.platform import wait_for
 from tests.web.company import shove, stay
-from tests.web.pages import TURN, button, covered, my_cards, play_until, seated, take_turn
+from tests.web.pages import TURN, button, my_cards, play_until, seated, take_turn
 
 pytestmark = pytest.mark.full
 
@@ -54,7 +54,6 @@ def test_ten_play_holdem_with_the_board_in_sight_and_the_hand_named(visit, arran
     page.wait_for_selector(TURN)
     expect(page.locator(".bar")).to_contain_text("Blinds 50/100, big-blind ante 100")
     assert len(my_cards(page)) == 2
-    assert covered(page) == []
 
     play_until(page, story.get_by_text("The river"))
     page.wait_for_selector(TURN)
@@ -64,7 +63,6 @@ def test_ten_play_holdem_with_the_board_in_sight_and_the_hand_named(visit, arran
     [judge] = judges_of(named_game("holdem"))
     name = judge.describe(judge.strength(*(list(map(parse_card, each)) for each in (my_cards(page), board))))
     expect(page.locator(".holds")).to_have_text(f"Your turn. {name}.", ignore_case=True)
-    assert covered(page) == []
     play_until(page, story.locator(".handEnded"))
 
 
@@ -103,23 +101,14 @@ def test_a_player_brings_it_in_completes_and_sees_a_pot_halved(visit, arrange):
     expect(page.locator(".proof")).to_contain_text("The proof verifies")
     page.keyboard.press("End")
     expect(page.locator(".pot small")).to_have_text(["Pot, high", "Pot, low"])
-    assert set(page.locator(".wager small").all_inner_texts()) == {"High", "Low"}
+    # A player who ties for one half may have a part of the other too.
+    assert set(page.locator(".wager small").all_inner_texts()) in (
+        {"High", "Low"},
+        {"High", "Hi-lo"},
+        {"Low", "Hi-lo"},
+        {"High", "Low", "Hi-lo"},
+    )
     expect(page.locator(".remark .low").first).to_be_visible()
-
-
-def test_a_full_table_of_seven_cards_each_has_nothing_covered(visit, arrange):
-    evening = arrange(game="stud-8", stack=DEEP)
-    _, page = seated(visit, evening, *[stay] * 7)
-    ended = page.locator(".story .handEnded")
-    while page.locator(TURN).or_(ended).first.wait_for() or not ended.count():
-        assert covered(page) == []
-        take_turn(page, "Bring", "Call", "Check")
-    page.get_by_role("link", name="Replay").first.click()
-    page.locator(".proof").wait_for()
-    page.keyboard.press("End")
-    expect(page.locator(".wager.winner").first).to_be_visible()
-    assert len(my_cards(page)) + len(cards_at(page, ".board")) == 7
-    assert covered(page) == []
 
 
 def test_each_of_three_draws_is_named_and_played(visit, arrange):

@@ -119,9 +119,11 @@ class Narrator:
                 )
                 return Event(cards_shown=shown)
             case ev.Tabled(player, cards):
-                return Event(
-                    cards_shown=api.CardsShown(entry=entries[player], cards=names(cards), early=True)
+                pots = self._views.public.gathered_pots
+                shown = api.CardsShown(
+                    entry=entries[player], cards=names(cards), early=True, gathered_pots=pots
                 )
+                return Event(cards_shown=shown)
             case ev.Mucked(player):
                 return Event(cards_mucked=api.CardsMucked(entry=entries[player]))
             case ev.BoardDealt(cards):

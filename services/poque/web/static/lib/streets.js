@@ -9,8 +9,8 @@ const streetsOf = (game) => STREETS[game.form];
 const total = (streets, kind) => streets.reduce((sum, street) => sum + street[kind], 0);
 
 export const upCards = (game) => total(streetsOf(game), "up");
-export const cardsEach = (game) => total(streetsOf(game), "down") + upCards(game);
-export const boardCards = (game) => total(streetsOf(game), "board");
+const cardsEach = (game) => total(streetsOf(game), "down") + upCards(game);
+const boardCards = (game) => total(streetsOf(game), "board");
 export const draws = (game) => total(streetsOf(game), "draw");
 
 /** Where a hand must use `count` of a player's own cards, `rankedLike` is a game that ranks any five alike. */

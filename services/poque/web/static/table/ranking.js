@@ -5,7 +5,7 @@ import { attempt, tell } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { ownCards } from "../lib/streets.js";
 import { capital, figure, gameName } from "../lib/words.js";
-import { card } from "../pieces/cards.js";
+import { card, fourColourChoice } from "../pieces/cards.js";
 import { chipValues, pile } from "../pieces/chips.js";
 import { LOWS } from "./lows.js";
 
@@ -59,6 +59,7 @@ async function showRanking({ game, stakes }) {
       h("p", "The best high hand and the best low share the pot. You may use different cards for each."),
     ladders,
     h("p.row.legend", chipValues(stakes).reverse().map(chip)),
+    fourColourChoice(),
   );
 }
 

@@ -1,6 +1,8 @@
 // One table as its events tell it. Nothing is worked out here: each figure is copied from the platform.
 // A view is never changed in place, so the replayer can keep one for each step.
 
+import { nameWords, tellApart } from "../lib/lists.js";
+
 export function emptyView(number) {
   return { number, seatCount: 0, sitters: [], names: {}, commitment: "", cuts: [], ...betweenHands() };
 }
@@ -69,7 +71,8 @@ const CHANGES = {
   },
   cardsShown: (view, shown) => {
     const isSecond = shown.openers && shown.entry in view.shown;
-    return !isSecond && { shown: { ...view.shown, [shown.entry]: shown } };
+    const hand = shown.early ? gathered(view.hand, shown) : view.hand;
+    return !isSecond && { hand, shown: { ...view.shown, [shown.entry]: shown } };
   },
   cardsMucked: ({ mucked }, { entry }) => ({ mucked: [...mucked, entry] }),
   handEnded: (view, result) => {
@@ -88,10 +91,17 @@ const EFFECTS = {
   ACTION_KIND_DRAW: (move) => ({ drew: move.amount }),
 };
 
-/** Names are kept after their owners leave, for the hand that they lost. */
+/** Names are kept after their owners leave, for the hand that they lost. Namesakes bear their entries. */
 function seated(view, sitters) {
-  const names = Object.fromEntries(sitters.map(({ entry, name, bot }) => [entry, { name, bot }]));
+  const markOf = (sitter) => (nameWords(sitter) === sitter.name ? "" : `#${sitter.entry}`);
+  const whoIs = (sitter) => [sitter.entry, { name: sitter.name, bot: sitter.bot, mark: markOf(sitter) }];
+  const names = Object.fromEntries(tellApart(sitters).map(whoIs));
   return { sitters, names: { ...view.names, ...names } };
+}
+
+/** Once hands are turned up the bets are in the pots, though the hand's state comes only after its last card. */
+function gathered(hand, { gatheredPots }) {
+  return hand && { ...hand, gatheredPots, players: hand.players.map((player) => ({ ...player, bet: 0 })) };
 }
 
 function withPlayer({ hand }, entry, change) {
