@@ -85,7 +85,7 @@ function ratingSteps(latest, played) {
   const steps = latest.toReversed().map((result) => ({
     label: dateWords(result.date),
     rating: result.rating,
-    words: `${tenths(result.rating)} after ${result.tournamentName}, ${dateWords(result.date)}: ${placeWords(result)}`,
+    words: `${tenths(result.rating)} on ${dateWords(result.date)}. ${placeWords(result)} in ${result.tournamentName}`,
   }));
   const start = { label: "Start", rating: 0, words: `${tenths(0)} as a newcomer` };
   return latest.length < played ? steps : [start, ...steps];

@@ -18,8 +18,7 @@ export function ledgerLines(lines, paint, memberOf = () => null) {
   const columns = {
     For: (line) => [
       HYPHENED.includes(line.kind) ? capital(line.kind) : capital(line.kind.replaceAll("-", " ")),
-      line.reason &&
-        h("small.quiet.aside.typed", line.reason, line.actor && [" (", h("bdi", line.actor), ")"]),
+      line.reason && h("small.quiet.sentence", line.reason, line.actor && [" (", h("bdi", line.actor), ")"]),
     ],
     "#Points": (line) => signed(line.points),
     Event: ({ tournamentId, tournamentName, date, forAccountId }) =>

@@ -3,7 +3,7 @@
 import { classes, h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { ledger, linkedName } from "../lib/lists.js";
-import { figure } from "../lib/words.js";
+import { counted, figure } from "../lib/words.js";
 import { dateCell, dateWords, signed } from "../pieces/figures.js";
 import { nightTitle, weightWords } from "./words.js";
 
@@ -86,12 +86,11 @@ function key(rows) {
 /** The nights, the latest first, with any `more` columns. */
 export function nightsTable(nights, more = {}) {
   const columns = {
-    Night: ({ imported, name, tournamentId }) =>
-      imported
-        ? [h("span.title", name), h("small.quiet.aside", "Brought in")]
-        : h("a.title", { href: to.tournament(tournamentId) }, name),
-    Date: (night) => dateCell(night.date),
-    "#Field": (night) => figure(night.entrants),
+    Night: ({ imported, name, tournamentId, date, entrants }) => [
+      imported ? h("span.title", name) : h("a.title", { href: to.tournament(tournamentId) }, name),
+      dateCell(date),
+      h("small.quiet.aside", counted(entrants, "player"), imported && ", brought in"),
+    ],
     "#Weight": (night) => weightWords(night.weight),
     ...more,
   };

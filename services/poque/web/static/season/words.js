@@ -23,9 +23,9 @@ export function datesWords({ firstDate, lastDate }) {
 
 export function scoringWords({ formula, points, knockout, attendance, best, houseBots }) {
   const [name, how] = FORMULAS[formula] ?? [formula, ""];
-  const table = `${points.slice(0, 10).map(figure).join(" · ")}${points.length > 10 ? " …" : "."}`;
+  const table = `${points.slice(0, 10).map(figure).join(" · ")}${points.length > 10 ? " …" : ""}`;
   return [
-    points.length ? `From first place down: ${table}` : `${name}: ${how}`,
+    points.length ? `${table} from first place down.` : `${name}: ${how}`,
     knockout > 0 && `${counted(knockout, "point")} for a knockout.`,
     attendance > 0 && `${counted(attendance, "point")} for playing.`,
     best > 0 &&

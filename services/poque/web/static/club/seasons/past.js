@@ -59,9 +59,11 @@ export class PastResults {
       name: "file",
       type: "file",
       accept: ".csv,.tsv,.txt,.xlsx",
+      // So that the same file can be chosen again once it is mended.
+      onclick: ({ target }) => (target.value = ""),
       onchange: (event) => this.#choose(event),
     };
-    const hint = this.#file ? `Reading ${this.#file.fileName}` : "CSV, TSV or xlsx, of up to 2 MB.";
+    const hint = this.#file ? `Chosen: ${this.#file.fileName}` : "CSV, TSV or xlsx, of up to 2 MB.";
     return h(
       "div.past.spaced",
       h("p", "Nights that were played elsewhere count in this season only, and touch no ledger or rating."),
@@ -177,8 +179,6 @@ export class PastResults {
       this.#file = { file: await bytesOf(file, MOST_BYTES), fileName: file.name };
       return null;
     });
-    // So that the same file can be chosen again once it is mended.
-    target.value = "";
     await this.preview();
   }
 
