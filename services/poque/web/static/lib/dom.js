@@ -73,7 +73,7 @@ function set(node, name, value) {
   if (name.startsWith("on")) node[name] = value;
   else if (name === "guard") guard(node);
   else if (name.startsWith("--")) node.style.setProperty(name, value);
-  else if (PROPERTIES.has(name)) {
+  else if (PROPERTIES.has(name) && node.localName !== "option") {
     // Setting what a field already holds would move the caret.
     if (String(node[name]) !== String(value)) node[name] = value;
   } else if (name.startsWith("aria-") && typeof value === "boolean") node.setAttribute(name, value);
