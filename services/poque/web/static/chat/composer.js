@@ -20,9 +20,12 @@ export class Composer {
     const open = channelsOpen(this.chat.account, room);
     const place = open.find(({ channel }) => channel === this.#chosen) ?? open[0];
     const length = [...this.#draft].length;
+    const { chatOff } = room.tournament;
     const onsubmit = (event) => {
       event.preventDefault();
-      this.#send(place);
+      // Outside the field, the next letters typed would be the table's keys.
+      event.target.querySelector("input").focus();
+      if (!chatOff) this.#send(place);
     };
     const oninput = ({ target }) => {
       [this.#draft, this.#problem] = [target.value, ""];
@@ -40,7 +43,7 @@ export class Composer {
       );
     return h(
       "form.composer",
-      { onsubmit, onkeydown: keepKeys },
+      { onsubmit },
       h("input", {
         "aria-label": "Say",
         "aria-keyshortcuts": "T",
@@ -48,17 +51,19 @@ export class Composer {
         placeholder: "Say something",
         autocomplete: "off",
         enterkeyhint: "send",
+        // The field stays when chat is turned off, so that one who is typing does not fold by it.
+        readonly: chatOff,
         value: this.#draft,
         oninput,
       }),
-      h("button.small", "Send"),
+      h("button.small", { disabled: chatOff }, "Send"),
       h(
         "small.quiet",
         { id: "chat-note" },
         open.length > 1
           ? h("select", { "aria-label": "Channel", onchange }, open.map(option))
           : h("strong", channelWords(place)),
-        h("span", place.hearers),
+        h("span", chatOff ? "Chat is turned off." : place.hearers),
         h("span", { class: length > LINE_CHARS && "problem" }, `${length}/${LINE_CHARS}`),
       ),
       this.#problem && h("p.problem", { role: "alert" }, this.#problem),
@@ -85,10 +90,4 @@ export class Composer {
       chat.paint();
     }
   }
-}
-
-/** Letters typed here must not fold a hand. Escape gives the keys back to the table. */
-function keepKeys(event) {
-  event.stopPropagation();
-  if (event.key === "Escape") event.target.blur();
 }

@@ -83,7 +83,7 @@ export class Chat {
           ),
           this.#lines.length === 0 && h("p.quiet", "Nothing has been said."),
         ),
-        closedWords(tournament) ? h("p.quiet", closedWords(tournament)) : this.#composer.draw(room),
+        isOver(tournament) ? h("p.quiet", "Chat ended with the tournament.") : this.#composer.draw(room),
       ],
     );
   }
@@ -131,9 +131,4 @@ export class Chat {
       h("bdi.said", text),
     );
   }
-}
-
-function closedWords(tournament) {
-  if (isOver(tournament)) return "Chat ended with the tournament.";
-  return tournament.chatOff && "Chat is turned off.";
 }

@@ -50,7 +50,7 @@ function ending(tournament) {
   const first = leaders.filter((entry) => entry.place === 1);
   return [
     h("h2", isDeal ? "Ended by a deal" : "Won by"),
-    first.map((entry) => h("p.champion", named(entry))),
+    first.map((entry) => h("p.champion", { "--letters": entry.name.length }, named(entry))),
     isDeal && h("p.game", words.dealWords(tournament)),
     corrected,
   ];

@@ -1,7 +1,6 @@
 // One table, as a spectator sees it.
 
 import { stayAwake } from "../calls/awake.js";
-import { Chat } from "../chat/panel.js";
 import { follow } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
@@ -15,7 +14,11 @@ import { Pacer } from "../table/run-out.js";
 const TICK_MS = 250;
 
 export async function watchPage({ show, signal, account }, tournamentId, table) {
-  const room = await roomOnceOpened({ show, signal }, tournamentId, Number(table));
+  const room = await roomOnceOpened(
+    { show, signal, account, paint: () => paint() },
+    tournamentId,
+    Number(table),
+  );
   if (signal.aborted) return;
   const paint = () => {
     const { tournament, entry, view } = room;
@@ -34,7 +37,6 @@ export async function watchPage({ show, signal, account }, tournamentId, table) 
     );
     show(tournament.settings.name, room.draw({ below }));
   };
-  room.chat = new Chat({ tournamentId, account, paint });
   paint();
   if (isOver(room.tournament)) return;
   stayAwake(signal);
@@ -53,12 +55,12 @@ export async function watchPage({ show, signal, account }, tournamentId, table) 
 }
 
 /** Says that there is no such table, for as long as that is so. The start or a late entry may open it. */
-async function roomOnceOpened({ show, signal }, tournamentId, table) {
+async function roomOnceOpened({ show, signal, ...viewer }, tournamentId, table) {
   const opened = new AbortController();
   signal.addEventListener("abort", () => opened.abort());
   return new Promise((resolve, reject) => {
     keepFresh(opened.signal, async () => {
-      const room = await Room.enter(tournamentId);
+      const room = await Room.enter(tournamentId, viewer);
       const { tournament } = room;
       const { tablesOpened } = tournament.counts;
       if (table < 1 || table > tablesOpened) {

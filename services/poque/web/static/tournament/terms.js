@@ -89,7 +89,7 @@ export const hasPrizes = ({ prizes, satelliteSeats, state, voided }) =>
   (prizes.some(Boolean) || satelliteSeats > 0) && !voided && state !== "TOURNAMENT_STATE_CANCELLED";
 
 export function prizesTitle(tournament) {
-  if (words.endedInDeal(tournament)) return "Prizes, by a deal";
+  if (words.endedInDeal(tournament)) return "Agreed prizes";
   return tournament.entriesOpen ? "Prizes so far" : "Prizes";
 }
 
