@@ -14,7 +14,9 @@ def browser():
     """For one module at a time, since Playwright holds the thread's event loop, which asyncio tests need."""
     from playwright.sync_api import expect, sync_playwright
 
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    # The headless shell is the same engine, and opens a page for less than half the work.
+    first = os.environ.get("CHROMIUM", "chromium-headless-shell")
+    names = (first, "chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     assert path, "These tests need Chromium on the PATH, or its path in CHROMIUM."
     expect.set_options(timeout=PATIENCE_MS)
