@@ -19,6 +19,7 @@ import { enteringButtons } from "./entering.js";
 
 const TICK_MS = 500;
 const SHOWN_LEVELS = 10;
+const IS_PHONE = "(max-width: 40rem)";
 const HAS_TWO_COLUMNS = "(min-width: 64rem)";
 
 export async function tournamentPage(visit, tournamentId, chosen = "standings") {
@@ -96,7 +97,8 @@ class TournamentPage {
           seriesId && h("a.button", { href: to.series(seriesId) }, "Series"),
           account && rankingButton(tournament.clock.level),
         ),
-        isDirector(account) && directorButtons(tournament, this.changed),
+        isDirector(account) &&
+          directorButtons(tournament, this.changed, { isBrief: matchMedia(IS_PHONE).matches }),
         h(
           "div.warnings",
           warnings.map((text) => h("p.problem.typed", text)),
@@ -132,13 +134,13 @@ class TournamentPage {
     };
     return h(
       "div.about",
-      part("Terms", { open }, terms(tournament, this.#season)),
       hasPrizes(tournament) &&
         part(
           prizesTitle(tournament),
           { open: true },
           h("div.scrolled", { tabindex: 0 }, prizeList(tournament)),
         ),
+      part("Terms", { open }, terms(tournament, this.#season)),
       !words.isOver(tournament) &&
         part(
           "Levels",
