@@ -1,6 +1,6 @@
 """The archive's index of each member's hands. A connection is used by one thread at a time.
 
-It follows from the table of hands alone, holds no name and no card, and is built again wherever it is missing.
+It follows from the table of hands alone, holds no name or card, and is built again wherever it is missing.
 """
 
 import sqlite3
@@ -33,7 +33,11 @@ CREATE TABLE IF NOT EXISTS listed_hands (
     PRIMARY KEY (list, hand)
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS listed_by_pot ON listed_hands (list, pot, hand);
-CREATE TABLE IF NOT EXISTS index_reach (id INTEGER PRIMARY KEY, above INTEGER NOT NULL, last INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS index_reach (
+    id INTEGER PRIMARY KEY,
+    above INTEGER NOT NULL,
+    last INTEGER NOT NULL
+);
 COMMIT;
 """
 _LISTED = (
@@ -107,7 +111,7 @@ class HandIndex:
         return Reach(above, last)
 
     def _read(self, which: str, ids: tuple[int, ...], until: float, rows: list[_Row]) -> int:
-        """Adds to `rows`. Returns the id of the hand at which the time ran out, or 0 if the hands did first."""
+        """Adds to `rows`. Returns the id of the hand at which time ran out, or 0 if the hands did."""
         with closing(self._run(f"SELECT id, record FROM hands WHERE {which}", ids)) as hands:
             for id, encoded in hands:
                 record = HandRecord.FromString(encoded)

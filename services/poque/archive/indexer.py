@@ -49,7 +49,7 @@ class Indexer:
             await asyncio.sleep(_PAUSE_S)
 
     async def catch_up(self) -> bool:
-        """Takes in the hands that are archived by now, but no backlog. Returns whether the index has them all."""
+        """Takes in the hands that have just been archived. Returns whether the index has every hand."""
         last_id, until = self._drain.last_id, time.monotonic() + _PATIENCE_S
         while (self._reach is None or self._reach.last < last_id) and time.monotonic() < until:
             await self._step()
