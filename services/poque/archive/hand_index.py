@@ -7,6 +7,8 @@ import sqlite3
 import time
 from collections.abc import Collection, Iterable
 from contextlib import closing
+from heapq import nlargest
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -142,9 +144,7 @@ class HandIndex:
             for query in (_BIGGEST if wanted.by_pot else [_NEWEST])
             for row in self._run(query, {"account": account, **asked})
         }
-        return sorted(found, key=lambda each: (each.pot if wanted.by_pot else 0, each.hand), reverse=True)[
-            :most
-        ]
+        return nlargest(most, found, key=None if wanted.by_pot else attrgetter("hand"))
 
     def records(self, listed: Iterable[Listed]) -> list[tuple[Listed, HandRecord]]:
         find = "SELECT record FROM hands WHERE id = ?"
