@@ -1,21 +1,32 @@
-"""Hands of the pure table as GetHand would answer, and a way to alter its real answers on their way to a page."""
+"""Hands of the pure table as GetHand would answer, and a way to alter answers on their way to a page."""
 
 import io
 import json
 import struct
 from functools import cache
+from itertools import chain, cycle
+from typing import get_args
 
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.json_format import MessageToDict
 
 from poque.archive.records import events_of, play_again, summary_of
 from poque.rules import events as ev
+from poque.rules.game_table import FORMS
+from poque.rules.games import GAMES, named_game
 from poque.v1.history_pb2 import GetHandResponse
 from poque.web.api_fields import answered_fields
-from tests.fairness.room import varied_room
+from tests.fairness.room import Room
 from tests.web.envelopes import ENVELOPED, envelopes
 
 _INT64_FIELDS = answered_fields(FieldDescriptor.TYPE_INT64)
+_WANTED = {*FORMS, *get_args(ev.MishapKind), "Reshuffled", "DealPassed", "Looked", "Tabled", "open"}
+# Small packs run out in the draw, and jack pots are often passed.
+_AWKWARD = [
+    named_game("draw-1895", {"pack": "twenty", "ranking": "sets", "mishaps": 0.2}),
+    named_game("all-jacks", {"mishaps": 0.2, "joker": True}),
+    named_game("holdem"),
+]
 
 
 def plain(message):
@@ -48,12 +59,15 @@ def features_of(hand):
 
 @cache
 def samples():
-    """A room, and few of its hands that between them have every form, mishap, deed and other event."""
-    room = varied_room(75)
-    left, chosen = [(features_of(hand), hand) for hand in room.hands], []
-    while (best := max(left, key=lambda each: len(each[0])))[0]:
-        chosen.append(best[1])
-        left = [(features - best[0], hand) for features, hand in left]
+    """A room, and few of its hands that between them have every form of game and all of `_WANTED`."""
+    room, chosen, met = Room(16), [], set()
+    games = chain({game.form: game for game in GAMES.values()}.values(), cycle(_AWKWARD))
+    while not met >= _WANTED:
+        game = next(games)
+        hand = room.play(game, min(4, game.max_seats), short=0.2)
+        if (features := features_of(hand)) - met:
+            chosen.append(hand)
+            met |= features
     return room, chosen
 
 

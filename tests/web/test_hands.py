@@ -1,4 +1,4 @@
-"""Finished hands in the browser: a player's own, the last one at the table, and how the replayer tells them."""
+"""Finished hands in the browser: a player's own, the last at the table, and how the replayer tells them."""
 
 import json
 import re
@@ -20,8 +20,8 @@ from tests.web.pages import TURN, button, my_cards, play_until, take_turn
 
 pytestmark = pytest.mark.full
 
-LONGEST = "W" * 64
-DEEPEST = 900_000_000
+LONGEST, LONGEST_EVENT = "W" * 64, "W" * 100
+DEEPEST = 10**9
 STORIES = """async (answers) => {
     const { stepsOf } = await import("/static/table/steps.js");
     return JSON.parse(answers).map(({ events }) => {
@@ -47,7 +47,7 @@ def until(last, strategy):
 
 
 def test_a_player_finds_their_hands_across_tables_and_tournaments(visit, arrange):
-    earlier = arrange(name=LONGEST, game="omaha-8", rules={"limit": "none"}, stack=DEEPEST)
+    earlier = arrange(name=LONGEST_EVENT, game="omaha-8", rules={"limit": "none"}, stack=DEEPEST)
     before, _ = (earlier.enter(name).play(until(1, shove)) for name in ("Ada", "Bea"))
     later = arrange(name="Two tables", game="stud-8", seats=2)
     me, *_ = (
@@ -73,7 +73,7 @@ def test_a_player_finds_their_hands_across_tables_and_tournaments(visit, arrange
     rows = page.locator(".my-hands > li")
     expect(rows.get_by_role("link")).to_have_text([f"Table {table}, hand {26 - age}" for age in range(25)])
     button(page, "Next").click()
-    expect(rows.locator("bdi")).to_have_text(["Two tables", LONGEST])
+    expect(rows.locator("bdi")).to_have_text(["Two tables", LONGEST_EVENT])
 
     page.get_by_label("Order").select_option("Biggest pots first")
     biggest = listed(me, order=history_pb2.HAND_SORT_BIGGEST_POT)[:25]

@@ -10,14 +10,13 @@ import pytest
 from playwright.sync_api import expect
 
 from poque.history.write import to_toml
-from poque.rules.game_table import FORMS
 from poque.rules.games import GAMES
 from poque.v1 import play_pb2
 from tests.fairness.room import ORGANISER, SPECTATOR, Room, player
 from tests.platform import wait_for
 from tests.web.audit import flaws
 from tests.web.company import stay
-from tests.web.histories import Tamperer, answer_of, features_of, plain, samples
+from tests.web.histories import Tamperer, answer_of, plain, samples
 from tests.web.pages import TURN, button, play_until, seated
 
 pytestmark = pytest.mark.full
@@ -112,8 +111,6 @@ def test_honest_hands_of_every_family_pass_and_a_dealer_who_cheats_live_is_caugh
         return page.evaluate(CHECK, json.dumps(cases))
 
     room, hands = samples()
-    wanted = {*FORMS, "Reshuffled", "DealPassed", "BoardDealt", "Looked", "faced-in-pack", "exposed-in-draw"}
-    assert wanted <= set().union(*map(features_of, hands))
     asked = [(hand, reader) for hand in hands for reader in (player(hand.entries[-1]), SPECTATOR, ORGANISER)]
     honest = verdicts(
         {"tournamentId": "t", "live": heard(room), "answers": [answer_of(room, *at) for at in asked]}
