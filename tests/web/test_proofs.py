@@ -34,7 +34,8 @@ CHECK = """async (cases) => {
         for (const event of live) witness(tournamentId, event);
         for (const [commitment, cut] of ownCuts) witnessCut(tournamentId, 1, commitment, cut);
         for (const answer of answers) {
-            const { files, ...verdict } = await verdictOn(answer, { tournamentId, table: 1, hand: answer.hand.number });
+            const where = { tournamentId, table: 1, hand: answer.hand.number };
+            const { files, ...verdict } = await verdictOn(answer, where);
             verdicts.push(verdict);
         }
     }
