@@ -33,7 +33,7 @@ def plain(message):
     """As the app has it from the bridge."""
 
     def revive(fields):
-        whole = {name for name in _INT64_FIELDS & fields.keys() if isinstance(fields[name], str)}
+        whole = {name for name in _INT64_FIELDS & fields.keys() if str(fields[name]).isdigit()}
         return fields | {name: int(fields[name]) for name in whole}
 
     text = json.dumps(MessageToDict(message, always_print_fields_with_no_presence=True))

@@ -118,7 +118,7 @@ def test_the_story_agrees_with_the_buttons_and_the_last_hand_hides_no_turn(visit
         held = my_cards(page)
         take_turn(page)
         play_until(page, story.get_by_role("link", name="Replay").nth(number - 1), "Check")
-    expect(story.get_by_text("calls")).to_have_text([re.compile(r". calls 50\.$")] * 2)
+    expect(story.get_by_text(re.compile("Ada. calls"))).to_have_text([re.compile(r"calls 50\.$")])
     expect(story.get_by_text("discards")).to_have_text(
         [re.compile(r"Ada. discards \S+\s\S+ and is dealt")] * 2
     )

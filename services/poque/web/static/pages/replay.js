@@ -8,8 +8,8 @@ import { dayAndTime } from "../lib/time.js";
 import { isOver, stakesWords } from "../lib/words.js";
 import { proofBox, verdictOn } from "../proof/verdict.js";
 import { felt } from "../table/felt.js";
+import { listenForKeys } from "../table/keys.js";
 import { rankingButton } from "../table/ranking.js";
-import { listenForKeys } from "../table/room.js";
 import { stepsOf } from "../table/steps.js";
 import { storyBox } from "../table/story.js";
 
