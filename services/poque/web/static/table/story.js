@@ -51,9 +51,11 @@ const SENTENCES = {
     ].filter(Boolean);
     return parts.length > 0 && `${who(toEntry)} ${parts.join(" and ")}.`;
   },
-  acted: ({ move, stack }, who, { hand }) => {
+  acted: ({ move, stack }, who, { hand, sitters }) => {
+    const sitsOut = sitters.some(({ entry, sittingOut }) => entry === move.entry && sittingOut);
+    const forced = sitsOut ? ", sitting out" : ", out of time";
     const isAllIn = stack === 0 && /CALL|RAISE/.test(move.kind);
-    const how = `${isAllIn ? ", all-in" : ""}${move.timedOut ? ", out of time" : ""}`;
+    const how = `${isAllIn ? ", all-in" : ""}${move.timedOut ? forced : ""}`;
     return hand && `${who(move.entry)} ${deed(move, hand)}${how}.`;
   },
   dealPassed: () => "No one opens. All ante again, and the cards are dealt afresh.",
