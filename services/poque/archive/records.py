@@ -142,7 +142,13 @@ def events_of(record: HandRecord, viewer: Viewer) -> list[Event]:
 
     sitters = [
         Sitter(
-            entry=who.entry, seat=who.seat, name=who.name, bot=who.bot, stack=player.stack, bounty=who.bounty
+            entry=who.entry,
+            seat=who.seat,
+            name=who.name,
+            bot=who.bot,
+            stack=player.stack,
+            bounty=who.bounty,
+            sitting_out=who.sitting_out,
         )
         for who, player in zip(players, order.players, strict=True)
     ]
