@@ -1,134 +1,27 @@
 """Reads a tournament file. docs/tournament-file.md is its reference."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from poque.errors import BadInput, nearest
-from poque.inputs import toml, typed
+from poque.errors import BadInput
+from poque.inputs import toml
 from poque.inputs.members import AnyAccount
-from poque.inputs.names import address_of, tidy
+from poque.inputs.names import address_of, folded, tidy
 from poque.inputs.roster import Player, Roster, match_accounts, read_roster
-from poque.inputs.share_table import read_share_table
-from poque.inputs.text import LineError, as_typed, read_text
-from poque.inputs.typed import flag, number, text, whole
-from poque.plan.fields import MINUTE_MS, SECOND_MS, Place, SettingError, spell_place
-from poque.plan.levels import STAKE_NAMES
+from poque.inputs.text import MEGABYTE, LineError, as_typed, decode, read_text
+from poque.inputs.tournament_keys import KEYS, Misread, file_place, read_at, read_settings
+from poque.inputs.typed import text
+from poque.plan.fields import SettingError, spell_place
 from poque.plan.mistakes import MOST_MISTAKES, plan_or_mistakes
 from poque.plan.plan import Plan
-from poque.plan.schedule import zone_name
 from poque.plan.sections import Member
-from poque.rules.settings import SETTINGS
 
-Reader = Callable[[Any], Any]
+MOST_UPLOAD_BYTES = MEGABYTE
 _MISSING_SHOWN = 20
-_minutes = partial(typed.span_ms, unit_ms=MINUTE_MS)
-_seconds = partial(typed.span_ms, unit_ms=SECOND_MS)
-
-
-def _later(value: object) -> object:
-    """For a value that can be read only with the help of others."""
-    return value
-
-
-def _counts(value: object) -> dict[str, int]:
-    if not isinstance(value, dict):
-        raise BadInput("It takes a count for each strategy, as in { book = 4, caller = 2 }.")
-    return {strategy: whole(count) for strategy, count in value.items()}
-
-
-def _shares(value: object) -> object:
-    return {"rows": read_share_table(value)} if isinstance(value, dict) else typed.shares(value)
-
-
-def _rule(key: str, value: object) -> object:
-    if isinstance(value, str) and value.strip().lower() in ("yes", "no", "on", "off"):
-        value = flag(value)
-    SETTINGS[key](key, value)
-    return value
-
-
-def _wholes(*keys: str) -> dict[str, Reader]:
-    return dict.fromkeys(keys, whole)
-
-
-_RULES = {key: partial(_rule, key) for key in SETTINGS}
-_LEVEL = {
-    "game": text,
-    "rules": _RULES,
-    **_wholes(*STAKE_NAMES, "hands"),
-    "minutes": _minutes,
-    "break_minutes": _minutes,
-}
-# A dict is a section, a list is a list of sections, and a function reads a value.
-_FILE: dict[str, Any] = {
-    **dict.fromkeys(("name", "game", "description", "format", "pace", "seating"), text),
-    **_wholes("seats", "stack"),
-    "reseat_minutes": _minutes,
-    "notices": flag,
-    "rules": _RULES,
-    "schedule": {
-        "start": _later,
-        "cron": text,
-        "zone": lambda zone: zone_name(text(zone)),
-        "when_full": flag,
-        "grace_minutes": _minutes,
-        **dict.fromkeys(("first_date", "last_date"), typed.day),
-        "skip": lambda days: [*map(typed.day, days if isinstance(days, list) else [days])],
-        "reopen": flag,
-    },
-    "entries": {
-        **_wholes("least", "most", "late_levels", "re_entries"),
-        **dict.fromkeys(("invitation_only", "outside_bots"), flag),
-        **dict.fromkeys(("invited", "roster"), _later),
-        "no_shows": text,
-    },
-    "house_bots": {"counts": _counts, "fill_to": whole, "strategy": text, "prizes": flag},
-    "chat": {"off": flag, "silenced": _later},
-    "clock": dict.fromkeys(("turn_seconds", "time_bank_seconds", "between_hands_seconds"), _seconds),
-    "structure": {
-        "level_minutes": _minutes,
-        "break_minutes": _minutes,
-        "rise": number,
-        **_wholes("level_hands", "break_every"),
-    },
-    "levels": [_LEVEL],
-    "satellite": {"target": text, **_wholes("price", "seats")},
-    "rebuys": _wholes("levels", "most", "cost", "chips"),
-    "add_on": _wholes("cost", "chips"),
-    "prizes": {
-        **_wholes("buy_in", "fee", "bounty", "added", "guarantee"),
-        "progressive": flag,
-        "shares": _shares,
-    },
-    "season": {"name": text, "weight": number},
-    "series": {"points": lambda points: [*map(whole, typed.listed(points))], "best": whole},
-}
-# Words from other programs, which are too far from ours for a spelling check to find.
-_OTHER_WORDS = {
-    "zone": ("timezone", "time_zone", "tz"),
-    "start": ("at", "time", "date", "when", "start_time", "starts_at"),
-    "first_date": ("from", "first", "start_date"),
-    "last_date": ("until", "last", "end", "end_date"),
-    "skip": ("except", "exclude", "holidays", "skip_dates"),
-    "name": ("title",),
-    "game": ("variant",),
-    "stack": ("starting_stack", "starting_chips", "chips"),
-    "seats": ("table_size",),
-    "most": ("max", "max_players", "max_entrants"),
-    "least": ("min", "min_players", "min_entrants"),
-    "shares": ("payouts", "payout"),
-    "fee": ("rake", "entry_fee"),
-    "bounty": ("knockout", "ko"),
-    "progressive": ("pko",),
-    "guarantee": ("gtd",),
-    "blind": ("small_blind", "age"),
-    "min_bet": ("small_bet",),
-    "ante": ("big_blind_ante", "bb_ante"),
-}
 
 
 @dataclass(frozen=True)
@@ -138,8 +31,9 @@ class TournamentFile:
     plan: Plan
     players: dict[str, Player]
     rosters: dict[Path, Roster]  # the files that it names
-    path: Path
+    path: Path | str
     source: str
+    unread: list[str]  # a sentence for each file that an upload names
 
     def with_accounts(self, accounts: Iterable[AnyAccount]) -> Plan:
         """The plan with real members. Raises BadInput unless each player has one of the accounts."""
@@ -155,15 +49,41 @@ class TournamentFile:
                 " Only then run `poque roster import`, if any are new."
             )
             raise BadInput("\n".join(lines))
+        return self._with_members(matches.known)
 
-        def member(stand_in: Member) -> Member:
-            account = matches.known[self.players[stand_in.account_id]]
-            return Member(account_id=account.id, name=account.name, bot=account.bot)
+    def with_known_accounts(self, accounts: Iterable[AnyAccount]) -> tuple[Plan, list[str]]:
+        """The plan with the players who have accounts, and a sentence for each of the others."""
+        every, tags = list(accounts), defaultdict(list)
+        for account in every:
+            tags[folded(account.name)].append(account.tag)
+
+        def is_unclear(player: Player) -> bool:
+            namesakes = tags[folded(player.name)]
+            return len(namesakes) > 1 and all(namesakes) and not address_of(player.tag)
+
+        known = match_accounts([each for each in self.players.values() if not is_unclear(each)], every).known
+        missing, lines = [player for player in self.players.values() if player not in known], []
+        for player in missing[:_MISSING_SHOWN]:
+            why = "may be any of several members" if is_unclear(player) else "has no account"
+            source, unit, line = self._place_of(player)
+            lines.append(
+                str(LineError(line, f"{player.name!r} {why}, and is left out.").within(source, unit))
+            )
+        if more := missing[_MISSING_SHOWN:]:
+            lines.append(f"So are {len(more):,} more.")
+        return self._with_members(known), lines
+
+    def _with_members(self, known: Mapping[Player, AnyAccount]) -> Plan:
+        def accounts(ids: Iterable[str]) -> list[AnyAccount]:
+            return [known[player] for id in ids if (player := self.players[id]) in known]
+
+        def members(stand_ins: Iterable[Member]) -> list[Member]:
+            found = accounts(each.account_id for each in stand_ins)
+            return [Member(account_id=each.id, name=each.name, bot=each.bot) for each in found]
 
         entries = self.plan.entries
-        lists = {"invited": [*map(member, entries.invited)], "roster": [*map(member, entries.roster)]}
-        silenced = [matches.known[self.players[id]].id for id in self.plan.chat.silenced]
-        chat = dict(self.plan.chat) | {"silenced": silenced}
+        lists = {"invited": members(entries.invited), "roster": members(entries.roster)}
+        chat = dict(self.plan.chat) | {"silenced": [each.id for each in accounts(self.plan.chat.silenced)]}
         return self.plan.changed(entries=dict(entries) | lists, chat=chat)
 
     def _missing_words(self, player: Player, accounts: list[AnyAccount], listed: set[str]) -> str:
@@ -189,152 +109,67 @@ class TournamentFile:
 def read_tournament_file(file: Path, now_ms: int, roster_encoding: str | None = None) -> TournamentFile:
     """Raises BadInput, which names the file, and the line, the setting and the cause of each mistake."""
     rosters: dict[Path, Roster] = {}
-    faults: list[LineError] = []
-    misread = _Misread()
 
     def listed_in(name: str) -> list[Player]:
         path = file.parent / name.replace("\\", "/")
         rosters[path] = read_roster(path, encoding=roster_encoding)
         return rosters[path].players
 
+    return replace(_read(partial(read_text, file), file, now_ms, listed_in), rosters=rosters)
+
+
+def read_uploaded_file(content: bytes, name: str, now_ms: int) -> TournamentFile:
+    """The same, with no disk: a roster file that it names is left out, and told of in `unread`."""
+    return _read(lambda: decode(content, most_bytes=MOST_UPLOAD_BYTES).text, name, now_ms, None)
+
+
+def _read(
+    read: Callable[[], str], file: Path | str, now_ms: int, listed_in: Callable[[str], list[Player]] | None
+) -> TournamentFile:
+    faults: list[LineError] = []
+    misread = Misread()
     try:
-        source = as_typed(read_text(file))
-        settings = _section(toml.parse(source, faults), _FILE, (), misread)
+        source = as_typed(read())
+        settings = read_settings(toml.parse(source, faults), KEYS, now_ms, misread)
     except LineError as error:
         raise _all_of([*faults, error], file) from None
-    _read_start(settings.get("schedule", {}), now_ms, misread)
+    unread = [] if listed_in else _drop_named_files(settings)
     players = _read_members(settings, listed_in, misread)
-    _move_share_table(settings.get("prizes", {}))
     plan, mistakes = plan_or_mistakes(settings, misread.places)
     faults += (_on_its_line(mistake, source) for mistake in (*misread.mistakes, *mistakes))
     if faults or plan is None:
         raise _all_of(faults, file)
-    return TournamentFile(plan, players, rosters, file, source)
+    notes = [str(_on_its_line(each, source).within(file)) for each in unread]
+    return TournamentFile(plan, players, {}, file, source, notes)
 
 
-class _Misread:
-    """The settings that could not be read. They are left out, so that the others can still be checked."""
-
-    def __init__(self) -> None:
-        self.mistakes: list[SettingError] = []
-        self.places: list[Place] = []
-
-    @contextmanager
-    def noting(self) -> Iterator[None]:
-        try:
-            yield
-        except SettingError as error:
-            self.mistakes.append(error)
-            self.places.append(error.place)
+def _drop_named_files(settings: dict[str, Any]) -> list[SettingError]:
+    dropped = []
+    for name, key in (("entries", "invited"), ("entries", "roster"), ("chat", "silenced")):
+        if isinstance((section := settings.get(name, {})).get(key), str):
+            cause = f"It names another file, {section.pop(key)[:100]!r}, which an upload does not bring."
+            dropped.append(SettingError((name, key), f"{cause} Choose those members in the form."))
+            if key == "invited":
+                # Or else an event for the few would be open to all.
+                section.setdefault("invitation_only", True)
+    return dropped
 
 
 def _on_its_line(mistake: SettingError, source: str) -> LineError:
-    place = _file_place(mistake.place)
+    place = tuple("shares" if step == "shares_by_field" else step for step in file_place(mistake.place))
     cause = f"{spell_place(place)}: {mistake.cause}" if place else mistake.cause
     return LineError(toml.line_of(source, place), cause)
 
 
-def _all_of(faults: list[LineError], file: Path) -> BadInput:
+def _all_of(faults: list[LineError], file: Path | str) -> BadInput:
     lines = [str(fault.within(file)) for fault in sorted(faults, key=lambda fault: fault.line or 0)]
     if len(lines) >= MOST_MISTAKES:
         lines.append(f"The check stops at {MOST_MISTAKES} mistakes, so there may be more.")
     return BadInput("\n".join(lines))
 
 
-def _section(found: object, known: Mapping[str, Any], place: Place, misread: _Misread) -> dict[str, Any]:
-    if not isinstance(found, dict):
-        raise SettingError(place, f"It is a section, with the settings {', '.join(known)}.")
-    settings: dict[str, Any] = {}
-    for typed_key, value in found.items():
-        if len(misread.places) >= MOST_MISTAKES:
-            break
-        key = toml.key_name(typed_key)
-        with misread.noting():
-            if key not in known:
-                raise SettingError((*place, key[:60]), f"There is no such setting.{_hint(key[:60], known)}")
-            if _plan_name(key) in settings:
-                raise SettingError((*place, key), "It is given twice.")
-            if _is_unreadable(value, known[key]):
-                misread.places.append((*place, key))
-            else:
-                settings[_plan_name(key)] = _value(value, known[key], (*place, key), misread)
-    return settings
-
-
-def _is_unreadable(value: object, reader: Any) -> bool:
-    """The parser has told of it already. A table that is read as one value fails with any of its rows."""
-    parts = value.values() if isinstance(value, dict) and callable(reader) else [value]
-    return toml.UNREADABLE in parts
-
-
-def _value(value: object, reader: Any, place: Place, misread: _Misread) -> object:
-    if isinstance(reader, list):
-        sections = value if isinstance(value, list) else [value]
-        return [_section(each, reader[0], (*place, index), misread) for index, each in enumerate(sections)]
-    if isinstance(value, bool) and place in (("rebuys",), ("add_on",)):
-        return {} if value else None
-    if place == ("chat",) and not isinstance(value, dict):
-        return {"off": not _at(place, lambda: flag(value))}
-    if isinstance(value, str) and place == ("season",):
-        return {"name": value}
-    if isinstance(reader, dict):
-        return _section(value, reader, place, misread)
-    return _at(place, lambda: reader(value))
-
-
-def _at(place: Place, read: Callable[[], Any]) -> Any:
-    try:
-        return read()
-    except BadInput as error:
-        raise SettingError(place, str(error)) from None
-
-
-def _hint(key: str, known: Mapping[str, Any]) -> str:
-    meant = next((ours for ours, others in _OTHER_WORDS.items() if key in others), key)
-    if meant in known:
-        return f" Did you mean {meant!r}?"
-    homes = dict(reversed(list(_homes())))
-    if key in homes:
-        return f" It belongs {homes[key]}."
-    near = nearest(key, known)
-    if meant not in homes and "Did you mean" not in near:
-        meant = next((other for other in homes if repr(other) in nearest(key, homes)), "")
-    return f" Did you mean {meant!r}? It belongs {homes[meant]}." if meant in homes else near
-
-
-def _homes() -> Iterator[tuple[str, str]]:
-    for key, reader in _FILE.items():
-        yield key, "at the top, above the first [section]"
-        if isinstance(reader, dict):
-            yield from ((inner, f"under [{key}]") for inner in reader)
-    yield from ((inner, "under [[levels]]") for inner in _LEVEL)
-
-
-def _plan_name(key: str) -> str:
-    """The file names the unit that people think in, and the plan holds milliseconds."""
-    return "start_ms" if key == "start" else key.replace("minutes", "ms").replace("seconds", "ms")
-
-
-def _file_place(place: Place) -> Place:
-    keys = {_plan_name(key): key for key, _ in _homes()} | {"shares_by_field": "shares"}
-    return tuple(keys.get(step, step) if isinstance(step, str) else step for step in place)
-
-
-def _move_share_table(prizes: dict[str, Any]) -> None:
-    """The file has one key for what the plan keeps in two."""
-    if isinstance(prizes.get("shares"), dict):
-        prizes["shares_by_field"] = prizes.pop("shares")["rows"]
-
-
-def _read_start(schedule: dict[str, Any], now_ms: int, misread: _Misread) -> None:
-    if "start_ms" in schedule:
-        read = partial(typed.moment_ms, schedule.pop("start_ms"), schedule.get("zone", "UTC"), now_ms)
-        with misread.noting():
-            schedule["start_ms"] = _at(("schedule", "start"), read)
-
-
 def _read_members(
-    settings: dict[str, Any], listed_in: Callable[[str], list[Player]], misread: _Misread
+    settings: dict[str, Any], listed_in: Callable[[str], list[Player]] | None, misread: Misread
 ) -> dict[str, Player]:
     ids: dict[Player, str] = {}
     entries, chat = settings.get("entries", {}), settings.get("chat", {})
@@ -344,18 +179,27 @@ def _read_members(
         with misread.noting():
             entries[key] = [
                 {"account_id": ids.setdefault(player, str(len(ids))), "name": player.name, "bot": player.bot}
-                for player in _at(("entries", key), partial(_players, entries.pop(key), listed_in))
+                for player in read_at(("entries", key), partial(_players, entries.pop(key), listed_in))
             ]
     if "silenced" in chat:
         with misread.noting():
-            silenced = _at(("chat", "silenced"), partial(_players, chat.pop("silenced"), listed_in))
+            silenced = read_at(("chat", "silenced"), partial(_players, chat.pop("silenced"), listed_in))
             chat["silenced"] = [ids.setdefault(player, str(len(ids))) for player in silenced]
     return {id: player for player, id in ids.items()}
 
 
-def _players(value: object, listed_in: Callable[[str], list[Player]]) -> list[Player]:
-    if isinstance(value, str):
+def _players(value: object, listed_in: Callable[[str], list[Player]] | None) -> list[Player]:
+    if isinstance(value, str) and listed_in:
         return listed_in(value)
     if not isinstance(value, list) or not value:
         raise BadInput("It takes the name of a roster file, or a list of players' names.")
-    return [Player(tidy(text(name))) for name in value]
+    return [*map(_player, value)]
+
+
+def _player(value: object) -> Player:
+    if not isinstance(value, dict):
+        return Player(tidy(text(value)))
+    parts = {toml.key_name(key): part for key, part in value.items()}
+    if parts.keys() != {"name", "tag"}:
+        raise BadInput('A player is a name, or a name with a tag: { name = "Ann", tag = "ann@example.org" }.')
+    return Player(tidy(text(parts["name"])), tidy(text(parts["tag"])))

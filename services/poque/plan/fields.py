@@ -1,5 +1,6 @@
 """The limits of a tournament, and the kinds of value that its settings take."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
@@ -38,6 +39,13 @@ class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
+@dataclass(frozen=True)
+class Limits(AfterValidator):
+    """A check that can be told before it fails."""
+
+    words: str
+
+
 def spell_place(place: Place) -> str:
     steps = (f"[{step + 1}]" if isinstance(step, int) else f".{step.removesuffix('_ms')}" for step in place)
     return "".join(steps).lstrip(".")
@@ -51,16 +59,16 @@ def spell_ms(ms: int) -> str:
     return counted(ms // SECOND_MS, "second") if ms % SECOND_MS == 0 else f"{ms / SECOND_MS} seconds"
 
 
-def between(least: int, most: int) -> AfterValidator:
+def between(least: int, most: int) -> Limits:
     def check(value: int) -> int:
         if not least <= value <= most:
             raise BadInput(f"It must be from {least:,} to {most:,}, not {value:,}.")
         return value
 
-    return AfterValidator(check)
+    return Limits(check, f"From {least:,} to {most:,}")
 
 
-def lasting(least_ms: int, most_ms: int) -> AfterValidator:
+def lasting(least_ms: int, most_ms: int) -> Limits:
     def check(ms: int) -> int:
         if not least_ms <= ms <= most_ms:
             raise BadInput(
@@ -68,10 +76,10 @@ def lasting(least_ms: int, most_ms: int) -> AfterValidator:
             )
         return ms
 
-    return AfterValidator(check)
+    return Limits(check, f"From {spell_ms(least_ms)} to {spell_ms(most_ms)}")
 
 
-def text_of(least: int, most: int) -> AfterValidator:
+def text_of(least: int, most: int) -> Limits:
     def check(text: str) -> str:
         text = text.strip()
         if len(text) < least:
@@ -80,7 +88,7 @@ def text_of(least: int, most: int) -> AfterValidator:
             raise BadInput(f"It may have at most {most:,} characters, not {len(text):,}.")
         return text
 
-    return AfterValidator(check)
+    return Limits(check, f"At most {most:,} characters")
 
 
 def one_of(*choices: str) -> BeforeValidator:

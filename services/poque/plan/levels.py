@@ -11,6 +11,7 @@ from poque.plan.fields import (
     MINUTE_MS,
     MOST_LEVELS,
     MOST_STAKE,
+    Limits,
     Section,
     SettingError,
     between,
@@ -88,23 +89,20 @@ class LevelPlan(Section):
         return {name: amount for name in STAKE_NAMES if (amount := getattr(self, name)) is not None}
 
 
+def _a_rise(rise: float) -> float:
+    if not 1.05 <= rise <= 100:
+        raise BadInput(f"It is a factor from 1.05 to 100, so that every tournament ends, and not {rise:g}.")
+    return rise
+
+
 class Structure(Section):
     """What holds for every level that does not say otherwise."""
 
     level_ms: LevelMs | None = None
     level_hands: LevelHands | None = None
-    rise: float | None = None  # none for the steep steps of fast pace
+    rise: Annotated[float, Limits(_a_rise, "From 1.05 to 100")] | None = None  # none for fast pace's steps
     break_every: Annotated[int, between(0, MOST_LEVELS)] = 0
     break_ms: BreakMs = 5 * MINUTE_MS
-
-    @field_validator("rise")
-    @classmethod
-    def _rises(cls, rise: float | None) -> float | None:
-        if rise is not None and not 1.05 <= rise <= 100:
-            raise BadInput(
-                f"It is a factor from 1.05 to 100, so that every tournament ends, and not {rise:g}."
-            )
-        return rise
 
     @model_validator(mode="after")
     def _one_length(self) -> Self:

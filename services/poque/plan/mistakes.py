@@ -22,9 +22,18 @@ _RESTS_ON: dict[str | int, tuple[str, ...]] = {
 def plan_or_mistakes(
     settings: Mapping[str, Any], left_out: Iterable[Place] = ()
 ) -> tuple[Plan | None, list[SettingError]]:
-    """Each wrong setting is left out in turn, and the rest are checked again.
+    """`left_out` are the settings that could not even be read."""
+    unread = list(left_out)
+    plan, mistakes = nearest_plan(settings, unread)
+    return None if unread or mistakes else plan, mistakes
 
-    `left_out` are those that could not even be read. What is wrong only for want of another is passed over.
+
+def nearest_plan(
+    settings: Mapping[str, Any], left_out: Iterable[Place] = ()
+) -> tuple[Plan | None, list[SettingError]]:
+    """Each wrong setting is left out in turn, and the rest are checked again, until they make a plan.
+
+    What is wrong only for want of another is passed over.
     """
     remaining, wrong = deepcopy(dict(settings)), list(left_out)
     mistakes: list[SettingError] = []
@@ -38,7 +47,7 @@ def plan_or_mistakes(
             if not _leave_out(remaining, error.place):
                 break
         else:
-            return None if wrong else plan, mistakes
+            return plan, mistakes
     return None, mistakes
 
 

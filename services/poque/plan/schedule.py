@@ -198,6 +198,10 @@ def zone_name(typed: str) -> str:
     raise BadInput(f"There is no time zone {typed[:60]!r}.{hint or ' Name one like America/New_York.'}")
 
 
+def zone_names() -> list[str]:
+    return sorted(_zones().values())
+
+
 @cache
 def _zones() -> dict[str, str]:
     return {name.casefold(): name for name in (files("tzdata") / "zones").read_text("ascii").split()}

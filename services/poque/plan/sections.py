@@ -13,6 +13,7 @@ from poque.plan.fields import (
     MOST_LEVELS,
     MOST_PURCHASES,
     Chips,
+    Limits,
     Name,
     Points,
     Section,
@@ -136,7 +137,7 @@ class SeasonChoice(Section):
     """The season that a tournament counts towards (rule 8.1)."""
 
     name: Name
-    weight: Annotated[float, AfterValidator(_a_weight)] = 1.0  # 0 for a friendly
+    weight: Annotated[float, Limits(_a_weight, f"From 0 to {MOST_WEIGHT}")] = 1.0  # 0 for a friendly
 
 
 class Scoring(Section):

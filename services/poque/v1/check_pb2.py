@@ -23,32 +23,55 @@ _sym_db = _symbol_database.Default()
 
 
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
+from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from poque.v1 import settings_pb2 as poque_dot_v1_dot_settings__pb2
 from poque.v1 import tournament_pb2 as poque_dot_v1_dot_tournament__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14poque/v1/check.proto\x12\x08poque.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17poque/v1/settings.proto\x1a\x19poque/v1/tournament.proto\"\x8a\x01\n\x16\x43heckTournamentRequest\x12.\n\x08settings\x18\x01 \x01(\x0b\x32\x1c.poque.v1.TournamentSettings\x12\x10\n\x08\x65ntrants\x18\x02 \x01(\x05\x12.\n\nafter_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xaf\x01\n\x17\x43heckTournamentResponse\x12$\n\x06\x65rrors\x18\x01 \x03(\x0b\x32\x14.poque.v1.FieldError\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12.\n\x08settings\x18\x03 \x01(\x0b\x32\x1c.poque.v1.TournamentSettings\x12,\n\x07preview\x18\x04 \x01(\x0b\x32\x1b.poque.v1.TournamentPreview\",\n\nFieldError\x12\r\n\x05\x66ield\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\"\x9d\x02\n\x11TournamentPreview\x12\x10\n\x08\x65ntrants\x18\x01 \x01(\x05\x12/\n\x0bstart_times\x18\x02 \x03(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1f\n\x06levels\x18\x03 \x03(\x0b\x32\x0f.poque.v1.Level\x12\x0e\n\x06prizes\x18\x04 \x03(\x03\x12\'\n\x06totals\x18\x05 \x01(\x0b\x32\x17.poque.v1.PointsPreview\x12*\n\x08\x65stimate\x18\x06 \x01(\x0b\x32\x18.poque.v1.LengthEstimate\x12&\n\x06rounds\x18\x07 \x03(\x0b\x32\x16.poque.v1.RoundPreview\x12\x17\n\x0fsatellite_seats\x18\x08 \x01(\x05\"=\n\x0cRoundPreview\x12\x0f\n\x07players\x18\x01 \x01(\x05\x12\x0e\n\x06tables\x18\x02 \x01(\x05\x12\x0c\n\x04\x62yes\x18\x03 \x01(\x05\"\x83\x01\n\rPointsPreview\x12\r\n\x05price\x18\x01 \x01(\x03\x12\x12\n\nprize_pool\x18\x02 \x01(\x03\x12\x0f\n\x07\x62uy_ins\x18\x03 \x01(\x03\x12\r\n\x05\x61\x64\x64\x65\x64\x18\x04 \x01(\x03\x12\x0f\n\x07overlay\x18\x05 \x01(\x03\x12\x10\n\x08\x62ounties\x18\x06 \x01(\x03\x12\x0c\n\x04\x66\x65\x65s\x18\x07 \x01(\x03\"\\\n\x0eLengthEstimate\x12\x0e\n\x06levels\x18\x01 \x01(\x05\x12\r\n\x05hands\x18\x02 \x01(\x03\x12+\n\x08\x64uration\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration2f\n\x0c\x43heckService\x12V\n\x0f\x43heckTournament\x12 .poque.v1.CheckTournamentRequest\x1a!.poque.v1.CheckTournamentResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14poque/v1/check.proto\x12\x08poque.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17poque/v1/settings.proto\x1a\x19poque/v1/tournament.proto\"\x8a\x01\n\x16\x43heckTournamentRequest\x12.\n\x08settings\x18\x01 \x01(\x0b\x32\x1c.poque.v1.TournamentSettings\x12\x10\n\x08\x65ntrants\x18\x02 \x01(\x05\x12.\n\nafter_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xaf\x01\n\x17\x43heckTournamentResponse\x12$\n\x06\x65rrors\x18\x01 \x03(\x0b\x32\x14.poque.v1.FieldError\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12.\n\x08settings\x18\x03 \x01(\x0b\x32\x1c.poque.v1.TournamentSettings\x12,\n\x07preview\x18\x04 \x01(\x0b\x32\x1b.poque.v1.TournamentPreview\"&\n\x16GetDraftOptionsRequest\x12\x0c\n\x04zone\x18\x01 \x01(\t\"o\n\x17GetDraftOptionsResponse\x12*\n\ttemplates\x18\x01 \x03(\x0b\x32\x17.poque.v1.DraftTemplate\x12(\n\x08settings\x18\x02 \x03(\x0b\x32\x16.poque.v1.DraftSetting\"W\n\rDraftTemplate\x12\r\n\x05title\x18\x01 \x01(\t\x12\x0f\n\x07summary\x18\x02 \x01(\t\x12&\n\x05\x64raft\x18\x03 \x01(\x0b\x32\x17.google.protobuf.Struct\"S\n\x0c\x44raftSetting\x12\x0b\n\x03key\x18\x01 \x01(\t\x12&\n\x07\x63hoices\x18\x02 \x03(\x0b\x32\x15.poque.v1.DraftChoice\x12\x0e\n\x06limits\x18\x03 \x01(\t\"+\n\x0b\x44raftChoice\x12\r\n\x05value\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\"d\n\x11\x43heckDraftRequest\x12&\n\x05\x64raft\x18\x01 \x01(\x0b\x32\x17.google.protobuf.Struct\x12\x10\n\x08\x65ntrants\x18\x02 \x01(\x05\x12\x15\n\rtournament_id\x18\x03 \x01(\t\"\xe6\x01\n\x12\x43heckDraftResponse\x12$\n\x06\x65rrors\x18\x01 \x03(\x0b\x32\x14.poque.v1.FieldError\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12.\n\x08settings\x18\x03 \x01(\x0b\x32\x1c.poque.v1.TournamentSettings\x12,\n\x07preview\x18\x04 \x01(\x0b\x32\x1b.poque.v1.TournamentPreview\x12\'\n\x06\x66illed\x18\x05 \x01(\x0b\x32\x17.google.protobuf.Struct\x12\x11\n\tamendable\x18\x06 \x03(\t\"?\n\x19ReadTournamentFileRequest\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\x12\x11\n\tfile_name\x18\x02 \x01(\t\"i\n\x1aReadTournamentFileResponse\x12\x10\n\x08mistakes\x18\x01 \x03(\t\x12&\n\x05\x64raft\x18\x02 \x01(\x0b\x32\x17.google.protobuf.Struct\x12\x11\n\tomissions\x18\x03 \x03(\t\"L\n\x1aWriteTournamentFileRequest\x12.\n\x08settings\x18\x01 \x01(\x0b\x32\x1c.poque.v1.TournamentSettings\"S\n\x1bWriteTournamentFileResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12&\n\x05\x64raft\x18\x02 \x01(\x0b\x32\x17.google.protobuf.Struct\",\n\nFieldError\x12\r\n\x05\x66ield\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\"\x9d\x02\n\x11TournamentPreview\x12\x10\n\x08\x65ntrants\x18\x01 \x01(\x05\x12/\n\x0bstart_times\x18\x02 \x03(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1f\n\x06levels\x18\x03 \x03(\x0b\x32\x0f.poque.v1.Level\x12\x0e\n\x06prizes\x18\x04 \x03(\x03\x12\'\n\x06totals\x18\x05 \x01(\x0b\x32\x17.poque.v1.PointsPreview\x12*\n\x08\x65stimate\x18\x06 \x01(\x0b\x32\x18.poque.v1.LengthEstimate\x12&\n\x06rounds\x18\x07 \x03(\x0b\x32\x16.poque.v1.RoundPreview\x12\x17\n\x0fsatellite_seats\x18\x08 \x01(\x05\"=\n\x0cRoundPreview\x12\x0f\n\x07players\x18\x01 \x01(\x05\x12\x0e\n\x06tables\x18\x02 \x01(\x05\x12\x0c\n\x04\x62yes\x18\x03 \x01(\x05\"\x83\x01\n\rPointsPreview\x12\r\n\x05price\x18\x01 \x01(\x03\x12\x12\n\nprize_pool\x18\x02 \x01(\x03\x12\x0f\n\x07\x62uy_ins\x18\x03 \x01(\x03\x12\r\n\x05\x61\x64\x64\x65\x64\x18\x04 \x01(\x03\x12\x0f\n\x07overlay\x18\x05 \x01(\x03\x12\x10\n\x08\x62ounties\x18\x06 \x01(\x03\x12\x0c\n\x04\x66\x65\x65s\x18\x07 \x01(\x03\"\\\n\x0eLengthEstimate\x12\x0e\n\x06levels\x18\x01 \x01(\x05\x12\r\n\x05hands\x18\x02 \x01(\x03\x12+\n\x08\x64uration\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration2\xcc\x03\n\x0c\x43heckService\x12V\n\x0f\x43heckTournament\x12 .poque.v1.CheckTournamentRequest\x1a!.poque.v1.CheckTournamentResponse\x12V\n\x0fGetDraftOptions\x12 .poque.v1.GetDraftOptionsRequest\x1a!.poque.v1.GetDraftOptionsResponse\x12G\n\nCheckDraft\x12\x1b.poque.v1.CheckDraftRequest\x1a\x1c.poque.v1.CheckDraftResponse\x12_\n\x12ReadTournamentFile\x12#.poque.v1.ReadTournamentFileRequest\x1a$.poque.v1.ReadTournamentFileResponse\x12\x62\n\x13WriteTournamentFile\x12$.poque.v1.WriteTournamentFileRequest\x1a%.poque.v1.WriteTournamentFileResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'poque.v1.check_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_CHECKTOURNAMENTREQUEST']._serialized_start=152
-  _globals['_CHECKTOURNAMENTREQUEST']._serialized_end=290
-  _globals['_CHECKTOURNAMENTRESPONSE']._serialized_start=293
-  _globals['_CHECKTOURNAMENTRESPONSE']._serialized_end=468
-  _globals['_FIELDERROR']._serialized_start=470
-  _globals['_FIELDERROR']._serialized_end=514
-  _globals['_TOURNAMENTPREVIEW']._serialized_start=517
-  _globals['_TOURNAMENTPREVIEW']._serialized_end=802
-  _globals['_ROUNDPREVIEW']._serialized_start=804
-  _globals['_ROUNDPREVIEW']._serialized_end=865
-  _globals['_POINTSPREVIEW']._serialized_start=868
-  _globals['_POINTSPREVIEW']._serialized_end=999
-  _globals['_LENGTHESTIMATE']._serialized_start=1001
-  _globals['_LENGTHESTIMATE']._serialized_end=1093
-  _globals['_CHECKSERVICE']._serialized_start=1095
-  _globals['_CHECKSERVICE']._serialized_end=1197
+  _globals['_CHECKTOURNAMENTREQUEST']._serialized_start=182
+  _globals['_CHECKTOURNAMENTREQUEST']._serialized_end=320
+  _globals['_CHECKTOURNAMENTRESPONSE']._serialized_start=323
+  _globals['_CHECKTOURNAMENTRESPONSE']._serialized_end=498
+  _globals['_GETDRAFTOPTIONSREQUEST']._serialized_start=500
+  _globals['_GETDRAFTOPTIONSREQUEST']._serialized_end=538
+  _globals['_GETDRAFTOPTIONSRESPONSE']._serialized_start=540
+  _globals['_GETDRAFTOPTIONSRESPONSE']._serialized_end=651
+  _globals['_DRAFTTEMPLATE']._serialized_start=653
+  _globals['_DRAFTTEMPLATE']._serialized_end=740
+  _globals['_DRAFTSETTING']._serialized_start=742
+  _globals['_DRAFTSETTING']._serialized_end=825
+  _globals['_DRAFTCHOICE']._serialized_start=827
+  _globals['_DRAFTCHOICE']._serialized_end=870
+  _globals['_CHECKDRAFTREQUEST']._serialized_start=872
+  _globals['_CHECKDRAFTREQUEST']._serialized_end=972
+  _globals['_CHECKDRAFTRESPONSE']._serialized_start=975
+  _globals['_CHECKDRAFTRESPONSE']._serialized_end=1205
+  _globals['_READTOURNAMENTFILEREQUEST']._serialized_start=1207
+  _globals['_READTOURNAMENTFILEREQUEST']._serialized_end=1270
+  _globals['_READTOURNAMENTFILERESPONSE']._serialized_start=1272
+  _globals['_READTOURNAMENTFILERESPONSE']._serialized_end=1377
+  _globals['_WRITETOURNAMENTFILEREQUEST']._serialized_start=1379
+  _globals['_WRITETOURNAMENTFILEREQUEST']._serialized_end=1455
+  _globals['_WRITETOURNAMENTFILERESPONSE']._serialized_start=1457
+  _globals['_WRITETOURNAMENTFILERESPONSE']._serialized_end=1540
+  _globals['_FIELDERROR']._serialized_start=1542
+  _globals['_FIELDERROR']._serialized_end=1586
+  _globals['_TOURNAMENTPREVIEW']._serialized_start=1589
+  _globals['_TOURNAMENTPREVIEW']._serialized_end=1874
+  _globals['_ROUNDPREVIEW']._serialized_start=1876
+  _globals['_ROUNDPREVIEW']._serialized_end=1937
+  _globals['_POINTSPREVIEW']._serialized_start=1940
+  _globals['_POINTSPREVIEW']._serialized_end=2071
+  _globals['_LENGTHESTIMATE']._serialized_start=2073
+  _globals['_LENGTHESTIMATE']._serialized_end=2165
+  _globals['_CHECKSERVICE']._serialized_start=2168
+  _globals['_CHECKSERVICE']._serialized_end=2628
 # @@protoc_insertion_point(module_scope)

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
+from google.protobuf import struct_pb2 as _struct_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from poque.v1 import settings_pb2 as _settings_pb2
@@ -97,6 +98,354 @@ class CheckTournamentResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CheckTournamentResponse: _TypeAlias = CheckTournamentResponse  # noqa: Y015
+
+@_typing.final
+class GetDraftOptionsRequest(_message.Message):
+    """The request of GetDraftOptions."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ZONE_FIELD_NUMBER: _builtins.int
+    zone: _builtins.str
+    """The IANA time zone for the templates' times. UTC if it is empty or unknown."""
+    def __init__(
+        self,
+        *,
+        zone: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["zone", b"zone"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetDraftOptionsRequest: _TypeAlias = GetDraftOptionsRequest  # noqa: Y015
+
+@_typing.final
+class GetDraftOptionsResponse(_message.Message):
+    """The answer of GetDraftOptions."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEMPLATES_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def templates(self) -> _containers.RepeatedCompositeFieldContainer[Global___DraftTemplate]:
+        """Drafts to start from. Each passes CheckDraft, though a satellite needs an event to be open for entries."""
+
+    @_builtins.property
+    def settings(self) -> _containers.RepeatedCompositeFieldContainer[Global___DraftSetting]:
+        """One for each setting that has choices or limits."""
+
+    def __init__(
+        self,
+        *,
+        templates: _abc.Iterable[Global___DraftTemplate] | None = ...,
+        settings: _abc.Iterable[Global___DraftSetting] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings", "templates", b"templates"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetDraftOptionsResponse: _TypeAlias = GetDraftOptionsResponse  # noqa: Y015
+
+@_typing.final
+class DraftTemplate(_message.Message):
+    """A usual kind of event."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TITLE_FIELD_NUMBER: _builtins.int
+    SUMMARY_FIELD_NUMBER: _builtins.int
+    DRAFT_FIELD_NUMBER: _builtins.int
+    title: _builtins.str
+    """A few words, such as "A bounty night"."""
+    summary: _builtins.str
+    """A sentence on how it is played."""
+    @_builtins.property
+    def draft(self) -> _struct_pb2.Struct:
+        """Its settings."""
+
+    def __init__(
+        self,
+        *,
+        title: _builtins.str = ...,
+        summary: _builtins.str = ...,
+        draft: _struct_pb2.Struct | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft", "summary", b"summary", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DraftTemplate: _TypeAlias = DraftTemplate  # noqa: Y015
+
+@_typing.final
+class DraftSetting(_message.Message):
+    """What one setting may be."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KEY_FIELD_NUMBER: _builtins.int
+    CHOICES_FIELD_NUMBER: _builtins.int
+    LIMITS_FIELD_NUMBER: _builtins.int
+    key: _builtins.str
+    """Its path in a draft with no positions in lists, such as "prizes.buy_in" or "levels.ante"."""
+    limits: _builtins.str
+    """Its limits, for people, such as "From 0 to 20". May be empty."""
+    @_builtins.property
+    def choices(self) -> _containers.RepeatedCompositeFieldContainer[Global___DraftChoice]:
+        """Its usual values. Empty if it is typed."""
+
+    def __init__(
+        self,
+        *,
+        key: _builtins.str = ...,
+        choices: _abc.Iterable[Global___DraftChoice] | None = ...,
+        limits: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "key", b"key", "limits", b"limits"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DraftSetting: _TypeAlias = DraftSetting  # noqa: Y015
+
+@_typing.final
+class DraftChoice(_message.Message):
+    """One value of a setting."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VALUE_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    value: _builtins.str
+    """What a draft holds."""
+    label: _builtins.str
+    """What to call it. Empty if the value says it."""
+    def __init__(
+        self,
+        *,
+        value: _builtins.str = ...,
+        label: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["label", b"label", "value", b"value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DraftChoice: _TypeAlias = DraftChoice  # noqa: Y015
+
+@_typing.final
+class CheckDraftRequest(_message.Message):
+    """The request of CheckDraft."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DRAFT_FIELD_NUMBER: _builtins.int
+    ENTRANTS_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    entrants: _builtins.int
+    """As in CheckTournamentRequest."""
+    tournament_id: _builtins.str
+    """The tournament whose settings it would replace. Empty for a new one, or for a series."""
+    @_builtins.property
+    def draft(self) -> _struct_pb2.Struct:
+        """The draft."""
+
+    def __init__(
+        self,
+        *,
+        draft: _struct_pb2.Struct | None = ...,
+        entrants: _builtins.int = ...,
+        tournament_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft", "entrants", b"entrants", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckDraftRequest: _TypeAlias = CheckDraftRequest  # noqa: Y015
+
+@_typing.final
+class CheckDraftResponse(_message.Message):
+    """The answer of CheckDraft."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ERRORS_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    PREVIEW_FIELD_NUMBER: _builtins.int
+    FILLED_FIELD_NUMBER: _builtins.int
+    AMENDABLE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def errors(self) -> _containers.RepeatedCompositeFieldContainer[Global___FieldError]:
+        """What is wrong, up to 30 things, each under "entrants" or its path in the draft, such as "levels[2].ante". A
+        start that has passed is one, unless the tournament has begun.
+        """
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """As in CheckTournamentResponse. Empty if there are errors."""
+
+    @_builtins.property
+    def settings(self) -> _settings_pb2.TournamentSettings:
+        """The settings to create or update with. Unset if there are errors."""
+
+    @_builtins.property
+    def preview(self) -> Global___TournamentPreview:
+        """What they would do. Unset if there are errors."""
+
+    @_builtins.property
+    def filled(self) -> _struct_pb2.Struct:
+        """The draft with its defaults filled in and its mistakes left out, but for its members. It has the rules that
+        each game lets be changed, and the amounts that each listed level uses. Unset if too much is wrong.
+        """
+
+    @_builtins.property
+    def amendable(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """If the tournament is in play, the keys and sections of a draft that AmendTournament can still change."""
+
+    def __init__(
+        self,
+        *,
+        errors: _abc.Iterable[Global___FieldError] | None = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
+        settings: _settings_pb2.TournamentSettings | None = ...,
+        preview: Global___TournamentPreview | None = ...,
+        filled: _struct_pb2.Struct | None = ...,
+        amendable: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["filled", b"filled", "preview", b"preview", "settings", b"settings"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amendable", b"amendable", "errors", b"errors", "filled", b"filled", "preview", b"preview", "settings", b"settings", "warnings", b"warnings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckDraftResponse: _TypeAlias = CheckDraftResponse  # noqa: Y015
+
+@_typing.final
+class ReadTournamentFileRequest(_message.Message):
+    """The request of ReadTournamentFile."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CONTENT_FIELD_NUMBER: _builtins.int
+    FILE_NAME_FIELD_NUMBER: _builtins.int
+    content: _builtins.bytes
+    """The file's bytes, at most 1 MB."""
+    file_name: _builtins.str
+    """What messages call the file."""
+    def __init__(
+        self,
+        *,
+        content: _builtins.bytes = ...,
+        file_name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "file_name", b"file_name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadTournamentFileRequest: _TypeAlias = ReadTournamentFileRequest  # noqa: Y015
+
+@_typing.final
+class ReadTournamentFileResponse(_message.Message):
+    """The answer of ReadTournamentFile."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MISTAKES_FIELD_NUMBER: _builtins.int
+    DRAFT_FIELD_NUMBER: _builtins.int
+    OMISSIONS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def mistakes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What is wrong, each with its line, as `poque tournament check` tells it. If there is any, there is no draft."""
+
+    @_builtins.property
+    def draft(self) -> _struct_pb2.Struct:
+        """The file's settings, but for those that have their defaults."""
+
+    @_builtins.property
+    def omissions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """A sentence for each thing that the draft lacks: another file, a player with no account, or a satellite's
+        target that is not open.
+        """
+
+    def __init__(
+        self,
+        *,
+        mistakes: _abc.Iterable[_builtins.str] | None = ...,
+        draft: _struct_pb2.Struct | None = ...,
+        omissions: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft", "mistakes", b"mistakes", "omissions", b"omissions"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadTournamentFileResponse: _TypeAlias = ReadTournamentFileResponse  # noqa: Y015
+
+@_typing.final
+class WriteTournamentFileRequest(_message.Message):
+    """The request of WriteTournamentFile."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def settings(self) -> _settings_pb2.TournamentSettings:
+        """The settings, as for CreateTournament."""
+
+    def __init__(
+        self,
+        *,
+        settings: _settings_pb2.TournamentSettings | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WriteTournamentFileRequest: _TypeAlias = WriteTournamentFileRequest  # noqa: Y015
+
+@_typing.final
+class WriteTournamentFileResponse(_message.Message):
+    """The answer of WriteTournamentFile."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    DRAFT_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """The file. It lists members by name, with a tag only where two accounts share the name."""
+    @_builtins.property
+    def draft(self) -> _struct_pb2.Struct:
+        """The same settings as a draft."""
+
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        draft: _struct_pb2.Struct | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draft", b"draft", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WriteTournamentFileResponse: _TypeAlias = WriteTournamentFileResponse  # noqa: Y015
 
 @_typing.final
 class FieldError(_message.Message):

@@ -26,7 +26,12 @@ if _version_not_supported:
 
 
 class CheckServiceStub:
-    """What `poque tournament check` does, for directors.
+    """What `poque tournament check` does, for directors. No call changes anything.
+
+    A draft is a tournament file as a form holds it: the same sections and keys, with each value as it was typed,
+    such as {"stack": "10,000", "prizes": {"shares": "65/35"}}. A blank value takes its default. It differs from a
+    file in two ways: a member is {"account_id", "name"}, and a table of shares is `prizes.shares_by_field`, a list
+    of {"entries", "shares"}.
     """
 
     def __init__(self, channel):
@@ -40,15 +45,70 @@ class CheckServiceStub:
                 request_serializer=poque_dot_v1_dot_check__pb2.CheckTournamentRequest.SerializeToString,
                 response_deserializer=poque_dot_v1_dot_check__pb2.CheckTournamentResponse.FromString,
                 _registered_method=True)
+        self.GetDraftOptions = channel.unary_unary(
+                '/poque.v1.CheckService/GetDraftOptions',
+                request_serializer=poque_dot_v1_dot_check__pb2.GetDraftOptionsRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_check__pb2.GetDraftOptionsResponse.FromString,
+                _registered_method=True)
+        self.CheckDraft = channel.unary_unary(
+                '/poque.v1.CheckService/CheckDraft',
+                request_serializer=poque_dot_v1_dot_check__pb2.CheckDraftRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_check__pb2.CheckDraftResponse.FromString,
+                _registered_method=True)
+        self.ReadTournamentFile = channel.unary_unary(
+                '/poque.v1.CheckService/ReadTournamentFile',
+                request_serializer=poque_dot_v1_dot_check__pb2.ReadTournamentFileRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_check__pb2.ReadTournamentFileResponse.FromString,
+                _registered_method=True)
+        self.WriteTournamentFile = channel.unary_unary(
+                '/poque.v1.CheckService/WriteTournamentFile',
+                request_serializer=poque_dot_v1_dot_check__pb2.WriteTournamentFileRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_check__pb2.WriteTournamentFileResponse.FromString,
+                _registered_method=True)
 
 
 class CheckServiceServicer:
-    """What `poque tournament check` does, for directors.
+    """What `poque tournament check` does, for directors. No call changes anything.
+
+    A draft is a tournament file as a form holds it: the same sections and keys, with each value as it was typed,
+    such as {"stack": "10,000", "prizes": {"shares": "65/35"}}. A blank value takes its default. It differs from a
+    file in two ways: a member is {"account_id", "name"}, and a table of shares is `prizes.shares_by_field`, a list
+    of {"entries", "shares"}.
     """
 
     def CheckTournament(self, request, context):
         """Checks a tournament's settings and previews it. It changes nothing. Mistakes in the settings are part of
         the answer, and no refusal; but a member who has no account is refused, as by CreateTournament.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetDraftOptions(self, request, context):
+        """Returns drafts to start from, and what each setting may be.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CheckDraft(self, request, context):
+        """Reads a draft, checks it and previews it. Its mistakes are part of the answer, and no refusal.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReadTournamentFile(self, request, context):
+        """Reads a tournament file into a draft. Its mistakes are part of the answer, and no refusal. No file that it
+        names is opened.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WriteTournamentFile(self, request, context):
+        """Writes settings as a file and as a draft, leaving out each one that has its default. Settings that cannot
+        be played are refused with BAD_SETTINGS.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -62,6 +122,26 @@ def add_CheckServiceServicer_to_server(servicer, server):
                     request_deserializer=poque_dot_v1_dot_check__pb2.CheckTournamentRequest.FromString,
                     response_serializer=poque_dot_v1_dot_check__pb2.CheckTournamentResponse.SerializeToString,
             ),
+            'GetDraftOptions': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetDraftOptions,
+                    request_deserializer=poque_dot_v1_dot_check__pb2.GetDraftOptionsRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_check__pb2.GetDraftOptionsResponse.SerializeToString,
+            ),
+            'CheckDraft': grpc.unary_unary_rpc_method_handler(
+                    servicer.CheckDraft,
+                    request_deserializer=poque_dot_v1_dot_check__pb2.CheckDraftRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_check__pb2.CheckDraftResponse.SerializeToString,
+            ),
+            'ReadTournamentFile': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadTournamentFile,
+                    request_deserializer=poque_dot_v1_dot_check__pb2.ReadTournamentFileRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_check__pb2.ReadTournamentFileResponse.SerializeToString,
+            ),
+            'WriteTournamentFile': grpc.unary_unary_rpc_method_handler(
+                    servicer.WriteTournamentFile,
+                    request_deserializer=poque_dot_v1_dot_check__pb2.WriteTournamentFileRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_check__pb2.WriteTournamentFileResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'poque.v1.CheckService', rpc_method_handlers)
@@ -71,7 +151,12 @@ def add_CheckServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class CheckService:
-    """What `poque tournament check` does, for directors.
+    """What `poque tournament check` does, for directors. No call changes anything.
+
+    A draft is a tournament file as a form holds it: the same sections and keys, with each value as it was typed,
+    such as {"stack": "10,000", "prizes": {"shares": "65/35"}}. A blank value takes its default. It differs from a
+    file in two ways: a member is {"account_id", "name"}, and a table of shares is `prizes.shares_by_field`, a list
+    of {"entries", "shares"}.
     """
 
     @staticmethod
@@ -91,6 +176,114 @@ class CheckService:
             '/poque.v1.CheckService/CheckTournament',
             poque_dot_v1_dot_check__pb2.CheckTournamentRequest.SerializeToString,
             poque_dot_v1_dot_check__pb2.CheckTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetDraftOptions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.CheckService/GetDraftOptions',
+            poque_dot_v1_dot_check__pb2.GetDraftOptionsRequest.SerializeToString,
+            poque_dot_v1_dot_check__pb2.GetDraftOptionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CheckDraft(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.CheckService/CheckDraft',
+            poque_dot_v1_dot_check__pb2.CheckDraftRequest.SerializeToString,
+            poque_dot_v1_dot_check__pb2.CheckDraftResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadTournamentFile(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.CheckService/ReadTournamentFile',
+            poque_dot_v1_dot_check__pb2.ReadTournamentFileRequest.SerializeToString,
+            poque_dot_v1_dot_check__pb2.ReadTournamentFileResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WriteTournamentFile(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.CheckService/WriteTournamentFile',
+            poque_dot_v1_dot_check__pb2.WriteTournamentFileRequest.SerializeToString,
+            poque_dot_v1_dot_check__pb2.WriteTournamentFileResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -27,7 +27,13 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class CheckServiceStub:
-    """What `poque tournament check` does, for directors."""
+    """What `poque tournament check` does, for directors. No call changes anything.
+
+    A draft is a tournament file as a form holds it: the same sections and keys, with each value as it was typed,
+    such as {"stack": "10,000", "prizes": {"shares": "65/35"}}. A blank value takes its default. It differs from a
+    file in two ways: a member is {"account_id", "name"}, and a table of shares is `prizes.shares_by_field`, a list
+    of {"entries", "shares"}.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -37,19 +43,55 @@ class CheckServiceStub:
     """Checks a tournament's settings and previews it. It changes nothing. Mistakes in the settings are part of
     the answer, and no refusal; but a member who has no account is refused, as by CreateTournament.
     """
+    GetDraftOptions: _grpc.UnaryUnaryMultiCallable[_check_pb2.GetDraftOptionsRequest, _check_pb2.GetDraftOptionsResponse]
+    """Returns drafts to start from, and what each setting may be."""
+    CheckDraft: _grpc.UnaryUnaryMultiCallable[_check_pb2.CheckDraftRequest, _check_pb2.CheckDraftResponse]
+    """Reads a draft, checks it and previews it. Its mistakes are part of the answer, and no refusal."""
+    ReadTournamentFile: _grpc.UnaryUnaryMultiCallable[_check_pb2.ReadTournamentFileRequest, _check_pb2.ReadTournamentFileResponse]
+    """Reads a tournament file into a draft. Its mistakes are part of the answer, and no refusal. No file that it
+    names is opened.
+    """
+    WriteTournamentFile: _grpc.UnaryUnaryMultiCallable[_check_pb2.WriteTournamentFileRequest, _check_pb2.WriteTournamentFileResponse]
+    """Writes settings as a file and as a draft, leaving out each one that has its default. Settings that cannot
+    be played are refused with BAD_SETTINGS.
+    """
 
 @_typing.type_check_only
 class CheckServiceAsyncStub(CheckServiceStub):
-    """What `poque tournament check` does, for directors."""
+    """What `poque tournament check` does, for directors. No call changes anything.
+
+    A draft is a tournament file as a form holds it: the same sections and keys, with each value as it was typed,
+    such as {"stack": "10,000", "prizes": {"shares": "65/35"}}. A blank value takes its default. It differs from a
+    file in two ways: a member is {"account_id", "name"}, and a table of shares is `prizes.shares_by_field`, a list
+    of {"entries", "shares"}.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CheckTournament: _aio.UnaryUnaryMultiCallable[_check_pb2.CheckTournamentRequest, _check_pb2.CheckTournamentResponse]  # type: ignore[assignment]
     """Checks a tournament's settings and previews it. It changes nothing. Mistakes in the settings are part of
     the answer, and no refusal; but a member who has no account is refused, as by CreateTournament.
     """
+    GetDraftOptions: _aio.UnaryUnaryMultiCallable[_check_pb2.GetDraftOptionsRequest, _check_pb2.GetDraftOptionsResponse]  # type: ignore[assignment]
+    """Returns drafts to start from, and what each setting may be."""
+    CheckDraft: _aio.UnaryUnaryMultiCallable[_check_pb2.CheckDraftRequest, _check_pb2.CheckDraftResponse]  # type: ignore[assignment]
+    """Reads a draft, checks it and previews it. Its mistakes are part of the answer, and no refusal."""
+    ReadTournamentFile: _aio.UnaryUnaryMultiCallable[_check_pb2.ReadTournamentFileRequest, _check_pb2.ReadTournamentFileResponse]  # type: ignore[assignment]
+    """Reads a tournament file into a draft. Its mistakes are part of the answer, and no refusal. No file that it
+    names is opened.
+    """
+    WriteTournamentFile: _aio.UnaryUnaryMultiCallable[_check_pb2.WriteTournamentFileRequest, _check_pb2.WriteTournamentFileResponse]  # type: ignore[assignment]
+    """Writes settings as a file and as a draft, leaving out each one that has its default. Settings that cannot
+    be played are refused with BAD_SETTINGS.
+    """
 
 class CheckServiceServicer(metaclass=_abc_1.ABCMeta):
-    """What `poque tournament check` does, for directors."""
+    """What `poque tournament check` does, for directors. No call changes anything.
+
+    A draft is a tournament file as a form holds it: the same sections and keys, with each value as it was typed,
+    such as {"stack": "10,000", "prizes": {"shares": "65/35"}}. A blank value takes its default. It differs from a
+    file in two ways: a member is {"account_id", "name"}, and a table of shares is `prizes.shares_by_field`, a list
+    of {"entries", "shares"}.
+    """
 
     @_abc_1.abstractmethod
     def CheckTournament(
@@ -59,6 +101,42 @@ class CheckServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_check_pb2.CheckTournamentResponse, _abc.Awaitable[_check_pb2.CheckTournamentResponse]]:
         """Checks a tournament's settings and previews it. It changes nothing. Mistakes in the settings are part of
         the answer, and no refusal; but a member who has no account is refused, as by CreateTournament.
+        """
+
+    @_abc_1.abstractmethod
+    def GetDraftOptions(
+        self,
+        request: _check_pb2.GetDraftOptionsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_check_pb2.GetDraftOptionsResponse, _abc.Awaitable[_check_pb2.GetDraftOptionsResponse]]:
+        """Returns drafts to start from, and what each setting may be."""
+
+    @_abc_1.abstractmethod
+    def CheckDraft(
+        self,
+        request: _check_pb2.CheckDraftRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_check_pb2.CheckDraftResponse, _abc.Awaitable[_check_pb2.CheckDraftResponse]]:
+        """Reads a draft, checks it and previews it. Its mistakes are part of the answer, and no refusal."""
+
+    @_abc_1.abstractmethod
+    def ReadTournamentFile(
+        self,
+        request: _check_pb2.ReadTournamentFileRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_check_pb2.ReadTournamentFileResponse, _abc.Awaitable[_check_pb2.ReadTournamentFileResponse]]:
+        """Reads a tournament file into a draft. Its mistakes are part of the answer, and no refusal. No file that it
+        names is opened.
+        """
+
+    @_abc_1.abstractmethod
+    def WriteTournamentFile(
+        self,
+        request: _check_pb2.WriteTournamentFileRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_check_pb2.WriteTournamentFileResponse, _abc.Awaitable[_check_pb2.WriteTournamentFileResponse]]:
+        """Writes settings as a file and as a draft, leaving out each one that has its default. Settings that cannot
+        be played are refused with BAD_SETTINGS.
         """
 
 def add_CheckServiceServicer_to_server(servicer: CheckServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

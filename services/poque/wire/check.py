@@ -43,6 +43,11 @@ def check(
     )
 
 
+def draft_error(mistake: SettingError) -> api.FieldError:
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in mistake.place)
+    return api.FieldError(field="".join(steps).lstrip("."), message=mistake.cause)
+
+
 def _error(mistake: SettingError) -> api.FieldError:
     return api.FieldError(field=f"settings{_path(wire_place(mistake.place))}", message=mistake.cause)
 

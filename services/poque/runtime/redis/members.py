@@ -40,6 +40,11 @@ class Members:
             return account
         raise account_not_found(account_id)
 
+    async def every(self) -> list[Account]:
+        """All but those that were merged into others."""
+        accounts = map(Account.FromString, await self._redis.hvals(ACCOUNTS_KEY))
+        return [account for account in accounts if not account.merged_into]
+
     async def changed(self, first: int) -> list[str]:
         """The accounts that have changed, in order, from this position in the list on."""
         return [each.decode() for each in await self._redis.lrange(ACCOUNT_CHANGES_KEY, first, -1)]

@@ -48,6 +48,10 @@ class StrategyWarnings:
     async def of(self, house_bots: Any) -> list[str]:
         return list((await self._faults(_named_by(house_bots))).values())
 
+    async def installed(self) -> list[str]:
+        """Those that some worker has."""
+        return sorted(set().union(*await live_repertoires(self._redis, self._service.directory)))
+
     async def watch(self) -> None:
         directory = self._service.directory
         while True:
