@@ -28,7 +28,7 @@ def templates(now_ms: int, zone: str, target: str) -> list[Template]:
     }
 
     def template(title: str, name: str, summary: str, **settings: object) -> Template:
-        draft = usual | {"name": name} | settings
+        draft: Draft = {**usual, "name": name, **settings}
         return Template(title, summary, as_typed(draft | {"schedule": draft["schedule"] | {"zone": zone}}))
 
     return [
