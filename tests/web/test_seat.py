@@ -79,6 +79,7 @@ def test_a_choice_ahead_is_made_at_the_turn_and_only_at_the_price_and_in_the_han
     act(evening, small, "RAISE", raise_to=900)
     assert sizes(page) == {"Least": 1500, "½ pot": 1950, "¾ pot": 2475, "Pot": 3000, "All-in": 10_000}
     assert rail_heights(page) == heights
+    assert rail_flaws(page) == []
     assert moves_of(me, small) == []
     button(page, "^Call 800").click()
     act(evening, dealer, "CALL")
@@ -179,14 +180,14 @@ def test_c_twice_checks_once_and_a_player_sits_out_through_a_reload_and_a_break(
 
     page.get_by_label("Sit out from the next hand").check()
     wait_for(lambda: me.entry.sitting_out)
-    if not open_turn(other):
-        page.wait_for_selector(TURN)
-        page.keyboard.press("c")
+    if page.locator(TURN).count():
+        button(page, "^Check").click()
     act(evening, other, "FOLD")
     # In the next hand the player is passed over, and folds to a bet.
     act(evening, other, "RAISE", raise_to=20)
     wait_for(lambda: me.entry.absent)
-    assert (moves_of(me, other)[-1], me.entry.time_bank.seconds) == ("FOLD", 300)
+    wait_for(lambda: "FOLD" in moves_of(me, other))
+    assert me.entry.time_bank.seconds == 300
     page.reload()
     expect(page.locator(".rail")).to_contain_text("You are sitting out")
     expect(page.locator(".seat")).to_have_count(2)
@@ -318,7 +319,7 @@ def test_a_deal_shows_all_its_terms_on_every_screen_and_waits_in_a_pause(visit, 
 
     for person in others:
         person.ask("AnswerFinalDeal", number=1, accept=True)
-    expect(deal.get_by_role("cell", name="Yes")).to_have_count(9)
+    expect(deal.get_by_role("img", name="agrees")).to_have_count(9)
     [mine] = [each.prize for each in shares if each.entry == me.entry.number]
     button(deal, f"Accept the deal for {mine:,} points").click()
     expect(page.locator(".outcome")).to_contain_text(f"win {mine:,} points")

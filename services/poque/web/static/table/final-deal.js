@@ -50,6 +50,7 @@ export function declineButton(deal, own, selector = "button") {
 export function dealSheet(room, own, deal) {
   tellApart(deal.shares);
   const mine = deal.shares.find((share) => share.entry === room.entry.number);
+  const agreed = deal.shares.filter((share) => share.accepted).length;
   const row = (share) =>
     h(
       "tr",
@@ -57,7 +58,7 @@ export function dealSheet(room, own, deal) {
       h("th", { scope: "row" }, named(share)),
       h("td.figure", figure(share.chips)),
       h("td.figure", figure(share.prize)),
-      h("td.figure", share.accepted ? "Yes" : ""),
+      h("td.figure", share.accepted && h("span", { role: "img", "aria-label": "agrees" }, "✓")),
     );
   const heading = (text, place) => h("th", { scope: "col", class: place > 0 && "figure" }, text);
   const accept = {
@@ -71,12 +72,16 @@ export function dealSheet(room, own, deal) {
     h("header", h("h2", proposal(room, deal)), h("p", `${METHODS[deal.method].rule}.`)),
     h(
       "table",
-      h("thead", h("tr", ["Player", "Chips", "Points", "Agrees"].map(heading))),
+      h("thead", h("tr", ["Player", "Chips", "Points", h("span.unseen", "Answer")].map(heading))),
       h("tbody", deal.shares.map(row)),
     ),
     h(
       "footer",
-      h("p", "If all accept, play ends. ", h("span", { role: "timer" }, room.lapseWords(deal.deadline))),
+      h(
+        "p",
+        `${agreed} of ${deal.shares.length} agree. If all do, play ends. `,
+        h("span", { role: "timer" }, room.lapseWords(deal.deadline)),
+      ),
       h(
         "div.deeds",
         declineButton(deal, own),

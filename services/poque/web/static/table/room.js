@@ -27,8 +27,6 @@ import { rankingButton } from "./ranking.js";
 import { linesOf, storyBox, withLines } from "./story.js";
 import { after, betweenHands, emptyView, kindOf } from "./view.js";
 
-export { listenForKeys } from "./keys.js";
-
 const NEWS = {
   TOURNAMENT_CHANGE_LEVEL: ({ clock }) =>
     `Level ${clock.level.number}. ${gameName(clock.level.game)}. ${stakesWords(clock.level)}.`,
