@@ -1,7 +1,7 @@
 """The streams that follow one tournament, indexed so that a batch costs only as much as its hearers."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from poque.errors import Code, Refusal
 from poque.gateway.listener import Listener
@@ -19,6 +19,8 @@ class Audience:
         self.members: set[Listener] = set()
         # The batches that have come while a stream waits for its first state.
         self.held: dict[Listener, list[EventBatch]] = {}
+        # The members that are the gateway's own, and are given every table's batches.
+        self.taps: dict[Listener, Callable[[EventBatch], None]] = {}
         self._live: set[Listener] = set()
         self._players: _Index = {}
         self._turn_takers: _Index = {}
@@ -33,6 +35,7 @@ class Audience:
     def leave(self, listener: Listener) -> None:
         self.members.discard(listener)
         self.held.pop(listener, None)
+        self.taps.pop(listener, None)
         if listener in self._live:
             self._live.remove(listener)
             for index, number in self._places_of(listener):
@@ -53,6 +56,9 @@ class Audience:
         for batch in batches:
             for listener in self._at_table(batch) if batch.table else self._of_tournament(batch):
                 listener.hear(batch)
+            if batch.table:
+                for tap in self.taps.values():
+                    tap(batch)
         self.position = number + 1
         self._moved.set()
 

@@ -4,7 +4,7 @@ import asyncio
 import re
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Coroutine, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from functools import partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from poque.errors import Code, Refusal
 from poque.gateway import limits
 from poque.gateway.accounts.store import Accounts
 from poque.gateway.admission import bad_token
+from poque.gateway.agendas.agendas import Agendas
 from poque.gateway.listener import Listener
 from poque.gateway.session import Backends, Send, Session
 from poque.gateway.visitors import VISITOR, is_visitor
@@ -32,7 +33,7 @@ from poque.wire.errors import error_to_proto
 
 _TURN_ID = re.compile(r"([1-9][0-9]{0,8})\.[0-9]{1,18}")
 
-STREAMS = Gauge("poque_streams", "Open streams of players and spectators")
+STREAMS = Gauge("poque_streams", "Open streams of players, spectators and accounts")
 ACTION_SECONDS = Histogram(
     "poque_action_seconds",
     "Time from an action's arrival on a stream to its commit; one action of each message is timed",
@@ -48,7 +49,9 @@ class PlayService(PlayServiceServicer):
         requests: limits.RateLimit,
         workload: Workload,
         visitors: Visitors,
+        agendas: Agendas,
     ) -> None:
+        self._agendas = agendas
         self._backends = backends
         self._tables = backends.tables
         self._accounts = accounts
@@ -83,6 +86,12 @@ class PlayService(PlayServiceServicer):
             raise Refusal(Code.INVALID_ARGUMENT, "TOO_MANY_ITEMS", message)
         listener = _listener(context, request, tables=[_checked_table(table) for table in request.tables])
         await self._stream(request.tournament_id, request.cursor, None, listener, send)
+
+    async def FollowAccount(self, request: api.FollowAccountRequest, context: Any) -> None:  # type: ignore[override]
+        listener = Listener(caller().id, _hashed_token(context), tables=(), turns_only=False)
+        await self._hold(
+            listener, partial(self._agendas.follow, listener, context.write, wants_turns=request.turns)
+        )
 
     async def Act(self, request: api.ActRequest, context: Any) -> api.ActResponse:
         await self._tables.call(
@@ -130,7 +139,20 @@ class PlayService(PlayServiceServicer):
         send: Send,
         *beside: Coroutine[Any, Any, None],
     ) -> None:
-        """The session is a task of its own, so that it can be ended in a blocked write to the client."""
+        async def run() -> None:
+            await Session(self._backends, checked_tournament_id(tournament_id), listener, send).run(
+                cursor, join
+            )
+
+        await self._hold(listener, run, *beside)
+
+    async def _hold(
+        self,
+        listener: Listener,
+        run: Callable[[], Coroutine[Any, Any, None]],
+        *beside: Coroutine[Any, Any, None],
+    ) -> None:
+        """`run` is a task of its own, so that it can be ended in a blocked write to the client."""
         account_id = listener.account_id
         tasks = [asyncio.create_task(work) for work in beside]
         self._listeners.add(listener)
@@ -139,8 +161,7 @@ class PlayService(PlayServiceServicer):
             if account_id != HOUSE and self._streams_of[account_id] > limits.STREAMS_A_CALLER:
                 message = f"An account may hold {limits.STREAMS_A_CALLER} streams. Close one first."
                 raise Refusal(Code.RESOURCE_EXHAUSTED, "TOO_MANY_STREAMS", message)
-            session = Session(self._backends, checked_tournament_id(tournament_id), listener, send)
-            tasks.append(running := asyncio.create_task(session.run(cursor, join)))
+            tasks.append(running := asyncio.create_task(run()))
             either: list[asyncio.Future[Any]] = [running, listener.ended]
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             if not running.done():
@@ -203,9 +224,13 @@ class PlayService(PlayServiceServicer):
 def _listener(
     context: Any, asked: api.Join | api.WatchRequest, *, tables: Sequence[int] = (), turns_only: bool = False
 ) -> Listener:
-    hashed = token_hash(bearer_token(dict(context.invocation_metadata())))
+    hashed = _hashed_token(context)
     chat_after = asked.chat.after if asked.HasField("chat") else None
     return Listener(caller().id, hashed, tables=tables, turns_only=turns_only, chat_after=chat_after)
+
+
+def _hashed_token(context: Any) -> str:
+    return token_hash(bearer_token(dict(context.invocation_metadata())))
 
 
 def _action_command(tournament_id: str, account_id: str, action: Action) -> tuple[str, bytes]:

@@ -6,6 +6,7 @@ from typing import Any
 import grpc
 
 from poque.errors import Code, Refusal
+from poque.gateway.agendas.agendas import Agendas
 from poque.gateway.feeds import Feeds
 from poque.internal.v1.streams_pb2 import GetOpenStreamsRequest, GetOpenStreamsResponse
 from poque.internal.v1.streams_pb2_grpc import StreamsServiceServicer, StreamsServiceStub
@@ -18,19 +19,23 @@ from poque.v1.roll_call_pb2_grpc import RollCallServiceServicer
 
 
 class RollCall(RollCallServiceServicer, StreamsServiceServicer):
-    def __init__(self, service: Service, feeds: Feeds) -> None:
+    def __init__(self, service: Service, feeds: Feeds, agendas: Agendas) -> None:
+        self._agendas = agendas
         self._directory, self._peers, self._feeds = service.directory, service.peers, feeds
 
     async def ListRollCall(self, request: ListRollCallRequest, context: Any) -> ListRollCallResponse:
         roll = ListRollCallResponse.FromString(
             await self._peers.call("tournament", "/poque.v1.RollCallService/ListRollCall", request, caller())
         )
-        asked = GetOpenStreamsRequest(tournament_id=request.tournament_id)
+        listed = [line.entry.account_id for line in roll.lines]
+        asked = GetOpenStreamsRequest(tournament_id=request.tournament_id, account_ids=listed)
         answers = await self._ask_the_others(asked, bearer_token(dict(context.invocation_metadata())))
         answers.append(await self.GetOpenStreams(asked, context))
         players = {account for answer in answers for account in answer.players}
         spectators = {account for answer in answers for account in answer.spectators}
+        online = {account for answer in answers for account in answer.online}
         for line in roll.lines:
+            line.online = line.entry.account_id in online
             line.connected = line.entry.account_id in players
             line.watching = line.entry.account_id in spectators
         return roll
@@ -40,6 +45,7 @@ class RollCall(RollCallServiceServicer, StreamsServiceServicer):
         return GetOpenStreamsResponse(
             players={each.account_id for each in streams if each.entries},
             spectators={each.account_id for each in streams if not each.entries},
+            online=self._agendas.online_among(request.account_ids),
         )
 
     async def _ask_the_others(self, asked: GetOpenStreamsRequest, token: str) -> list[GetOpenStreamsResponse]:

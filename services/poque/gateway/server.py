@@ -8,6 +8,8 @@ from poque.gateway.accounts.roster_service import RosterService
 from poque.gateway.accounts.service import AccountService
 from poque.gateway.accounts.store import Accounts
 from poque.gateway.admission import Admission
+from poque.gateway.agendas.agendas import Agendas
+from poque.gateway.agendas.news import follow_news
 from poque.gateway.calendar import CalendarService
 from poque.gateway.certificate import Certificate
 from poque.gateway.chat.service import ChatService
@@ -67,13 +69,14 @@ async def serve(settings: Settings) -> None:
     chat = ChatService(service)
     add_ChatServiceServicer_to_server(chat, server)
     backends = Backends(feeds, service.peers, tables, chat.rooms)
-    play = PlayService(backends, accounts, admission.requests, workload, visitors)
+    agendas = Agendas(backends)
+    play = PlayService(backends, accounts, admission.requests, workload, visitors, agendas)
     add_PlayServiceServicer_to_server(play, server)
     membership = Membership(accounts, service.peers)
     account_service = AccountService(accounts, membership, sign_up_is_open=settings.sign_up == "open")
     add_AccountServiceServicer_to_server(account_service, server)
     add_RosterServiceServicer_to_server(RosterService(accounts, service.peers), server)
-    roll_call = RollCall(service, feeds)
+    roll_call = RollCall(service, feeds, agendas)
     add_RollCallServiceServicer_to_server(roll_call, server)
     add_StreamsServiceServicer_to_server(roll_call, server)
     calendar = CalendarService(service)
@@ -105,6 +108,8 @@ async def serve(settings: Settings) -> None:
     service.on_starting.append(prepare)
     service.on_leaving.append(play.end_streams)
     service.spawn(feeds.run())
+    service.spawn(agendas.run())
+    service.spawn(follow_news(service.redis, agendas.note_change, agendas.note_gap))
     service.spawn(connections.tend())
     service.spawn(workload.forget_the_idle())
     service.spawn(play.tend_streams())

@@ -34,6 +34,14 @@ class Backends:
     tables: Router
     chat: Rooms
 
+    async def describe(
+        self, tournament_id: str, table: int, viewers: list[int]
+    ) -> tuple[int, Sequence[Event]]:
+        """A table's version, and the events that show it to these entries."""
+        command = TableCommand(describe=Describe(entries=viewers)).SerializeToString()
+        answer = await self.tables.call(f"{tournament_id}/{table}", command)
+        return answer.version, Description.FromString(answer.reply).events
+
 
 class Session:
     def __init__(self, backends: Backends, tournament_id: str, listener: Listener, send: Send) -> None:
@@ -73,7 +81,8 @@ class Session:
         viewers: defaultdict[int, list[int]] = defaultdict(list, {table: [0] for table in listener.tables})
         for entry, table in attended.tables.items():
             viewers[table].append(entry)
-        answers = await asyncio.gather(*(self._describe(table, seated) for table, seated in viewers.items()))
+        asked = (self._backends.describe(self._tournament_id, *each) for each in viewers.items())
+        answers = await asyncio.gather(*asked)
         await audience.reach(await self._feeds.end_of(self._tournament_id))
 
         attended.welcome.gap = gap
@@ -146,11 +155,6 @@ class Session:
         listener.since_version = attended.version
         self._moved_end = attended.ending.end
         return attended
-
-    async def _describe(self, table: int, viewers: list[int]) -> tuple[int, Sequence[Event]]:
-        command = TableCommand(describe=Describe(entries=viewers)).SerializeToString()
-        answer = await self._backends.tables.call(f"{self._tournament_id}/{table}", command)
-        return answer.version, Description.FromString(answer.reply).events
 
     async def _flush(self, position: int) -> None:
         listener = self._listener

@@ -28,12 +28,14 @@ _POLICY = (
     "img-src 'self'",
     "font-src 'self'",
     "connect-src 'self'",
+    "manifest-src 'self'",
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",
     # The browser then refuses to read any string as markup, should the app ever ask it to.
     "require-trusted-types-for 'script'",
-    "trusted-types 'none'",
+    # It gives the address of the worker that a phone needs for notifications.
+    "trusted-types notifier",
 )
 _HEADERS = {
     "Content-Security-Policy": "; ".join(_POLICY),

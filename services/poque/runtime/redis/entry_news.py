@@ -3,7 +3,7 @@
 It holds only ids. A gateway that hears of a change, or may have missed one, asks the tournament.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from poque.runtime.redis.writes import Write
 
@@ -19,6 +19,6 @@ def news_of(tournament_id: str, account_ids: Collection[str] = ()) -> Write:
     return ("XADD", ENTRY_NEWS_KEY, "MAXLEN", KEPT_NEWS, "*", tournament_id, named)
 
 
-def read_news(fields: Mapping[bytes, bytes]) -> tuple[str, list[str]]:
-    [(tournament_id, named)] = fields.items()
+def read_news(tournament_id: bytes, named: bytes) -> tuple[str, list[str]]:
+    """From an entry's one field and its value."""
     return tournament_id.decode(), named.decode().split()

@@ -8,9 +8,10 @@ from poque.tournament.machine.outbox import EntryNews, News
 from poque.tournament.machine.state import Tournament
 from poque.wire.plan import timestamp
 
-_FOR_EVERYONE = frozenset(
-    (News.STARTED, News.BREAK, News.PAUSED, News.RESUMED, News.EDITED, News.FINISHED, News.CANCELLED)
-)
+_FOR_EVERYONE = {
+    *(News.STARTED, News.BREAK, News.PAUSED, News.RESUMED),
+    *(News.EDITED, News.ENTRIES_CLOSED, News.FINISHED, News.CANCELLED),
+}
 
 
 def find(t: Tournament, request: FindEngagementsRequest) -> bytes:

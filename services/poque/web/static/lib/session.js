@@ -14,6 +14,19 @@ export function keepToken(value) {
   write("localStorage", TOKEN, value);
 }
 
+/** Forgets this tab's token, but not one that another tab has signed in with since. */
+export function dropToken() {
+  if (read("localStorage", TOKEN) === held) write("localStorage", TOKEN, "");
+  held = "";
+  write("sessionStorage", TOKEN, "");
+}
+
+/** A director's tab may also hold the tokens of new members. */
+export function signOut() {
+  keepToken("");
+  write("sessionStorage", "poque.invitations", "");
+}
+
 /** Takes a token or a whole invitation link. Anything that a header could not carry is no token. */
 export function tokenIn(typed) {
   const found = (/token=([^&\s]+)/.exec(typed)?.[1] ?? typed).trim();
@@ -26,6 +39,15 @@ export function prefers(name, byDefault) {
 
 export function prefer(name, isOn) {
   write("localStorage", `poque.${name}`, String(isOn));
+}
+
+/** Anything that JSON can hold, for all tabs. */
+export function remember(name, value) {
+  write("localStorage", `poque.${name}`, JSON.stringify(value));
+}
+
+export function recall(name, byDefault) {
+  return JSON.parse(read("localStorage", `poque.${name}`)) ?? byDefault;
 }
 
 // A browser may forbid storage. The room then works until the page is reloaded.

@@ -1,19 +1,26 @@
 // Signing in, and signing up where the operator allows it.
 
 import { call, Refusal } from "../lib/api.js";
-import { tell } from "../lib/dialogs.js";
+import { notice, tell } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { tokenIn } from "../lib/session.js";
 import { card } from "../pieces/cards.js";
 
+// A second press while the first is unanswered would be refused the name that the first has taken.
+let isAsking = false;
+
 export function doorPage({ show, signIn }, problem = "") {
   const submitting = (task) => async (event) => {
     event.preventDefault();
+    if (isAsking) return;
+    isAsking = true;
     try {
       await task(event.target.querySelector("input").value);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       doorPage({ show, signIn }, error.message);
+    } finally {
+      isAsking = false;
     }
   };
   const withToken = submitting(async (typed) => {
@@ -25,13 +32,20 @@ export function doorPage({ show, signIn }, problem = "") {
   const withName = submitting(async (name) => {
     const { token } = await call("AccountService/SignUp", { name: name.trim() });
     signIn(token);
+    const link = `${location.origin}${location.pathname}#token=${token}`;
+    const copy = () =>
+      navigator.clipboard.writeText(link).then(
+        () => notice("The link is copied."),
+        () => notice("It could not be copied. Select it, and copy it yourself."),
+      );
     tell(
       "Keep this link",
       h(
         "p",
         "It is your key to the room, on any device. Whoever has it can play as you, and it is shown only once.",
       ),
-      h("p.secret", `${location.origin}${location.pathname}#token=${token}`),
+      h("p.secret", link),
+      Boolean(navigator.clipboard) && h("button", { type: "button", onclick: copy }, "Copy the link"),
     );
   });
   const form = (onsubmit, label, field, verb) =>
@@ -48,15 +62,10 @@ export function doorPage({ show, signIn }, problem = "") {
       "section.sheet.narrow.door",
       h("h1", "The Card Room"),
       h("p.quiet", "Paste the token or the invitation link that your director sent you."),
-      problem && h("p.problem", { role: "alert" }, problem),
+      problem && h("p.problem.typed", { role: "alert" }, problem),
       form(withToken, "Token or invitation link", { type: "password", autocomplete: "off" }, "Sign in"),
       h("h2", "No token?"),
-      h(
-        "p.quiet",
-        "A director makes one with ",
-        h("code", "poque account create"),
-        ". If this room is open to all, a name is enough.",
-      ),
+      h("p.quiet", "Ask your director for an invitation. If this room is open to all, a name is enough."),
       form(withName, "Your name", { maxlength: 64, autocomplete: "nickname" }, "Sign up"),
     ),
   );

@@ -1,39 +1,56 @@
 // The buttons by which a viewer enters or leaves a tournament, in the lobby and on its own page.
 
-import { isDirector } from "../lib/accounts.js";
 import { abilities, command } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
-import { isComing, isIn, isOver } from "../lib/words.js";
+import { token } from "../lib/session.js";
+import { counted, figure, isComing, isIn, isOver } from "../lib/words.js";
 
-/** Takes a waiting player to his seat when play starts. A director has other things to do. */
-export function callToSeat(account, before, entry) {
-  const isSeated = before?.state === "ENTRY_STATE_REGISTERED" && entry?.state === "ENTRY_STATE_PLAYING";
-  if (isSeated && !isDirector(account)) location.hash = to.seat(entry.tournamentId);
+// The tournaments that have been asked something and have not answered.
+const asked = new Set();
+
+/** What an entry or a re-entry costs, such as "12 points: buy-in 10, fee 1, bounty 1". */
+export function priceWords({ settings }) {
+  const { buyIn = 0, fee, bounty } = settings.prizes;
+  const parts = Object.entries({ "buy-in": buyIn, fee, bounty }).filter(([, points]) => points);
+  if (!parts.length) return "Free";
+  const price = counted(buyIn + fee + bounty, "point");
+  if (!fee && !bounty) return price;
+  return `${price}: ${parts.map(([part, points]) => `${part} ${figure(points)}`).join(", ")}`;
 }
 
 export function enteringButtons(tournament, entry, refresh) {
-  if (isOver(tournament)) return null;
-  const button = (selector, text, method, fields) => {
+  if (isOver(tournament) || !token()) return null;
+  const { id } = tournament;
+  const price = priceWords(tournament);
+  const button = (selector, text, terms, method, fields) => {
     const onclick = async () => {
-      const request = { tournamentId: tournament.id, ...fields };
-      const answer = await attempt(command(`LobbyService/${method}`, request));
-      // He is dealt in at once, and his clock will not wait for him to find his seat.
-      if (answer?.entry.state === "ENTRY_STATE_PLAYING") location.hash = to.seat(tournament.id);
-      else await attempt(refresh());
+      if (asked.has(id)) return;
+      asked.add(id);
+      try {
+        const answer = await attempt(command(`LobbyService/${method}`, { tournamentId: id, ...fields }));
+        // He is dealt in at once, and his clock will not wait for him to find his seat.
+        if (answer?.entry.state === "ENTRY_STATE_PLAYING") location.hash = to.seat(id);
+        else await attempt(refresh());
+      } finally {
+        asked.delete(id);
+      }
     };
-    return h(selector, { onclick }, text);
+    const guard = [id, method, price].join();
+    return h(`${selector}.priced`, { onclick, guard }, text, terms && [" ", h("small", terms)]);
   };
   if (isIn(entry)) {
     return [
-      h("a.button.brass", { href: to.seat(tournament.id) }, "Take your seat"),
-      isComing(tournament) && button("button", "Withdraw", "Withdraw"),
+      h("a.button.brass", { href: to.seat(id), guard: id }, "Take your seat"),
+      isComing(tournament) &&
+        button("button", "Withdraw", price !== "Free" && "with a full refund", "Withdraw"),
     ];
   }
-  if (entry?.mayBuy?.reEntry) return button("button.brass", "Re-enter", "ReEnter");
+  const stack = `${price}, for ${counted(tournament.settings.stack, "chip")}`;
+  if (entry?.mayBuy?.reEntry) return button("button.brass", "Re-enter", stack, "ReEnter");
   const takesLateEntries =
     tournament.entriesOpen && tournament.clock.level.number <= tournament.settings.entries.lateLevels;
   const mayRegister = isComing(tournament) || (takesLateEntries && !entry?.place);
-  return mayRegister && button("button.brass", "Register", "Register", { abilities });
+  return mayRegister && button("button.brass", "Register", price, "Register", { abilities });
 }

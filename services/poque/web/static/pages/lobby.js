@@ -1,11 +1,13 @@
 // What is being played, what is coming and what is over, in the viewer's time zone.
 
+import { engagementIn } from "../calls/calls.js";
+import { isDirector } from "../lib/accounts.js";
 import { call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { keepFresh, named, Pages } from "../lib/lists.js";
-import { counted, figure, gameName, isComing, isLive, stateWords } from "../lib/words.js";
-import { callToSeat, enteringButtons } from "./entering.js";
+import { counted, entryWords, figure, gameName, isComing, isLive, isOver, stateWords } from "../lib/words.js";
+import { enteringButtons, priceWords } from "./entering.js";
 
 const PAGE_SIZE = 12;
 const PATIENCE_MS = 1000;
@@ -43,11 +45,11 @@ export async function lobbyPage({ show, signal, account }) {
   async function refresh() {
     const patience = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
     await Promise.all([lists[0].load(), lists[1].load(), Promise.race([loadFinished(), patience])]);
-    for (const { id, state, counts } of [...lists[0].items, ...lists[1].items]) {
-      const figures = [state, counts.entrants, counts.playersLeft].join();
+    for (const tournament of account ? [...lists[0].items, ...lists[1].items] : []) {
+      const { id } = tournament;
+      const figures = figuresOf(tournament);
       if (known.get(id)?.figures === figures) continue;
       const { entry } = await call("LobbyService/GetTournament", { tournamentId: id });
-      if (!signal.aborted) callToSeat(account, known.get(id)?.entry, entry);
       known.set(id, { figures, entry });
     }
     paint();
@@ -59,18 +61,65 @@ export async function lobbyPage({ show, signal, account }) {
         known.delete(tournament.id);
         return refresh();
       };
-      return bill(tournament, enteringButtons(tournament, known.get(tournament.id)?.entry, changed));
+      const entry = isOver(tournament) ? undefined : known.get(tournament.id)?.entry;
+      return bill(tournament, entry, enteringButtons(tournament, entry, changed));
     };
     const section = ([heading, , whenEmpty], index) => {
       const items = [...lists[index].items].sort(soonestFirst);
       const empty = index === 2 ? trouble || (loading && "Loading…") || whenEmpty : whenEmpty;
-      const bills = items.length ? h("ul.bills", items.map(event)) : h("p.quiet", empty);
+      const nothing = index === 1 && isDirector(account) ? firstSteps() : h("p.quiet", empty);
+      const bills = items.length ? h("ul.bills", items.map(event)) : nothing;
       return h("section", h("h2.ruled", heading), bills, lists[index].buttons(paint));
     };
-    show("Lobby", h("div.sheet.wide", h("h1.centred", "Order of Play"), SECTIONS.map(section)));
+    const visiting =
+      !account && h("p.centred.quiet", "You are visiting. Sign in to enter or to watch a table.");
+    show("Lobby", h("div.sheet.wide", h("h1.centred", "Order of Play"), visiting, SECTIONS.map(section)));
   }
 
   await keepFresh(signal, refresh);
+}
+
+/** All that the viewer's entry, and what it may buy, can change with. */
+function figuresOf({ id, state, counts, entriesOpen, clock, settings }) {
+  const { entrants, playersLeft, reEntries } = counts;
+  const own = engagementIn(id)?.entry;
+  return JSON.stringify([
+    state,
+    entrants,
+    playersLeft,
+    reEntries,
+    entriesOpen,
+    clock.level.number,
+    settings.entries,
+    own,
+  ]);
+}
+
+function firstSteps() {
+  return h(
+    "div.first-steps",
+    h("p.quiet", "Nothing is arranged. Put on an event, and bring in your members to play it."),
+    h(
+      "div.row",
+      h("a.button.brass", { href: to.club.newEvent }, "Arrange an event"),
+      h("a.button", { href: to.club.import }, "Import members"),
+    ),
+  );
+}
+
+/** What sets a tournament apart from a plain freezeout. */
+function features({ settings }) {
+  const { format, seats, satellite, prizes, rebuys, entries, season } = settings;
+  return [
+    format === "shootout" && (seats === 2 ? "Bracket" : "Shootout"),
+    satellite && ["Satellite to ", h("bdi", satellite.targetName)],
+    prizes.bounty > 0 && `${prizes.progressive ? "Progressive bounty" : "Bounty"} ${figure(prizes.bounty)}`,
+    prizes.guarantee > 0 && `${figure(prizes.guarantee)} guaranteed`,
+    rebuys?.most > 0 && "Rebuys",
+    entries.reEntries > 0 && "Re-entry",
+    entries.invitationOnly && "By invitation",
+    season && season.weight !== 0 && ["Counts for ", h("bdi", season.name)],
+  ];
 }
 
 function soonestFirst(a, b) {
@@ -78,14 +127,15 @@ function soonestFirst(a, b) {
   return due(a) - due(b);
 }
 
-function bill(tournament, buttons) {
+function bill(tournament, entry, buttons) {
   const { id, settings, counts, clock, leaders, seriesId } = tournament;
   const facts = [
     gameName(clock.level.game),
     isLive(tournament)
       ? `${figure(counts.playersLeft)} of ${figure(counts.entrants)} in`
       : counted(counts.entrants, "entrant"),
-    isComing(tournament) ? `Buy-in ${figure(settings.prizes.buyIn)}` : `Pool ${figure(tournament.prizePool)}`,
+    isComing(tournament) ? priceWords(tournament).split(":")[0] : `Pool ${figure(tournament.prizePool)}`,
+    ...features(tournament),
     tournament.state === "TOURNAMENT_STATE_FINISHED" && leaders.length > 0 && ["Won by ", named(leaders[0])],
     seriesId && h("a", { href: to.series(seriesId) }, "Series"),
   ];
@@ -95,7 +145,7 @@ function bill(tournament, buttons) {
     h(
       "div",
       h("h3", h("a", { href: to.tournament(id) }, settings.name)),
-      h("p", stateWords(tournament)),
+      h("p", stateWords(tournament), entry && h("strong", ` · You: ${entryWords(entry).toLowerCase()}`)),
       h(
         "p.facts.quiet",
         facts.map((fact) => fact && h("span", fact)),

@@ -1,0 +1,1 @@
+"""Accounts' own streams: their tournaments, their seats and their turns."""
