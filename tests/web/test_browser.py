@@ -16,6 +16,7 @@ from playwright.sync_api import expect
 from poque.cli.play.saloon import invite, saloon_plan
 from poque.v1 import director_pb2, history_pb2
 from tests.platform import wait_for
+from tests.web.by_hand import rail_flaws
 from tests.web.company import fold, shove, stay
 from tests.web.pages import TURN, button, my_cards, play_until, seated, take_turn
 from tests.web.relay import Relay
@@ -50,6 +51,8 @@ def test_a_player_signs_in_registers_reloads_and_plays_to_a_showdown(platform, v
     button(page, "Register").click()
     page.get_by_role("link", name="Take your seat").click()
     expect(page.locator(".rail")).to_contain_text("You are registered")
+    if game == "draw-1895":
+        assert rail_flaws(page) == []
     evening.direct("StartTournament")
 
     page.wait_for_selector(TURN)

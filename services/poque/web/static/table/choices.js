@@ -1,5 +1,6 @@
 // What is always within a player's reach, beside the table: standing choices, sitting out and purchases.
 
+import { preferencesButton } from "../calls/preferences.js";
 import { h } from "../lib/dom.js";
 import { tick } from "../lib/forms.js";
 import { prefer, prefers } from "../lib/session.js";
@@ -34,6 +35,7 @@ export function standingChoices(room, own) {
     offered.alwaysShow &&
       choice("Show my hand even when it is beaten", alwaysShow, (isOn) => own.choose({ alwaysShow: isOn })),
     choice(cut, prefers("cut", true), (isOn) => prefer("cut", isOn)),
+    preferencesButton(),
   ];
 }
 
