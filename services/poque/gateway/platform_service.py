@@ -1,8 +1,8 @@
 """poque.v1.PlatformService."""
 
-from datetime import timedelta
 from typing import Any
 
+from google.protobuf.duration_pb2 import Duration
 from redis.asyncio import Redis
 from redis.exceptions import NoPermissionError
 
@@ -67,7 +67,7 @@ def _replica(replica: Replica) -> api.ReplicaStatus:
     return api.ReplicaStatus(
         name=replica.name,
         address=replica.address,
-        uptime=timedelta(seconds=replica.up_seconds),
+        uptime=Duration(seconds=replica.up_seconds),
         shards=replica.shards,
         crews=replica.crews,
     )

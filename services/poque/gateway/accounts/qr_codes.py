@@ -24,6 +24,6 @@ def _code(link: str) -> QrCode:
 
     code = segno.make_qr(link, error="m")
     margin = code.default_border_size
-    runs = segno.utils.matrix_to_lines(code.matrix, margin, margin + 0.5)
+    runs = segno.utils.matrix_to_lines(code.matrix, margin, margin + 0.5)  # type: ignore[attr-defined]
     path = "".join(f"M{left} {y}H{right}" for (left, y), (right, _) in runs)
     return QrCode(size=int(code.symbol_size()[0]), path=path)

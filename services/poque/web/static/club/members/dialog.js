@@ -28,6 +28,13 @@ export function workIn(title, { draw, verb, act }) {
     }
   }
 
+  function oninput() {
+    if (!problem) return;
+    problem = "";
+    // Later, so that a field's own `change` is heard before its old value is drawn again.
+    setTimeout(paint);
+  }
+
   function paint() {
     const buttons = h(
       "div.row.end",
@@ -37,7 +44,7 @@ export function workIn(title, { draw, verb, act }) {
     const refused = problem && h("p.problem.typed", { role: "alert" }, problem);
     render(
       dialog,
-      h("form", { onsubmit }, h("h2", title), h("div.spaced", draw(paint)), refused, buttons),
+      h("form", { onsubmit, oninput }, h("h2", title), h("div.spaced", draw(paint)), refused, buttons),
       h("div.voice.unseen", { "aria-live": "polite" }),
     );
   }
