@@ -193,7 +193,7 @@ def test_a_series_from_a_file_has_its_nights_skipped_restored_edited_and_ended(v
     page.get_by_role("link", name=name).first.click()
     expect(nights.first).to_contain_text("Skipped: Snow")
     button(page, "Send a test notice").click()
-    expect(page.locator("main")).to_contain_text("No address is set for notices.")
+    expect(page.locator("main")).to_contain_text("Notices have no address.")
     assert "BEGIN:VCALENDAR" in page.request.get(page.locator(".secret").inner_text()).text()
     assert flaws(page) == []
     button(nights.first, "Restore").click()

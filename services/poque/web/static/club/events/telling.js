@@ -7,7 +7,6 @@ import { sentences } from "./file.js";
 
 // The server waits 20 seconds for the addresses.
 const SENDING_MS = 30_000;
-const NO_ADDRESS = "No address is set for notices. Whoever runs the platform sets them in POQUE_NOTICE_URLS.";
 
 /** Resolves to a function that draws the section. */
 export async function telling(paint) {
@@ -30,7 +29,7 @@ export async function telling(paint) {
     try {
       const { deliveries } = await call("NoticeService/SendTestNotice", {}, { patienceMs: SENDING_MS });
       const words = ({ number, scheme, fault }) => `Address ${number} (${scheme}): ${fault || "delivered."}`;
-      outcome = deliveries.length ? deliveries.map(words) : [NO_ADDRESS];
+      outcome = deliveries.map(words);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       outcome = [error.message];
