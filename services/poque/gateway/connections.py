@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from poque.errors import Code, Refusal
 from poque.gateway import limits
-from poque.gateway.sockets import Socket, Sockets
+from poque.gateway.sockets import Socket, Sockets, plain_peer
 from poque.runtime.process import open_files
 from poque.runtime.process.credentials import HOUSE
 from poque.runtime.process.problems import Problems
@@ -55,6 +55,10 @@ class Connections:
             self._calling[peer] -= 1
             if not self._calling[peer]:
                 del self._calling[peer]
+
+    def note_fetch(self, peer: Peer) -> None:
+        """A browser that is fetching the app's files shows no token, and yet is not idle."""
+        self._called_at[plain_peer(peer)] = time.monotonic()
 
     async def tend(self) -> None:
         while True:

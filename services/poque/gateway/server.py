@@ -101,7 +101,9 @@ async def serve(settings: Settings) -> None:
 
     async def serve_web() -> None:
         tls = certificate.for_web() if certificate else None
-        web = await start_web(settings, service.directory.address, entrance, calendar.feed, tls)
+        web = await start_web(
+            settings, service.directory.address, entrance, calendar.feed, tls, connections.note_fetch
+        )
         connections.public_ports.update(port for _, port, *_ in web.addresses)
         service.on_leaving.append(web.cleanup)
 

@@ -7,11 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from poque.errors import BadInput, Refusal
 from poque.runtime.process.settings import Settings, address
 from poque.runtime.redis.connection import STORAGE_ERRORS
-from poque.runtime.rpc.door import WebDoor
+from poque.runtime.rpc.door import Peer, WebDoor
 from poque.web.api_fields import api_fields_module
 from poque.web.bridge import REQUEST_BYTES, Bridge
 from poque.web.game_table import game_table_module
@@ -54,10 +55,18 @@ async def start_web(
     door: WebDoor,
     calendar: CalendarFeed,
     tls: ssl.SSLContext | None = None,
+    on_fetch: Callable[[Peer], None] = lambda peer: None,
 ) -> web.AppRunner:
     """Serves until the runner's `cleanup`. Calls go to the gateway's plain listener at `grpc_address`."""
     bridge = Bridge(grpc_address, door, is_behind_proxy=bool(settings.domain))
-    app = web.Application(client_max_size=REQUEST_BYTES)
+
+    @web.middleware
+    async def note_fetch(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if request.method == "GET":
+            on_fetch(request.get_extra_info("peername", ("", 0)))
+        return await handler(request)
+
+    app = web.Application(client_max_size=REQUEST_BYTES, middlewares=[note_fetch])
     app.router.add_get("/", _index)
     app.router.add_get("/game-table.js", partial(_module, game_table_module))
     app.router.add_get("/api-fields.js", partial(_module, api_fields_module))
