@@ -19,7 +19,9 @@ PUBLIC = {
     *("SignUp", "Watch", "RankHands", "CompareHands", "GetDrawOdds", "GetEquity", "ListHands"),
     *("ListTournaments", "GetTournament", "ListEntries", "GetEntry", "ListTables", "ListRecordLines"),
     *("ListSeries", "GetSeries", "ListSeriesStandings", "ListRatings"),
-    *("ListRounds", "ListSeats"),
+    *("ListRounds", "ListSeats", "ListLevels"),
+    # They name no one, and tell the caller of their own.
+    *("FollowAccount", "ListMyHands"),
     *("GetSeason", "ListSeasons", "ListSeasonStandings", "ListSeasonLines", "ListMemberResults"),
     # A stranger speaks on the rail, and mutes only for themselves.
     *("Say", "ListChatLines", "Mute", "Unmute", "ListMutes"),
@@ -28,14 +30,16 @@ PUBLIC = {
     "Register",
 }
 REFUSED = {
-    "CheckTournament",
+    *("CheckTournament", "GetDraftOptions", "CheckDraft", "ReadTournamentFile", "WriteTournamentFile"),
+    *("GetPlatformStatus", "GetPlatformSettings", "UpdatePlatformSettings", "DrawQrCodes"),
+    *("CheckSeason", "ImportSeasonFile", "PreviewCorrection", "ListBalances", "ExportFile"),
     *("GetAccount", "ListAccounts", "CreateAccounts", "ReissueToken", "RevokeToken", "ListLedgerLines"),
     *("UpdateAccount", "MergeAccounts", "EraseAccount", "PreviewRoster"),
     *("Play", "Follow", "Act", "CutPack", "GetHand", "ExportHands"),
     *("Withdraw", "ReEnter", "Rebuy", "TakeAddOn", "SetStandingChoices", "ComeBack"),
     *("CreateSeason", "UpdateSeason", "EndSeason", "CountTowardsSeason"),
     *("AdjustSeasonPoints", "ImportSeasonNights"),
-    *("ProposeFinalDeal", "AnswerFinalDeal", "DeclineRebuy"),
+    *("ProposeFinalDeal", "AnswerFinalDeal", "DeclineRebuy", "SitOut"),
     *("AmendTournament", "SetTurnClock", "ExtendEntries", "RemoveNoShow", "PutBackNoShow", "ListRollCall"),
     *("VoidTournament", "DisqualifyAfterEnd", "AdjustEntry", "AdjustBalance", "GetErasure"),
     *("SetChat", "SilencePlayer", "GetFairPlayReport"),
