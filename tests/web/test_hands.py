@@ -32,12 +32,6 @@ STORIES = """async (answers) => {
 }"""
 
 
-def shot(page, name):
-    for w, h in ((390, 844), (1366, 768)):
-        page.set_viewport_size({"width": w, "height": h})
-        page.screenshot(path=f"/tmp/hands-{name}-{w}.png", full_page=name == "replay")
-
-
 def cards_at(part):
     return [card.get_attribute("data-card") for card in part.locator("[data-card]").all()]
 
@@ -90,7 +84,6 @@ def test_a_player_finds_their_hands_across_tables_and_tournaments(visit, arrange
     )
     assert cards_at(rows.first) == [*biggest[0].cards, *biggest[0].board]
     assert flaws(page) == []
-    shot(page, "mine")
 
     page.get_by_label("Tournament").select_option(earlier.id)
     expect(rows).to_have_count(1)
@@ -149,7 +142,6 @@ def test_the_story_agrees_with_the_buttons_and_the_last_hand_hides_no_turn(visit
     expect(dialog.locator(".story")).to_contain_text("calls 50.")
     expect(dialog.locator(".proof")).to_contain_text("The proof verifies")
     assert flaws(page) == []
-    shot(page, "last")
     page.set_viewport_size({"width": 360, "height": 640})
     button(dialog, "Close").scroll_into_view_if_needed()
     expect(button(dialog, "Back to the table")).to_be_in_viewport(ratio=1)
@@ -164,7 +156,6 @@ def test_the_story_agrees_with_the_buttons_and_the_last_hand_hides_no_turn(visit
     while not thrown.count():
         button(page, "Forward").click()
     assert cards_at(thrown) == held[-2:]
-    shot(page, "replay")
     button(page, "Forward").click()
     expect(thrown).to_have_count(0)
 
