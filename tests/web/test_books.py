@@ -153,7 +153,7 @@ def test_a_director_settles_a_balance_looks_at_a_report_and_corrects_a_night(pla
 
 
 def test_the_files_that_a_director_saves_are_the_command_lines(platform, visit, arrange, poque):  # noqa: F811
-    bots = {"counts": {"caller": 4}}
+    bots = {"counts": {"caller": 20}}
     evening = arrange(name=longest("../Café: ", 100), game="holdem", seats=2, stack=10**6, house_bots=bots)
     evening.direct("StartTournament")
     wait_for(lambda: evening.tournament().counts.hands > 100, "more than a page of hands")
