@@ -1,6 +1,10 @@
+import re
+
 import pytest
+import segno
 
 from poque.errors import Refusal
+from poque.gateway.accounts.qr_codes import CODES_A_REQUEST, LINK_BYTES
 from poque.gateway.limits import ROSTER_BYTES
 from poque.v1 import roster_pb2 as api
 
@@ -36,3 +40,19 @@ def test_an_uploaded_file_is_read_and_compared_with_the_accounts(platform):
 def test_a_bad_roster_is_refused_with_its_cause(platform, fields, words):
     with pytest.raises(Refusal, match=words):
         preview(platform, **fields)
+
+
+def test_a_qr_codes_path_covers_its_dark_modules_and_no_other(platform):
+    link = "https://poker.example.org/#token=pq_abc"
+    [code] = platform.client().rosters.DrawQrCodes(api.DrawQrCodesRequest(links=[link])).codes
+    runs = [map(int, run) for run in re.findall(r"M(\d+) (\d+)\.5H(\d+)", code.path)]
+    stroked = {(x, y) for left, y, right in runs for x in range(left, right)}
+    rows = list(segno.make_qr(link, error="m").matrix_iter())
+    assert stroked == {(x, y) for y, row in enumerate(rows) for x, is_dark in enumerate(row) if is_dark}
+    assert code.size == len(rows)
+
+
+@pytest.mark.parametrize("links", [[""], ["é" * LINK_BYTES], ["a"] * (CODES_A_REQUEST + 1)])
+def test_qr_codes_are_bounded(platform, links):
+    with pytest.raises(Refusal, match=f"{LINK_BYTES} bytes|at most {CODES_A_REQUEST}"):
+        platform.client().rosters.DrawQrCodes(api.DrawQrCodesRequest(links=links))

@@ -32,6 +32,7 @@ const ENCODINGS = [
   ["gb18030", "Chinese (simplified)"],
   ["cp950", "Chinese (traditional)"],
 ];
+const HOW_TO_PASTE = "One a line, or columns from a spreadsheet with their headings, such as Name and Email.";
 const LOST_ANSWER = "If its new members now show as unchanged, they were made: give them new links.";
 
 const blank = (directorId) => ({
@@ -162,7 +163,7 @@ export function importPage({ show, signal, account: director }) {
         paragraph(
           "Or paste names",
           { name: "pasted", rows: upload ? 2 : 6, value: pasted, spellcheck: "false", oninput: paste },
-          { hint: "One a line, or columns from a spreadsheet with their headings, such as Name and Email." },
+          { hint: upload ? "The file is read, and not this, until you type here." : HOW_TO_PASTE },
         ),
         tick("They are all bots", {
           checked: Boolean(areBots),
