@@ -31,6 +31,7 @@ def draft_options(
     response.settings.extend(
         DraftSetting(key=".".join(map(file_key, place)), choices=_choices(values), limits=limits)
         for place, values, limits in options()
+        if place != ("satellite", "target")
     )
     response.settings.add(
         key="house_bots.strategy", choices=_choices(sorted({DEFAULT_STRATEGY, *strategies}))
