@@ -2,6 +2,8 @@
 
 import contextlib
 import re
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from types import SimpleNamespace
 
 import grpc
@@ -114,8 +116,11 @@ def test_no_answer_to_a_visitor_holds_an_address_a_balance_a_card_chat_or_a_key(
         ask("Say", **about, channel="CHAT_CHANNEL_TOURNAMENT", text="Planted chat")
         ask("Announce", **about, text="Supper is at nine: tell cook@planted.example", reason="Planted reason")
         heard += every_answer()
+        clients = [platform.client(player.token) for player in (ada, bo)]
+        streams = [chain([next(stream := follow(client, tournament_id))], stream) for client in clients]
         ask("DisqualifyPlayer", **about, entry=2, reason="Planted reason")
-        play_out(platform.client(ada.token), tournament_id)
+        with ThreadPoolExecutor() as threads:
+            list(threads.map(play_out, clients, streams, [tournament_id] * 2))
         heard += watched
         ask("AdjustEntry", **about, entry=1, points=5, reason="Planted reason")
         rows = wait_for(lambda: ask("ListSeasonStandings", **about).standings, "the standings")
@@ -146,9 +151,9 @@ def test_no_answer_to_a_visitor_holds_an_address_a_balance_a_card_chat_or_a_key(
         )
 
 
-def play_out(client, tournament_id):
+def play_out(client, stream, tournament_id):
     """The hand in play has to end before the last player has won."""
-    for message in follow(client, tournament_id):
+    for message in stream:
         for turn in (event.turn for event in message.events if event.HasField("turn")):
             kind = "DRAW" if turn.options.draw else "FOLD" if turn.options.fold else "CHECK"
             action = {"turn_id": turn.id, "kind": f"ACTION_KIND_{kind}"}
