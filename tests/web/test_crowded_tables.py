@@ -18,6 +18,8 @@ LARGEST = {"stack": MOST_STACK, "bounty": MOST_POINTS}
 WIDEST_ON_A_LAPTOP = {"stack": 88_888_888, "bounty": 88_888}
 WIDEST_ON_A_PHONE = {"stack": 888_888, "bounty": 8_888}
 TABLES = {
+    # Only seven can have seven cards each. Eight who all stay in share a common card.
+    "seven-stud": {"seats": 7, "short": 3, "rules": {}, **WIDEST_ON_A_PHONE},
     "twenty-card": {"seats": 4, "short": 2, "rules": MISHAPS, **LARGEST},
     "eight-handed": {"seats": 8, "short": 4, "rules": MISHAPS, **WIDEST_ON_A_PHONE},
     "stud-1864": {"seats": 7, "short": 3, "rules": MISHAPS, **WIDEST_ON_A_LAPTOP},
