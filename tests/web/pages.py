@@ -3,24 +3,6 @@
 import re
 
 TURN = "form.controls:has(.deeds button:enabled):not(:has(.deeds [aria-disabled]))"
-_COVERED = """() => {
-    const parts = [...document.querySelectorAll(`.holding .card, .held small, .board, .plate, .stack, .marker,
-        .remark, .wager, .pot, .lettering, .bar, .rail button`)];
-    const name = (part) => `${part.className} ${part.closest(".seat")?.ariaLabel ?? part.textContent}`;
-    const meet = (a, b) =>
-        Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
-        Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
-    // A player's cards are fanned, each over the blank edge of the last.
-    const belongs = (a, b) => b.contains(a) || (a.parentNode === b.parentNode && a.matches(".card"));
-    return parts.flatMap((part, place) => {
-        const box = part.getBoundingClientRect();
-        const isOff = box.left < 0 || box.top < 0 || box.right > innerWidth || box.bottom > innerHeight;
-        const met = parts.slice(0, place).filter(
-            (other) => !belongs(part, other) && meet(box, other.getBoundingClientRect())
-        );
-        return [...met.map(name), ...(isOff ? ["the edge"] : [])].map((what) => `${name(part)} on ${what}`);
-    });
-}"""
 
 
 def button(page, name):
@@ -57,13 +39,3 @@ def seated(visit, evening, *strategies, **options):
         evening.enter(f"Opponent {number}").play(strategy)
     evening.direct("StartTournament")
     return me, visit(evening.link(me.token), **options)
-
-
-def covered(page):
-    """Whatever lies on something else, or off the screen, on a laptop and on a phone."""
-    found = []
-    for width, height in ((390, 844), (1366, 768)):
-        page.set_viewport_size({"width": width, "height": height})
-        page.evaluate("document.fonts.ready.then(() => scrollTo(0, 0))")
-        found += [f"{width}: {each}" for each in page.evaluate(_COVERED)]
-    return found

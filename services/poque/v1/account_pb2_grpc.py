@@ -28,8 +28,9 @@ if _version_not_supported:
 class AccountServiceStub:
     """Accounts and their tokens.
 
-    Every call of poque.v1 but SignUp carries a token, in the metadata `authorization: Bearer TOKEN`. The platform
-    keeps only a hash of each token, so a token is told once and a lost one must be reissued.
+    Every call of poque.v1 but SignUp carries a token, in the metadata `authorization: Bearer TOKEN`, unless a director
+    allows reading with none (see PlatformService). The platform keeps only a hash of each token, so a token is told
+    once and a lost one must be reissued.
     """
 
     def __init__(self, channel):
@@ -88,8 +89,9 @@ class AccountServiceStub:
 class AccountServiceServicer:
     """Accounts and their tokens.
 
-    Every call of poque.v1 but SignUp carries a token, in the metadata `authorization: Bearer TOKEN`. The platform
-    keeps only a hash of each token, so a token is told once and a lost one must be reissued.
+    Every call of poque.v1 but SignUp carries a token, in the metadata `authorization: Bearer TOKEN`, unless a director
+    allows reading with none (see PlatformService). The platform keeps only a hash of each token, so a token is told
+    once and a lost one must be reissued.
     """
 
     def SignUp(self, request, context):
@@ -220,8 +222,9 @@ def add_AccountServiceServicer_to_server(servicer, server):
 class AccountService:
     """Accounts and their tokens.
 
-    Every call of poque.v1 but SignUp carries a token, in the metadata `authorization: Bearer TOKEN`. The platform
-    keeps only a hash of each token, so a token is told once and a lost one must be reissued.
+    Every call of poque.v1 but SignUp carries a token, in the metadata `authorization: Bearer TOKEN`, unless a director
+    allows reading with none (see PlatformService). The platform keeps only a hash of each token, so a token is told
+    once and a lost one must be reissued.
     """
 
     @staticmethod

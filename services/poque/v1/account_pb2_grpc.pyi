@@ -29,8 +29,9 @@ GRPC_VERSION: str
 class AccountServiceStub:
     """Accounts and their tokens.
 
-    Every call of poque.v1 but SignUp carries a token, in the metadata `authorization: Bearer TOKEN`. The platform
-    keeps only a hash of each token, so a token is told once and a lost one must be reissued.
+    Every call of poque.v1 but SignUp carries a token, in the metadata `authorization: Bearer TOKEN`, unless a director
+    allows reading with none (see PlatformService). The platform keeps only a hash of each token, so a token is told
+    once and a lost one must be reissued.
     """
 
     @_typing.overload
@@ -69,8 +70,9 @@ class AccountServiceStub:
 class AccountServiceAsyncStub(AccountServiceStub):
     """Accounts and their tokens.
 
-    Every call of poque.v1 but SignUp carries a token, in the metadata `authorization: Bearer TOKEN`. The platform
-    keeps only a hash of each token, so a token is told once and a lost one must be reissued.
+    Every call of poque.v1 but SignUp carries a token, in the metadata `authorization: Bearer TOKEN`, unless a director
+    allows reading with none (see PlatformService). The platform keeps only a hash of each token, so a token is told
+    once and a lost one must be reissued.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -105,8 +107,9 @@ class AccountServiceAsyncStub(AccountServiceStub):
 class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
     """Accounts and their tokens.
 
-    Every call of poque.v1 but SignUp carries a token, in the metadata `authorization: Bearer TOKEN`. The platform
-    keeps only a hash of each token, so a token is told once and a lost one must be reissued.
+    Every call of poque.v1 but SignUp carries a token, in the metadata `authorization: Bearer TOKEN`, unless a director
+    allows reading with none (see PlatformService). The platform keeps only a hash of each token, so a token is told
+    once and a lost one must be reissued.
     """
 
     @_abc_1.abstractmethod

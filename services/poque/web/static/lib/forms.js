@@ -23,7 +23,7 @@ export function tick(label, attributes) {
 }
 
 export function reasonField(attributes) {
-  return field("Reason, for the record", { name: "reason", maxlength: 200, ...attributes });
+  return field("Reason, for the record", { name: "reason", maxlength: 500, ...attributes });
 }
 
 function labelled(label, control, { name }, { hint, error } = {}) {
