@@ -1,6 +1,6 @@
 // What an agenda calls for, and what has changed in it, in words.
 
-import { counted, isComing, isIn, isOver, ordinal } from "../lib/words.js";
+import { counted, isComing, isIn, isolated, isOver, ordinal } from "../lib/words.js";
 import { isPast } from "./agenda.js";
 
 const COUNTDOWN_MS = 30 * 60_000;
@@ -56,7 +56,7 @@ function callOf(engagement, turn, msUntil) {
 /** What is worth a passing notice, if anything. `before` is undefined for a new engagement. */
 export function newsOf(before, engagement) {
   const { entry, state, stateReason } = engagement;
-  const name = `\u2068${engagement.name}\u2069`;
+  const name = isolated(engagement.name);
   if (before && isPast(before) && isPast(engagement)) return null;
   if (state === "TOURNAMENT_STATE_CANCELLED") return `${name} is cancelled. ${stateReason}`;
   if (entry.state !== before?.entry.state) {

@@ -9,7 +9,7 @@ import { h } from "../lib/dom.js";
 import { save } from "../lib/files.js";
 import { choice } from "../lib/forms.js";
 import { named, tellApart } from "../lib/lists.js";
-import { isOver } from "../lib/words.js";
+import { isolated, isOver } from "../lib/words.js";
 import { channelWords } from "./channels.js";
 
 /** Lists `speakers` and those who are muted. Each button closes the dialog. */
@@ -50,7 +50,7 @@ export async function chatOptions(chat, tournament, speakers) {
 async function setMute(chat, { accountId, name }, isMuted) {
   if (!(await attempt(insist(`ChatService/${isMuted ? "Mute" : "Unmute"}`, { accountId })))) return;
   if (isMuted) chat.forget(accountId);
-  notice(`\u2068${name}\u2069 is ${isMuted ? "muted" : "heard again"}.`);
+  notice(`${isolated(name)} is ${isMuted ? "muted" : "heard again"}.`);
 }
 
 async function saveChat(chat) {
@@ -69,17 +69,17 @@ async function silence(tournament, { accountId, name }) {
     ["", "Silence them. They still hear"],
     ["lift", "Let them speak again"],
   ];
-  await direct(tournament.id, "DirectorService/SilencePlayer", {
+  await direct({ tournamentId: tournament.id }, "DirectorService/SilencePlayer", {
     title: `Silence ${name}?`,
     verb: "Confirm",
     content: choice("In this tournament", { name: "lift", value: "" }, ways),
     request: ({ lift }) => ({ member: { accountId }, lift: Boolean(lift) }),
-    done: ({ lift }) => `\u2068${name}\u2069 ${lift ? "may speak again" : "is silenced"}.`,
+    done: ({ lift }) => `${isolated(name)} ${lift ? "may speak again" : "is silenced"}.`,
   });
 }
 
 function switchChat({ id, chatOff }) {
-  return direct(id, "DirectorService/SetChat", {
+  return direct({ tournamentId: id }, "DirectorService/SetChat", {
     title: `Turn chat ${chatOff ? "on" : "off"}?`,
     verb: `Turn it ${chatOff ? "on" : "off"}`,
     content: !chatOff && h("p", "The lines so far stay, and you can still announce."),

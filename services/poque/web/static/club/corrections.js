@@ -1,20 +1,18 @@
 // Putting a finished tournament right. The platform says what each correction will change before it is made.
 
-import { call, insist, Refusal } from "../lib/api.js";
-import { attempt, notice } from "../lib/dialogs.js";
+import { call, insist, Refusal, sender } from "../lib/api.js";
+import { attempt, notice, workIn } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { ledger, linkedName, named, nameWords, Pages } from "../lib/lists.js";
 import { figure, isOver, ordinal } from "../lib/words.js";
 import { momentCell, signed } from "../pieces/figures.js";
-import { Amount, reason, sender } from "./books/asking.js";
-import { tournamentTitle } from "./books/tournaments.js";
+import { Amount, publicReason } from "./books/asking.js";
 import { showInClub } from "./frame.js";
-import { workIn } from "./members/dialog.js";
+import { tournamentTitle } from "./tournaments.js";
 
 const isDisqualified = (entry) => entry.state === "ENTRY_STATE_DISQUALIFIED";
 const placeWords = (entry) => (isDisqualified(entry) ? "Disqualified" : ordinal(entry.place));
-const publicReason = () => reason("Every member can read it.", { required: true });
 
 export async function correctionsPage({ show }, tournamentId) {
   const entries = new Pages("LobbyService/ListEntries", "entries", { tournamentId });
@@ -129,7 +127,7 @@ async function confirmForGood({ title, words, verb, kind, method, request }) {
   return workIn(title, {
     draw: () => [
       h("p.typed", words, " ", h("strong", "It cannot be undone.")),
-      publicReason(),
+      publicReason({ required: true }),
       changesTable(shown),
     ],
     verb: () => verb,
@@ -179,7 +177,7 @@ function adjust(entry) {
         `For ${nameWords(entry)}. Places, prizes and season points stay. To undo it, make its opposite.`,
       ),
       amount.fields(paint),
-      publicReason(),
+      publicReason({ required: true }),
       h(
         "p",
         { role: "status" },

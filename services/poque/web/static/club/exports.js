@@ -2,15 +2,15 @@
 
 import { attempt, notice } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
-import { save } from "../lib/files.js";
+import { fileName, save } from "../lib/files.js";
 import { choice, field, tick } from "../lib/forms.js";
 import { everything, pagesOf } from "../lib/lists.js";
 import { counted, figure, isOver } from "../lib/words.js";
 import { THE_HOUSE } from "./books/account.js";
-import { fileName, saveFile } from "./books/files.js";
-import { pickTournaments, tournamentTitle } from "./books/tournaments.js";
+import { saveFile } from "./books/files.js";
 import { showInClub } from "./frame.js";
 import { pickMembers } from "./members/picker.js";
+import { pickTournaments, tournamentTitle } from "./tournaments.js";
 
 const HANDS_A_CALL = 100;
 const CARDS = {

@@ -5,8 +5,8 @@ import { h } from "../lib/dom.js";
 import { choice, field } from "../lib/forms.js";
 import { everything } from "../lib/lists.js";
 import { caveats, reportOn } from "./books/odd-pairs.js";
-import { FINISHED, pickTournaments, tournamentTitle } from "./books/tournaments.js";
 import { showInClub } from "./frame.js";
+import { FINISHED, pickTournaments, tournamentTitle } from "./tournaments.js";
 
 const PATIENCE_MS = 600_000;
 // The platform works for 15 seconds before it says that it is busy.

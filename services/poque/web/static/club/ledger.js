@@ -2,18 +2,19 @@
 
 import { attempt } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
-import { choice, field } from "../lib/forms.js";
+import { choice } from "../lib/forms.js";
 import { to } from "../lib/links.js";
 import { ledger, linkedName, pagesOf, tellApart } from "../lib/lists.js";
+import { matching, searchField } from "../lib/search.js";
 import { counted, figure } from "../lib/words.js";
-import { terms } from "../pieces/figures.js";
+import { termList } from "../pieces/figures.js";
 import { ledgerLines, ledgerOf } from "../pieces/ledger-lines.js";
-import { showMore } from "../pieces/switcher.js";
+import { showMore } from "../pieces/pager.js";
 import { accountButtons, adjustBalance, THE_HOUSE } from "./books/account.js";
 import { saveFile } from "./books/files.js";
-import { FINISHED, pickTournaments } from "./books/tournaments.js";
 import { showInClub } from "./frame.js";
-import { matching, titleOf } from "./members/directory.js";
+import { titleOf } from "./members/directory.js";
+import { FINISHED, pickTournaments } from "./tournaments.js";
 
 const ROWS_A_PRESS = 50;
 const ORDERS = {
@@ -76,10 +77,10 @@ export async function ledgerPage({ show }) {
       paint();
     };
     const orders = Object.entries(ORDERS).map(([key, [words]]) => [key, words]);
-    const search = { name: "search", type: "search", maxlength: 200, value: typed, autocomplete: "off" };
+
     return h(
       "section",
-      terms([
+      termList([
         ["All members", figure(members.reduce((sum, each) => sum + each.balance, 0))],
         ["The house", figure(houseBalance)],
         ["In events not yet over", figure(inPlay)],
@@ -96,7 +97,7 @@ export async function ledgerPage({ show }) {
       ),
       h(
         "div.fields",
-        field("Search", { ...search, oninput: change((value) => (typed = value)) }),
+        searchField({ value: typed, oninput: change((value) => (typed = value)) }),
         choice(
           "Order",
           { name: "order", value: order, onchange: change((value) => (order = value)) },

@@ -5,6 +5,7 @@ import { h } from "../lib/dom.js";
 import { ledger } from "../lib/lists.js";
 import { msOf, timeOfDay } from "../lib/time.js";
 import { counted, figure } from "../lib/words.js";
+import { termList } from "../pieces/figures.js";
 import { showInClub } from "./frame.js";
 import { PublicReading } from "./public-reading.js";
 
@@ -120,10 +121,7 @@ function figures({ redis, openTables, archiveBacklog, lastBackupAge }) {
     ],
     redis && ["Redis", [redis.version, redis.dataFormat && `, data of format ${redis.dataFormat}`]],
   ];
-  return h(
-    "dl.terms",
-    rows.filter(Boolean).map(([term, value]) => h("div", h("dt", term), h("dd", value))),
-  );
+  return termList(rows);
 }
 
 function services(all) {

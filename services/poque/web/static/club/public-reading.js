@@ -1,9 +1,8 @@
 // Whether a visitor with no token may read the lobby, clocks and standings.
 
 import { call, insist } from "../lib/api.js";
-import { attempt } from "../lib/dialogs.js";
+import { attempt, workIn } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
-import { workIn } from "./members/dialog.js";
 
 const SHOWN =
   "the lobby, clocks, standings and ratings, with members' names, chips and prizes, and what directors announce";

@@ -1,13 +1,13 @@
 // The director's acts that ask for something first. Each resolves when its dialog has closed.
 
 import { pickMembers } from "../club/members/picker.js";
+import { call, unheeded } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { field } from "../lib/forms.js";
 import { msOf } from "../lib/time.js";
-import { counted, isInBreak, isLive, isOver } from "../lib/words.js";
+import { counted, isInBreak, isLive, isolated, isOver, priceOf } from "../lib/words.js";
 import { direct } from "./asking.js";
 
-const STRATEGIES = ["book", "sharp", "caller", "random"];
 const DAY_S = 86_400;
 const MOST_LEVELS = 200;
 
@@ -36,35 +36,38 @@ export function actsFor(tournament) {
 
 export function announceTo({ id }) {
   const hint = "At most 1,000 characters. It stays on the clock until the next.";
-  return direct(id, "DirectorService/Announce", {
+  return direct({ tournamentId: id }, "DirectorService/Announce", {
     title: "An announcement",
     verb: "Announce",
     content: field("To everyone", { name: "text", required: true, autocomplete: "off" }, { hint }),
   });
 }
 
-async function addPlayer({ id, settings: { prizes } }) {
+async function addPlayer({ id, settings }) {
   const [member] = (await pickMembers("Add a player")) ?? [];
   if (!member) return;
-  const price = counted(prizes.buyIn + prizes.fee + prizes.bounty, "point");
-  await direct(id, "DirectorService/AddPlayer", {
+  const price = counted(priceOf(settings), "point");
+  await direct({ tournamentId: id }, "DirectorService/AddPlayer", {
     title: `Enter ${member.name}?`,
     verb: `Enter for ${price}`,
     content: h("p", `They are charged ${price}, whether or not they were invited.`),
     request: () => ({ member: { accountId: member.id } }),
-    done: () => `\u2068${member.name}\u2069 is entered.`,
+    done: () => `${isolated(member.name)} is entered.`,
   });
 }
 
-function addBots({ id, settings }) {
+async function addBots({ id, settings }) {
+  const options = await call("CheckService/GetDraftOptions").catch(unheeded);
+  const installed = options?.settings.find(({ key }) => key === "house_bots.strategy").choices ?? [];
+  const names = installed.map(({ value }) => value);
   const strategy = {
     name: "strategy",
     list: "strategies",
     placeholder: settings.houseBots.strategy,
     maxlength: 100,
   };
-  const hint = `${STRATEGIES.join(", ")}, or one that the operator has installed.`;
-  return direct(id, "DirectorService/AddHouseBots", {
+  const hint = names.length > 0 && `One of ${names.join(", ")}.`;
+  return direct({ tournamentId: id }, "DirectorService/AddHouseBots", {
     title: "House bots",
     verb: "Add bots",
     content: [
@@ -73,7 +76,7 @@ function addBots({ id, settings }) {
       h(
         "datalist",
         { id: "strategies" },
-        STRATEGIES.map((each) => h("option", each)),
+        names.map((each) => h("option", each)),
       ),
     ],
     request: (fields) => ({ count: Number(fields.count), strategy: fields.strategy.trim() }),
@@ -96,7 +99,7 @@ function extendEntries(tournament) {
       { min: last, max: MOST_LEVELS, value: last },
       `Now ${last}.`,
     );
-  return direct(tournament.id, "LiveDirectorService/ExtendEntries", {
+  return direct({ tournamentId: tournament.id }, "LiveDirectorService/ExtendEntries", {
     title: "Extend entries",
     verb: "Extend",
     content: periods.map(input),
@@ -111,7 +114,7 @@ function addTime(tournament) {
   const inTime = isTimed(tournament);
   const most = inTime ? (7 * DAY_S) / 60 : 1_000_000;
   const range = { min: -most, max: most, step: inTime ? "any" : 1 };
-  return direct(tournament.id, "DirectorService/AddTime", {
+  return direct({ tournamentId: tournament.id }, "DirectorService/AddTime", {
     title: `Lengthen the ${isInBreak(tournament) ? "break" : "level"}`,
     verb: "Add",
     content: number(inTime ? "Minutes" : "Hands", "amount", range, "With a minus, it is taken off."),
@@ -121,7 +124,7 @@ function addTime(tournament) {
 
 function setLevel({ id, clock }) {
   const range = { min: 1, max: 10_000, value: clock.level.number };
-  return direct(id, "DirectorService/SetLevel", {
+  return direct({ tournamentId: id }, "DirectorService/SetLevel", {
     title: "Set the level",
     verb: "Set",
     content: number("Level", "level", range, "It begins afresh, from each table's next hand."),
@@ -131,7 +134,7 @@ function setLevel({ id, clock }) {
 
 function setTurnClock({ id, settings: { clock } }) {
   const range = (duration) => ({ min: 0, max: DAY_S, step: "any", value: msOf(duration) / 1000 });
-  return direct(id, "LiveDirectorService/SetTurnClock", {
+  return direct({ tournamentId: id }, "LiveDirectorService/SetTurnClock", {
     title: "The turn clock",
     verb: "Set",
     content: [
@@ -148,7 +151,7 @@ function setTurnClock({ id, settings: { clock } }) {
 }
 
 function pauseFor({ id }) {
-  return direct(id, "DirectorService/PauseTournament", {
+  return direct({ tournamentId: id }, "DirectorService/PauseTournament", {
     title: "Pause play?",
     verb: "Pause",
     content: h("p", "Each table finishes its hand. The reason is shown to everyone."),
@@ -156,7 +159,7 @@ function pauseFor({ id }) {
 }
 
 function cancel({ id }) {
-  return direct(id, "DirectorService/CancelTournament", {
+  return direct({ tournamentId: id }, "DirectorService/CancelTournament", {
     title: "Cancel the event?",
     verb: "Cancel the event",
     content: h("p", "There will be no places, and every buy-in goes back. This cannot be undone."),

@@ -1,9 +1,9 @@
 // Who is connected now, and taking out or putting back those who never were.
 
 import { h } from "../lib/dom.js";
-import { ledger, named, nameWords, tellApart } from "../lib/lists.js";
+import { ledger, named, tellApart } from "../lib/lists.js";
 import { figure } from "../lib/words.js";
-import { direct } from "./asking.js";
+import { entryButton } from "./asking.js";
 
 export function rollCall({ items, answer }, { changed }) {
   const { noShowsLevel, totalSize } = answer;
@@ -38,12 +38,5 @@ function noShowButton({ entry, hasConnected }, changed) {
   const [verb, method, terms] = entry.noShow
     ? ["Put back", "PutBackNoShow", "They pay for an entry again, and have a full stack."]
     : ["Remove", "RemoveNoShow", "As a no-show they have back all that they paid, and no place."];
-  const onclick = () =>
-    direct(entry.tournamentId, `LiveDirectorService/${method}`, {
-      title: `${verb} ${nameWords(entry)}?`,
-      verb,
-      content: h("p", terms),
-      request: () => ({ entry: entry.number }),
-    }).then(changed);
-  return h("button.small", { guard: `${verb} ${entry.number}`, onclick }, verb);
+  return entryButton(entry, verb, `LiveDirectorService/${method}`, terms, changed);
 }

@@ -23,6 +23,11 @@ export class Refusal extends Error {
   }
 }
 
+/** Catches the refusal of a call that the viewer did not ask for, and can do without. */
+export function unheeded(error) {
+  if (!(error instanceof Refusal)) throw error;
+}
+
 export function randomText() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -51,6 +56,18 @@ export async function insist(method, request) {
 /** A change, which its request id makes safe to repeat. */
 export function command(method, request) {
   return insist(method, { ...request, requestId: randomText() });
+}
+
+/** Like `command`, but the same change sent again keeps its id, so a second press after a lost answer is safe. */
+export function sender() {
+  let [sent, requestId] = [];
+  return async (method, request) => {
+    const change = JSON.stringify([method, request]);
+    if (change !== sent) [sent, requestId] = [change, randomText()];
+    const answer = await insist(method, { ...request, requestId });
+    sent = undefined;
+    return answer;
+  };
 }
 
 /** Hands on each message's events until the tournament ends, resuming from the cursor after any loss. */

@@ -59,33 +59,83 @@ export async function attempt(answer) {
 }
 
 export function tell(title, ...content) {
-  return open(title, content, [h("button", { autofocus: true, guard: true }, "Close")]);
+  const close = h("button", { autofocus: true, guard: true }, "Close");
+  return open(title, (dialog) =>
+    render(dialog, h("form", { method: "dialog" }, h("h2", title), content, h("div.row.end", close))),
+  );
 }
 
 /** The form's fields by name, or null if the viewer thought better of it. */
 export function ask(title, verb, ...content) {
-  const back = h(
-    "button",
-    { type: "button", onclick: (event) => event.target.closest("dialog").close() },
-    "Back",
-  );
-  return open(title, content, [back, h("button.brass", { value: "yes", guard: true }, verb)]);
+  return workIn(title, { draw: () => content, verb: () => verb, act: (fields) => fields });
 }
 
-function open(title, content, buttons) {
+/**
+ * A form that stays open while its work is done, so that a refusal loses nothing that was typed. `draw(paint)`
+ * gives the content, and `act(fields)` does the work. Resolves to what `act` returns, or to null if the viewer
+ * goes back. The button says `verb()`, and is disabled while that is empty.
+ */
+export async function workIn(title, { draw, verb, act }) {
+  let [dialog, outcome, problem, isBusy] = [null, null, "", false];
+
+  async function onsubmit(event) {
+    event.preventDefault();
+    if (isBusy || !verb()) return;
+    [problem, isBusy] = ["", true];
+    paint();
+    try {
+      outcome = await act(Object.fromEntries(new FormData(event.target)));
+      dialog.close();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      problem = error.message;
+    } finally {
+      isBusy = false;
+      paint();
+    }
+  }
+
+  function oninput({ currentTarget: form }) {
+    // One who has typed has seen the dialog, and may press Enter at once.
+    form.querySelector(":scope > .row > .brass").removeAttribute("aria-disabled");
+    if (!problem) return;
+    problem = "";
+    // Later, so that a field's own `change` is heard before its old value is drawn again.
+    setTimeout(paint);
+  }
+
+  function paint() {
+    const buttons = h(
+      "div.row.end",
+      h("button", { type: "button", disabled: isBusy, onclick: () => dialog.close() }, "Back"),
+      h("button.brass", { guard: title, disabled: !verb() }, verb() || "Choose"),
+    );
+    const refused = problem && h("p.problem.typed", { role: "alert" }, problem);
+    const content = [h("h2", title), h("div.spaced", draw(paint)), refused, buttons];
+    render(dialog, h("form", { onsubmit, oninput }, content));
+  }
+
+  await open(title, (made) => {
+    dialog = made;
+    dialog.oncancel = (event) => {
+      if (isBusy) event.preventDefault();
+    };
+    paint();
+  });
+  return outcome;
+}
+
+/** Resolves once it has closed. A button that fetches first may be pressed twice, and opens only one. */
+async function open(title, fill) {
+  const isSame = (other) => other.getAttribute("aria-label") === title;
+  if ([...document.querySelectorAll("dialog[open]")].some(isSame)) return;
   const dialog = document.createElement("dialog");
   dialog.className = "sheet";
   dialog.setAttribute("aria-label", title);
-  render(dialog, h("form", { method: "dialog" }, h("h2", title), content, h("div.row.end", buttons)));
-  // One who has typed has seen the dialog, and may press Enter at once.
-  dialog.oninput = () => dialog.querySelector("[value=yes]")?.removeAttribute("aria-disabled");
+  fill(dialog);
   document.body.append(dialog);
   dialog.showModal();
   dialog.scrollTop = 0;
-  return new Promise((resolve) => {
-    dialog.onclose = () => {
-      resolve(dialog.returnValue ? Object.fromEntries(new FormData(dialog.firstChild)) : null);
-      dialog.remove();
-    };
-  });
+  await new Promise((resolve) => (dialog.onclose = resolve));
+  dialog.remove();
 }

@@ -1,5 +1,6 @@
 // The token and the viewer's preferences. A tab keeps the token that it began with, so two people can
 // share a browser; a new tab takes the one last signed in with.
+import { read, write } from "./storage.js";
 
 const TOKEN = "poque.token";
 let held = read("sessionStorage", TOKEN) ?? read("localStorage", TOKEN) ?? "";
@@ -48,22 +49,4 @@ export function remember(name, value) {
 
 export function recall(name, byDefault) {
   return JSON.parse(read("localStorage", `poque.${name}`)) ?? byDefault;
-}
-
-// A browser may forbid storage. The room then works until the page is reloaded.
-function read(storage, key) {
-  try {
-    return window[storage].getItem(key);
-  } catch {
-    return null;
-  }
-}
-
-function write(storage, key, value) {
-  try {
-    if (value) window[storage].setItem(key, value);
-    else window[storage].removeItem(key);
-  } catch {
-    // As above.
-  }
 }

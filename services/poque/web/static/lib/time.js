@@ -28,6 +28,24 @@ export function dayAndTime(timestamp) {
   return new Date(timestamp).toLocaleString(undefined, { ...day, ...time });
 }
 
+/** A night's date, such as "2027-03-07", which is the same in every zone. */
+export function dateWords(date, { withYear = true } = {}) {
+  const parts = { day: "numeric", month: "short", year: withYear ? "numeric" : undefined };
+  return date && new Date(`${date}T00:00Z`).toLocaleDateString(undefined, { ...parts, timeZone: "UTC" });
+}
+
+/** By the clocks of an event's own zone, as its schedule is. */
+export function timeIn(zone, timestamp) {
+  const day = { weekday: "short", day: "numeric", month: "short", year: "numeric" };
+  const style = { ...day, hour: "numeric", minute: "2-digit", timeZoneName: "short" };
+  try {
+    return new Date(timestamp).toLocaleString(undefined, { ...style, timeZone: zone });
+  } catch {
+    // The browser may know fewer zones than the server.
+    return new Date(timestamp).toLocaleString(undefined, style);
+  }
+}
+
 export function timeOfDay(timestamp) {
   return new Date(timestamp).toLocaleTimeString();
 }

@@ -7,6 +7,9 @@ export const figure = (amount) => amount.toLocaleString();
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+/** Keeps a name in a right-to-left script from reordering its sentence. */
+export const isolated = (name) => `\u2068${name}\u2069`;
+
 export function ordinal(place) {
   const ending = { one: "st", two: "nd", few: "rd" }[
     new Intl.PluralRules("en", { type: "ordinal" }).select(place)
@@ -40,6 +43,11 @@ const blindName = (game) => (game.opening === "button" ? "button blind" : "blind
 export function handWords({ description, lowDescription }) {
   return [description, lowDescription].filter(Boolean).join("; ");
 }
+
+/** What an entry or a re-entry costs in all. */
+export const priceOf = ({ prizes: { buyIn = 0, fee, bounty } }) => buyIn + fee + bounty;
+
+export const purchaseWords = ({ chips, cost }) => `${counted(chips, "chip")} for ${counted(cost, "point")}`;
 
 export const isComing = (tournament) => tournament.state === "TOURNAMENT_STATE_REGISTERING";
 export const isOver = (tournament) => /FINISHED|CANCELLED/.test(tournament.state);

@@ -1,12 +1,11 @@
 // The director's buttons. Hiding them from others is a courtesy: it is the gateway that refuses.
 
 import { actsFor, announceTo, isTimed } from "../directing/acts.js";
-import { direct } from "../directing/asking.js";
+import { entryButton } from "../directing/asking.js";
 import { command } from "../lib/api.js";
 import { attempt, tell } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
-import { nameWords } from "../lib/lists.js";
 import { isComing, isIn, isLive, isOver } from "../lib/words.js";
 
 // The acts that have been sent, and whose outcome is not yet on the page.
@@ -60,16 +59,8 @@ export function directorButtons(tournament, changed, { isBrief = false } = {}) {
 }
 
 export function removalButtons(entry, changed) {
-  const remove = (verb, method, terms) => {
-    const onclick = () =>
-      direct(entry.tournamentId, `DirectorService/${method}`, {
-        title: `${verb} ${nameWords(entry)}?`,
-        verb,
-        content: h("p", terms),
-        request: () => ({ entry: entry.number }),
-      }).then(changed);
-    return h("button.small", { guard: entry.number, onclick }, verb);
-  };
+  const remove = (verb, method, terms) =>
+    entryButton(entry, verb, `DirectorService/${method}`, terms, changed);
   const isWaiting = entry.state === "ENTRY_STATE_REGISTERED";
   const leaves = isWaiting
     ? "They have their buy-in back."

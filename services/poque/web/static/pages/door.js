@@ -1,7 +1,8 @@
 // Signing in, and signing up where the operator allows it.
 
 import { call, Refusal } from "../lib/api.js";
-import { notice, tell } from "../lib/dialogs.js";
+import { copyAndSay } from "../lib/clipboard.js";
+import { tell } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { tokenIn } from "../lib/session.js";
 import { card } from "../pieces/cards.js";
@@ -33,11 +34,7 @@ export function doorPage({ show, signIn }, problem = "") {
     const { token } = await call("AccountService/SignUp", { name: name.trim() });
     signIn(token);
     const link = `${location.origin}${location.pathname}#token=${token}`;
-    const copy = () =>
-      navigator.clipboard.writeText(link).then(
-        () => notice("The link is copied."),
-        () => notice("It could not be copied. Select it, and copy it yourself."),
-      );
+    const copy = () => copyAndSay(link, "The link is");
     tell(
       "Keep this link",
       h(
@@ -45,7 +42,7 @@ export function doorPage({ show, signIn }, problem = "") {
         "It is your key to the room, on any device. Whoever has it can play as you, and it is shown only once.",
       ),
       h("p.secret", link),
-      Boolean(navigator.clipboard) && h("button", { type: "button", onclick: copy }, "Copy the link"),
+      h("button", { type: "button", onclick: copy }, "Copy the link"),
     );
   });
   const form = (onsubmit, label, field, verb) =>

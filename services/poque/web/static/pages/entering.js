@@ -5,17 +5,17 @@ import { attempt } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { token } from "../lib/session.js";
-import { counted, figure, isComing, isIn, isOver } from "../lib/words.js";
+import { counted, figure, isComing, isIn, isOver, priceOf } from "../lib/words.js";
 
 // The tournaments that have been asked something and have not answered.
 const asked = new Set();
 
 /** What an entry or a re-entry costs, such as "12 points: buy-in 10, fee 1, bounty 1". */
 export function priceWords({ settings }) {
-  const { buyIn = 0, fee, bounty } = settings.prizes;
+  const { buyIn, fee, bounty } = settings.prizes;
   const parts = Object.entries({ "buy-in": buyIn, fee, bounty }).filter(([, points]) => points);
   if (!parts.length) return "Free";
-  const price = counted(buyIn + fee + bounty, "point");
+  const price = counted(priceOf(settings), "point");
   if (!fee && !bounty) return price;
   return `${price}: ${parts.map(([part, points]) => `${part} ${figure(points)}`).join(", ")}`;
 }

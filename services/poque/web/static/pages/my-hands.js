@@ -1,6 +1,6 @@
 // The viewer's own hands, from every table and tournament.
 
-import { call, Refusal } from "../lib/api.js";
+import { call, unheeded } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { choice } from "../lib/forms.js";
@@ -42,13 +42,10 @@ export async function myHandsPage({ show, signal, account }) {
 
   // The hands themselves name the tournaments that are not finished, and will do if this fails.
   const offerResults = async () => {
-    const { results } = await call("SeasonService/ListMemberResults", { pageSize: OFFERED_RESULTS }).catch(
-      (error) => {
-        if (!(error instanceof Refusal)) throw error;
-        return { results: [] };
-      },
-    );
-    for (const result of results) if (result.tournamentId) tournaments.set(result.tournamentId, result);
+    const request = { pageSize: OFFERED_RESULTS };
+    const answer = await call("SeasonService/ListMemberResults", request).catch(unheeded);
+    for (const result of answer?.results ?? [])
+      if (result.tournamentId) tournaments.set(result.tournamentId, result);
     hands.paint();
   };
   await Promise.all([offerResults(), keepFresh(signal, () => hands.load().then(hands.paint))]);

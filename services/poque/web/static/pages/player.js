@@ -5,9 +5,10 @@ import { call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { ledger, Pages } from "../lib/lists.js";
+import { dateWords } from "../lib/time.js";
 import { counted, figure, ordinal } from "../lib/words.js";
 import { lineChart, stepSlider } from "../pieces/chart.js";
-import { dateWords, tenths, terms } from "../pieces/figures.js";
+import { tenths, termList } from "../pieces/figures.js";
 import { ledgerLines, ledgerOf } from "../pieces/ledger-lines.js";
 
 const RESULTS = "SeasonService/ListMemberResults";
@@ -65,7 +66,7 @@ export async function playerPage({ show, account }, accountId) {
 }
 
 function sums({ rating, played, wins, cashes, bestPlace, prizes, bounties, knockouts }) {
-  return terms([
+  return termList([
     ["Rating", tenths(rating)],
     ["Played", figure(played)],
     ["Wins", figure(wins)],

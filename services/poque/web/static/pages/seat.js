@@ -1,7 +1,7 @@
 // A player's own seat. One stream follows him from table to table until the tournament ends.
 
 import { stayAwake } from "../calls/awake.js";
-import { abilities, call, follow, insist, randomText } from "../lib/api.js";
+import { abilities, call, follow, insist, randomText, unheeded } from "../lib/api.js";
 import { announce, attempt } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
@@ -17,7 +17,7 @@ import { Holding } from "../table/holding.js";
 import { listenForKeys, turnTo } from "../table/keys.js";
 import { noteTurn } from "../table/last-hand.js";
 import { betweenTurns, pressingOffer } from "../table/offers.js";
-import { OwnEntry, unheeded } from "../table/own-entry.js";
+import { OwnEntry } from "../table/own-entry.js";
 import { Room } from "../table/room.js";
 import { Pacer } from "../table/run-out.js";
 import { dealWords, resultWords, turnWords } from "../table/spoken.js";

@@ -2,7 +2,7 @@
 
 import { Chat } from "../chat/panel.js";
 import { isDirector } from "../lib/accounts.js";
-import { Refusal } from "../lib/api.js";
+import { Refusal, unheeded } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
@@ -188,8 +188,4 @@ function standingWords(tournament) {
 function ownWords(entry) {
   const prize = entry.prize > 0 ? `, with ${words.counted(entry.prize, "point")}` : "";
   return words.entryWords(entry).toLowerCase() + prize;
-}
-
-function unheeded(error) {
-  if (!(error instanceof Refusal)) throw error;
 }

@@ -1,6 +1,7 @@
 // Points, ratings and dates as the club's tables give them.
 
 import { h } from "../lib/dom.js";
+import { dateWords } from "../lib/time.js";
 
 export const signed = (points) => points.toLocaleString(undefined, { signDisplay: "exceptZero" });
 
@@ -8,12 +9,6 @@ export function tenths(rating) {
   // Adding zero leaves no minus on a rating that rounds to nothing.
   const rounded = Math.round(rating * 10) / 10 + 0;
   return rounded.toLocaleString(undefined, { minimumFractionDigits: 1 });
-}
-
-/** A night's date, such as "2027-03-07", which is the same in every zone. */
-export function dateWords(date, { withYear = true } = {}) {
-  const parts = { day: "numeric", month: "short", year: withYear ? "numeric" : undefined };
-  return date && new Date(`${date}T00:00Z`).toLocaleDateString(undefined, { ...parts, timeZone: "UTC" });
 }
 
 export const dateCell = (date) => h("time.unbroken", { datetime: date }, dateWords(date));
@@ -24,7 +19,7 @@ export function momentCell(timestamp) {
 }
 
 /** Pairs of a term and its value. A false pair is left out. */
-export function terms(pairs) {
+export function termList(pairs) {
   const term = ([name, value]) => h("div", h("dt", name), h("dd.typed", value));
   return h("dl.terms", pairs.filter(Boolean).map(term));
 }

@@ -3,8 +3,9 @@
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { ledger, Pages } from "../lib/lists.js";
+import { dateWords } from "../lib/time.js";
 import { capital } from "../lib/words.js";
-import { dateWords, momentCell, signed } from "./figures.js";
+import { momentCell, signed } from "./figures.js";
 
 const LINES_A_PAGE = 20;
 const HYPHENED = ["buy-in", "re-entry", "add-on"];

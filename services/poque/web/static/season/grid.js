@@ -3,8 +3,9 @@
 import { classes, h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { ledger, linkedName } from "../lib/lists.js";
+import { dateWords } from "../lib/time.js";
 import { counted, figure } from "../lib/words.js";
-import { dateCell, dateWords, signed } from "../pieces/figures.js";
+import { dateCell, signed } from "../pieces/figures.js";
 import { nightTitle, weightWords } from "./words.js";
 
 export const CELLS = { points: "Points", places: "Places", totals: "Running totals" };

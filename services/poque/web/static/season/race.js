@@ -3,9 +3,9 @@
 import { h } from "../lib/dom.js";
 import { choice } from "../lib/forms.js";
 import { named, nameWords } from "../lib/lists.js";
+import { dateWords } from "../lib/time.js";
 import { counted, figure } from "../lib/words.js";
 import { lineChart, penSample, stepSlider } from "../pieces/chart.js";
-import { dateWords } from "../pieces/figures.js";
 import { switcher } from "../pieces/switcher.js";
 import { nightTitle } from "./words.js";
 

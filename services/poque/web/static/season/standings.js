@@ -1,9 +1,9 @@
 // A season with its nights and as many of its rows as have been asked for.
 
-import { call, Refusal } from "../lib/api.js";
+import { call, unheeded } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
 import { tellApart } from "../lib/lists.js";
-import { showMore } from "../pieces/switcher.js";
+import { showMore } from "../pieces/pager.js";
 
 const ROWS_A_CALL = 600;
 const ROWS_A_PRESS = 100;
@@ -65,10 +65,5 @@ export class Standings {
 
 /** Undefined for a night that was brought in, or one in an archive that is down. */
 export async function tournamentIfAny(tournamentId) {
-  try {
-    return (await call("LobbyService/GetTournament", { tournamentId })).tournament;
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return undefined;
-  }
+  return (await call("LobbyService/GetTournament", { tournamentId }).catch(unheeded))?.tournament;
 }

@@ -1,7 +1,7 @@
 // A season's settings in words.
 
+import { dateWords } from "../lib/time.js";
 import { counted, figure } from "../lib/words.js";
-import { dateWords } from "../pieces/figures.js";
 
 /** By the API's names: what each is called, and what it gives for place p of n at a buy-in of b. */
 export const FORMULAS = {

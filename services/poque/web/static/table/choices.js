@@ -4,9 +4,9 @@ import { preferencesButton } from "../calls/preferences.js";
 import { h } from "../lib/dom.js";
 import { tick } from "../lib/forms.js";
 import { prefer, prefers } from "../lib/session.js";
-import { figure, isIn, isLive, isOver } from "../lib/words.js";
+import { figure, isIn, isLive, isOver, purchaseWords } from "../lib/words.js";
 import { mayProposeDeal, proposeDeal } from "./final-deal.js";
-import { mayAddOn, terms } from "./offers.js";
+import { mayAddOn } from "./offers.js";
 
 export function standingChoices(room, own) {
   const { tournament, view } = room;
@@ -17,8 +17,11 @@ export function standingChoices(room, own) {
   const { straddle, ageBlind, alwaysShow } = entry.choices;
   const mayRebuy = tournament.entriesOpen && entry.mayBuy?.rebuy && entry.state === "ENTRY_STATE_PLAYING";
   const buttons = [
-    mayRebuy && [`Rebuy ${terms(settings.rebuys)}`, () => own.request("Rebuy")],
-    mayAddOn(tournament, entry) && [`Add on ${terms(settings.addOn)}`, () => own.request("TakeAddOn")],
+    mayRebuy && [`Rebuy ${purchaseWords(settings.rebuys)}`, () => own.request("Rebuy")],
+    mayAddOn(tournament, entry) && [
+      `Add on ${purchaseWords(settings.addOn)}`,
+      () => own.request("TakeAddOn"),
+    ],
     mayProposeDeal(room) && ["Propose a final deal", () => proposeDeal(own)],
   ];
   // A button that comes or goes moves all the rest, and one that stays may be pressed to buy again.

@@ -1,8 +1,8 @@
 // The name of the hand that a player holds, as the evaluator gives it.
 
+import { unheeded } from "../lib/api.js";
 import { handSize } from "../lib/streets.js";
 import { capital, handWords } from "../lib/words.js";
-import { unheeded } from "./own-entry.js";
 import { rankHands } from "./ranking.js";
 
 export class Holding {

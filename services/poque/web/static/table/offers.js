@@ -2,7 +2,17 @@
 
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
-import { counted, entryWords, isComing, isIn, isLive, isOver, ordinal } from "../lib/words.js";
+import {
+  counted,
+  entryWords,
+  isComing,
+  isIn,
+  isLive,
+  isOver,
+  ordinal,
+  priceOf,
+  purchaseWords,
+} from "../lib/words.js";
 import { dealOnOffer, declineButton, proposal } from "./final-deal.js";
 
 /** The one matter that most needs the player, if any: its `name`, its `words` to announce, and its `controls`. */
@@ -49,7 +59,7 @@ export function pressingOffer(room, own) {
       [words, " ", h("span", { role: "timer" }, room.lapseWords(entry.rebuyDeadline))],
       button("button", "Decline", "DeclineRebuy", "and go out"),
       reEnter("button"),
-      button("button.brass", "Rebuy", "Rebuy", terms(settings.rebuys)),
+      button("button.brass", "Rebuy", "Rebuy", purchaseWords(settings.rebuys)),
     );
   }
   if (entry.state === "ENTRY_STATE_PLAYING" && !entry.table) {
@@ -78,7 +88,7 @@ export function betweenTurns(room, own, ahead) {
     const take = { guard: true, onclick: () => own.request("TakeAddOn") };
     above = line(
       "add-on",
-      h("button.small.brass", take, `Take the add-on: ${terms(tournament.settings.addOn)}`),
+      h("button.small.brass", take, `Take the add-on: ${purchaseWords(tournament.settings.addOn)}`),
     );
   }
   return h("div.controls", { key: "between", tabindex: -1 }, above, ahead.buttons() ?? h("div.deeds"));
@@ -94,6 +104,5 @@ function outcome(tournament, entry) {
 }
 
 export const mayAddOn = (tournament, entry) => tournament.entriesOpen && entry.mayBuy?.addOn;
-export const terms = ({ chips, cost }) => `${counted(chips, "chip")} for ${counted(cost, "point")}`;
-const reEntryTerms = ({ stack, prizes }) =>
-  terms({ chips: stack, cost: prizes.buyIn + prizes.fee + prizes.bounty });
+
+const reEntryTerms = (settings) => purchaseWords({ chips: settings.stack, cost: priceOf(settings) });

@@ -1,6 +1,6 @@
 // A player's entry, kept as the server has it, and what they ask of the tournament between turns.
 
-import { call, command, Refusal } from "../lib/api.js";
+import { call, command, unheeded } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
 import { isIn } from "../lib/words.js";
 
@@ -110,9 +110,4 @@ export class OwnEntry {
   #update(entry) {
     this.room.entry = { ...this.room.entry, ...entry };
   }
-}
-
-/** For calls that the player did not ask for, and can do without. */
-export function unheeded(error) {
-  if (!(error instanceof Refusal)) throw error;
 }

@@ -130,7 +130,7 @@ export class Room {
     return h(
       "div.room",
       this.#bar(view),
-      h("div.floor", felt(view, { ...options, turnMs, message, game: tournament.clock.level.game })),
+      h("div.floor", felt(view, { ...options, turnMs, message })),
       h(
         "div.rail",
         this.isConnected ? below : h("p.hint", { role: "alert" }, "The connection is lost. Trying again…"),

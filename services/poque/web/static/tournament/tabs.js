@@ -8,6 +8,7 @@ import { ledger, named, Pages, tellApart } from "../lib/lists.js";
 import { recordTime } from "../lib/time.js";
 import { counted, figure } from "../lib/words.js";
 import { MyHands } from "../pages/my-hands.js";
+import { switcher } from "../pieces/switcher.js";
 import { MOST_MATCHES, rounds } from "./rounds.js";
 import { seats } from "./seats.js";
 import { standings } from "./standings.js";
@@ -65,19 +66,17 @@ function tables({ items }, { live, account }) {
 function handsTab(page) {
   const all = paged("HistoryService/ListHands", "hands", hands, { newestFirst: true })(page);
   const mine = new MyHands(page.paint, page.live.tournamentId);
-  let shown = all;
-  const option = (text, list) => {
-    const onclick = () => {
-      shown = list;
-      page.reload();
-    };
-    return h("button.small", { "aria-pressed": shown === list, onclick }, text);
+  const lists = { all, mine };
+  let shown = "all";
+  const choose = (chosen) => {
+    shown = chosen;
+    page.reload();
   };
   return {
-    load: () => shown.load(),
+    load: () => lists[shown].load(),
     draw: () => [
-      page.live.entry && h("div.row.filter", option("All", all), option("Mine", mine)),
-      shown.draw(),
+      page.live.entry && switcher("Whose hands", { all: "All", mine: "Mine" }, shown, choose),
+      lists[shown].draw(),
     ],
   };
 }

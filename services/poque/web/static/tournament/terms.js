@@ -4,8 +4,9 @@ import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { lengthWords } from "../lib/time.js";
 import * as words from "../lib/words.js";
+import { termList } from "../pieces/figures.js";
 
-const { counted, figure, ordinal } = words;
+const { counted, figure, ordinal, purchaseWords } = words;
 const SHOWN_PRIZES = 200;
 const points = (amount) => counted(amount, "point");
 const toLevel = (level) => `to the end of level ${level}`;
@@ -36,18 +37,15 @@ export function terms(tournament, season) {
     "Plays for": satellite && words.seatsWords(tournament),
     "Late entry": entries.lateLevels > 0 && words.capital(toLevel(entries.lateLevels)),
     "Re-entry": entries.reEntries > 0 && `Up to ${entries.reEntries}, each at the price of an entry`,
-    Rebuys: rebuys?.most > 0 && `Up to ${rebuys.most} of ${purchase(rebuys)}, ${toLevel(rebuys.levels)}`,
-    "Add-on": addOn && `${purchase(addOn)}, after level ${rebuys.levels}`,
+    Rebuys: rebuys?.most > 0 && `Up to ${rebuys.most} of ${purchaseWords(rebuys)}, ${toLevel(rebuys.levels)}`,
+    "Add-on": addOn && `${purchaseWords(addOn)}, after level ${rebuys.levels}`,
     "No-shows":
       entries.noShows === "remove" && `Taken out and refunded after level ${Math.max(1, entries.lateLevels)}`,
     "House bots": botWords(settings.houseBots),
     Season: settings.season && seasonWords(settings.season, season),
   };
-  const row = ([term, value]) => value && h("div", h("dt", term), h("dd", value));
-  return h("dl.terms", Object.entries(rows).map(row));
+  return termList(Object.entries(rows).filter(([, value]) => value));
 }
-
-const purchase = ({ chips, cost }) => `${figure(chips)} chips for ${points(cost)}`;
 
 function formatWords({ format, seats, satellite }) {
   if (format === "shootout" && seats === 2) return "Heads-up bracket";

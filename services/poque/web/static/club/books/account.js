@@ -1,11 +1,11 @@
 // What a director does with one account's books.
 
-import { attempt, notice } from "../../lib/dialogs.js";
+import { sender } from "../../lib/api.js";
+import { attempt, notice, workIn } from "../../lib/dialogs.js";
 import { h } from "../../lib/dom.js";
 import { counted, figure } from "../../lib/words.js";
-import { workIn } from "../members/dialog.js";
 import { titleOf } from "../members/directory.js";
-import { Amount, reason, sender } from "./asking.js";
+import { Amount, reason } from "./asking.js";
 import { saveFile } from "./files.js";
 
 export const THE_HOUSE = { id: "house", name: "The house" };

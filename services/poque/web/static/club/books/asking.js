@@ -1,28 +1,15 @@
 // What the dialogs that change points have in common.
 
-import { insist, randomText, Refusal } from "../../lib/api.js";
+import { Refusal } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { choice, field, reasonField } from "../../lib/forms.js";
 
-const MOST_REASON = 500;
-
-/** Like `command`, but the same change sent again keeps its id, so a second press after a lost answer is safe. */
-export function sender() {
-  let [sent, requestId] = [];
-  return async (method, request) => {
-    const change = JSON.stringify([method, request]);
-    if (change !== sent) [sent, requestId] = [change, randomText()];
-    const answer = await insist(method, { ...request, requestId });
-    sent = undefined;
-    return answer;
-  };
+export function reason(hint, attributes) {
+  return [reasonField({ autocomplete: "off", ...attributes }), h("small.quiet.aside", hint)];
 }
 
-export function reason(hint, attributes) {
-  return [
-    reasonField({ maxlength: MOST_REASON, autocomplete: "off", ...attributes }),
-    h("small.quiet.aside", hint),
-  ];
+export function publicReason(attributes) {
+  return reason(`Every member can read it.${attributes?.required ? "" : " It may be empty."}`, attributes);
 }
 
 /** A number as it is typed, with a point or a comma before any decimals. NaN for anything else. */

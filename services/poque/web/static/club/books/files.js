@@ -2,17 +2,10 @@
 
 import { call } from "../../lib/api.js";
 import { attempt, notice } from "../../lib/dialogs.js";
-import { save } from "../../lib/files.js";
+import { fileName, save } from "../../lib/files.js";
 import { counted } from "../../lib/words.js";
 
-const MOST_NAME = 60;
 const WRITING_MS = 45_000;
-
-/** Any system can keep a file of this name. */
-export function fileName(title, what, ending) {
-  const words = [...title.replace(/[^\p{L}\p{M}\p{N}]+/gu, "-")].slice(0, MOST_NAME).join("");
-  return `${`${words}-${what}`.replace(/-+/g, "-").replace(/^-/, "")}.${ending}`;
-}
 
 /** `kind` and `id` are those of ExportFile, and `title` begins the file's name. */
 export async function saveFile(kind, id, title, options = {}) {

@@ -7,7 +7,7 @@ import { capital, counted, figure } from "../../lib/words.js";
 import { cardsInBrief } from "../../pieces/cards.js";
 import { tenths } from "../../pieces/figures.js";
 import { tournamentIfAny } from "../../season/standings.js";
-import { tournamentTitle } from "./tournaments.js";
+import { tournamentTitle } from "../tournaments.js";
 
 const DEEDS = {
   "folded-better": "folded the better hand",

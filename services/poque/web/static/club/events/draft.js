@@ -1,4 +1,5 @@
 // A draft is a tournament file as it was typed (see check.proto). A key is its steps, or those with dots between.
+import { read, write } from "../../lib/storage.js";
 
 export const stepsOf = (key) => (Array.isArray(key) ? key : key.split("."));
 
@@ -31,16 +32,10 @@ export function fingerprint(draft) {
 /** Unsaved work on this page, for as long as the tab is open. A browser may forbid that, or have no room. */
 export function shelfOf(account) {
   const key = `poque.draft ${account.id} ${location.hash}`;
-  const tried = (use) => {
-    try {
-      return use(sessionStorage);
-    } catch {
-      return null;
-    }
-  };
+
   return {
-    take: () => tried((storage) => JSON.parse(storage.getItem(key))),
-    keep: (work) => tried((storage) => storage.setItem(key, JSON.stringify(work))),
-    clear: () => tried((storage) => storage.removeItem(key)),
+    take: () => JSON.parse(read("sessionStorage", key)),
+    keep: (work) => write("sessionStorage", key, JSON.stringify(work)),
+    clear: () => write("sessionStorage", key, ""),
   };
 }

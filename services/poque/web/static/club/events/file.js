@@ -3,7 +3,7 @@
 import { call } from "../../lib/api.js";
 import { attempt, tell } from "../../lib/dialogs.js";
 import { h } from "../../lib/dom.js";
-import { bytesOf, save } from "../../lib/files.js";
+import { bytesOf, fileName, save } from "../../lib/files.js";
 
 const MOST_BYTES = 2 ** 20;
 
@@ -23,8 +23,7 @@ export function openFileButton(opened) {
 
 export async function saveFile(settings) {
   const { text } = await call("CheckService/WriteTournamentFile", { settings });
-  const name = settings.name.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
-  save(`${name.toLowerCase() || "event"}.toml`, text, "application/toml");
+  save(fileName(settings.name.toLowerCase(), "", "toml"), text, "application/toml");
 }
 
 export function sentences(lines) {

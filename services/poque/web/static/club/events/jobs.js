@@ -6,9 +6,9 @@
 import { call, command, insist, randomText, Refusal } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { to } from "../../lib/links.js";
+import { timeIn } from "../../lib/time.js";
 import { counted, isLive, isOver } from "../../lib/words.js";
 import { fingerprint } from "./draft.js";
-import { timeIn } from "./preview.js";
 import { EVERY_KIND } from "./schedule.js";
 
 const REPRICING = "If you change the price, each entrant has the old one back and pays the new.";

@@ -9,6 +9,7 @@ import { everything, keepFresh, Pages } from "../../lib/lists.js";
 import { dayAndTime } from "../../lib/time.js";
 import { counted, isComing, isLive, isOver, stateWords } from "../../lib/words.js";
 import { showInClub } from "../frame.js";
+import { NOT_OVER, OVER } from "../tournaments.js";
 import { scheduleWords } from "./cron.js";
 import { spellGame } from "./levels.js";
 import { skipNext } from "./nights.js";
@@ -17,16 +18,13 @@ import { telling } from "./telling.js";
 const PAST_SHOWN = 10;
 const FIRST_ACCOUNTS = 20;
 
-const listOf = (names, size) => {
-  const states = names.map((name) => `TOURNAMENT_STATE_${name}`);
-  return new Pages("LobbyService/ListTournaments", "tournaments", { states }, size);
-};
+const listOf = (states, size) => new Pages("LobbyService/ListTournaments", "tournaments", { states }, size);
 const isCancelled = ({ state }) => state === "TOURNAMENT_STATE_CANCELLED";
 const link = (href, words) => h("a.button.small", { href }, words);
 
 export async function eventsPage({ show, signal }) {
-  const current = listOf(["REGISTERING", "RUNNING", "ON_BREAK", "PAUSED"]);
-  const past = listOf(["FINISHED", "CANCELLED"], PAST_SHOWN);
+  const current = listOf(NOT_OVER);
+  const past = listOf(OVER, PAST_SHOWN);
   let [series, pastWords, known] = [[], "Loading…", null];
   const [drawTelling, { accounts, nextPageToken }] = await Promise.all([
     telling(paint),

@@ -1,10 +1,10 @@
 // Skipping a series' nights, taking a skip back, and ending the series. Each asks first, and says what it costs.
 
-import { call, command } from "../../lib/api.js";
-import { ask, attempt, notice } from "../../lib/dialogs.js";
+import { direct } from "../../directing/asking.js";
+import { call } from "../../lib/api.js";
+import { attempt, notice } from "../../lib/dialogs.js";
 import { h } from "../../lib/dom.js";
-import { reasonField } from "../../lib/forms.js";
-import { timeIn } from "./preview.js";
+import { timeIn } from "../../lib/time.js";
 
 export const isOpen = (night) => night.state === "NIGHT_STATE_OPEN";
 export const nightWords = ({ settings }, night) => timeIn(settings.schedule.zone, night.dueTime);
@@ -23,7 +23,7 @@ export function skip(series, night) {
   const effect = isOpen(night)
     ? "It is cancelled, its buy-ins go back, and the night after it opens."
     : `There will be no game ${isOneOfSeveral ? "at any time that day" : "that night"}.`;
-  return direct(
+  return onSeries(
     series,
     "DirectorService/SkipOccurrence",
     { date },
@@ -39,7 +39,7 @@ export function skip(series, night) {
 export function restore(series, night) {
   const open = series.nights.find(isOpen);
   const comesFirst = open && Date.parse(night.dueTime) < Date.parse(open.scheduledTime);
-  return direct(
+  return onSeries(
     series,
     "DirectorService/RestoreOccurrence",
     { date: night.date },
@@ -56,7 +56,7 @@ export function restore(series, night) {
 }
 
 export function end(series) {
-  return direct(
+  return onSeries(
     series,
     "DirectorService/EndSeries",
     {},
@@ -71,19 +71,7 @@ export function end(series) {
   );
 }
 
-/** After a refusal it asks again, with the reason as it was typed. */
-async function direct(series, method, fields, { title, verb, effect, said }) {
-  for (let answer = { reason: "" }, refusal = ""; ;) {
-    const words = [h("p.typed", h("strong", series.settings.name)), h("p", effect)];
-    const problem = refusal && h("p.problem", { role: "alert" }, refusal);
-    answer = await ask(title, verb, words, reasonField({ value: answer.reason }), problem);
-    if (!answer) return;
-    try {
-      await command(method, { seriesId: series.id, ...fields, ...answer });
-      return notice(said);
-    } catch (error) {
-      if (!error.reason) throw error;
-      refusal = error.message;
-    }
-  }
+function onSeries({ id, settings }, method, fields, { title, verb, effect, said }) {
+  const content = [h("p.typed", h("strong", settings.name)), h("p", effect)];
+  return direct({ seriesId: id }, method, { title, verb, content, request: () => fields, done: () => said });
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../../lib/dom.js";
 import { ledger } from "../../lib/lists.js";
-import { msOf } from "../../lib/time.js";
+import { lengthWords, msOf, timeIn } from "../../lib/time.js";
 import { counted, figure, gameName, ordinal, stakesWords } from "../../lib/words.js";
 import { sentences } from "./file.js";
 
@@ -15,7 +15,7 @@ export function previewOf({ settings, preview, warnings }, begun) {
   return [
     sentences(warnings),
     part("Starts", starts(settings, preview)),
-    part("Length", h("p", lengthWords(preview))),
+    part("Length", h("p", estimateWords(preview))),
     part("Rounds", preview.rounds.length > 0 && rounds(preview)),
     part(`Prizes for ${counted(preview.entrants, "entrant")}`, [
       totals(preview.totals),
@@ -31,18 +31,6 @@ export function gistOf({ preview: { entrants, totals: points, estimate } }) {
   return `With ${figure(entrants)}: a pool of ${figure(points.prizePool)}${lasts}`;
 }
 
-/** By the clocks of the event's own zone, as its schedule is. */
-export function timeIn(zone, timestamp) {
-  const day = { weekday: "short", day: "numeric", month: "short", year: "numeric" };
-  const style = { ...day, hour: "numeric", minute: "2-digit", timeZoneName: "short" };
-  try {
-    return new Date(timestamp).toLocaleString(undefined, { ...style, timeZone: zone });
-  } catch {
-    // The browser may know fewer zones than the server.
-    return new Date(timestamp).toLocaleString(undefined, style);
-  }
-}
-
 function starts({ schedule, entries }, { startTimes }) {
   const full = `soon as ${figure(entries.most)} have entered`;
   if (schedule.reopen) return h("p", `As ${full}, and the next opens at once.`);
@@ -55,7 +43,7 @@ function starts({ schedule, entries }, { startTimes }) {
   );
 }
 
-function lengthWords({ estimate }) {
+function estimateWords({ estimate }) {
   if (!estimate) return "At fast pace with levels in time, it depends on the machine and the bots.";
   const hands = `${counted(estimate.hands, "hand")} a table`;
   const about = estimate.duration ? `${roughly(estimate.duration)} (${hands})` : hands;
@@ -69,11 +57,6 @@ function roughly(duration) {
     minutes % 60 && `${minutes % 60} min`,
   ];
   return parts.filter(Boolean).join(" ");
-}
-
-function exactly(duration) {
-  const seconds = msOf(duration) / 1000;
-  return seconds % 60 ? `${figure(seconds)} s` : `${figure(seconds / 60)} min`;
 }
 
 function rounds(preview) {
@@ -123,8 +106,8 @@ function levels(list) {
     Stakes: (level) => [
       isMixed && h("div", h("strong", gameName(level.game))),
       stakesWords(level),
-      level.breakDuration && h("div.quiet", `Then a break of ${exactly(level.breakDuration)}`),
+      level.breakDuration && h("div.quiet", `Then a break of ${lengthWords(level.breakDuration)}`),
     ],
-    "#Length": ({ duration, hands }) => (duration ? exactly(duration) : counted(hands, "hand")),
+    "#Length": ({ duration, hands }) => (duration ? lengthWords(duration) : counted(hands, "hand")),
   });
 }

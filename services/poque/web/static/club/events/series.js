@@ -5,11 +5,11 @@ import { attempt } from "../../lib/dialogs.js";
 import { h } from "../../lib/dom.js";
 import { to } from "../../lib/links.js";
 import { keepFresh } from "../../lib/lists.js";
+import { timeIn } from "../../lib/time.js";
 import { counted } from "../../lib/words.js";
 import { showInClub } from "../frame.js";
 import { scheduleWords } from "./cron.js";
 import { end, isOpen, nightWords, restore, skip } from "./nights.js";
-import { timeIn } from "./preview.js";
 import { telling } from "./telling.js";
 
 const STATES = {

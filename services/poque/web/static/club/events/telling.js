@@ -1,7 +1,8 @@
 // How members hear of events: the calendar's address, and a test of the notices.
 
 import { call, Refusal } from "../../lib/api.js";
-import { ask, attempt, notice } from "../../lib/dialogs.js";
+import { copyAndSay } from "../../lib/clipboard.js";
+import { ask, attempt } from "../../lib/dialogs.js";
 import { h } from "../../lib/dom.js";
 import { sentences } from "./file.js";
 
@@ -38,11 +39,7 @@ export async function telling(paint) {
     paint();
   }
 
-  const copy = () =>
-    navigator.clipboard.writeText(address()).then(
-      () => notice("The address is copied."),
-      () => notice("The browser would not copy it. Select it, and copy it yourself."),
-    );
+  const copy = () => copyAndSay(address(), "The address is");
 
   return () =>
     h(
@@ -52,7 +49,7 @@ export async function telling(paint) {
       h("p.secret", address()),
       h(
         "div.row",
-        navigator.clipboard && h("button.small", { onclick: copy }, "Copy the address"),
+        h("button.small", { onclick: copy }, "Copy the address"),
         h("button.small", { onclick: replace }, "Replace the address"),
         h("button.small", { onclick: test }, "Send a test notice"),
       ),

@@ -2,6 +2,7 @@
 
 import { h } from "../../lib/dom.js";
 import { field } from "../../lib/forms.js";
+import { read, write } from "../../lib/storage.js";
 
 const KEY = "poque.members-address";
 // With its token, a longer one makes a code too dense for a small card.
@@ -9,7 +10,8 @@ const MOST_CHARS = 200;
 const LOOPBACK = /^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f\w\w:\w+\]|(.+\.)?localhost\.?)$/;
 
 export class MembersAddress {
-  #typed = (LOOPBACK.test(location.hostname) && remembered()) || location.origin + location.pathname;
+  #typed =
+    (LOOPBACK.test(location.hostname) && read("localStorage", KEY)) || location.origin + location.pathname;
 
   get #url() {
     const typed = this.#typed.trim();
@@ -42,7 +44,7 @@ export class MembersAddress {
   draw(paint) {
     const oninput = ({ target }) => {
       this.#typed = target.value;
-      if (this.href) remember(this.href);
+      if (this.href) write("localStorage", KEY, this.href);
       paint();
     };
     const input = { name: "members-address", inputmode: "url", maxlength: MOST_CHARS, spellcheck: "false" };
@@ -51,21 +53,5 @@ export class MembersAddress {
       field("The address that members open", { ...input, value: this.#typed, oninput }, { error }),
       this.warning(),
     ];
-  }
-}
-
-function remembered() {
-  try {
-    return localStorage.getItem(KEY);
-  } catch {
-    return null;
-  }
-}
-
-function remember(href) {
-  try {
-    localStorage.setItem(KEY, href);
-  } catch {
-    // It is then typed again after a reload.
   }
 }

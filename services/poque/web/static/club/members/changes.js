@@ -2,9 +2,9 @@
 
 import { isDirector } from "../../lib/accounts.js";
 import { call, insist } from "../../lib/api.js";
+import { workIn } from "../../lib/dialogs.js";
 import { h } from "../../lib/dom.js";
-import { field } from "../../lib/forms.js";
-import { workIn } from "./dialog.js";
+import { field, tick } from "../../lib/forms.js";
 import { nameAndTag, titleOf } from "./directory.js";
 import { pickMembers } from "./picker.js";
 import { dropUnsent } from "./unsent.js";
@@ -128,7 +128,7 @@ export function erase(member) {
         "Their name and address leave everything that is stored, but for earlier backups, and their link stops. " +
           "Their points and places stay, under a label. Remove their line from your own roster too.",
       ),
-      h("label", h("input", { type: "checkbox", required: true }), "I know that this cannot be undone"),
+      tick("I know that this cannot be undone", { required: true }),
     ],
     verb: () => "Erase",
     async act() {

@@ -8,22 +8,6 @@ import { figure } from "../../lib/words.js";
 export const everyAccount = () =>
   everything("AccountService/ListAccounts", "accounts", { showRetired: true });
 
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-
-/** Those whose name, tag or id has each word, whatever its case and accents. */
-export function matching(accounts, typed) {
-  const words = folded(typed).split(/\s+/).filter(Boolean);
-  if (!words.length) return accounts;
-  return accounts.filter(({ id = "", name, tag }) => {
-    const text = folded(`${name} ${tag}`);
-    return words.every(
-      (word) => text.includes(word) || (word.length > 2 && `#${id}`.includes(idStart(word))),
-    );
-  });
-}
-
-const idStart = (word) => (word.startsWith("#") ? word : `#${word}`);
-
 const NAMES_SHOWN = 10;
 
 export function someNames(people) {

@@ -6,24 +6,6 @@ import { save } from "../../lib/files.js";
 
 const CODES_A_REQUEST = 20;
 
-/** Whether it worked. On plain HTTP a browser has only the old way. */
-export async function copy(text) {
-  try {
-    await navigator.clipboard.writeText(text);
-    return true;
-  } catch {
-    const focused = document.activeElement;
-    const area = Object.assign(document.createElement("textarea"), { value: text, readOnly: true });
-    area.className = "unseen";
-    focused.after(area);
-    area.select();
-    const isCopied = document.execCommand("copy");
-    area.remove();
-    focused.focus();
-    return isCopied;
-  }
-}
-
 /** Text that a spreadsheet would take for a formula gets an apostrophe before it. */
 const inert = (text) => (/^\s*[=+\-@＝＋－＠]/.test(text) ? `'${text}` : text);
 

@@ -220,8 +220,6 @@ async function request() {
 
 /** The reader's messages name the command line's options, which are fields here. */
 function problemWords(error) {
-  if (error instanceof DOMException)
-    return "That file cannot be read. If it is a folder, choose a file in it.";
   if (!(error instanceof Refusal)) throw error;
   return error.message.replace("--encoding", "the field “Encoding”").replace("--sheet", "the field “Sheet”");
 }

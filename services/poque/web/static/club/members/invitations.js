@@ -1,12 +1,13 @@
 // The links that are waiting to be handed out.
 
-import { ask, attempt, notice, tell } from "../../lib/dialogs.js";
+import { copyAndSay } from "../../lib/clipboard.js";
+import { ask, attempt, tell } from "../../lib/dialogs.js";
 import { h } from "../../lib/dom.js";
 import { counted, figure } from "../../lib/words.js";
+import { Pager } from "../../pieces/pager.js";
 import { MembersAddress } from "./address.js";
 import { nameAndTag, titleOf } from "./directory.js";
-import { asColumns, copy, dropCards, mailAddress, printCards, qrCodes, saveAsCsv } from "./handing.js";
-import { Pager } from "./pager.js";
+import { asColumns, dropCards, mailAddress, printCards, qrCodes, saveAsCsv } from "./handing.js";
 import { dropUnsent, outlastsReload } from "./unsent.js";
 
 export class Invitations {
@@ -36,7 +37,7 @@ export class Invitations {
         h(
           "div.row",
           mail && h("a.button.small", { href: mail, target: "_blank", ...marks("Email") }, "Email"),
-          button("Copy link", () => copyAndSay(invitation.link, "The link is"), marks("Copy link")),
+          button("Copy link", () => copy(invitation.link, "The link is"), marks("Copy link")),
           button("QR code", () => this.#show(invitation), marks("QR code")),
         ),
       );
@@ -61,7 +62,7 @@ export class Invitations {
         "div.row",
         button("Save as CSV", () => saveAsCsv(all)),
         button(printing, () => isDrawing || this.#print(all)),
-        button("Copy all", () => copyAndSay(asColumns(all), "The links are")),
+        button("Copy all", () => copy(asColumns(all), "The links are")),
       ),
       this.#pager.draw(all, (some) => h("ul.roll", some.map(row)), this.paint),
       more,
@@ -104,8 +105,4 @@ export class Invitations {
   }
 }
 
-async function copyAndSay(text, what) {
-  notice(
-    (await copy(text)) ? `${what} copied.` : "This browser will not copy. Save the links as CSV instead.",
-  );
-}
+const copy = (text, what) => copyAndSay(text, what, "Save the links as CSV instead.");

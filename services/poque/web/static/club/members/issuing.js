@@ -1,12 +1,12 @@
 // What gives a member a new token. Each resolves to a sentence that says what was done, or to null.
 
 import { call, Refusal } from "../../lib/api.js";
+import { workIn } from "../../lib/dialogs.js";
 import { h } from "../../lib/dom.js";
 import { tick } from "../../lib/forms.js";
 import { token } from "../../lib/session.js";
 import { counted, figure } from "../../lib/words.js";
 import { confirmed, nameAndTagFields } from "./changes.js";
-import { workIn } from "./dialog.js";
 import { someNames, titleOf } from "./directory.js";
 import { pickMembers } from "./picker.js";
 import { keepUnsent, whileIssuing } from "./unsent.js";

@@ -3,15 +3,16 @@
 import { isDirector } from "../../lib/accounts.js";
 import { attempt, notice } from "../../lib/dialogs.js";
 import { h } from "../../lib/dom.js";
-import { choice, field } from "../../lib/forms.js";
+import { choice } from "../../lib/forms.js";
 import { to } from "../../lib/links.js";
+import { matching, searchField } from "../../lib/search.js";
 import { counted } from "../../lib/words.js";
+import { Pager } from "../../pieces/pager.js";
 import { showInClub } from "../frame.js";
-import { everyAccount, matching, nameAndTag, titleOf } from "./directory.js";
+import { everyAccount, nameAndTag, titleOf } from "./directory.js";
 import { Invitations } from "./invitations.js";
 import { addMember, reissueMany } from "./issuing.js";
 import { manage, standing } from "./manage.js";
-import { Pager } from "./pager.js";
 import { listingSeries, seriesToJoin } from "./series.js";
 import { dropUnsent, unsent } from "./unsent.js";
 
@@ -87,13 +88,7 @@ export async function membersPage({ show, signal, account: director }) {
     const matches = matching(accounts, filter.search);
     const found = matches.filter(KINDS[filter.kind]);
     const kinds = Object.keys(KINDS).map((kind) => [kind, kind]);
-    const search = {
-      name: "search",
-      type: "search",
-      maxlength: 200,
-      autocomplete: "off",
-      oninput: filtering,
-    };
+
     showInClub(
       show,
       "members",
@@ -115,7 +110,7 @@ export async function membersPage({ show, signal, account: director }) {
       ),
       h(
         "div.fields",
-        field("Search", search),
+        searchField({ oninput: filtering }),
         choice("Show", { name: "kind", value: filter.kind, onchange: filtering }, kinds),
       ),
       h("p.quiet", { role: "status" }, countWords(found, matches)),

@@ -4,9 +4,9 @@ import { insist } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { choice } from "../../lib/forms.js";
 import { counted, figure } from "../../lib/words.js";
+import { Pager } from "../../pieces/pager.js";
 import { nameAndTag, someNames, titleOf } from "./directory.js";
 import { createAccounts } from "./issuing.js";
-import { Pager } from "./pager.js";
 
 const is = (row, status) => row.status === `ROSTER_STATUS_${status}`;
 const keyOf = ({ player }) => `${player.name}\n${player.tag}`;

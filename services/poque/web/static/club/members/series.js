@@ -1,14 +1,14 @@
 // The series that list their players, and putting newcomers on those lists.
 
 import { command, insist } from "../../lib/api.js";
-import { notice } from "../../lib/dialogs.js";
+import { notice, workIn } from "../../lib/dialogs.js";
 import { h } from "../../lib/dom.js";
+import { tick } from "../../lib/forms.js";
 import { to } from "../../lib/links.js";
 import { everything } from "../../lib/lists.js";
-import { counted } from "../../lib/words.js";
-import { workIn } from "./dialog.js";
+import { counted, priceOf } from "../../lib/words.js";
+import { Pager } from "../../pieces/pager.js";
 import { nameAndTag, someNames } from "./directory.js";
-import { Pager } from "./pager.js";
 
 const whole = async (seriesId) => (await insist("LobbyService/GetSeries", { seriesId })).series;
 
@@ -63,19 +63,15 @@ export function seriesToJoin(allSeries, newcomers, changed) {
 }
 
 function add(series, list, accounts) {
-  const { name, prizes } = series.settings;
-  const price = counted(prizes.buyIn + prizes.fee + prizes.bounty, "point");
+  const { name } = series.settings;
+  const price = counted(priceOf(series.settings), "point");
   const [ticked, pager] = [new Set(accounts), new Pager("members", 50)];
   const box = (account, paint) => {
     const onchange = ({ target }) => {
       ticked[target.checked ? "add" : "delete"](account);
       paint();
     };
-    return h(
-      "label",
-      h("input", { type: "checkbox", checked: ticked.has(account), onchange }),
-      nameAndTag(account),
-    );
+    return tick(nameAndTag(account), { checked: ticked.has(account), onchange });
   };
   const terms =
     list === "roster"

@@ -1,32 +1,21 @@
 // New tokens that the director has yet to hand out. The platform tells each only once, so this tab keeps them
 // through a reload or a visit to another page, until the director is done or signs out.
+import { read, write } from "../../lib/storage.js";
 
 const KEY = "poque.invitations";
 // For a browser that forbids storage, or has no room in it.
 let unstored = null;
 
-function read() {
-  try {
-    return unstored ?? JSON.parse(sessionStorage.getItem(KEY));
-  } catch {
-    return null;
-  }
-}
+const held = () => unstored ?? JSON.parse(read("sessionStorage", KEY));
 
-function write(director, tokens) {
+function hold(director, tokens) {
   const kept = tokens.length ? { directorId: director.id, tokens } : null;
-  try {
-    if (kept) sessionStorage.setItem(KEY, JSON.stringify(kept));
-    else sessionStorage.removeItem(KEY);
-    unstored = null;
-  } catch {
-    unstored = kept;
-  }
+  unstored = write("sessionStorage", KEY, kept && JSON.stringify(kept)) ? null : kept;
 }
 
 /** Each is `{id, token, isNew}`, where `isNew` says that the account was made with it. */
 export function unsent(director) {
-  const kept = read();
+  const kept = held();
   return kept?.directorId === director.id ? kept.tokens : [];
 }
 
@@ -39,11 +28,11 @@ export function keepUnsent(director, issued, { isNew = false } = {}) {
     const { id } = account;
     if (token) byId.set(id, { id, token, isNew: isNew || Boolean(byId.get(id)?.isNew) });
   }
-  write(director, [...byId.values()]);
+  hold(director, [...byId.values()]);
 }
 
 export function dropUnsent(director, isDropped = () => true) {
-  write(
+  hold(
     director,
     unsent(director).filter((each) => !isDropped(each)),
   );
@@ -62,5 +51,5 @@ export async function whileIssuing(work) {
 }
 
 addEventListener("beforeunload", (event) => {
-  if (issuing || read()) event.preventDefault();
+  if (issuing || held()) event.preventDefault();
 });

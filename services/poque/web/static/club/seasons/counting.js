@@ -1,6 +1,7 @@
 // Which series and tournaments count towards a season, and with what weight.
 
-import { Refusal } from "../../lib/api.js";
+import { Refusal, sender } from "../../lib/api.js";
+import { workIn } from "../../lib/dialogs.js";
 import { h } from "../../lib/dom.js";
 import { choice, field } from "../../lib/forms.js";
 import { to } from "../../lib/links.js";
@@ -8,11 +9,8 @@ import { ledger } from "../../lib/lists.js";
 import { counted } from "../../lib/words.js";
 import { nightsTable } from "../../season/grid.js";
 import { nightTitle, weightWords } from "../../season/words.js";
-import { reason, sender, typedNumber } from "../books/asking.js";
-import { FINISHED, NOT_OVER, pickTournaments, tournamentTitle } from "../books/tournaments.js";
-import { workIn } from "../members/dialog.js";
-
-const WHY = "Every member can read it. It may be empty.";
+import { publicReason, typedNumber } from "../books/asking.js";
+import { FINISHED, NOT_OVER, pickTournaments, tournamentTitle } from "../tournaments.js";
 
 /** `titles` has words for the ids in the season's counts. `doing(act)` is a handler that shows what `act` changed. */
 export function countingSection({ season, nights }, series, titles, doing) {
@@ -113,7 +111,7 @@ function countIn(season, title, subject, weightNow, eventsOf) {
         },
         { hint },
       ),
-      reason(WHY),
+      publicReason(),
     ],
     verb: () => "Have it count",
     async act(typed) {
@@ -135,7 +133,7 @@ function takeOut(season, event, title) {
   return workIn("Take it out of the season", {
     draw: () => [
       h("p.typed", `${title} will score nothing in this season. You can put it back.`),
-      reason(WHY),
+      publicReason(),
     ],
     verb: () => "Take it out",
     act: (typed) => sendCount(send, season, { ...event, removed: true }, typed),

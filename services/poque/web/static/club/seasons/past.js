@@ -1,16 +1,17 @@
 // Bringing past results into a season. The platform reads the spreadsheet, and shows how before anything changes.
 
-import { insist, Refusal } from "../../lib/api.js";
+import { insist, Refusal, sender } from "../../lib/api.js";
 import { notice } from "../../lib/dialogs.js";
 import { h } from "../../lib/dom.js";
 import { bytesOf } from "../../lib/files.js";
 import { choice, field } from "../../lib/forms.js";
 import { to } from "../../lib/links.js";
 import { ledger, named, tellApart } from "../../lib/lists.js";
+import { dateWords } from "../../lib/time.js";
 import { counted, figure } from "../../lib/words.js";
-import { dateCell, dateWords } from "../../pieces/figures.js";
-import { showMore } from "../../pieces/switcher.js";
-import { reason, sender } from "../books/asking.js";
+import { dateCell } from "../../pieces/figures.js";
+import { showMore } from "../../pieces/pager.js";
+import { publicReason } from "../books/asking.js";
 
 const METHOD = "SeasonService/ImportSeasonFile";
 const MOST_BYTES = 2 * 1024 * 1024;
@@ -147,7 +148,7 @@ export class PastResults {
         [...notes, ...shared].map((note) => h("li", note)),
       ),
       changes > 0 && [
-        h("div", reason("Every member can read it. It may be empty.", { value: this.#reason, oninput })),
+        h("div", publicReason({ value: this.#reason, oninput })),
         h(
           "div.row",
           h(

@@ -1,12 +1,13 @@
 // A season's points and its end, as a director changes them.
 
+import { sender } from "../../lib/api.js";
+import { workIn } from "../../lib/dialogs.js";
 import { h } from "../../lib/dom.js";
 import { ledger, linkedName, nameWords } from "../../lib/lists.js";
-import { counted, figure } from "../../lib/words.js";
+import { counted, figure, priceOf } from "../../lib/words.js";
 import { signed } from "../../pieces/figures.js";
 import { finalSection } from "../../season/final.js";
-import { Amount, reason, sender } from "../books/asking.js";
-import { workIn } from "../members/dialog.js";
+import { Amount, publicReason } from "../books/asking.js";
 import { pickMembers } from "../members/picker.js";
 
 export function pointsSection(standings, doing, paint) {
@@ -50,7 +51,7 @@ function adjust(season, row) {
         ". No balance changes.",
       ),
       amount.fields(paint),
-      reason("Every member can read it.", { required: true }),
+      publicReason({ required: true }),
       h(
         "p",
         { role: "status" },
@@ -91,8 +92,8 @@ function end({ season, rows, final }, title) {
       .filter((row) => row.inLine)
       .map(nameWords)
       .join(", ") || "no one";
-  const { buyIn = 0, fee = 0, bounty = 0 } = final?.settings.prizes ?? {};
-  const price = final ? counted(buyIn + fee + bounty, "point") : "the buy-in";
+
+  const price = final ? counted(priceOf(final.settings), "point") : "the buy-in";
   const how =
     season.settings.final?.entry === "enter"
       ? `entered in the final, and each charged ${price}`
@@ -111,7 +112,7 @@ function end({ season, rows, final }, title) {
           "p.typed",
           `Once its last night has finished, its leaders are ${how}. As things stand: ${leaders}.`,
         ),
-      reason("Every member can read it. It may be empty."),
+      publicReason(),
     ],
     verb: () => (season.endTime ? "Call them" : "End it for good"),
     act: (typed) => send("SeasonService/EndSeason", { seasonId: season.id, reason: typed.reason }),

@@ -1,12 +1,12 @@
 // The form of a season's settings. The platform checks it as it is typed, and says what each place would score.
 
-import { insist, Refusal } from "../../lib/api.js";
+import { insist, Refusal, sender } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { choice, field, tick } from "../../lib/forms.js";
 import { figure, ordinal } from "../../lib/words.js";
 import { FORMULAS } from "../../season/words.js";
-import { reason, sender } from "../books/asking.js";
-import { tournamentTitle } from "../books/tournaments.js";
+import { publicReason } from "../books/asking.js";
+import { tournamentTitle } from "../tournaments.js";
 import { draftOf, requestOf } from "./draft.js";
 
 const TYPING_MS = 300;
@@ -88,7 +88,7 @@ export class SettingsForm {
       this.#preview(),
       h("h2.ruled", "The final"),
       this.#final(),
-      h("div", reason("Every member can read it. It may be empty.", this.#bound("reason"))),
+      h("div", publicReason(this.#bound("reason"))),
       season && h("p.quiet", "New scoring applies to the nights already played too."),
       this.#problem && h("p.problem", { role: "alert" }, this.#problem),
       h(

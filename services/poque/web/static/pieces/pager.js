@@ -1,7 +1,7 @@
 // A long list that the page holds whole, and shows a part at a time.
 
-import { h } from "../../lib/dom.js";
-import { figure } from "../../lib/words.js";
+import { h } from "../lib/dom.js";
+import { figure } from "../lib/words.js";
 
 export class Pager {
   first = 0;
@@ -38,4 +38,14 @@ export class Pager {
         ),
     ];
   }
+}
+
+/** Under a list that shows only its first items. */
+export function showMore(shown, total, onclick) {
+  if (shown >= total) return null;
+  return h(
+    "div.row.end",
+    h("small.quiet", `${figure(shown)} of ${figure(total)}`),
+    h("button", { type: "button", onclick }, "Show more"),
+  );
 }
