@@ -17,10 +17,16 @@ const TICK_MS = 250;
 // For so long after the start, coming back to a hidden tab takes the viewer to their seat.
 const SUMMONS_MS = 120_000;
 let agenda = null;
+let answeredAhead = "";
 
 /** The viewer's part in a tournament, as the account's stream last told it. */
 export function engagementIn(tournamentId) {
   return agenda?.engagements.find((each) => each.tournamentId === tournamentId);
+}
+
+/** A turn that a choice made ahead has answered needs no alert, though the answer may be slow to arrive. */
+export function noteAnsweredAhead(tournamentId, turnId) {
+  answeredAhead = `${tournamentId} ${turnId}`;
 }
 
 /** Until `signal` aborts. `onRefusal` hears that the token no longer works. */
@@ -64,13 +70,15 @@ export function listenForCalls(account, { signal, onRefusal }) {
     }
   }
 
-  /** Choosing the tab takes a moment, in which a turn that was answered ahead of time is over. */
+  /** Choosing the tab takes a moment, in which a seat's page may answer the turn ahead of time. */
   function raiseAlert(call, over) {
     const { key, kind, name, tournamentId } = call;
     const ifChosen = (what, worth, task) =>
-      tabs.wins(`${what} ${key}`, worth).then((wins) => wins && !over.aborted && task());
+      tabs
+        .wins(`${what} ${key}`, worth)
+        .then((wins) => wins && !over.aborted && key !== answeredAhead && task());
     if (!isAtSeat(tournamentId)) announce(`${name}: ${callWords(call)}`);
-    if (wantsSound()) ifChosen("sound", merit(isSoundUnlocked()), () => chime(kind));
+    if (wantsSound()) ifChosen("sound", merit(isSoundUnlocked(), isAtSeat(tournamentId)), () => chime(kind));
     if (!wantsNotifications()) return;
     const title = kind === "soon" ? "About to start" : call.text;
     const onClick = () => (location.hash = to.seat(tournamentId));

@@ -76,14 +76,14 @@ export async function everything(method, field, request, options) {
   return tellApart(items);
 }
 
-/** Refreshes now, and then for as long as the page is open and seen. It rides out an outage. */
+/** Refreshes now, and then for as long as the page is open and seen. It rides out an outage or a rate limit. */
 export async function keepFresh(signal, refresh) {
   await refresh();
   for (await pause(FRESH_MS); !signal.aborted; await pause(FRESH_MS)) {
     try {
       if (!document.hidden) await refresh();
     } catch (error) {
-      if (!error.mayPass) throw error;
+      if (!error.mayPass && error.code !== "resource_exhausted") throw error;
     }
   }
 }

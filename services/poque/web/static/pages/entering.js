@@ -30,7 +30,7 @@ export function enteringButtons(tournament, entry, refresh) {
       asked.add(id);
       try {
         const answer = await attempt(command(`LobbyService/${method}`, { tournamentId: id, ...fields }));
-        // He is dealt in at once, and his clock will not wait for him to find his seat.
+        // They are dealt in at once, and their clock will not wait for them to find their seat.
         if (answer?.entry.state === "ENTRY_STATE_PLAYING") location.hash = to.seat(id);
         else await attempt(refresh());
       } finally {

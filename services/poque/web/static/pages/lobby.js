@@ -136,7 +136,9 @@ function bill(tournament, entry, buttons) {
       : counted(counts.entrants, "entrant"),
     isComing(tournament) ? priceWords(tournament).split(":")[0] : `Pool ${figure(tournament.prizePool)}`,
     ...features(tournament),
-    tournament.state === "TOURNAMENT_STATE_FINISHED" && leaders.length > 0 && ["Won by ", named(leaders[0])],
+    tournament.state === "TOURNAMENT_STATE_FINISHED" &&
+      !tournament.voided &&
+      leaders.length > 0 && ["Won by ", named(leaders[0])],
     seriesId && h("a", { href: to.series(seriesId) }, "Series"),
   ];
   return h(

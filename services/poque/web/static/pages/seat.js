@@ -1,6 +1,7 @@
 // A player's own seat. One stream follows him from table to table until the tournament ends.
 
 import { stayAwake } from "../calls/awake.js";
+import { noteAnsweredAhead } from "../calls/calls.js";
 import { abilities, call, follow, insist, randomText, unheeded } from "../lib/api.js";
 import { announce, attempt } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
@@ -139,6 +140,7 @@ class Seat {
     const answer = this.#answer;
     if (!answer || answer.isSent) return;
     Object.assign(answer, { isSent: true, isAhead });
+    if (isAhead) noteAnsweredAhead(this.tournamentId, answer.turn.id);
     this.paint();
     const request = { tournamentId: this.tournamentId, action: { ...action, turnId: answer.turn.id } };
     if (!(await attempt(insist("PlayService/Act", request))))

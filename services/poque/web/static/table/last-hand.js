@@ -106,7 +106,7 @@ function account({ history, me, end: { view, lines } }) {
   return [
     h("div.row.centred", cardRow(view.hand.board, "The board")),
     h("ul.hand-players", tellApart(history.hand.players).map(line)),
-    h("details", h("summary", "How it went"), h("div.story", h("div", told))),
+    h("details.fold", h("summary", "How it went"), h("div.story", h("div", told))),
   ];
 }
 
