@@ -2,13 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 # Two files at a time, since most tests leave a core idle.
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 ESLINT := tools/eslint/node_modules/.bin/eslint
 # Every test starts real processes, which start several times faster with their bytecode cached.
 unexport PYTHONDONTWRITEBYTECODE
 export GRPC_VERBOSITY ?= ERROR
 
-.PHONY: demo saloon test test-full lint lint-js protos promise bench ladder fair-play census redis
+.PHONY: demo saloon test test-full test-long lint lint-js protos promise bench ladder fair-play census redis
 
 demo: $(READY)
 	@$(BIN)/poque demo --install-redis
@@ -21,6 +21,9 @@ test: redis
 
 test-full: redis lint-js
 	$(PYTEST) --full
+
+test-long: redis
+	$(PYTEST) --long
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -3,6 +3,8 @@ from hypothesis import settings
 
 pytest_plugins = ["tests.platform"]
 
+_SUITES = ("compose", "long", "full")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -11,24 +13,34 @@ def pytest_addoption(parser):
     parser.addoption(
         "--full", action="store_true", help="run the large sizes, and the Node and browser tests"
     )
+    parser.addoption("--long", action="store_true", help="run what takes too long for CI")
     parser.addoption("--compose", action="store_true", help="run the tests of the Compose stack")
 
 
 def pytest_collection_modifyitems(config, items):
-    """The three suites share no test, except that --full runs again, larger, those that ask for `size`."""
+    chosen = next(filter(config.getoption, _SUITES), "quick")
+    config.hook.pytest_deselected(items=[item for item in items if chosen not in _suites_of(item)])
+    items[:] = _in_running_order([item for item in items if chosen in _suites_of(item)])
 
-    def suite_holds(item):
-        if item.get_closest_marker("compose") or config.getoption("--compose"):
-            return bool(item.get_closest_marker("compose")) and config.getoption("--compose")
-        if config.getoption("--full"):
-            return bool(item.get_closest_marker("full")) or "size" in item.fixturenames
-        return not item.get_closest_marker("full")
 
-    config.hook.pytest_deselected(items=[item for item in items if not suite_holds(item)])
-    items[:] = filter(suite_holds, items)
+def _suites_of(item):
+    """A test is in one suite. One that asks for `size` also runs, small, in the quick one."""
+    marked = next(filter(item.get_closest_marker, _SUITES), None)
+    if "size" in item.fixturenames and not item.get_closest_marker("full"):
+        return {"quick", marked or "full"}
+    return {marked or "quick"}
+
+
+def _in_running_order(items):
+    """The shared platform uses a core's fifth even when idle, so the files that need it come last.
+
+    Among those the browser's come first: they are the slowest, and would leave one worker running alone.
+    """
+    sharing = {item.path for item in items if "platform" in item.fixturenames}
+    return sorted(items, key=lambda item: (item.path in sharing, item.path.parent.name != "web"))
 
 
 @pytest.fixture(scope="session")
 def size(request):
-    """`size(50, 2000)` is 50 under `make test` and 2,000 under `make test-full`."""
-    return lambda small, full: full if request.config.getoption("--full") else small
+    """`size(50, 2000)` is 50 under `make test` and 2,000 under `make test-full` or `make test-long`."""
+    return lambda small, large: large if any(map(request.config.getoption, _SUITES)) else small

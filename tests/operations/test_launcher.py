@@ -16,6 +16,7 @@ from poque.errors import Refusal
 from poque.rules.games import GAMES
 from poque.v1 import account_pb2, lobby_pb2
 from tests.platform import wait_for
+from tests.suites import long_but
 
 ROOT = Path(__file__).parents[2]
 POQUE = [sys.executable, "-m", "poque"]
@@ -54,7 +55,7 @@ def test_the_demo_plays_sixty_bots_at_ten_tables_down_to_one_winner():
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", long_but(GAMES, "draw-1895", "omaha-8"))
 def test_every_game_finishes_and_its_histories_replay_and_verify(game, tmp_path):
     file, players = tmp_path / "hands.phhs", GAMES[game].default_seats + 1
     result = check_demo(

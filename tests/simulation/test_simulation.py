@@ -25,6 +25,7 @@ def simulate(seeds, entrants=None):
     return seen
 
 
+@pytest.mark.long
 @pytest.mark.timeout(1800)
 def test_random_tournaments_finish_with_chips_places_prizes_and_tables_in_order(size):
     tournaments = size(100, 1000)

@@ -37,7 +37,7 @@ def share(game, cards, **fields):
     return share_of_pot(turn_in(game, cards, **fields), GAMES[game], parse_cards(cards))
 
 
-@pytest.mark.parametrize("opponent", ["caller", pytest.param("random", marks=pytest.mark.full)])
+@pytest.mark.parametrize("opponent", ["caller", pytest.param("random", marks=pytest.mark.long)])
 @pytest.mark.parametrize("name", MODERN_GAMES)
 def test_book_wins_clear_of_chance(name, opponent):
     # Large pots and random raises need more deals to even out.

@@ -99,6 +99,7 @@ def test_a_seen_line_past_its_limit_is_named(tmp_path):
         read_seen(file)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("command", ["replay", "verify"])
 def test_memory_does_not_grow_with_the_file(room, tmp_path, size, command):
     """Comments make up most of the size, so that there is little to replay."""

@@ -264,6 +264,7 @@ def test_the_last_players_make_a_deal(platform):
     assert sum(ledger(player)[1] for player in players) == 0
 
 
+@pytest.mark.long
 def test_rule_3_2_a_tournament_ends_though_no_one_ever_bets(platform, size):
     reasons = {}
     for game in size(["draw-1895"], GAMES):
