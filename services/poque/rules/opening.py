@@ -26,6 +26,11 @@ class ForcedBets(NamedTuple):
         return (self.blinds[-1].player + 1) % len(self.antes) if self.blinds else 0
 
 
+def most_age_blind(stakes: Stakes) -> int:
+    """Coming in costs twice the blind, and may not cost more than the limit."""
+    return max(stakes.blind, stakes.limit // 2)
+
+
 def forced_bets(
     game: Game,
     stakes: Stakes,
@@ -41,7 +46,7 @@ def forced_bets(
     if game.opening == "age":
         blind = stakes.blind
         if game.has_choice_of_blind:
-            blind = max(blind, min(age_blind, stakes.limit // 2, stacks[0] - stakes.ante))
+            blind = max(blind, min(age_blind, most_age_blind(stakes), stacks[0] - stakes.ante))
         if straddle and not why_not_straddle(game, stakes, players, blind, stacks[1] - stakes.ante):
             return ForcedBets(antes, (Blind(0, "blind", blind), Blind(1, "straddle", 2 * blind)), 4 * blind)
         return ForcedBets(antes, (Blind(0, "blind", blind),), 2 * blind)

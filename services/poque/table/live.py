@@ -86,6 +86,7 @@ class LiveHand:
 
     def hear_returns(self, occupants: Iterable[Occupant]) -> None:
         seated = {occupant.entry: occupant for occupant in occupants}
+        recorded = {occupant.entry: occupant for occupant in self.record.order.seating.occupants}
         for player, entry in enumerate(self.entries):
             if (occupant := seated.get(entry)) is None:
                 continue
@@ -94,6 +95,7 @@ class LiveHand:
             # A hand is ordered before the rest between hands, in which a player may choose to sit out.
             if occupant.sitting_out and not self.has_begun:
                 self.clocks.timeouts[player] = ABSENT_AFTER_TIMEOUTS
+                recorded[entry].sitting_out = True
 
     def showdown(self) -> Showdown:
         return Showdown(

@@ -43,19 +43,16 @@ def check(
     )
 
 
-def draft_error(mistake: SettingError) -> api.FieldError:
-    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in mistake.place)
-    return api.FieldError(field="".join(steps).lstrip("."), message=mistake.cause)
+def field_error(place: Place, message: str) -> api.FieldError:
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)
+    return api.FieldError(field="".join(steps).lstrip("."), message=message)
 
 
 def _error(mistake: SettingError) -> api.FieldError:
-    return api.FieldError(field=f"settings{_path(wire_place(mistake.place))}", message=mistake.cause)
-
-
-def _path(place: Place) -> str:
     """The plan keeps a game's name and its rules side by side, and the message keeps both in `game`."""
-    names = {"game": "game.name", "rules": "game.rules"}
-    return "".join(f"[{step}]" if isinstance(step, int) else f".{names.get(step, step)}" for step in place)
+    names: dict[str | int, str] = {"game": "game.name", "rules": "game.rules"}
+    steps = (names.get(step, step) for step in wire_place(mistake.place))
+    return field_error(("settings", *steps), mistake.cause)
 
 
 def _preview(outlook: Preview, *, is_timed: bool) -> api.TournamentPreview:

@@ -12,6 +12,7 @@ from poque.plan import Level, Member, Plan, SettingError, make_plan
 from poque.plan.fields import Place
 from poque.plan.resolved import Games
 from poque.rules.games import variant_of
+from poque.rules.opening import most_age_blind
 from poque.v1 import game_pb2, settings_pb2, tournament_pb2
 from poque.v1.settings_pb2 import LevelSettings, TournamentSettings
 from poque.wire.game import game_to_proto, stakes_to_proto
@@ -83,7 +84,7 @@ def level_to_proto(level: Level) -> tournament_pb2.Level:
         message.hands = level.hands
     if level.game.has_choice_of_blind:
         offered, stakes = message.offered_choices, level.stakes
-        offered.least_age_blind, offered.most_age_blind = stakes.blind, max(stakes.blind, stakes.limit // 2)
+        offered.least_age_blind, offered.most_age_blind = stakes.blind, most_age_blind(stakes)
     return message
 
 

@@ -98,3 +98,14 @@ def test_the_bring_in_is_asked_for_and_answered_in_its_own_words():
 )
 def test_what_beats_what_is_that_of_the_game(game, words):
     assert re.search(words, "\n".join(ranking_lines(GAMES[game])))
+
+
+def test_a_turn_that_is_passed_over_is_told_apart_from_one_that_ran_out():
+    narrator = Narrator()
+    sitters = [{"entry": 1, "name": "Ada", "sitting_out": True}, {"entry": 2, "name": "Bea"}]
+    narrator.lines(Event(table_state={"sitters": sitters}))
+    folds = [{"entry": entry, "kind": "ACTION_KIND_FOLD", "timed_out": True} for entry in (1, 2)]
+    assert [line for move in folds for line in narrator.lines(Event(acted={"move": move}))] == [
+        "  Ada folds (sitting out).",
+        "  Bea folds (out of time).",
+    ]

@@ -91,6 +91,9 @@ def test_a_table_passes_over_one_who_sits_out_before_the_hand_begins_and_not_aft
         table.send(time_up=True)
     table.act("CALL")
     assert table.turn.to_entry == (3 if has_begun else 1)
+    # A replay tells from the record why the turn was passed over.
+    recorded = table.journaled.machine.live.record.order.seating.occupants
+    assert [each.entry for each in recorded if each.sitting_out] == ([] if has_begun else [3])
 
 
 def test_a_deal_does_not_lapse_in_a_pause():

@@ -2,10 +2,10 @@
 
 import typer
 
-from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say
 from poque.client import connect
 from poque.v1.notices_pb2 import SendTestNoticeRequest
+from poque.wire.data import as_data
 
 app = typer.Typer()
 

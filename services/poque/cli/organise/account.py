@@ -11,7 +11,6 @@ from poque.cli.options import NeededReason, Points
 from poque.cli.organise.invitations import Cards, Invitation, Inviting, Links, Qr
 from poque.cli.organise.member_record import record
 from poque.cli.render.amounts import time_words
-from poque.cli.render.data import as_data, enum_word
 from poque.cli.render.output import Csv, Json, agreed, at_a_terminal, print_csv, print_json, say, table
 from poque.cli.request import PAGE_SIZE, request
 from poque.client import Client, connect
@@ -19,6 +18,7 @@ from poque.errors import BadInput, Code, Refusal
 from poque.runtime.process.credentials import HOUSE
 from poque.v1 import account_pb2, correction_pb2, lobby_pb2
 from poque.v1.account_pb2 import ROLE_DIRECTOR, ROLE_PLAYER, Account, Role
+from poque.wire.data import as_data, enum_word
 from poque.wire.exports import ledger_sheet, members_sheet
 from poque.words import counted
 

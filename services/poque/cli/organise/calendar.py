@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 
 from poque.cli.organise.invitations import web_address
-from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say
 from poque.client import connect
 from poque.v1.calendar_pb2 import GetCalendarRequest, ReplaceCalendarRequest
+from poque.wire.data import as_data
 
 
 def command(

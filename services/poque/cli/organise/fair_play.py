@@ -9,13 +9,13 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from poque.cli import find
 from poque.cli.naming import Names
-from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say, table
 from poque.cli.request import request
 from poque.client import connect
 from poque.errors import BadInput
 from poque.v1 import fair_play_pb2 as api
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED, Tournament
+from poque.wire.data import as_data
 from poque.words import counted
 
 _PATIENCE_S = 600

@@ -7,11 +7,11 @@ import typer
 from poque.cli import find
 from poque.cli.naming import MEMBER_HELP, account_title
 from poque.cli.render.amounts import tenths
-from poque.cli.render.data import as_data
 from poque.cli.render.output import Csv, Json, print_csv, print_json, say, table
 from poque.cli.request import PAGE_SIZE
 from poque.client import connect
 from poque.v1.seasons_pb2 import ListMemberResultsRequest, MemberResult
+from poque.wire.data import as_data
 from poque.wire.exports import record_sheet
 
 

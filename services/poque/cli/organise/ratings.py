@@ -7,11 +7,11 @@ import typer
 
 from poque.cli.naming import Names
 from poque.cli.render.amounts import tenths
-from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say, table
 from poque.cli.request import PAGE_SIZE
 from poque.client import connect
 from poque.v1 import lobby_pb2
+from poque.wire.data import as_data
 
 
 def command(

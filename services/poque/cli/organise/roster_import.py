@@ -6,12 +6,12 @@ from pathlib import Path
 
 from poque.cli.naming import account_title
 from poque.cli.organise.invitations import Invitation, Inviting, private_file
-from poque.cli.render.data import as_data, enum_word
 from poque.cli.render.output import agreed, at_a_terminal, note, print_csv, print_json, say, table, warn
 from poque.client import connect
 from poque.inputs.names import Player
 from poque.v1 import roster_pb2 as api
 from poque.v1.account_pb2 import Account, CreateAccountsRequest, UpdateAccountRequest
+from poque.wire.data import as_data, enum_word
 from poque.wire.exports import csv_text
 from poque.words import counted
 

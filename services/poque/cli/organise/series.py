@@ -10,7 +10,6 @@ from poque.cli.options import Encoding
 from poque.cli.organise.files import File, read_file
 from poque.cli.organise.tournament.edit import plan_with_accounts
 from poque.cli.render.amounts import time_words
-from poque.cli.render.data import as_data, enum_word
 from poque.cli.render.output import Csv, Json, print_csv, print_json, say, table, warn
 from poque.cli.render.tournaments import Reason
 from poque.cli.request import PAGE_SIZE, request
@@ -18,6 +17,7 @@ from poque.client import connect
 from poque.inputs import typed
 from poque.v1 import director_pb2, lobby_pb2
 from poque.v1.season_pb2 import Night, NightState, Series
+from poque.wire.data import as_data, enum_word
 from poque.wire.plan import plan_to_proto
 from poque.words import counted
 

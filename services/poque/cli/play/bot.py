@@ -9,7 +9,6 @@ from typing import Annotated
 import typer
 
 from poque.cli.play import find_tournament
-from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, note, print_json, say
 from poque.cli.render.stream import Narrator
 from poque.cli.render.tournaments import start_words
@@ -19,6 +18,7 @@ from poque.v1 import lobby_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import Account
 from poque.v1.event_pb2 import Event
+from poque.wire.data import as_data
 
 # Each kind of trouble is told this many times, and after that only counted.
 _TOLD = 3

@@ -11,7 +11,6 @@ from poque.cli import chat, find
 from poque.cli.naming import MEMBER_HELP
 from poque.cli.render import output
 from poque.cli.render.chat import channel_words, chat_words, namesakes_in
-from poque.cli.render.data import as_data
 from poque.cli.render.output import Csv, Json, print_csv, print_json
 from poque.cli.render.tournaments import Reason, Which, headline, night_words
 from poque.cli.request import request
@@ -21,6 +20,7 @@ from poque.v1 import chat_pb2 as api
 from poque.v1 import director_pb2
 from poque.v1.lobby_pb2 import GetTournamentRequest
 from poque.v1.settings_pb2 import Member
+from poque.wire.data import as_data
 
 app = typer.Typer()
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from poque.cli.render.data import enum_word
 from poque.inputs.names import Namesakes
 from poque.v1.chat_pb2 import ChatChannel, ChatLine
+from poque.wire.data import enum_word
 
 
 def channel_words(line: ChatLine) -> str:

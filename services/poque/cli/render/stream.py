@@ -1,6 +1,6 @@
 """A player's stream as lines for a person."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from poque.cli.naming import by_entry
 from poque.cli.render.amounts import stakes_words
@@ -36,6 +36,7 @@ class Narrator:
         # By entry and round, as a move has only the whole bet and a call is of what it adds.
         self._bets: dict[tuple[int, int], int] = {}
         self._board: list[str] = []
+        self._sitting_out: set[int] = set()
 
     @property
     def game(self) -> game_pb2.Game | None:
@@ -45,9 +46,10 @@ class Narrator:
     def name(self, entry: int) -> str:
         return self._names.get(entry, f"Entry {entry}")
 
-    def _meet(self, sitters: Iterable[table_pb2.Sitter]) -> None:
+    def _meet(self, sitters: Sequence[table_pb2.Sitter]) -> None:
         self._met |= {sitter.entry: sitter.name for sitter in sitters}
         self._names = by_entry(self._met)
+        self._sitting_out = {sitter.entry for sitter in sitters if sitter.sitting_out}
 
     def lines(self, event: Event) -> list[str]:
         match event.WhichOneof("kind"):
@@ -93,7 +95,8 @@ class Narrator:
                 return [f"  You hold {' '.join(event.cards_received.cards)}."]
             case "acted":
                 move = event.acted.move
-                asides = " (out of time)" if move.timed_out else ""
+                forced = "sitting out" if move.entry in self._sitting_out else "out of time"
+                asides = f" ({forced})" if move.timed_out else ""
                 if (
                     move.kind in (table_pb2.ACTION_KIND_CALL, table_pb2.ACTION_KIND_RAISE)
                     and not event.acted.stack

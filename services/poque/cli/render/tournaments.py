@@ -8,11 +8,11 @@ import typer
 from poque.cli.find import OVER
 from poque.cli.naming import Names, by_entry
 from poque.cli.render.amounts import clock_face, stakes_words, time_words
-from poque.cli.render.data import enum_word
 from poque.cli.render.formats import seats_words
 from poque.cli.render.output import table
 from poque.cli.render.prizes import price_words, promise_words
 from poque.v1 import tournament_pb2 as api
+from poque.wire.data import enum_word
 from poque.words import counted
 
 Which = Annotated[str, typer.Argument(metavar="TOURNAMENT", help="Its id, the start of its id, or its name.")]

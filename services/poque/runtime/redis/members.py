@@ -1,10 +1,12 @@
 """Accounts as they are now, for services that hold names and ids from earlier. Only the gateway writes."""
 
+import asyncio
 from collections.abc import Iterable
 from typing import Any
 
 from redis.asyncio import Redis
 
+from poque.inputs.names import account_key
 from poque.runtime.redis.keys import ACCOUNT_CHANGES_KEY, ACCOUNTS_KEY
 from poque.runtime.rpc.ids import account_not_found
 from poque.v1.account_pb2 import Account
@@ -13,6 +15,11 @@ from poque.v1.account_pb2 import Account
 def ids_of(account: Account) -> list[str]:
     """Every id under which the member's record is stored, their own first."""
     return [account.id, *account.merged_accounts]
+
+
+def _by_name(stored: Iterable[bytes]) -> list[Account]:
+    accounts = (each for each in map(Account.FromString, stored) if not each.merged_into)
+    return sorted(accounts, key=lambda each: (account_key(each.name, each.tag), each.id))
 
 
 class Members:
@@ -41,9 +48,9 @@ class Members:
         raise account_not_found(account_id)
 
     async def every(self) -> list[Account]:
-        """All but those that were merged into others."""
-        accounts = map(Account.FromString, await self._redis.hvals(ACCOUNTS_KEY))
-        return [account for account in accounts if not account.merged_into]
+        """As ListAccounts has them: by name, and none that was merged into another."""
+        stored = {id: each async for id, each in self._redis.hscan_iter(ACCOUNTS_KEY, count=1000)}
+        return await asyncio.to_thread(_by_name, stored.values())
 
     async def changed(self, first: int) -> list[str]:
         """The accounts that have changed, in order, from this position in the list on."""

@@ -11,7 +11,6 @@ from poque.runtime.process.credentials import HOUSE
 from poque.runtime.redis.members import Members, ids_of
 from poque.runtime.rpc.pages import MOST_SIZE, page_of
 from poque.runtime.rpc.rights import director
-from poque.tournament.api.accounts import every_account
 from poque.tournament.api.ledger import LedgerHandlers
 from poque.tournament.api.routing import Tournaments
 from poque.tournament.api.season_reading import SeasonReading
@@ -49,7 +48,7 @@ class Books(BooksServiceServicer):
 
     async def ListBalances(self, request: api.ListBalancesRequest, context: Any) -> api.ListBalancesResponse:
         director()
-        page, accounts, sums = page_of(request), await every_account(self._redis), await self._sums()
+        page, accounts, sums = page_of(request), await self._members.every(), await self._sums()
         return api.ListBalancesResponse(
             balances=[_balance(account, sums) for account in accounts[page.start : page.stop]],
             next_page_token=page.next_token(len(accounts)),
@@ -86,13 +85,11 @@ class Books(BooksServiceServicer):
                 results = await _items(self._seasons.ListMemberResults, member, "results")
                 return await asyncio.to_thread(exports.record_sheet, results)
             case "members":
-                accounts = [account for account in await every_account(self._redis) if not account.retired]
+                accounts = [account for account in await self._members.every() if not account.retired]
                 return await asyncio.to_thread(exports.members_sheet, accounts)
             case "balances":
                 sums = await self._sums()
-                return exports.balances_sheet(
-                    [_balance(each, sums) for each in await every_account(self._redis)]
-                )
+                return exports.balances_sheet([_balance(each, sums) for each in await self._members.every()])
         kind = request.kind[:40]
         raise invalid("BAD_REQUEST", f"No file is of the kind {kind!r}.{nearest(kind, _KINDS)}")
 

@@ -23,7 +23,7 @@ from poque.v1 import check_pb2 as api
 from poque.v1.check_pb2_grpc import CheckServiceServicer
 from poque.v1.lobby_pb2 import GetTournamentRequest, GetTournamentResponse
 from poque.v1.settings_pb2 import TournamentSettings
-from poque.wire.check import check, draft_error
+from poque.wire.check import check, field_error
 from poque.wire.plan import plan_from_proto, plan_to_proto
 
 _MOST_NAME_CHARS = 100
@@ -62,7 +62,7 @@ class Checks(CheckServiceServicer):
                 mistakes += drafts.missed_starts(plan, now_ms())
                 mistakes += await self._unknown_in(settings, request.tournament_id)
         if mistakes or not plan:
-            response.errors.extend(map(draft_error, mistakes[:MOST_MISTAKES]))
+            response.errors.extend(field_error(each.place, each.cause) for each in mistakes[:MOST_MISTAKES])
             return response
         whole = api.CheckTournamentRequest(settings=settings, entrants=request.entrants)
         if response.amendable:

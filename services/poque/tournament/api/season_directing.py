@@ -18,7 +18,6 @@ from poque.runtime.process.clock import now_ms
 from poque.runtime.redis.members import Members
 from poque.runtime.rpc.ids import reused_request_id, with_request_id
 from poque.runtime.rpc.rights import director
-from poque.tournament.api.accounts import every_account
 from poque.tournament.api.routing import Tournaments, derived_id
 from poque.tournament.api.season_reading import shown
 from poque.tournament.api.stored import listed_series
@@ -166,7 +165,7 @@ class SeasonDirecting:
         self, request: api.ImportSeasonFileRequest, context: Any
     ) -> api.ImportSeasonFileResponse:
         director()
-        season, accounts = await self._seasons.read(request.season_id), await every_account(self._redis)
+        season, accounts = await self._seasons.read(request.season_id), await self._members.every()
         response = await asyncio.to_thread(read_file, request, season.plan.first_date, accounts)
         if response.errors:
             return response

@@ -9,6 +9,7 @@ from poque.plan.scoring import Finish
 from poque.plan.season import SeasonPlan, make_season_plan
 from poque.v1.check_pb2 import FieldError
 from poque.v1.seasons_pb2 import CheckSeasonRequest, CheckSeasonResponse
+from poque.wire.check import field_error
 
 _USUAL_ENTRANTS = 10
 _PLACES_SHOWN = 20
@@ -22,7 +23,7 @@ _STAND_INS: dict[Place, object] = {
 
 def check(request: CheckSeasonRequest) -> CheckSeasonResponse:
     plan, mistakes = _plan_and_mistakes(MessageToDict(request.settings, preserving_proto_field_name=True))
-    errors = [FieldError(field=f"settings{_path(each.place)}", message=each.cause) for each in mistakes]
+    errors = [field_error(("settings", *each.place), each.cause) for each in mistakes]
     entrants, buy_in = request.entrants or _USUAL_ENTRANTS, request.buy_in
     night = [
         FieldError(field=field, message=f"It must be from {least:,} to {most:,}, not {value:,}.")
@@ -57,7 +58,3 @@ def _plan_and_mistakes(settings: dict[str, Any]) -> tuple[SeasonPlan, list[Setti
                 section.pop("points", None)
             else:
                 del section[place[-1]]
-
-
-def _path(place: Place) -> str:
-    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)

@@ -11,7 +11,6 @@ from poque.cli import find
 from poque.cli.naming import MEMBER_HELP, account_title
 from poque.cli.options import NeededReason
 from poque.cli.organise.season.words import Which, report, settings_lines
-from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say, table, warn
 from poque.cli.render.tournaments import Reason
 from poque.cli.request import PAGE_SIZE, request
@@ -23,6 +22,7 @@ from poque.inputs.season_file import read_season_file
 from poque.plan.fields import MOST_ENTRANTS, MOST_POINTS
 from poque.plan.scoring import Finish
 from poque.v1 import seasons_pb2 as api
+from poque.wire.data import as_data
 from poque.wire.season import season_to_proto
 from poque.words import figure
 

@@ -11,7 +11,6 @@ from poque.cli import find
 from poque.cli.options import Encoding
 from poque.cli.organise.files import note_encoding
 from poque.cli.organise.season.words import Which
-from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, note, print_json, say, table, warn
 from poque.cli.render.tournaments import Reason
 from poque.cli.request import request
@@ -30,6 +29,7 @@ from poque.inputs.past_results import (
 from poque.inputs.roster import read_roster
 from poque.v1 import seasons_pb2 as api
 from poque.v1.account_pb2 import Account
+from poque.wire.data import as_data
 from poque.words import counted, figure
 
 app = typer.Typer()

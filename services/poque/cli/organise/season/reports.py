@@ -10,11 +10,11 @@ from poque.cli import find
 from poque.cli.naming import Names
 from poque.cli.organise.season.words import Which, report
 from poque.cli.render.amounts import time_words
-from poque.cli.render.data import as_data
 from poque.cli.render.output import Csv, Json, print_csv, print_json, say, table
 from poque.cli.request import PAGE_SIZE
 from poque.client import connect
 from poque.v1 import seasons_pb2 as api
+from poque.wire.data import as_data
 from poque.wire.exports import season_cells, season_sheet
 from poque.words import counted, figure
 

@@ -7,13 +7,13 @@ import typer
 
 from poque.cli.naming import Names
 from poque.cli.render.amounts import time_words
-from poque.cli.render.data import as_data
 from poque.cli.render.output import print_json, say, table
 from poque.client import Client
 from poque.errors import Refusal
 from poque.plan.scoring import TABLE
 from poque.v1.lobby_pb2 import GetSeriesRequest, GetTournamentRequest
 from poque.v1.seasons_pb2 import Season, SeasonCount, SeasonSettings
+from poque.wire.data import as_data
 from poque.words import counted, figure
 
 Which = Annotated[str, typer.Argument(metavar="SEASON", help="Its id, the start of its id, or its name.")]

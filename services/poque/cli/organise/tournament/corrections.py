@@ -8,13 +8,13 @@ import typer
 from poque.cli import find
 from poque.cli.naming import MEMBER_HELP
 from poque.cli.options import NeededReason, Points
-from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say
 from poque.cli.render.tournaments import Which, headline, player_name
 from poque.cli.request import request
 from poque.client import connect
 from poque.v1 import correction_pb2
 from poque.v1 import tournament_pb2 as api
+from poque.wire.data import as_data
 from poque.words import counted
 
 app = typer.Typer()

@@ -15,7 +15,6 @@ from poque.cli.options import Encoding
 from poque.cli.organise.files import File, read_file
 from poque.cli.organise.tournament.edit import amend, edit_settings, plan_with_accounts
 from poque.cli.organise.tournament.nights import night_of
-from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say, warn
 from poque.cli.render.tournaments import (
     Reason,
@@ -36,6 +35,7 @@ from poque.v1 import director_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.correction_pb2 import DisqualifyAfterEndRequest
 from poque.v1.settings_pb2 import Member
+from poque.wire.data import as_data
 from poque.wire.plan import duration, plan_to_proto
 
 app = typer.Typer()

@@ -6,7 +6,6 @@ import typer
 
 from poque.cli import find
 from poque.cli.naming import Names, by_entry
-from poque.cli.render.data import as_data, enum_word
 from poque.cli.render.formats import round_words, seats_words
 from poque.cli.render.output import Json, print_json, say, table
 from poque.cli.render.tournaments import Which, headline
@@ -15,6 +14,7 @@ from poque.client import Client, connect
 from poque.errors import BadInput
 from poque.plan import Plan
 from poque.v1 import formats_pb2 as api
+from poque.wire.data import as_data, enum_word
 
 app = typer.Typer()
 _command = partial(app.command, rich_help_panel="Follow")

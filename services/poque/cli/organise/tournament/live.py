@@ -8,7 +8,6 @@ import typer
 from poque.cli import find
 from poque.cli.naming import Names
 from poque.cli.organise.tournament.director import Who, acting_on, report_entry, report_tournament
-from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say, table
 from poque.cli.render.tournaments import Reason, Which, change_lines, headline
 from poque.cli.request import PAGE_SIZE, request
@@ -18,6 +17,7 @@ from poque.inputs.typed import span_ms
 from poque.plan.fields import DAY_MS, MOST_LEVELS, SECOND_MS
 from poque.v1 import live_director_pb2 as live
 from poque.v1.roll_call_pb2 import ListRollCallRequest, ListRollCallResponse, RollCallLine
+from poque.wire.data import as_data
 from poque.wire.plan import duration
 
 app = typer.Typer()

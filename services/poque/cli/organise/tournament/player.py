@@ -9,7 +9,6 @@ import typer
 from poque.cli import find
 from poque.cli.find import coming, open_late
 from poque.cli.organise.tournament.director import acting_on, report_entry
-from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, print_json, say
 from poque.cli.render.tournaments import Which, deal_lines, night_words
 from poque.cli.request import request
@@ -19,6 +18,7 @@ from poque.errors import BadInput
 from poque.v1 import lobby_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.settings_pb2 import AddOnSettings, RebuySettings
+from poque.wire.data import as_data
 from poque.words import counted
 
 app = typer.Typer()
@@ -169,15 +169,16 @@ def decline_deal(which: Which, json: Json = False) -> None:
 
 
 def _choice_lines(choices: api.StandingChoices, level: api.Level) -> list[str]:
-    offered, stakes = level.offered_choices, level.stakes
+    offered = level.offered_choices
+    least, most = offered.least_age_blind, offered.most_age_blind
     blind = f"{choices.age_blind:,}" if choices.age_blind else "the level's blind"
     lines = [f"You {'straddle' if choices.straddle else 'do not straddle'}, and as the age you post {blind}."]
     if choices.straddle and not offered.straddle:
         lines.append("This level's game has no straddle.")
     if choices.age_blind and not offered.age_blind:
         lines.append("This level's game gives no choice of blind.")
-    elif choices.age_blind and not stakes.blind <= choices.age_blind <= stakes.limit // 2:
-        lines.append(f"This level holds that to between {stakes.blind:,} and {stakes.limit // 2:,}.")
+    elif choices.age_blind and not least <= choices.age_blind <= most:
+        lines.append(f"This level holds that to between {least:,} and {most:,}.")
     if offered.always_show:
         lines.append(f"At a showdown you {'show' if choices.always_show else 'muck'} a beaten hand.")
     elif choices.always_show:

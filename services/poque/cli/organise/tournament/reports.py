@@ -13,7 +13,6 @@ from poque.cli.find import OVER, coming, last_played
 from poque.cli.naming import Names
 from poque.cli.organise.tournament import watch
 from poque.cli.render.amounts import time_words
-from poque.cli.render.data import as_data, enum_word
 from poque.cli.render.output import Csv, Json, note, print_csv, print_json, saving, say, table, warn
 from poque.cli.render.tournaments import (
     Which,
@@ -32,6 +31,7 @@ from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import ROLE_DIRECTOR, GetAccountRequest
 from poque.v1.history_pb2 import VIEWPOINT_ORGANISER, VIEWPOINT_PLAYER, VIEWPOINT_SPECTATOR, HandFilter
 from poque.wire import exports
+from poque.wire.data import as_data, enum_word
 from poque.words import counted, plain_word
 
 app = typer.Typer()

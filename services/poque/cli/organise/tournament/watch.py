@@ -14,7 +14,6 @@ from rich.text import Text
 from poque.cli import chat, find
 from poque.cli.find import OVER
 from poque.cli.render.chat import chat_words
-from poque.cli.render.data import as_data
 from poque.cli.render.output import Json, note, print_json, say
 from poque.cli.render.tournaments import Which, headline, level_words, overview, time_left
 from poque.cli.request import request
@@ -23,6 +22,7 @@ from poque.errors import Code, Refusal
 from poque.v1 import lobby_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.chat_pb2 import ChatLine
+from poque.wire.data import as_data
 from poque.words import plain
 
 _READING_S = 1.0

@@ -1,5 +1,0 @@
-"""Messages as plain data, for --json."""
-
-from poque.wire.data import as_data, enum_word
-
-__all__ = ["as_data", "enum_word"]
