@@ -70,7 +70,8 @@ export function stateWords(tournament) {
       if (tournament.voided) return `Void. It was played ${dayAndTime(endTime)}`;
       return `${endedInDeal(tournament) ? "Ended by a deal" : "Finished"} ${dayAndTime(endTime)}`;
     case "TOURNAMENT_STATE_CANCELLED":
-      return `Cancelled${why}`;
+      // Only its date tells a skipped night from the rest of its series.
+      return `Cancelled${dueTime ? ` for ${dayAndTime(dueTime)}` : ""}${why}`;
     default:
       return `Level ${clock.level.number}${tournament.handForHand ? ", hand for hand" : ""}`;
   }

@@ -3,13 +3,21 @@
 import { actsFor, announceTo, isTimed } from "../directing/acts.js";
 import { entryButton } from "../directing/asking.js";
 import { command } from "../lib/api.js";
-import { attempt, tell } from "../lib/dialogs.js";
+import { ask, attempt, tell } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
-import { isComing, isIn, isLive, isOver } from "../lib/words.js";
+import { dayAndTime, msUntil } from "../lib/time.js";
+import { counted, isComing, isIn, isLive, isOver } from "../lib/words.js";
 
 // The acts that have been sent, and whose outcome is not yet on the page.
 const pending = new Set();
+
+/** A start cannot be taken back, and next week's night has the same name and buttons as tonight's. */
+async function meansToStart({ dueTime, counts }) {
+  if (!dueTime || msUntil(dueTime) <= 0) return true;
+  const terms = `It is not due until ${dayAndTime(dueTime)}, and has ${counted(counts.entrants, "entrant")}.`;
+  return Boolean(await ask("Start it early?", "Start now", h("p", terms, " A start cannot be taken back.")));
+}
 
 /** `changed` reads the tournament again. With `isBrief`, the rarer acts wait behind one button. */
 export function directorButtons(tournament, changed, { isBrief = false } = {}) {
@@ -18,9 +26,9 @@ export function directorButtons(tournament, changed, { isBrief = false } = {}) {
   // A change of either moves every button.
   const guard = `${state} ${level}`;
   const button = (text, onclick) => h("button.small", { guard, onclick }, text);
-  const now = (text, method, fields) =>
+  const now = (text, method, fields, isMeant) =>
     button(text, async () => {
-      if (pending.has(text)) return;
+      if (pending.has(text) || (isMeant && !(await isMeant(tournament)))) return;
       pending.add(text);
       await attempt(command(`DirectorService/${method}`, { tournamentId: id, ...fields }));
       await changed();
@@ -43,7 +51,7 @@ export function directorButtons(tournament, changed, { isBrief = false } = {}) {
   return h(
     "div.row.director",
     { role: "group", "aria-label": "Director" },
-    isComing(tournament) && now("Start", "StartTournament"),
+    isComing(tournament) && now("Start", "StartTournament", {}, meansToStart),
     isLive(tournament) && [
       state === "TOURNAMENT_STATE_PAUSED"
         ? now("Resume", "ResumeTournament")

@@ -109,9 +109,16 @@ export const SECTIONS = {
     row("clock.between_hands_seconds", decimal, "Seconds between hands"),
   ],
   "House bots": [
-    row("house_bots.fill_to", whole, "Bots fill the field up to"),
-    row("house_bots.strategy", pick, "Their strategy", { spell: String }),
-    row("house_bots.counts", botCounts, "Bots that always play"),
+    row("house_bots.fill_to", whole, "Bots fill the field up to", {
+      hint: "They come once it starts. Only bots that always play count towards a full table.",
+    }),
+    row("house_bots.strategy", pick, "Their strategy", {
+      spell: String,
+      hint: "“book” is steady and “sharp” also bluffs. “caller” and “random” are easy to beat.",
+    }),
+    row("house_bots.counts", botCounts, "Bots that always play", {
+      hint: "How many of each strategy.",
+    }),
     row("house_bots.prizes", flag, "Bots pay in, and can win prizes"),
   ],
   "Season and points": [

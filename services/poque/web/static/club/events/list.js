@@ -115,12 +115,12 @@ function soonestFirst(a, b) {
 }
 
 function tournamentBill(tournament) {
-  const { id, settings, counts, state, date } = tournament;
+  const { id, settings, counts, state } = tournament;
   return bill(
     id,
     settings,
     to.tournament(id),
-    [stateWords(tournament), isCancelled(tournament) ? date : counted(counts.entrants, "entrant")],
+    [stateWords(tournament), !isCancelled(tournament) && counted(counts.entrants, "entrant")],
     [
       isLive(tournament) && link(to.clock(id), "Clock"),
       !isOver(tournament) && link(to.club.edit("tournament", id), "Edit"),

@@ -14,7 +14,7 @@ export function previewOf({ settings, preview, warnings }, begun) {
   if (begun) return [sentences(warnings), part("Levels to come", levels(preview.levels.slice(begun)))];
   return [
     sentences(warnings),
-    part("Starts", starts(settings, preview)),
+    part("Starts", [starts(settings, preview), fillers(settings)]),
     part("Length", h("p", estimateWords(preview))),
     part("Rounds", preview.rounds.length > 0 && rounds(preview)),
     part(`Prizes for ${counted(preview.entrants, "entrant")}`, [
@@ -41,6 +41,11 @@ function starts({ schedule, entries }, { startTimes }) {
     startTimes.map((time) => h("li", timeIn(schedule.zone, time))),
     schedule.whenFull && h("li", `Or as ${full}.`),
   );
+}
+
+function fillers({ schedule, houseBots }) {
+  const words = "Bots that fill the field do not make it full. To play with them, press Start on its page.";
+  return schedule.whenFull && houseBots?.fillTo > 0 && h("p.caution", words);
 }
 
 function estimateWords({ estimate }) {

@@ -53,12 +53,24 @@ export function unfinished(when, schedule) {
   return [{ field: "schedule.cron", message }];
 }
 
+/** The day and time of a single start, for a series that is made from it. */
+function recurringFrom(start) {
+  const [, day, time] = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)/.exec(start ?? "") ?? [];
+  const midnight = new Date(`${day}T00:00Z`);
+  if (Number.isNaN(midnight.getTime())) return {};
+  const [weekday, date] = [`${midnight.getUTCDay()}`, midnight.getUTCDate()];
+  const [week] = WEEKS[Math.floor((date - 1) / 7)];
+  return { time, days: [weekday], week, weekday, date: `${date}` };
+}
+
 export function startControls(form) {
   const { when } = form.work;
   const onchange = ({ target }) => {
     if (!hasTime(when) && !form.stated("schedule.zone")) form.put("schedule.zone", form.ownZone);
     if (target.value === "cron" && hasDates(when)) form.put("schedule.cron", cronOf(when));
     if (when.kind === "cron") Object.assign(when, inPlainTerms(form.stated("schedule.cron") ?? ""));
+    if (when.kind === "once" && hasDates({ kind: target.value }) && !when.days.length)
+      Object.assign(when, recurringFrom(form.stated("schedule.start")));
     when.kind = target.value;
     form.changed();
   };

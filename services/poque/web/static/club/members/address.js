@@ -31,13 +31,14 @@ export class MembersAddress {
 
   warning() {
     if (!LOOPBACK.test(this.#url?.hostname)) return null;
+    const example = `http://192.168.1.20:${this.#url.port || 8895}`;
     return h(
       "p.caution",
       h("strong", "This address works only on this computer, and is useless on a phone. "),
-      "Give the one at which members reach it, such as http://192.168.1.20:8895. For that, the platform must " +
-        "be started with ",
-      h("code", "POQUE_HOST=0.0.0.0"),
-      ".",
+      "For phones on your network, the platform must be started as ",
+      h("code", "POQUE_HOST=0.0.0.0 poque up"),
+      `. Then give this computer's address, from its network settings, as in ${example}. `,
+      "A restart does not spoil the links.",
     );
   }
 

@@ -147,7 +147,8 @@ export class Reading {
     progress(`Making ${counted(fresh.length, "account")}…`);
     const wanted = fresh.map(({ player }) => ({ ...player, bot: areBots || player.bot }));
     const made = (await createAccounts(director, wanted)).filter((each) => each.token);
-    return `${counted(made.length, "new member")}, and ${figure(changed.length)} changed.`;
+    const changes = changed.length ? `, and ${figure(changed.length)} changed` : "";
+    return `${counted(made.length, "new member")}${changes}.`;
   }
 }
 
