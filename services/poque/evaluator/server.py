@@ -1,6 +1,7 @@
 """The evaluator service's process. It keeps no state, and showdowns come before everything else."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -26,6 +27,8 @@ MOST_ODDS = 16
 MOST_MATCHUPS = 16
 MOST_WORK = 50_000_000  # of a call for equity; see Question.work
 MOST_WAITING_FOR_ODDS = 32
+# A showdown takes the interpreter from the odds' thread several times, and by default waits 5 ms for each.
+_SWITCH_S = 0.0005
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -125,6 +128,7 @@ async def _in_slices(answer: Callable[[Item], Answer], items: Sequence[Item], si
 
 
 async def serve(settings: Settings) -> None:
+    sys.setswitchinterval(_SWITCH_S)
     service = Service("evaluator", settings)
     showdown_pb2_grpc.add_ShowdownServiceServicer_to_server(Showdowns(), service.server)
     evaluator_pb2_grpc.add_EvaluatorServiceServicer_to_server(Evaluator(), service.server)
