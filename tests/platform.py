@@ -4,13 +4,18 @@ import contextlib
 import os
 import secrets
 import signal
+import subprocess
+import sys
 import time
 
+import psutil
 import pytest
 
 from poque.client import Client
 from poque.operations.launcher import Platform
 from poque.v1 import account_pb2
+
+POQUE = [sys.executable, "-m", "poque"]
 
 
 def wait_for(condition, what="the condition", timeout_s=120):
@@ -20,6 +25,16 @@ def wait_for(condition, what="the condition", timeout_s=120):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.05)
     return value
+
+
+def still_running(processes):
+    def runs(process):
+        try:
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    return list(filter(runs, processes))
 
 
 class LivePlatform(Platform):
@@ -66,3 +81,22 @@ def start_platform(tmp_path_factory):
         yield lambda data=None, **options: stack.enter_context(
             _new(data or tmp_path_factory.mktemp("platform"), **options)
         )
+
+
+@pytest.fixture
+def up(tmp_path):
+    """Starts `poque up` itself, on free ports and with folders of the test's own."""
+    started = []
+
+    def start(*words, stdout=subprocess.PIPE, **variables):
+        environment = {**os.environ, "XDG_STATE_HOME": str(tmp_path / "state"), **variables}
+        words = ["up", "--data", str(tmp_path / "data"), "--port", "0", "--web-port", "0", *words]
+        pipes = {"stdout": stdout, "stderr": subprocess.PIPE}
+        started.append(psutil.Popen([*POQUE, *words], text=True, env=environment, **pipes))
+        started[-1].environment = environment
+        return started[-1]
+
+    yield start
+    for process in still_running(started):
+        process.terminate()
+        process.communicate()

@@ -8,18 +8,16 @@ import sys
 from pathlib import Path
 
 import grpc
-import psutil
 import pytest
 
 from poque.client import Client
 from poque.errors import Refusal
 from poque.rules.games import GAMES
 from poque.v1 import account_pb2, lobby_pb2
-from tests.platform import wait_for
+from tests.platform import POQUE, still_running, wait_for
 from tests.suites import long_but
 
 ROOT = Path(__file__).parents[2]
-POQUE = [sys.executable, "-m", "poque"]
 
 
 def poque(*words, command=POQUE, **options):
@@ -36,16 +34,6 @@ def check_demo(run, players, tables):
     assert result["tables"] == tables
     assert result["actions"] > result["hands"] > 0 and result["seconds"] > 0
     return result
-
-
-def still_running(processes):
-    def runs(process):
-        try:
-            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    return list(filter(runs, processes))
 
 
 def test_the_demo_plays_sixty_bots_at_ten_tables_down_to_one_winner():
@@ -81,24 +69,6 @@ def test_without_redis_it_prints_the_command_that_installs_it(tmp_path):
     run = poque("demo", env={**os.environ, "PATH": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)})
     assert run.returncode == 2
     assert run.stderr.endswith("Pass --install-redis, or run: brew install redis\n")
-
-
-@pytest.fixture
-def up(tmp_path):
-    started = []
-
-    def start(*words, stdout=subprocess.PIPE, **variables):
-        environment = {**os.environ, "XDG_STATE_HOME": str(tmp_path / "state"), **variables}
-        words = ["up", "--data", str(tmp_path / "data"), "--port", "0", "--web-port", "0", *words]
-        pipes = {"stdout": stdout, "stderr": subprocess.PIPE}
-        started.append(psutil.Popen([*POQUE, *words], text=True, env=environment, **pipes))
-        started[-1].environment = environment
-        return started[-1]
-
-    yield start
-    for process in still_running(started):
-        process.terminate()
-        process.communicate()
 
 
 def test_up_restarts_what_dies_keeps_its_data_and_leaves_nothing_after_sigterm(up, tmp_path):
