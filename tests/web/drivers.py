@@ -62,6 +62,8 @@ class Window:
         """From now on `errors` has the page's. The app never loads another document."""
         self.driver.get(site)
         self.driver.execute_script(_KEEP_ERRORS)
+        is_still = self.evaluate("matchMedia('(prefers-reduced-motion: reduce)').matches")
+        assert is_still, "Cards would be measured while they move."
 
     @property
     def errors(self):
@@ -130,6 +132,7 @@ def firefox(home):
     options.binary_location = _program("firefox-esr", "Debian's firefox-esr")
     options.add_argument("-headless")
     options.enable_bidi = True
+    options.set_preference("ui.prefersReducedMotion", 1)
     for name, value in _QUIET_FIREFOX.items():
         options.set_preference(name, value)
     service = webdriver.FirefoxService(
@@ -149,8 +152,9 @@ def webkit(home):
     options = webdriver.WebKitGTKOptions()
     options.binary_location = str(browsers[0])
     options.add_argument("--automation")
-    # Its toolbar would keep the window wider than a phone.
     (theme := home / ".config/gtk-3.0").mkdir(parents=True)
+    (theme / "settings.ini").write_text("[Settings]\ngtk-enable-animations = false\n")
+    # Its toolbar would keep the window wider than a phone.
     (theme / "gtk.css").write_text("* { min-width: 0; padding: 0; margin: 0; font-size: 4px; }")
     with _display() as display:
         environment = _environment(home) | _BARE_GTK | {"DISPLAY": display}

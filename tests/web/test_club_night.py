@@ -169,6 +169,8 @@ def test_a_club_night_needs_no_command_but_up(platform, visit):
         expect(page.locator(".bounty")).to_have_text([f"Bounty {BOUNTY}"] * len(MEMBERS))
     play_all_in(members.values())
 
+    for page in members.values():
+        expect(page.locator(".outcome")).to_have_text(re.compile(r"^You finish [^,]+$"))
     told = {name: page.locator(".outcome").inner_text() for name, page in members.items()}
     [winner] = [name for name in MEMBERS if told[name] == "You finish 1st and win 42 points."]
     expect(director.locator(".champion")).to_have_text(winner)

@@ -15,7 +15,8 @@ from tests.web.drivers import firefox, webkit
 from tests.web.overlap import overlaps
 from tests.web.pages import TURN
 
-pytestmark = pytest.mark.full
+# Selenium's own driver for WebKitGTK makes the call that it warns of.
+pytestmark = [pytest.mark.full, pytest.mark.filterwarnings("ignore:setting remote_server_addr")]
 
 OPPONENTS = 8
 
