@@ -78,6 +78,7 @@ def test_a_player_registers_is_called_plays_chats_and_checks_the_deal(platform, 
     wait_for_turn(board=3)
     window.type(f"a350{Keys.ENTER}")
     wait_for_turn(board=4)
+    window.until(lambda: window.evaluate("!document.querySelector('#notices p')"), "the notices to pass")
     assert overlaps(window) == []
     window.type(f"tFold or call?{Keys.ENTER}")
     window.find(".chat .said", r"^Fold or call\?$")
