@@ -9,7 +9,7 @@ from poque.errors import Code, Refusal
 from poque.v1 import lobby_pb2
 from tests.gateway.rpcs import METHODS, call, reason, request_class
 from tests.gateway.tournaments import cancel, create, register, start
-from tests.platform import wait_for
+from tests.platform import LivePlatform, wait_for
 
 TEXTS = [
     "",
@@ -64,6 +64,13 @@ def wild(descriptor, chance, known):
 def hands_played(platform, tournament_id):
     request = lobby_pb2.GetTournamentRequest(tournament_id=tournament_id)
     return platform.client().lobby.GetTournament(request).tournament.counts.hands
+
+
+@pytest.fixture(scope="module")
+def platform(tmp_path_factory):
+    """Not the shared one, since a wild request that is served may change anything."""
+    with LivePlatform(tmp_path_factory.mktemp("platform"), environment={"POQUE_SIGN_UP": "open"}) as running:
+        yield running
 
 
 @pytest.fixture(scope="module")

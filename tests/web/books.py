@@ -6,14 +6,7 @@ from random import Random
 
 from poque.v1 import account_pb2, lobby_pb2, seasons_pb2
 from tests.platform import wait_for
-from tests.web.company import shove
-
-PHONE = {"width": 390, "height": 844}
-
-
-def longest(start, length=64):
-    """A name that no other test has, and that cannot be broken at a space."""
-    return f"{start}{secrets.token_hex(3)}".ljust(length, "W")
+from tests.web.company import longest, shove
 
 
 def play_out(evening, *names):
@@ -58,25 +51,3 @@ def new_season(client, members, nights, **settings):
 def standings_of(client, season_id):
     asked = seasons_pb2.ListSeasonStandingsRequest(season_id=season_id)
     return client.seasons.ListSeasonStandings(asked).standings
-
-
-def as_director(platform, visit, address):
-    page = visit(f"/#token={platform.director_token}", viewport=PHONE)
-    page.get_by_role("link", name="Club", exact=True).wait_for()
-    go(page, address)
-    return page
-
-
-def go(page, address):
-    page.evaluate("address => location.hash = address", address)
-
-
-def press(within, name):
-    within.get_by_role("button", name=name, exact=True).click()
-
-
-def saved(page, button):
-    """The name and the bytes of the file that a press of the button saves."""
-    with page.expect_download() as saving:
-        press(page, button)
-    return saving.value.suggested_filename, saving.value.path().read_bytes()

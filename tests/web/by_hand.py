@@ -1,25 +1,9 @@
-"""A table at which the test makes every move, and ways to press as a hasty player does."""
+"""A table at which the test makes every move, and measures of its controls."""
 
 from poque.v1 import play_pb2, table_pb2
 from tests.platform import wait_for
-from tests.web.audit import SCREENS, flaws
+from tests.web.audit import PHONES, flaws, on_every_screen
 
-# The second press comes in the very instant that its target does, however slow the machine is.
-_ECHO = """([selector, text, key]) => {
-    window.echoed = false;
-    const before = new Set(document.querySelectorAll(selector));
-    new MutationObserver((_, observer) => {
-        const isNew = (each) => !before.has(each) || each.hasAttribute("aria-disabled");
-        const target = [...document.querySelectorAll(selector)].find(
-            (each) => isNew(each) && !each.disabled && each.textContent.startsWith(text)
-        );
-        if (!target) return;
-        observer.disconnect();
-        if (key) document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-        else target.click();
-        window.echoed = true;
-    }).observe(document.body, { childList: true, subtree: true, attributes: true });
-}"""
 _ASTRAY = """() => {
     const parts = ":is(.rail, .bar, .final-deal) :is(button, a.button, input, .hint, .holds, h2, tr, footer)";
     return [...document.querySelectorAll(parts)].filter((part) => {
@@ -62,31 +46,10 @@ def moves_of(person, witness):
     return [table_pb2.ActionKind.Name(move.kind).removeprefix("ACTION_KIND_") for move in moves]
 
 
-def press_twice(page, press, lands_on, *, within=".rail", key=""):
-    """Calls `press`, and presses again on the next button whose label begins with `lands_on`."""
-    page.evaluate(_ECHO, [f"{within} button", lands_on, key])
-    press()
-    page.wait_for_function("() => window.echoed && !document.querySelector('.room [aria-disabled]')")
-
-
-def calls_of(page, method):
-    return sum(request.url.endswith(f"/{method}") for request in page.sent)
-
-
 def rail_flaws(page):
     """Those of any page, and whatever of the controls is cut off or out of view."""
-    return flaws(page) + _on_phones(page, _ASTRAY)
+    return flaws(page) + on_every_screen(page, _ASTRAY, PHONES)
 
 
 def rail_heights(page):
-    return _on_phones(page, _RAIL_HEIGHT)
-
-
-def _on_phones(page, script):
-    before, found = page.viewport_size, []
-    for width, height in SCREENS[:3]:
-        page.set_viewport_size({"width": width, "height": height})
-        page.evaluate("scrollTo(0, 0)")
-        found += [f"{width}×{height}: {each}" for each in page.evaluate(script)]
-    page.set_viewport_size(before)
-    return found
+    return on_every_screen(page, _RAIL_HEIGHT, PHONES)

@@ -1,5 +1,6 @@
 """A tournament for a browser to visit, and the people who play in it by gRPC."""
 
+import secrets
 import threading
 
 from poque.errors import Refusal
@@ -9,6 +10,11 @@ from poque.wire.plan import plan_to_proto
 
 HOUR_MS = 3_600_000
 ANY_GAME = game_pb2.Abilities(any_game=True)
+
+
+def longest(start, length=64):
+    """A name that no other test has, and that cannot be broken at a space."""
+    return f"{start}{secrets.token_hex(3)}".ljust(length, "W")
 
 
 def stay(turn):
@@ -64,8 +70,11 @@ class Evening:
     def end(self):
         for person in self.people:
             person.leave()
-        if not self.tournament().HasField("end_time"):
+        try:
             self.direct("CancelTournament")
+        except Refusal as refusal:
+            if refusal.reason != "TOURNAMENT_OVER":
+                raise
 
 
 class Person:

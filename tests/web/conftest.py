@@ -1,12 +1,29 @@
+import json
 import os
 import shutil
 
 import pytest
 
 from tests.web.company import Evening
+from tests.web.pages import GUARD_MS
 
 PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 60_000))
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Keeps each notice and announcement, which the page drops after a few seconds, and alters the page's timers.
+OVERSEE = """
+    window.told = { notices: [], voice: [] };
+    const keep = ({ target, addedNodes }) =>
+        told[target.id].push(...[...addedNodes].map((line) => line.textContent));
+    document.addEventListener("readystatechange", () => {
+        const listener = new MutationObserver((changes) => changes.forEach(keep));
+        for (const list of document.querySelectorAll("#notices, #voice"))
+            listener.observe(list, { childList: true });
+    }, { once: true });
+    for (const name of ["setTimeout", "setInterval"]) {
+        const set = window[name];
+        window[name] = (task, ms, ...more) => set(task, window.waits[ms] ?? ms, ...more);
+    }
+"""
 
 
 @pytest.fixture(scope="module")
@@ -26,16 +43,27 @@ def browser():
 
 @pytest.fixture
 def visit(browser, platform):
-    """Opens a page with storage of its own. Afterwards it checks the console, the requests and the logs."""
+    """Opens a page with storage of its own. Afterwards it checks the console, the requests and the logs.
+
+    `waits` gives other lengths for the page's timers, by their own in milliseconds. Unless it says otherwise
+    a control is guarded for only an instant, since a test would sit out the guard at nearly every press.
+    """
     pages = []
 
-    def open_page(path, *, site=platform.web, script=None, **options):
-        page = browser.new_context(
-            base_url=site, locale="en-US", reduced_motion="reduce", **options
-        ).new_page()
+    def open_page(path, *, site=platform.web, relay=None, script=None, waits=None, **options):
+        site = relay.url if relay else site
+        context = browser.new_context(base_url=site, locale="en-US", reduced_motion="reduce", **options)
+        context.add_init_script(f"window.waits = {json.dumps({GUARD_MS: 0} | (waits or {}))}; {OVERSEE}")
+        page = context.new_page()
+
+        def note(line):
+            # The browser itself reports each connection that a relay cuts.
+            if line.type == "error" and not (relay and "net::ERR_" in line.text):
+                page.errors.append(line.text)
+
         page.set_default_timeout(PATIENCE_MS)
         page.site, page.errors, page.sent = site, [], []
-        page.on("console", lambda line: line.type == "error" and page.errors.append(line.text))
+        page.on("console", note)
         page.on("pageerror", lambda error: page.errors.append(error.stack))
         page.on("request", lambda request: page.sent.append(request))
         if script:

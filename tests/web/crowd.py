@@ -19,10 +19,6 @@ def raise_to(turn, amount):
     }
 
 
-def stay_in(turn):
-    return {"kind": "ACTION_KIND_DECLINE"} if turn.options.HasField("miscount") else stay(turn)
-
-
 def staircase(turn, step, *, wins):
     """Each raises once and then folds to the one who `wins`, which leaves no two stacks alike."""
     hand = turn.hand
@@ -31,15 +27,15 @@ def staircase(turn, step, *, wins):
     )
     if turn.options.least_raise_to and (wins or not has_raised):
         return raise_to(turn, hand.price + step)
-    return {"kind": "ACTION_KIND_FOLD"} if turn.options.fold else stay_in(turn)
+    return {"kind": "ACTION_KIND_FOLD"} if turn.options.fold else stay(turn)
 
 
 class Crowd:
     """In the second hand play waits for `me`, with a bet before every player. After `go_on`, so many `short`
     stacks are put all-in, and the rest bet on to a showdown."""
 
-    def __init__(self, arrange, game, *, seats, stack, bounty, short, rules):
-        betting = {"rules": {"limit": "none", **rules}}
+    def __init__(self, arrange, game, *, seats, stack, bounty, short):
+        betting = {"rules": {"limit": "none"}}
         self._step, self._short = stack // 30, short
         if GAMES[game].opening == "bring-in":
             # Its limit is fixed, so only large bets put anyone all-in.
@@ -69,7 +65,7 @@ class Crowd:
         if turn.hand.number == 1:
             return staircase(turn, self._step, wins=True)
         if not all(player.bet for player in turn.hand.players):
-            return raise_to(turn, 0) if turn.options.least_raise_to else stay_in(turn)
+            return raise_to(turn, 0) if turn.options.least_raise_to else stay(turn)
         return self.waits.set()
 
     def _their_move(self, turn):
@@ -85,4 +81,4 @@ class Crowd:
                 return raise_to(turn, 0)
             if hand.round == 1 and hand.price < goal:
                 return raise_to(turn, goal)
-        return stay_in(turn)
+        return stay(turn)

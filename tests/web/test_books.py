@@ -13,18 +13,14 @@ from tests.cli.organise.test_live import poque  # noqa: F401
 from tests.platform import wait_for
 from tests.web.audit import flaws
 from tests.web.books import (
-    PHONE,
-    as_director,
     balance_of,
     entries_of,
-    go,
-    longest,
     new_members,
     new_season,
     play_out,
-    press,
-    saved,
 )
+from tests.web.company import longest
+from tests.web.pages import PHONE, press, saved, signed_in, wait_for_notice
 
 pytestmark = pytest.mark.full
 PRIZES = {"buy_in": 10**9, "fee": 2, "bounty": 5, "shares": [70, 30]}
@@ -35,8 +31,7 @@ def test_a_player_has_a_page_and_only_they_see_their_ledger(visit, arrange):
     winner, loser = play_out(evening, longest("Ann"), longest("Bob"))
     person = next(each for each in evening.people if each.name == winner.name)
     record = person.client.seasons.ListMemberResults(seasons_pb2.ListMemberResultsRequest()).record
-    page = visit(f"/#token={person.token}", viewport=PHONE)
-    page.get_by_role("link", name="Ratings", exact=True).click()
+    page = signed_in(visit, person.token, "/#/ratings", viewport=PHONE)
     expect(page.get_by_text("the share of the field that they outlasted")).to_be_visible()
     assert flaws(page) == []
     page.get_by_role("link", name="Your results and rating").click()
@@ -52,17 +47,17 @@ def test_a_player_has_a_page_and_only_they_see_their_ledger(visit, arrange):
     expect(page.get_by_role("button", name="Adjust")).to_have_count(0)
     assert flaws(page) == []
 
-    go(page, f"#/player/{loser.account_id}")
+    page.goto(f"/#/player/{loser.account_id}")
     expect(page.get_by_role("row", name="2nd of 2")).to_be_visible()
     expect(page.get_by_text("balance")).to_have_count(0)
-    go(page, "#/player/nobody")
+    page.goto("/#/player/nobody")
     expect(page.get_by_role("alert")).to_contain_text("no account")
 
 
 def test_a_director_settles_a_balance_looks_at_a_report_and_corrects_a_night(platform, visit, arrange):
     client, evening = platform.client(), arrange(name=longest("Night", 100), game="holdem", prizes=PRIZES)
     winner, loser = play_out(evening, longest("Ann"), longest("Bob"))
-    page = as_director(platform, visit, "#/club/ledger")
+    page = signed_in(visit, platform.director_token, "/#/club/ledger", viewport=PHONE)
     dialog, why = page.get_by_role("dialog"), page.get_by_label("Reason, for the record")
 
     page.get_by_label("Search").fill(loser.name)
@@ -137,7 +132,7 @@ def test_a_director_settles_a_balance_looks_at_a_report_and_corrects_a_night(pla
         (winner.name, 0),
     ]
     press(page, f"Disqualify {loser.name}")
-    expect(page.locator("#notices")).to_contain_text("Void the tournament instead.")
+    wait_for_notice(page, "Void the tournament instead.")
     press(page, f"Adjust {winner.name}")
     dialog.get_by_label("Change").select_option("take")
     dialog.get_by_label("Points").fill("5")
@@ -160,7 +155,7 @@ def test_the_files_that_a_director_saves_are_the_command_lines(platform, visit, 
     evening.direct("CancelTournament")
     client = platform.client()
     season = new_season(client, new_members(client, ["=Zoë", "Bob"]), 2)
-    page = as_director(platform, visit, "#/club/exports")
+    page = signed_in(visit, platform.director_token, "/#/club/exports", viewport=PHONE)
     press(page, "Choose a tournament")
     page.get_by_role("dialog").get_by_label(evening.name).check()
     press(page, "Choose")

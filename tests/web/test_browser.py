@@ -18,12 +18,12 @@ from poque.v1 import director_pb2, history_pb2
 from tests.platform import wait_for
 from tests.web.by_hand import rail_flaws
 from tests.web.company import fold, shove, stay
-from tests.web.pages import TURN, button, my_cards, play_until, seated, take_turn
+from tests.web.pages import TURN, button, my_cards, play_until, seated, signed_in, take_turn
 from tests.web.relay import Relay
 
 pytestmark = pytest.mark.full
 
-PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+TOUCH_SCREEN = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 # Of the full pack. A proof also opens the 11s and 12s, to show that they were left out.
 CARD = "[2-9TJQKA][cdhs]"
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
@@ -84,7 +84,7 @@ def test_a_player_on_a_phone_follows_a_move_and_reaches_the_result(visit, arrang
     people = [evening.enter(name) for name in ("Ada", "Bea", "Cy", "Dot")]
     evening.direct("StartTournament")
     (stays, leaves), (me, neighbour) = ([each for each in people if each.entry.table == n] for n in (1, 2))
-    page = visit(evening.link(me.token), **PHONE)
+    page = visit(evening.link(me.token), **TOUCH_SCREEN)
     expect(page.locator(".bar")).to_contain_text("Table 2")
 
     evening.direct("WithdrawPlayer", entry=leaves.entry.number)
@@ -94,7 +94,7 @@ def test_a_player_on_a_phone_follows_a_move_and_reaches_the_result(visit, arrang
     play_until(page, page.get_by_role("log").get_by_text("You move to table 1"), "Fold")
     expect(page.locator(".bar")).to_contain_text("Table 1")
     expect(page.locator(".seat")).to_have_count(3)
-    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+    assert page.evaluate("document.documentElement.scrollWidth") == TOUCH_SCREEN["viewport"]["width"]
 
     has_moved.set()
     play_until(page, page.locator(".outcome"), "Call", "Check", "Bet", "Raise")
@@ -108,7 +108,7 @@ def test_a_player_on_a_phone_follows_a_move_and_reaches_the_result(visit, arrang
 def test_a_lost_connection_is_resumed_with_nothing_missed(platform, visit, arrange):
     evening = arrange(game="draw-1895")
     with closing(Relay(platform.web)) as relay:
-        _, page = seated(visit, evening, stay, site=relay.url)
+        _, page = seated(visit, evening, stay, relay=relay)
         page.wait_for_selector(TURN)
         cards = my_cards(page)
         relay.cut()
@@ -118,9 +118,6 @@ def test_a_lost_connection_is_resumed_with_nothing_missed(platform, visit, arran
         expect(page.get_by_role("log").get_by_text("Supper is served.")).to_have_count(1)
         assert my_cards(page) == cards
         play_until(page, page.locator(".story .handEnded"))
-        page.goto("about:blank")
-    # The browser itself reports each connection that was cut.
-    page.errors[:] = [error for error in page.errors if "net::ERR_" not in error]
 
 
 def test_the_keyboard_plays_and_only_legal_amounts_are_offered(visit, arrange):
@@ -273,15 +270,19 @@ def test_a_spectator_is_sent_no_hidden_card_and_a_name_of_markup_is_text(platfor
 def test_only_a_director_has_the_clocks_buttons(platform, visit, arrange):
     evening = arrange(game="draw-1895", prizes={"buy_in": 10})
     ada, _ = evening.enter("Ada"), evening.enter("Bea")
-    director, screen = visit(f"/#token={platform.director_token}"), visit(f"/#token={ada.token}")
+    director, screen = (
+        signed_in(visit, token, f"/#/tournament/{evening.id}/clock")
+        for token in (platform.director_token, ada.token)
+    )
     for page in (director, screen):
-        page.get_by_role("heading", name="Order of Play").wait_for()
-        page.goto(f"/#/tournament/{evening.id}/clock")
         expect(page.locator(".dial")).to_contain_text("Not yet started")
     button(director, "Start").click()
     button(director, "Pause").click()
+    # Each change guards the buttons afresh.
+    expect(director.locator(".dial")).to_contain_text("Level 1, paused")
     button(director, "Next level").click()
-    expect(screen.locator(".dial")).to_contain_text("Level 2, paused")
+    for page in (director, screen):
+        expect(page.locator(".dial")).to_contain_text("Level 2, paused")
     button(director, r"\+1 minute").click()
     expect(screen.get_by_role("timer")).to_have_text("1:01:00")
     button(director, "Announce").click()

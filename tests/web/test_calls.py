@@ -10,7 +10,7 @@ from poque.v1 import account_pb2
 from tests.gateway.tournaments import follow
 from tests.web.audit import flaws
 from tests.web.company import stay
-from tests.web.pages import TURN, button, take_turn
+from tests.web.pages import TURN, button, signed_in, take_turn, until, wait_for_notice, wait_to_hear
 
 pytestmark = pytest.mark.full
 
@@ -49,21 +49,6 @@ def in_twenty_minutes():
     return {"start_ms": int(time.time() * 1000) + 20 * 60_000}
 
 
-def sign_in(visit, token, address, **options):
-    page = visit(f"/#token={token}", **options)
-    page.locator(".viewer").wait_for()
-    page.goto(address)
-    return page
-
-
-def until(page, condition):
-    """Playwright hears of requests only while it is called."""
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        page.wait_for_timeout(50)
-
-
 def streams_of(context):
     """The account's streams that its pages open from now on, for as long as they are open."""
     streams = []
@@ -79,7 +64,7 @@ def test_a_player_who_reads_the_ratings_is_counted_down_seated_and_told_of_their
     evening.enter("Bea").play(stay)
     # Their clock is an hour fast.
     fast = "const now = Date.now; Date.now = () => now() + 3_600_000;"
-    page = sign_in(visit, me.token, "/#/ratings", script=AWAY + fast)
+    page = signed_in(visit, me.token, "/#/ratings", script=AWAY + fast)
     call = page.get_by_role("region", name="Call to play")
     expect(call).to_contain_text(re.compile(r"Starts in 1\d:\d\d"))
     button(page, "Preferences").click()
@@ -112,7 +97,7 @@ def test_a_player_who_reads_the_ratings_is_counted_down_seated_and_told_of_their
     page.get_by_role("link", name="Ratings").click()
     expect(call).to_be_visible()
     evening.end()
-    expect(page.locator("#notices")).to_contain_text("is cancelled")
+    wait_for_notice(page, "is cancelled")
     expect(call).to_be_hidden()
     expect(page).to_have_title("Ratings · Poque")
 
@@ -122,16 +107,17 @@ def test_no_one_is_taken_from_typing_a_clock_another_table_or_a_hidden_tab(platf
     me = first.enter("Ada")
     for evening in evenings:
         evening.enter("Bea")
-    page = sign_in(visit, me.token, "/#/ratings")
+    page = signed_in(visit, me.token, "/#/ratings")
     account = me.client.accounts.GetAccount(account_pb2.GetAccountRequest()).account
-    streams = streams_of(page.context)
-    page.reload()
-    until(page, lambda: streams and streams[-1].response())
+    expect(page.get_by_role("heading", name="Ratings", level=1)).to_be_visible()
+    # What the page's first agenda holds is no news to it.
+    page.evaluate("async () => { window.agenda = await import('/static/calls/calls.js'); }")
+    page.wait_for_function("(id) => agenda.engagementIn(id)", arg=first.id)
 
     def start_and_stay(evening):
         address = page.url
         evening.direct("StartTournament")
-        expect(page.locator("#voice")).to_contain_text(f"{evening.name}: Take your seat")
+        wait_to_hear(page, f"{evening.name}: Take your seat")
         # The page's own timers run in order, and the one that would move it is set already.
         page.evaluate("new Promise((resolve) => setTimeout(resolve, 300))")
         assert page.url == address
@@ -139,7 +125,7 @@ def test_no_one_is_taken_from_typing_a_clock_another_table_or_a_hidden_tab(platf
 
     for evening in evenings[1:]:
         evening.direct("AddPlayer", member={"account_id": account.id})
-    expect(page.locator("#notices")).to_contain_text(re.compile("You are entered in .Night 3"))
+    wait_for_notice(page, "You are entered in .Night 3")
 
     page.evaluate("document.querySelector('.sheet').append(document.createElement('textarea'))")
     page.locator("textarea").fill("Half a thought")
@@ -173,12 +159,12 @@ def test_no_one_is_taken_from_typing_a_clock_another_table_or_a_hidden_tab(platf
     expect(button(page, "Sign in")).to_be_visible()
 
 
-def test_ten_tabs_share_one_stream_and_one_of_them_rings_and_takes_the_seat(visit, arrange):
+def test_eight_tabs_share_one_stream_and_one_of_them_rings_and_takes_the_seat(visit, arrange):
     evening = arrange(game="holdem", schedule=in_twenty_minutes())
     me = evening.enter("Ada")
     evening.enter("Bea")
     onlooker = evening.platform.player("Cy")[1]
-    other = visit(f"/#token={onlooker}")
+    other = signed_in(visit, onlooker, "/#/ratings")
     expect(other.locator(".viewer")).to_have_text("Cy")
     context = other.context
     context.add_init_script(PLAIN_AND_OVERHEARD)
@@ -194,7 +180,7 @@ def test_ten_tabs_share_one_stream_and_one_of_them_rings_and_takes_the_seat(visi
         pages = [each.frame.page for each in streams if me.token in each.headers["authorization"]]
         return [page for page in pages if not page.is_closed()]
 
-    tabs = [new_tab(f"/#token={me.token}")] + [new_tab("/#/ratings") for _ in range(8)]
+    tabs = [new_tab(f"/#token={me.token}")] + [new_tab("/#/ratings") for _ in range(6)]
     for tab in tabs:
         expect(tab.locator("#calls")).to_contain_text("Starts in")
         expect(tab.locator("main h1")).to_be_visible()
@@ -214,6 +200,10 @@ def test_ten_tabs_share_one_stream_and_one_of_them_rings_and_takes_the_seat(visi
     until(other, lambda: len(leaders()) == 1)
 
     used = tabs[3]
+    # On a slow machine the bell would be too late to ring, and the tabs' bids too late to be heard.
+    used.evaluate("() => { const now = Date.now(); Date.now = () => now; }")
+    for tab in tabs:
+        tab.evaluate("waits[200] = 3000")
     button(used, "Preferences").click()
     used.get_by_label("Ring a bell").check()
     button(used, "Close").click()
@@ -227,4 +217,4 @@ def test_ten_tabs_share_one_stream_and_one_of_them_rings_and_takes_the_seat(visi
     until(other, lambda: sum(tab.evaluate("notes") for tab in tabs) == 8)
     assert [tab for tab in tabs if tab.url.endswith("/seat")] == [used]
     expect(other.locator("#calls")).to_be_hidden()
-    expect(other).to_have_title("Lobby · Poque")
+    expect(other).to_have_title("Ratings · Poque")

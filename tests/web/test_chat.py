@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from poque.v1.chat_pb2 import ListMutesRequest, SayRequest
 from tests.web.audit import flaws
 from tests.web.company import stay
-from tests.web.pages import TURN, button, seated
+from tests.web.pages import PHONE, TURN, button, calls_of, saved, seated, wait_for_notice
 
 pytestmark = pytest.mark.full
 
@@ -24,7 +24,7 @@ def said(page):
 
 def test_players_the_rail_and_the_director_chat(platform, visit, arrange):
     evening = arrange(game="holdem")
-    me, seat = seated(visit, evening, stay, viewport={"width": 390, "height": 844})
+    me, seat = seated(visit, evening, stay, viewport=PHONE)
     opponent = evening.people[1]
     rail, director = (
         visit(evening.link(token)) for token in (platform.player("W" * 64)[1], platform.director_token)
@@ -40,7 +40,7 @@ def test_players_the_rail_and_the_director_chat(platform, visit, arrange):
     expect(said(rail)).to_have_text([MARKUP])
     expect(seat.get_by_label("Say", exact=True)).to_have_value("")
     assert turn.is_enabled()
-    assert not any(event.acted.move.entry == me.entry.number for event in opponent.events)
+    assert calls_of(seat, "Act") == 0
     expect(seat.get_by_role("dialog")).to_have_count(0)
 
     say(rail, "W" * 301)
@@ -65,14 +65,15 @@ def test_players_the_rail_and_the_director_chat(platform, visit, arrange):
     expect(said(seat)).to_have_text([MARKUP, "Mind your manners"])
     button(seat, "Chat options").click()
     button(seat, "Unmute").click()
-    expect(seat.locator("#notices")).to_contain_text("is heard again")
+    wait_for_notice(seat, "is heard again")
     assert not me.client.chat.ListMutes(ListMutesRequest()).speakers
 
     button(director, "Chat options").click()
+    expect(director.locator(".speakers")).to_be_visible()
     assert flaws(director) == []
     button(director.locator(".speakers"), "Silence").click()
     button(director, "Confirm").click()
-    expect(director.locator("#notices")).to_contain_text("is silenced")
+    wait_for_notice(director, "is silenced")
     say(rail, "But why")
     expect(rail.locator(".composer")).to_contain_text("The director has silenced you")
     expect(rail.get_by_label("Say", exact=True)).to_have_value("But why")
@@ -85,6 +86,4 @@ def test_players_the_rail_and_the_director_chat(platform, visit, arrange):
     director.reload()
     expect(said(director)).to_have_count(5)
     button(director, "Chat options").click()
-    with director.expect_download() as download:
-        button(director, "Save the chat").click()
-    assert f"[Table 1] Ada: {MARKUP}\n" in download.value.path().read_text()
+    assert f"[Table 1] Ada: {MARKUP}\n" in saved(director, "Save the chat")[1].decode()

@@ -3,7 +3,7 @@
 import os
 import re
 import signal
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import pytest
 from playwright.sync_api import expect
@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from tests.platform import wait_for
 from tests.web.audit import flaws, on_every_screen
 from tests.web.company import Evening
-from tests.web.pages import button
+from tests.web.pages import button, calls_of, press_twice, signed_in
 from tests.web.relay import Relay
 
 pytestmark = pytest.mark.full
@@ -20,8 +20,7 @@ LONGEST_NAME = (
     "The Grand Annual Christmas and New Year Championship of the Mississippi Riverboat Card Players' Club"
 )
 BILLION = 10**9
-_MISFITS = """async () => {
-    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+_MISFITS = """() => {
     const { scrollWidth, scrollHeight } = document.documentElement;
     const found = scrollWidth > innerWidth || scrollHeight > innerHeight ? ["the page scrolls"] : [];
     for (const box of document.querySelectorAll(".fitted, .clock footer")) {
@@ -42,10 +41,7 @@ _MISFITS = """async () => {
 
 
 def open_clock(visit, evening, token, **options):
-    page = visit(f"/#token={token}", **options)
-    page.get_by_role("heading", name="Order of Play").wait_for()
-    page.goto(f"/#/tournament/{evening.id}/clock")
-    return page
+    return signed_in(visit, token, f"/#/tournament/{evening.id}/clock", **options)
 
 
 def seconds_shown(page):
@@ -69,7 +65,8 @@ def test_the_clock_fits_every_screen_with_the_longest_words_and_largest_numbers(
     expect(page.locator(".prizes li").nth(7)).to_be_in_viewport(ratio=1)
     assert on_every_screen(page, _MISFITS) == []
 
-    button(page, "^Pause").dblclick(delay=60)
+    press_twice(page, button(page, "^Pause").dblclick, "Resume", within=".director")
+    assert (calls_of(page, "PauseTournament"), calls_of(page, "ResumeTournament")) == (1, 0)
     expect(page.locator(".dial")).to_contain_text("Level 1, paused")
     button(page, "More").click()
     assert flaws(page) == []
@@ -89,7 +86,9 @@ def frozen(platform, name):
     try:
         yield
     finally:
-        os.kill(pid, signal.SIGCONT)
+        # On a slow machine the launcher may have replaced it as hung.
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGCONT)
 
 
 @contextmanager
@@ -111,7 +110,7 @@ def test_the_clock_stops_while_the_platform_is_down_and_then_goes_on(start_platf
         return clock.running and abs(seconds_shown(page) - clock.time_left.seconds) <= 2
 
     with closing(Relay(platform.web)) as relay:
-        page = open_clock(visit, evening, platform.player("Screen")[1], site=relay.url)
+        page = open_clock(visit, evening, platform.player("Screen")[1], relay=relay)
         for outage, words in (
             (cut(relay), "does not answer"),
             (frozen(platform, "gateway"), "does not answer"),
@@ -126,6 +125,3 @@ def test_the_clock_stops_while_the_platform_is_down_and_then_goes_on(start_platf
                 assert seconds_shown(page) == stood
             expect(page.locator(".dial h2")).to_have_text("Level 1")
             wait_for(agrees)
-        page.goto("about:blank")
-    # The browser itself reports each connection that was cut.
-    page.errors[:] = [error for error in page.errors if "net::ERR_" not in error]

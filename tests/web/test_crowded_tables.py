@@ -1,5 +1,7 @@
 """Nothing covers a card, a stack or a button: on any screen, in any family of game, for any viewer."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,27 +10,32 @@ from poque.rules.game_table import VARIANTS
 from tests.platform import wait_for
 from tests.web.crowd import Crowd
 from tests.web.overlap import overlaps
-from tests.web.pages import TURN, button, take_turn
+from tests.web.pages import PHONE, TURN, button, signed_in, take_turn
 
 pytestmark = pytest.mark.full
 
-MISHAPS = {"mishaps": 0.2}
 # The widest figures are the largest, and those just short of being shortened on a laptop and on a phone.
 LARGEST = {"stack": MOST_STACK, "bounty": MOST_POINTS}
 WIDEST_ON_A_LAPTOP = {"stack": 88_888_888, "bounty": 88_888}
 WIDEST_ON_A_PHONE = {"stack": 888_888, "bounty": 8_888}
 TABLES = {
     # Only seven can have seven cards each. Eight who all stay in share a common card.
-    "seven-stud": {"seats": 7, "short": 3, "rules": {}, **WIDEST_ON_A_PHONE},
-    "twenty-card": {"seats": 4, "short": 2, "rules": MISHAPS, **LARGEST},
-    "eight-handed": {"seats": 8, "short": 4, "rules": MISHAPS, **WIDEST_ON_A_PHONE},
-    "stud-1864": {"seats": 7, "short": 3, "rules": MISHAPS, **WIDEST_ON_A_LAPTOP},
-    "stud-8": {"seats": 8, "short": 3, "rules": {}, **LARGEST},
-    "holdem": {"seats": 9, "short": 6, "rules": {}, **WIDEST_ON_A_LAPTOP},
-    "omaha-8": {"seats": 10, "short": 3, "rules": {}, **WIDEST_ON_A_PHONE},
-    "triple-draw": {"seats": 6, "short": 3, "rules": {}, **LARGEST},
+    "seven-stud": {"seats": 7, "short": 3, **WIDEST_ON_A_PHONE},
+    "twenty-card": {"seats": 4, "short": 2, **LARGEST},
+    "eight-handed": {"seats": 8, "short": 4, **WIDEST_ON_A_PHONE},
+    "stud-1864": {"seats": 7, "short": 3, **WIDEST_ON_A_LAPTOP},
+    "stud-8": {"seats": 8, "short": 3, **LARGEST},
+    "holdem": {"seats": 9, "short": 6, **WIDEST_ON_A_LAPTOP},
+    "omaha-8": {"seats": 10, "short": 3, **WIDEST_ON_A_PHONE},
+    "triple-draw": {"seats": 6, "short": 3, **LARGEST},
 }
-STAYING = ("Bring", "Call", "Check", "Decline", "Bet")
+STAYING = ("Bring", "Call", "Check", "Bet")
+# The mishap that takes the most room once the first round is over, in the games that have mishaps.
+FACED = {"kind": "faced-in-dealing", "cards": ["Tc"]}
+EXPOSED = {"kind": "exposed-in-draw", "cards": ["Tc", "Td"]}
+MISHAPS = {"twenty-card": EXPOSED, "eight-handed": EXPOSED, "stud-1864": FACED}
+# The pages need not redraw their countdowns four times a second.
+CALM = {250: 5000}
 
 # A stream falls silent at the end of a hand, so that the showdown stays to be measured.
 LINGER = """
@@ -40,11 +47,23 @@ LINGER = """
                 if (window.hasEnded) return false;
                 window.hasEnded = Boolean(event.handEnded);
                 window.round = event.turn?.hand.round ?? window.round;
+                const hand = event.handState ?? (event.turn ?? event.tableState)?.hand;
+                if (hand) window.befall?.(hand);
                 window.worsen?.(event);
                 return true;
             });
         }
         return message;
+    };
+"""
+# A misdeal, and a mishap for every player. The last in the list is shown in the middle.
+BEFALL = """
+    window.befall = (hand) => {
+        const [first, later] = %s;
+        const misdeal = { kind: "extra-to-several", entry: 0, cards: [] };
+        const toAll = (mishap) => hand.players.map(({ entry }) => ({ ...mishap, entry }));
+        const isEarly = hand.round === 1 && hand.phase === "PHASE_BETTING";
+        hand.mishaps = isEarly ? [...toAll(first), misdeal] : [misdeal, ...toAll(later)];
     };
 """
 # What the cards would bring only once in an age: the longest names of hands, and every pot split among all.
@@ -68,10 +87,10 @@ WORSEN = """(isSplit) => {
 def test_nothing_is_covered_at_a_full_table(platform, visit, arrange, game):
     crowd, seats = Crowd(arrange, game, **TABLES[game]), TABLES[game]["seats"]
     wait_for(crowd.waits.is_set)
-    seat = visit(crowd.evening.link(crowd.me.token), script=LINGER)
-    spectator = visit(crowd.evening.link(platform.player("Onlooker")[1]), script=LINGER)
-    spectator.get_by_role("heading", name=crowd.evening.name).wait_for()
-    spectator.goto(f"/#/tournament/{crowd.evening.id}/table/1")
+    script = LINGER + (BEFALL % json.dumps([FACED, MISHAPS[game]]) if game in MISHAPS else "")
+    address, onlooker = f"/#/tournament/{crowd.evening.id}", platform.player("Onlooker")[1]
+    seat = signed_in(visit, crowd.me.token, f"{address}/seat", script=script, waits=CALM, viewport=PHONE)
+    spectator = signed_in(visit, onlooker, f"{address}/table/1", script=LINGER, waits=CALM, viewport=PHONE)
     found = {}
 
     def measure(moment, page):
@@ -82,6 +101,7 @@ def test_nothing_is_covered_at_a_full_table(platform, visit, arrange, game):
     for page in (seat, spectator):
         for part in (".wager", ".bounty", ".plate .namesake"):
             expect(page.locator(part)).to_have_count(seats)
+    expect(seat.locator(".mishap-slip")).to_have_count(int(game in MISHAPS))
     measure("betting", seat)
 
     seat.evaluate(WORSEN, game.endswith("-8"))
@@ -106,7 +126,7 @@ def test_nothing_is_covered_at_a_full_table(platform, visit, arrange, game):
     expect(spectator.locator(".holding:has([data-card])")).to_have_count(seats)
     measure("the showdown, watched", spectator)
 
-    seat.goto(f"/#/tournament/{crowd.evening.id}/table/1/hand/2")
+    seat.goto(f"{address}/table/1/hand/2")
     button(seat, "^Last$").click()
     expect(won.first).to_be_visible()
     measure("the showdown, replayed", seat)

@@ -1,7 +1,6 @@
 """An organiser makes, edits, copies and skips events, with no command."""
 
 import re
-import secrets
 from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -13,12 +12,12 @@ from poque.inputs.tournament_file import read_tournament_file
 from poque.v1 import director_pb2, lobby_pb2
 from tests.tournament.api.test_drafts import draft_keys
 from tests.web.audit import flaws
-from tests.web.pages import button
+from tests.web.company import longest
+from tests.web.pages import PHONE, button, saved, signed_in
 
 pytestmark = pytest.mark.full
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-PHONE = {"width": 390, "height": 844}
 _FORM_KEYS = """async () => {
     const { FIRST, SECTIONS } = await import("/static/club/events/fields.js");
     return [FIRST, ...Object.values(SECTIONS)].flat().flatMap((row) => row.keys ?? row.key);
@@ -30,23 +29,12 @@ _CRON_LINES = """async (lines) => {
 }"""
 
 
-def at(visit, platform, address, **options):
-    page = visit(f"/#token={platform.director_token}", **options)
-    page.get_by_role("link", name="Club", exact=True).wait_for()
-    page.goto(f"/{address}")
-    return page
-
-
 def field(page, label):
     return page.get_by_label(label, exact=True)
 
 
 def unfold(page, title):
     page.locator("summary", has_text=title).click()
-
-
-def longest_name():
-    return secrets.token_hex(4).ljust(93, "W")
 
 
 def named(platform, name):
@@ -64,8 +52,10 @@ def settings_of(platform, tournament_id):
 
 
 def test_an_event_is_made_on_a_phone_put_right_edited_and_copied(visit, platform, tmp_path):
-    name, member = longest_name(), platform.player(secrets.token_hex(4).ljust(64, "M"))[0]
-    page = at(visit, platform, "#/club/events", viewport=PHONE, timezone_id="Asia/Tokyo")
+    name, member = longest("Event", 93), platform.player(longest("Member"))[0]
+    page = signed_in(
+        visit, platform.director_token, "/#/club/events", viewport=PHONE, timezone_id="Asia/Tokyo"
+    )
     page.get_by_role("link", name="New event").click()
     expect(button(page, "^A bounty night")).to_be_enabled()
     assert flaws(page) == []
@@ -81,7 +71,7 @@ def test_an_event_is_made_on_a_phone_put_right_edited_and_copied(visit, platform
 
     unfold(page, "Who plays")
     button(page.get_by_role("group", name="Invited"), "Add members").click()
-    field(page, "Search").fill(member.name[:8])
+    field(page, "Search").fill(member.name)
     page.locator("dialog").get_by_role("checkbox").check()
     button(page, "^Choose 1 member").click()
     expect(field(page, "Only those listed here may enter")).to_be_checked()
@@ -109,9 +99,8 @@ def test_an_event_is_made_on_a_phone_put_right_edited_and_copied(visit, platform
     expect(field(page, "Seconds a turn")).to_be_focused()
     expect(field(page, "Seconds a turn")).to_have_accessible_description(re.compile("'soon' is not a length"))
     field(page, "Seconds a turn").fill("45")
-    with page.expect_download() as saved:
-        button(page, "Save as a file").click()
-    saved.value.save_as(file := tmp_path / saved.value.suggested_filename)
+    file_name, content = saved(page, "Save as a file")
+    (file := tmp_path / file_name).write_bytes(content)
     plan = read_tournament_file(file, 0).plan
     assert (plan.name, plan.clock.turn_ms, plan.entries.invited[0].name) == (name, 45_000, member.name)
 
@@ -147,7 +136,7 @@ def test_an_event_is_made_on_a_phone_put_right_edited_and_copied(visit, platform
 
 
 def test_a_series_from_a_file_has_its_nights_skipped_restored_edited_and_ended(visit, platform):
-    name, page = longest_name(), at(visit, platform, "#/club/events/new")
+    name, page = longest("Event", 93), signed_in(visit, platform.director_token, "/#/club/events/new")
 
     def upload(content):
         file = {"name": "night.toml", "mimeType": "text/plain", "buffer": content}
@@ -231,7 +220,7 @@ def test_an_event_in_play_offers_only_what_can_change_and_the_form_has_every_set
     for player in ("Ada", "Ben"):
         evening.enter(player)
     evening.direct("StartTournament")
-    page = at(visit, platform, f"#/club/tournament/{evening.id}/edit")
+    page = signed_in(visit, platform.director_token, f"/#/club/tournament/{evening.id}/edit")
     expect(page.locator("summary span")).to_have_text(
         ["Who plays", "Levels and breaks", "The game's rules", "Pace and clocks"]
     )

@@ -10,10 +10,10 @@ from playwright.sync_api import expect
 from poque.rules.events import MISDEALS
 from tests.platform import wait_for
 from tests.web.audit import flaws
-from tests.web.company import HOUR_MS, fold, shove
-from tests.web.crowd import LONGEST_NAME, staircase, stay_in
+from tests.web.company import HOUR_MS, fold, shove, stay
+from tests.web.crowd import LONGEST_NAME, staircase
 from tests.web.overlap import overlaps
-from tests.web.pages import TURN, button
+from tests.web.pages import PHONE, TURN, button, signed_in
 
 pytestmark = pytest.mark.full
 
@@ -32,10 +32,8 @@ SUIT_COLOURS = """() => new Set(["c", "d", "h", "s"].map(
 SIGNS = str.maketrans({"T": "10", "c": "♣\ufe0e", "d": "♦\ufe0e", "h": "♥\ufe0e", "s": "♠\ufe0e"})
 
 
-def signed_in(visit, token, **options):
-    page = visit(f"/#token={token}", **options)
-    page.get_by_role("heading", name="Order of Play").wait_for()
-    return page
+def stay_in(turn):
+    return {"kind": "ACTION_KIND_DECLINE"} if turn.options.HasField("miscount") else stay(turn)
 
 
 def seat_of(page, number):
@@ -47,8 +45,9 @@ def test_side_pots_form_before_the_run_out_and_bounties_are_kept_current(platfor
     evening = arrange(game="holdem", seats=4, levels=[level], prizes={"bounty": 100, "progressive": True})
     people = winner, *rivals = [evening.enter(name) for name in ("Ada", "Bea", "bea", "Cy")]
     evening.direct("StartTournament")
-    page = signed_in(visit, platform.player("Onlooker")[1], script=NOTE_POTS)
-    page.goto(f"/#/tournament/{evening.id}/table/1")
+    page = signed_in(
+        visit, platform.player("Onlooker")[1], f"/#/tournament/{evening.id}/table/1", script=NOTE_POTS
+    )
     expect(page.locator(".bounty")).to_have_text(["Bounty 100"] * 4)
     for person in people:
         marks = [f"#{person.entry.number}"] if person.name.lower() == "bea" else []
@@ -94,7 +93,7 @@ def test_a_page_that_opens_after_a_mishap_shows_it_on_the_felt(visit, arrange):
     for person in others:
         person.play(stay_in)
     evening.direct("StartTournament")
-    page = signed_in(visit, me.token, viewport={"width": 390, "height": 844})
+    page = signed_in(visit, me.token, "/#/", viewport=PHONE)
 
     def reopen_after(*kinds):
         """Play goes on unseen until such a mishap is the latest, and waits at the page's turn."""

@@ -16,7 +16,7 @@ from tests.platform import wait_for
 from tests.web.audit import flaws
 from tests.web.company import fold, shove, stay
 from tests.web.histories import Tamperer, answer_of, features_of, samples
-from tests.web.pages import TURN, button, my_cards, play_until, take_turn
+from tests.web.pages import PHONE, TURN, button, cards_at, my_cards, play_until, take_turn
 
 pytestmark = pytest.mark.full
 
@@ -32,20 +32,16 @@ STORIES = """async (answers) => {
 }"""
 
 
-def cards_at(part):
-    return [card.get_attribute("data-card") for card in part.locator("[data-card]").all()]
-
-
-def until(last, strategy):
+def to_hand(last, strategy):
     return lambda turn: turn.hand.number <= last and strategy(turn)
 
 
 def test_a_player_finds_their_hands_across_tables_and_tournaments(visit, arrange):
     earlier = arrange(name=LONGEST_EVENT, game="omaha-8", rules={"limit": "none"}, stack=DEEPEST)
-    before, _ = (earlier.enter(name).play(until(1, shove)) for name in ("Ada", "Bea"))
+    before, _ = (earlier.enter(name).play(to_hand(1, shove)) for name in ("Ada", "Bea"))
     later = arrange(name="Two tables", game="stud-8", seats=2)
     me, *_ = (
-        later.enter(name).play(until(26, lambda turn: (stay if turn.hand.number > 24 else fold)(turn)))
+        later.enter(name).play(to_hand(26, lambda turn: (stay if turn.hand.number > 24 else fold)(turn)))
         for name in ("Ada", "Bea", "Cy", "Dot")
     )
 
@@ -98,9 +94,9 @@ def test_a_player_finds_their_hands_across_tables_and_tournaments(visit, arrange
 def test_the_story_agrees_with_the_buttons_and_the_last_hand_hides_no_turn(visit, arrange):
     evening = arrange(game="single-draw", stack=DEEPEST, levels=[{"blind": 50, "big_blind": 100}])
     me = evening.enter("Ada")
-    rival = evening.enter(LONGEST).play(until(2, stay))
+    rival = evening.enter(LONGEST).play(to_hand(2, stay))
     evening.direct("StartTournament")
-    page = visit(evening.link(me.token), viewport={"width": 390, "height": 844})
+    page = visit(evening.link(me.token), viewport=PHONE)
     story, last_hand = page.locator(".side .story"), button(page, "Last hand")
     page.wait_for_selector(TURN)
     expect(last_hand).to_be_disabled()
@@ -120,9 +116,7 @@ def test_the_story_agrees_with_the_buttons_and_the_last_hand_hides_no_turn(visit
     def rivals_turn():
         return next((event.turn for event in rival.events if event.turn.hand.number == 3), None)
 
-    while not rivals_turn():
-        if page.locator(TURN).count():
-            take_turn(page, "Call")
+    wait_for(lambda: rivals_turn() or (page.locator(TURN).count() and take_turn(page, "Call")))
     address = page.url
     last_hand.click()
     dialog = page.get_by_role("dialog")

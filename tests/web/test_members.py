@@ -3,7 +3,6 @@
 import io
 import re
 import secrets
-from pathlib import Path
 
 import openpyxl
 import pytest
@@ -15,6 +14,7 @@ from poque.wire.exports import Sheet, csv_file
 from tests.calls import refused
 from tests.gateway.tournaments import create
 from tests.web.audit import flaws
+from tests.web.pages import button, press, saved, wait_for_notice
 
 pytestmark = pytest.mark.full
 
@@ -23,8 +23,8 @@ LONGEST = "W" * 57
 
 @pytest.fixture
 def mark():
-    """In each name of a test's own, since the platform has other tests' members too."""
-    return secrets.token_hex(3)
+    """In each name of a test's own, since the platform has other tests' members too. No id or tag has it."""
+    return f"q{secrets.randbelow(10**5):05}"
 
 
 def make(platform, *wanted):
@@ -37,20 +37,10 @@ def holder(platform, token):
     return platform.client(token).accounts.GetAccount(account_pb2.GetAccountRequest()).account
 
 
-def press(place, name):
-    place.get_by_role("button", name=name, exact=isinstance(name, str)).click()
-
-
 def upload(page, name, content):
     page.get_by_label("Roster file").set_input_files(
         {"name": name, "mimeType": "text/plain", "buffer": content}
     )
-
-
-def saved(page):
-    with page.expect_download() as download:
-        press(page, "Save as CSV")
-    return Path(download.value.path()).read_bytes().decode()
 
 
 def test_a_roster_is_read_then_imported_and_its_links_are_handed_out(platform, visit, mark):
@@ -62,7 +52,12 @@ def test_a_roster_is_read_then_imported_and_its_links_are_handed_out(platform, v
         {"name": f"0 Gone {mark}"},
     )
     entries = {"roster": [{"account_id": known.account.id, "name": known.account.name}]}
-    night = create(platform, name=f"Thursday {mark}", schedule={"cron": "0 19 * * 4"}, entries=entries)
+    night = create(
+        platform,
+        name=f"Thursday {mark}",
+        schedule={"cron": "0 19 * * 4", "first_date": "2091-01-01"},
+        entries=entries,
+    )
     director = platform.client()
     series_id = director.lobby.GetTournament(
         lobby_pb2.GetTournamentRequest(tournament_id=night)
@@ -141,17 +136,17 @@ def test_a_roster_is_read_then_imported_and_its_links_are_handed_out(platform, v
     page.get_by_label("The address that members open").fill("https://poker.example.org")
     expect(page.get_by_text("useless on a phone")).to_have_count(0)
 
-    file = saved(page)
+    file = saved(page, "Save as CSV")[1].decode()
     links = re.findall(r"https://poker\.example\.org/#token=[\w-]+", file)
     assert file == csv_file(
         Sheet(("name", "tag", "link"), [(*who, link) for who, link in zip(new, links, strict=True)])
     )
     assert [holder(platform, link.partition("=")[2]).name for link in links] == [name for name, _ in new]
-    press(page, re.compile("Copy link for Zoë"))
-    expect(page.get_by_text("The link is copied.")).to_be_visible()
+    button(page, "Copy link for Zoë").click()
+    wait_for_notice(page, "The link is copied.")
     assert page.evaluate("copied") == links[0]
 
-    press(page, re.compile("QR code for W"))
+    button(page, "QR code for W").click()
     expect(page.locator("dialog .qr-code path")).to_have_attribute("d", drawn(links[2:])[0].path)
     assert flaws(page) == []
     press(page, "Close")
@@ -168,7 +163,7 @@ def test_a_roster_is_read_then_imported_and_its_links_are_handed_out(platform, v
     page.get_by_role("dialog").get_by_label("=1+1").uncheck()
     assert flaws(page) == []
     press(page, "Enter 2 members")
-    expect(page.get_by_text(f"Thursday {mark} has 2 more members.")).to_be_visible()
+    wait_for_notice(page, f"Thursday {mark} has 2 more members.")
     entered = director.lobby.ListEntries(lobby_pb2.ListEntriesRequest(tournament_id=night)).entries
     assert {entry.name for entry in entered} == {f"Known {mark}", new[0][0], new[2][0]}
     director.director.EndSeries(director_pb2.EndSeriesRequest(series_id=series_id))
@@ -190,14 +185,14 @@ def test_a_member_is_added_changed_merged_and_erased(platform, visit, mark):
     rows = page.get_by_role("list", name="Members").get_by_role("listitem")
 
     def manage(name, choice, verb=None):
-        press(page, re.compile(f"^Manage {name}"))
+        button(page, f"^Manage {name}").click()
         press(dialog, choice)
         if verb:
             press(dialog, verb)
             expect(dialog).to_have_count(0)
 
     def newest_token():
-        return re.findall(r"#token=([\w-]+)", saved(page))[-1]
+        return re.findall(r"#token=([\w-]+)", saved(page, "Save as CSV")[1].decode())[-1]
 
     press(page, "Add a member")
     dialog.get_by_label("Name", exact=True).fill(f"Steward {mark}")
@@ -213,12 +208,12 @@ def test_a_member_is_added_changed_merged_and_erased(platform, visit, mark):
 
     manage("Renée", "Change name or address")
     dialog.get_by_label("Name", exact=True).fill(f"Ada {mark}")
-    dialog.get_by_label("Email").fill("ada@example.org")
+    dialog.get_by_label("Email").fill(f"ada@{mark}.example")
     press(dialog, "Save")
     manage("Ada", "Make a director", "Make a director")
     expect(rows.first).to_contain_text("Director")
     ada = holder(platform, first)
-    assert (ada.name, ada.tag, ada.role) == (f"Ada {mark}", "ada@example.org", account_pb2.ROLE_DIRECTOR)
+    assert (ada.name, ada.tag, ada.role) == (f"Ada {mark}", f"ada@{mark}.example", account_pb2.ROLE_DIRECTOR)
 
     manage("Ada", "Retire", "Retire")
     expect(rows).to_have_count(2)
@@ -240,11 +235,11 @@ def test_a_member_is_added_changed_merged_and_erased(platform, visit, mark):
     second = newest_token()
     assert holder(platform, second).id == twin.account.id
 
-    press(page, re.compile("^Manage W"))
+    button(page, "^Manage W").click()
     assert flaws(page) == []
     press(dialog, "Merge with another account")
     dialog.get_by_label("Search").fill(f"ada {mark}")
-    dialog.get_by_role("radio").check()
+    dialog.get_by_role("radio", name=f"Ada {mark}").check()
     press(dialog, "Choose")
     dialog.get_by_role("group", name="Which one stays?").get_by_label("Ada").check()
     press(dialog, "Merge")

@@ -11,7 +11,7 @@ from poque.rules.games import named_game
 from poque.rules.strength.judges import judges_of
 from tests.platform import wait_for
 from tests.web.company import shove, stay
-from tests.web.pages import TURN, button, my_cards, play_until, seated, take_turn
+from tests.web.pages import TURN, button, cards_at, my_cards, play_until, seated, take_turn
 
 pytestmark = pytest.mark.full
 
@@ -26,10 +26,6 @@ NOTE_STATES = """
         if (state !== states.at(-1)) states.push(state);
     }).observe(document, { childList: true, subtree: true });
 """
-
-
-def cards_at(page, selector):
-    return [card.get_attribute("data-card") for card in page.locator(f"{selector} [data-card]").all()]
 
 
 def shows_a_beaten_hand(events, entry):

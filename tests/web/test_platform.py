@@ -7,17 +7,16 @@ from tests.gateway.test_access import redis_as
 from tests.gateway.visitors import set_public_reading
 from tests.web.audit import flaws
 from tests.web.envelopes import ENVELOPED
+from tests.web.pages import signed_in
 
 pytestmark = pytest.mark.full
 
 # The page looks again ten times as soon.
-HURRIED = """const wait = setTimeout;
-    window.setTimeout = (task, ms, ...more) => wait(task, ms === 5000 ? 500 : ms, ...more);"""
+HURRIED = {5000: 500}
 
 
 def test_the_page_says_what_is_wrong_and_never_that_all_is_well_when_it_cannot_know(platform, visit):
-    page = visit(f"/#token={platform.director_token}&club=members", script=HURRIED)
-    page.get_by_role("link", name="Platform").click()
+    page = signed_in(visit, platform.director_token, "/#/club/platform", waits=HURRIED)
     main = page.get_by_role("main")
     expect(main).to_contain_text("All is well.")
     expect(main.get_by_role("row", name="table")).to_contain_text("64 shards")
@@ -48,8 +47,8 @@ def test_a_director_lets_visitors_read_the_clock_and_then_sends_them_to_the_door
     visitor = visit(f"/#/tournament/{evening.id}/clock")
     door = visitor.get_by_label("Token or invitation link")
     expect(door).to_be_visible()
-    page = visit(f"/#token={platform.director_token}&club=members")
-    page.get_by_role("link", name="Platform").click()
+    page = visit(f"/#token={platform.director_token}&club")
+    page.get_by_role("link", name="Platform", exact=True).click()
     try:
         page.get_by_role("button", name="Turn on").click()
         page.get_by_role("button", name="Turn it on").click()

@@ -17,7 +17,7 @@ from tests.platform import wait_for
 from tests.web.audit import flaws
 from tests.web.company import stay
 from tests.web.histories import Tamperer, answer_of, plain, samples
-from tests.web.pages import TURN, button, play_until, seated
+from tests.web.pages import TURN, button, play_until, saved, seated, signed_in
 
 pytestmark = pytest.mark.full
 
@@ -160,17 +160,15 @@ def test_a_hand_that_was_played_in_the_browser_verifies_until_its_answer_is_alte
 
     # The second hand's pack is promised as the first is dealt, so there is time for both to cut it.
     page.wait_for_selector(TURN)
-    wait_for(
-        lambda: any(
-            event.HasField("cards_received") or event.turn.id or event.table_state.cards
-            for event in rival.events
-        )
-    )
-    promised = [event.pack_committed.commitment or event.table_state.commitment for event in rival.events]
-    commitment = [each for each in promised if each][-1]
-    wait_for(
-        lambda: any(event.cut_made.commitment == commitment for event in rival.events), "the browser's cut"
-    )
+
+    def cut_by_the_browser():
+        events = list(rival.events)
+        promised = [event.pack_committed.commitment or event.table_state.commitment for event in events]
+        latest = next(filter(None, reversed(promised)), None)
+        is_dealt = any(event.HasField("cards_received") or event.table_state.cards for event in events)
+        return is_dealt and any(event.cut_made.commitment == latest for event in events) and latest
+
+    commitment = wait_for(cut_by_the_browser, "the browser's cut")
     rival.client.play.CutPack(
         play_pb2.CutPackRequest(tournament_id=evening.id, table=1, commitment=commitment, text="Rival")
     )
@@ -189,9 +187,7 @@ def test_a_hand_that_was_played_in_the_browser_verifies_until_its_answer_is_alte
     assert flaws(page) == []
 
     for name, words in (("hand.phhs", "Save the history"), ("seen.jsonl", "Save what this browser saw")):
-        with page.expect_download() as download:
-            button(page, words).click()
-        download.value.save_as(tmp_path / name)
+        (tmp_path / name).write_bytes(saved(page, words)[1])
     verify = [sys.executable, "-m", "poque", "verify", "hand.phhs", "--seen", "seen.jsonl", "--json"]
     report = json.loads(subprocess.check_output(verify, cwd=tmp_path))
     assert (report["verified"], report["witnessed"], report["cuts"]) == (True, 1, 2)
@@ -232,10 +228,10 @@ def test_a_hand_that_was_played_in_the_browser_verifies_until_its_answer_is_alte
         expect(proof).to_contain_text(re.compile(f"The proof fails.*{words}"))
 
     # A browser that saw nothing can tell a changed cut by where the cards then lie, but not a whole forgery.
-    stranger = visit(f"/#token={platform.player('Onlooker')[1]}")
-    stranger.locator(".viewer").wait_for()
-    stranger.goto(page.url)
-    proof, tamperer = stranger.locator(".proof"), Tamperer(stranger)
+    stranger = signed_in(visit, platform.player("Onlooker")[1], page.url)
+    proof = stranger.locator(".proof")
+    expect(proof).to_contain_text("The proof verifies")
+    tamperer = Tamperer(stranger)
     tamperer.reopen(in_cuts(change_rivals))
     expect(proof).to_contain_text(re.compile("The proof fails.*below the cards that were dealt"))
     tamperer.reopen(lambda answer: answer.update(forged))

@@ -9,17 +9,14 @@ from poque.v1 import director_pb2, seasons_pb2
 from tests.gateway.visitors import public_reading
 from tests.web.audit import flaws
 from tests.web.books import (
-    PHONE,
-    as_director,
     balance_of,
-    go,
-    longest,
     new_members,
     new_season,
     play_out,
-    press,
     standings_of,
 )
+from tests.web.company import longest
+from tests.web.pages import PHONE, press, signed_in
 
 pytestmark = pytest.mark.full
 
@@ -33,8 +30,7 @@ def test_a_member_follows_a_long_race_on_a_phone(platform, visit, arrange):
     )
     rows = standings_of(client, season.id)
     me = next(each for each in members if each.account.id == rows[40].account_id)
-    page = visit(f"/#token={me.token}", viewport=PHONE)
-    page.get_by_role("link", name="Ratings", exact=True).click()
+    page = signed_in(visit, me.token, "/#/ratings", viewport=PHONE)
     page.get_by_role("link", name=season.settings.name).click()
 
     board, grid = page.locator(".race-board"), page.locator(".season-grid")
@@ -70,7 +66,7 @@ def test_a_member_follows_a_long_race_on_a_phone(platform, visit, arrange):
         visitor = visit(f"/#/season/{season.id}")
         expect(visitor.locator(".season-grid tbody tr")).to_have_count(60)
         expect(visitor.locator("a.player")).to_have_count(0)
-        go(visitor, "#/ratings")
+        visitor.goto("/#/ratings")
         expect(visitor.get_by_role("link", name=season.settings.name)).to_be_visible()
         visitor.goto("about:blank")
 
@@ -83,7 +79,7 @@ def test_a_director_runs_a_season_from_its_making_to_its_final(platform, visit, 
     taken = client.seasons.CreateSeason(
         seasons_pb2.CreateSeasonRequest(settings={"name": longest("Old")})
     ).season
-    page = as_director(platform, visit, "#/club/seasons")
+    page = signed_in(visit, platform.director_token, "/#/club/seasons", viewport=PHONE)
     page.get_by_role("link", name="New season").click()
     dialog, label = page.get_by_role("dialog"), lambda words: page.get_by_label(words, exact=True)
 
@@ -181,10 +177,14 @@ def test_a_director_runs_a_season_from_its_making_to_its_final(platform, visit, 
 
 def test_a_series_is_given_a_weight_in_a_season(platform, visit):
     client, name = platform.client(), longest("Yearly", 100)
-    settings = {"name": name, "game": {"name": "holdem"}, "schedule": {"cron": "@yearly"}}
+    settings = {
+        "name": name,
+        "game": {"name": "holdem"},
+        "schedule": {"cron": "@yearly", "first_date": "2091-01-01"},
+    }
     series = client.director.CreateTournament(director_pb2.CreateTournamentRequest(settings=settings)).series
     season = new_season(client, new_members(client, ["Solo"]), 1)
-    page = as_director(platform, visit, f"#/club/season/{season.id}")
+    page = signed_in(visit, platform.director_token, f"/#/club/season/{season.id}", viewport=PHONE)
     press(page, "Add a series")
     page.get_by_label("Series", exact=True).select_option(series.id)
     page.get_by_label("Weight").fill("0")

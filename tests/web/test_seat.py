@@ -13,29 +13,19 @@ from poque.v1.lobby_pb2 import ProposeFinalDealRequest
 from tests.platform import wait_for
 from tests.web.by_hand import (
     act,
-    calls_of,
     dealt_in,
     moves_of,
     open_turn,
-    press_twice,
     rail_flaws,
     rail_heights,
 )
 from tests.web.company import shove, stay
-from tests.web.pages import TURN, button, my_cards
+from tests.web.pages import FULL_GUARD, TURN, button, calls_of, my_cards, press_twice, take_turn, wait_to_hear
 
 pytestmark = pytest.mark.full
 
 BILLION = 1_000_000_000
 LONGEST = "W" * 63
-# Keeps all that is said to a screen reader, which the page itself drops after a few seconds.
-LISTEN = """
-    window.heard = [];
-    new MutationObserver((changes) => {
-        for (const { target, addedNodes } of changes)
-            if (target.id === "voice") heard.push(...[...addedNodes].map((line) => line.textContent));
-    }).observe(document, { childList: true, subtree: true });
-"""
 
 
 def sit(visit, evening, person, **options):
@@ -50,10 +40,6 @@ def ahead(page, name):
 def choose_ahead(page, name):
     ahead(page, name).click()
     expect(ahead(page, name)).to_have_attribute("aria-pressed", "true")
-
-
-def hears(page, pattern):
-    page.wait_for_function("(pattern) => heard.some((line) => RegExp(pattern).test(line))", arg=pattern)
 
 
 def sizes(page):
@@ -114,10 +100,10 @@ def test_a_choice_ahead_is_made_at_the_turn_and_only_at_the_price_and_in_the_han
 def test_a_hand_is_played_by_keys_alone_from_any_field_and_is_announced(visit, arrange):
     evening = arrange(game="draw-1895", levels=[{"blind": 50, "min_bet": 100, "limit": 400}])
     me, dealer = dealt_in(evening, "Ada", "Bea")
-    page = sit(visit, evening, me, script=LISTEN)
+    page = sit(visit, evening, me, waits=FULL_GUARD)
     keys, blind = page.keyboard, page.get_by_label("My blind as the age")
     act(evening, dealer, "CALL")
-    hears(page, r"^Your turn\. 50 to call, and the pot is 150\. You hold \w+ of \w+, ")
+    wait_to_hear(page, r"^Your turn\. 50 to call, and the pot is 150\. You hold \w+ of \w+, ")
     page.wait_for_selector(TURN)
 
     keys.press("t")
@@ -133,7 +119,7 @@ def test_a_hand_is_played_by_keys_alone_from_any_field_and_is_announced(visit, a
     # The age's call closes the round, and the age draws first.
     press_twice(page, lambda: keys.press("c"), "Stand pat")
     assert calls_of(page, "Act") == 1
-    hears(page, "^Your turn to draw")
+    wait_to_hear(page, "^Your turn to draw")
     assert rail_flaws(page) == []
     keys.type("12d")
     act(evening, dealer, "DRAW")
@@ -147,7 +133,7 @@ def test_a_hand_is_played_by_keys_alone_from_any_field_and_is_announced(visit, a
         keys.press("Tab")
     expect(blind).to_be_focused()
     keys.type("5000c")
-    hears(page, r"^(You win \d+|The hand is over)\. You have [\d,]+ chips\.$")
+    wait_to_hear(page, r"^(You win \d+|The hand is over)\. You have [\d,]+ chips\.$")
     expect(page.get_by_role("log")).to_contain_text(re.compile(r"wins \d+"))
     wait_for(lambda: moves_of(me, dealer) == ["CALL", "DRAW", "CALL"])
     expect(blind).to_have_value("200")
@@ -180,8 +166,8 @@ def test_c_twice_checks_once_and_a_player_sits_out_through_a_reload_and_a_break(
 
     page.get_by_label("Sit out from the next hand").check()
     wait_for(lambda: me.entry.sitting_out)
-    if page.locator(TURN).count():
-        button(page, "^Check").click()
+    # Whoever shows the best cards speaks first.
+    wait_for(lambda: open_turn(other) or (page.locator(TURN).count() and take_turn(page, "Check")))
     act(evening, other, "FOLD")
     # In the next hand the player is passed over, and folds to a bet.
     act(evening, other, "RAISE", raise_to=20)

@@ -12,12 +12,19 @@ from tests.gateway.visitors import public_reading
 from tests.platform import wait_for
 from tests.web.audit import flaws
 from tests.web.company import Evening, fold, shove
-from tests.web.pages import button
+from tests.web.pages import FULL_GUARD, button, calls_of, press_twice, wait_to_hear
 from tests.web.relay import Relay
 
 pytestmark = pytest.mark.full
 
-PHONE = {"viewport": {"width": 360, "height": 640}}
+GUARDED_MS = """async () => {
+    const { h, render } = await import("/static/lib/dom.js");
+    const [place, began] = [document.createElement("div"), performance.now()];
+    render(place, h("button", { guard: true }));
+    const changes = { attributes: true, subtree: true };
+    await new Promise((resolve) => new MutationObserver(resolve).observe(place, changes));
+    return performance.now() - began;
+}"""
 WAKE_LOCK = """
     window.locks = [];
     navigator.wakeLock.request = async () => {
@@ -25,28 +32,6 @@ WAKE_LOCK = """
         return locks.at(-1);
     };
 """
-
-
-def press_twice(control, answered):
-    """A slow double click: its second half lands on whatever has taken the first one's place."""
-    expect(control).to_be_enabled()
-    control.evaluate(
-        """async (control, answered) => {
-            const row = control.parentNode;
-            control.click();
-            control.click();
-            await new Promise((resolve) => {
-                const look = () => row.textContent.includes(answered) && resolve();
-                new MutationObserver(look).observe(row, { subtree: true, childList: true });
-            });
-            for (const each of row.querySelectorAll("button, a")) each.click();
-        }""",
-        answered,
-    )
-
-
-def asked(page, method):
-    return sum(request.url.endswith(f"/{method}") for request in page.sent)
 
 
 def test_a_double_click_is_one_act_and_what_spends_names_its_price(platform, visit, arrange):
@@ -57,11 +42,12 @@ def test_a_double_click_is_one_act_and_what_spends_names_its_price(platform, vis
         prizes=prizes,
         entries={"late_levels": 1, "re_entries": 1},
     )
-    page = visit("/")
+    page = visit("/", waits=FULL_GUARD)
+    assert page.evaluate(GUARDED_MS) > 400
     page.get_by_label("Your name").fill(f"Ada {secrets.token_hex(3)}")
     button(page, "Sign up").dblclick()
     expect(page.get_by_role("dialog")).to_contain_text("#token=")
-    assert asked(page, "SignUp") == 1
+    assert calls_of(page, "SignUp") == 1
     # The second half of a double click on a dialog's button lands on the page beneath.
     page.evaluate("() => { onclick = ({ target }) => { window.landed = target.localName; }; }")
     button(page, "Close").dblclick()
@@ -71,11 +57,12 @@ def test_a_double_click_is_one_act_and_what_spends_names_its_price(platform, vis
     expect(bill).to_contain_text("Progressive bounty 250")
     price = "1,350 points: buy-in 1,000, fee 100, bounty 250"
     expect(button(bill, "Register")).to_have_text(f"Register {price}")
-    press_twice(button(bill, "Register"), "Withdraw")
+    row = f".bills li:has(a[href$='{evening.id}'])"
+    press_twice(page, button(bill, "Register").dblclick, "Take your seat|Withdraw", within=row)
     expect(bill).to_contain_text("You: registered")
-    press_twice(button(bill, "Withdraw"), "Register")
+    press_twice(page, button(bill, "Withdraw").dblclick, "Register", within=row)
     expect(button(bill, "Register")).to_be_enabled()
-    assert (asked(page, "Register"), asked(page, "Withdraw"), page.url) == (1, 1, f"{platform.web}/")
+    assert (calls_of(page, "Register"), calls_of(page, "Withdraw"), page.url) == (1, 1, f"{platform.web}/")
     assert evening.tournament().counts.entrants == 0
 
     # Two go all in at each hand, and the third folds, until one is out.
@@ -101,7 +88,7 @@ def test_a_new_club_on_a_phone_from_the_door_to_a_page_that_will_not_load(start_
     account = director.accounts.GetAccount(account_pb2.GetAccountRequest()).account
     director.accounts.UpdateAccount(account_pb2.UpdateAccountRequest(account_id=account.id, name="W" * 64))
     with closing(Relay(platform.web)) as relay:
-        page = visit("/", site=relay.url, **PHONE)
+        page = visit("/", relay=relay, viewport={"width": 360, "height": 640})
         page.get_by_label("Your name").fill("Half a name")
         page.get_by_label("Token or invitation link").fill("wrong")
         button(page, "Sign in").click()
@@ -118,7 +105,7 @@ def test_a_new_club_on_a_phone_from_the_door_to_a_page_that_will_not_load(start_
             "href", "#/club/members/import"
         )
         expect(page.locator("main")).to_be_focused()
-        expect(page.locator("#voice")).to_contain_text("Lobby")
+        wait_to_hear(page, "Lobby")
         expect(page.locator(".viewer")).to_have_attribute("href", f"#/player/{account.id}")
         for control in page.locator("#masthead :is(a, button)").all():
             expect(control).to_be_in_viewport(ratio=1)
@@ -155,9 +142,6 @@ def test_a_new_club_on_a_phone_from_the_door_to_a_page_that_will_not_load(start_
             expect(page.locator("main")).to_contain_text("You are visiting")
         expect(page.get_by_label("Token or invitation link")).to_be_visible()
         expect(page.get_by_role("alert")).to_have_count(0)
-        page.goto("about:blank")
-    # The browser itself reports each connection that was cut.
-    page.errors[:] = [error for error in page.errors if "net::ERR_" not in error]
 
 
 def test_the_room_can_be_installed_and_keeps_the_screen_awake(platform, visit):

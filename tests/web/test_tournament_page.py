@@ -12,7 +12,7 @@ from tests.gateway.visitors import public_reading
 from tests.platform import wait_for
 from tests.web.audit import flaws
 from tests.web.company import ANY_GAME, Person, fold, shove
-from tests.web.pages import button
+from tests.web.pages import button, calls_of, press_twice, signed_in
 
 pytestmark = pytest.mark.full
 
@@ -20,10 +20,7 @@ LONG_NAME = "Wolfeschlegelsteinhausenbergerdorff-Featherstonehaugh the Young"
 
 
 def open_page(visit, token, evening, tab="standings"):
-    page = visit(f"/#token={token}")
-    page.get_by_role("heading", name="Order of Play").wait_for()
-    page.goto(f"/#/tournament/{evening.id}/{tab}")
-    return page
+    return signed_in(visit, token, f"/#/tournament/{evening.id}/{tab}")
 
 
 def term(page, name):
@@ -97,8 +94,8 @@ def test_a_director_runs_a_night_from_the_page(platform, visit, arrange):
     confirm(page, "Put back")
     expect(row(page, latecomer)).to_contain_text("Has not connected")
 
-    # The second press lands on Pause, or on Start again.
-    button(page, "^Start").dblclick(delay=100)
+    press_twice(page, button(page, "^Start").dblclick, "Pause", within=".director")
+    assert (calls_of(page, "StartTournament"), calls_of(page, "PauseTournament")) == (1, 0)
     button(page, "Turn clock").click()
     confirm(page, "Set", turn="900", bank="45")
     expect(term(page, "Each turn")).to_have_text("15 min, and a bank of 45 s")
@@ -241,9 +238,10 @@ def test_a_bracket_a_shootouts_rounds_and_a_satellites_seats(platform, visit, ar
     satellite.direct("WithdrawPlayer", entry=1)
     for person in people:
         person.play(fold)
-    expect(page.locator(".tickets li")).to_contain_text(
-        ["BeaKeeps its price as points", f"{LONG_NAME}Entered"]
-    )
+    for name, fate in ("Bea", "Keeps its price as points"), (LONG_NAME, "Entered"):
+        expect(page.locator(".tickets li").filter(has=page.get_by_title(name, exact=True))).to_contain_text(
+            fate
+        )
     assert flaws(page) == []
     page.get_by_role("link", name="To that tournament").click()
     expect(row(page, LONG_NAME)).to_be_visible()

@@ -7,7 +7,7 @@ import { to } from "../lib/links.js";
 import { token } from "../lib/session.js";
 import { counted, figure, isComing, isIn, isOver, priceOf } from "../lib/words.js";
 
-// The tournaments that have been asked something and have not answered.
+// The requests whose outcome is not yet on the page.
 const asked = new Set();
 
 /** What an entry or a re-entry costs, such as "12 points: buy-in 10, fee 1, bounty 1". */
@@ -26,15 +26,16 @@ export function enteringButtons(tournament, entry, refresh) {
   const price = priceWords(tournament);
   const button = (selector, text, terms, method, fields) => {
     const onclick = async () => {
-      if (asked.has(id)) return;
-      asked.add(id);
+      const request = `${method} ${id}`;
+      if (asked.has(request)) return;
+      asked.add(request);
       try {
         const answer = await attempt(command(`LobbyService/${method}`, { tournamentId: id, ...fields }));
         // They are dealt in at once, and their clock will not wait for them to find their seat.
         if (answer?.entry.state === "ENTRY_STATE_PLAYING") location.hash = to.seat(id);
         else await attempt(refresh());
       } finally {
-        asked.delete(id);
+        asked.delete(request);
       }
     };
     const guard = [id, method, price].join();
