@@ -70,7 +70,7 @@ def test_a_director_settles_a_balance_looks_at_a_report_and_corrects_a_night(pla
     dialog.get_by_role("button", name="Give").click()
     expect(dialog.get_by_role("alert")).to_contain_text("at most 1,000,000,000,000")
     dialog.get_by_label("Points").fill("7")
-    expect(dialog.get_by_role("status")).to_contain_text("They will have -400,000,000.")
+    expect(dialog.locator("form").get_by_role("status")).to_contain_text("They will have -400,000,000.")
     dialog.get_by_role("button", name="Give 7 points").dblclick()
     expect(page.locator("tbody tr")).to_contain_text("-400,000,000")
     assert balance_of(client, loser.account_id) == -400_000_000

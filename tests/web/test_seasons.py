@@ -152,7 +152,7 @@ def test_a_director_runs_a_season_from_its_making_to_its_final(platform, visit, 
     label("Change").select_option("take")
     label("Points").fill("2.75")
     label("Reason, for the record").fill("Came <b>late</b>")
-    expect(dialog.get_by_role("status")).to_have_text("They will have 7.75.")
+    expect(dialog.locator("form").get_by_role("status")).to_have_text("They will have 7.75.")
     press(dialog, "Take away 2.75 points")
     expect(page.locator("tbody tr").first).to_contain_text(winner.name)
 
