@@ -57,7 +57,7 @@ def test_a_double_click_is_one_act_and_what_spends_names_its_price(platform, vis
     expect(bill).to_contain_text("Progressive bounty 250")
     price = "1,350 points: buy-in 1,000, fee 100, bounty 250"
     expect(button(bill, "Register")).to_have_text(f"Register {price}")
-    row = f".bills li:has(a[href$='{evening.id}'])"
+    row = f".bills li:has(a[href*='{evening.id}'])"
     press_twice(page, button(bill, "Register").dblclick, "Take your seat|Withdraw", within=row)
     expect(bill).to_contain_text("You: registered")
     press_twice(page, button(bill, "Withdraw").dblclick, "Register", within=row)
