@@ -284,7 +284,7 @@ def test_only_a_director_has_the_clocks_buttons(platform, visit, arrange):
     for page in (director, screen):
         expect(page.locator(".dial")).to_contain_text("Level 2, paused")
     button(director, r"\+1 minute").click()
-    expect(screen.get_by_role("timer")).to_have_text("1:01:00")
+    expect(screen.locator(".dial").get_by_role("timer")).to_have_text("1:01:00")
     button(director, "Announce").click()
     director.get_by_label("To everyone").fill(MARKUP)
     button(director.get_by_role("dialog"), "Announce").click()
