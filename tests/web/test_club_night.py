@@ -10,8 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.platform import wait_for
-from tests.web.books import PHONE, press, saved
-from tests.web.pages import TURN, button, take_turn
+from tests.web.pages import PHONE, TURN, button, press, saved, take_turn
 
 pytestmark = pytest.mark.full
 
