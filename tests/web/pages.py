@@ -73,6 +73,12 @@ def wait_to_hear(page, pattern):
     page.wait_for_function(_TOLD, arg=["voice", pattern])
 
 
+def wait_for_agenda(page, tournament_id):
+    """Until the account's stream has told of the entry. A start that it told first would call no one."""
+    page.evaluate("async () => { window.agenda = await import('/static/calls/calls.js'); }")
+    page.wait_for_function("(id) => agenda.engagementIn(id)", arg=tournament_id)
+
+
 def until(page, condition):
     """Like `wait_for`, but Playwright hears of requests only while it is called."""
     return wait_for(lambda: condition() or page.wait_for_timeout(1))

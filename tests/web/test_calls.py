@@ -10,7 +10,16 @@ from poque.v1 import account_pb2
 from tests.gateway.tournaments import follow
 from tests.web.audit import flaws
 from tests.web.company import stay
-from tests.web.pages import TURN, button, signed_in, take_turn, until, wait_for_notice, wait_to_hear
+from tests.web.pages import (
+    TURN,
+    button,
+    signed_in,
+    take_turn,
+    until,
+    wait_for_agenda,
+    wait_for_notice,
+    wait_to_hear,
+)
 
 pytestmark = pytest.mark.full
 
@@ -110,9 +119,7 @@ def test_no_one_is_taken_from_typing_a_clock_another_table_or_a_hidden_tab(platf
     page = signed_in(visit, me.token, "/#/ratings")
     account = me.client.accounts.GetAccount(account_pb2.GetAccountRequest()).account
     expect(page.get_by_role("heading", name="Ratings", level=1)).to_be_visible()
-    # What the page's first agenda holds is no news to it.
-    page.evaluate("async () => { window.agenda = await import('/static/calls/calls.js'); }")
-    page.wait_for_function("(id) => agenda.engagementIn(id)", arg=first.id)
+    wait_for_agenda(page, first.id)
 
     def start_and_stay(evening):
         address = page.url

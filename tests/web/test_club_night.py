@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.platform import wait_for
-from tests.web.pages import PHONE, TURN, button, press, saved, take_turn
+from tests.web.pages import PHONE, TURN, button, press, saved, take_turn, wait_for_agenda
 
 pytestmark = pytest.mark.full
 
@@ -159,10 +159,12 @@ def test_a_club_night_needs_no_command_but_up(platform, visit):
         expect(page.locator(".bills")).to_contain_text(f"Counts for {SEASON}")
         button(page, f"^Register {BUY_IN + BOUNTY} points").click()
         expect(page.locator(".bills")).to_contain_text("You: registered")
+        wait_for_agenda(page, director.url.split("/")[-2])
         follow(page, elsewhere)
     expect(director.locator(".clock .figures dd")).to_have_text([str(len(MEMBERS)), str(POOL)])
 
     press(director, "Start")
+    press(director, "Start now")
     for name, page in members.items():
         expect(page.locator(".seat.me .who")).to_have_text(name)
         expect(page.locator(".bounty")).to_have_text([f"Bounty {BOUNTY}"] * len(MEMBERS))
