@@ -97,6 +97,7 @@ def test_a_message_over_the_limit_is_refused(platform, channel):
     assert call(channel, "GetTournament", request, platform.director_token).code == Code.RESOURCE_EXHAUSTED
 
 
+@pytest.mark.long
 def test_wild_requests_are_served_or_refused_with_a_reason_and_play_goes_on(
     platform, channel, bystanders, size
 ):

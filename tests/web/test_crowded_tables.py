@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from poque.plan.fields import MOST_POINTS, MOST_STACK
 from poque.rules.game_table import VARIANTS
 from tests.platform import wait_for
+from tests.suites import long_but
 from tests.web.crowd import Crowd
 from tests.web.overlap import overlaps
 from tests.web.pages import PHONE, TURN, button, signed_in, take_turn
@@ -83,7 +84,7 @@ WORSEN = """(isSplit) => {
 }"""
 
 
-@pytest.mark.parametrize("game", TABLES)
+@pytest.mark.parametrize("game", long_but(TABLES, "eight-handed", "stud-8", "omaha-8"))
 def test_nothing_is_covered_at_a_full_table(platform, visit, arrange, game):
     crowd, seats = Crowd(arrange, game, **TABLES[game]), TABLES[game]["seats"]
     wait_for(crowd.waits.is_set)
