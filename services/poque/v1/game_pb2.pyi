@@ -220,10 +220,13 @@ class Abilities(_message.Message):
 
     GAMES_FIELD_NUMBER: _builtins.int
     ANY_GAME_FIELD_NUMBER: _builtins.int
+    LEAGUES_FIELD_NUMBER: _builtins.int
     any_game: _builtins.bool
     """It plays from a turn's options alone, or shows them to a person, and so can play games that it has
     never heard of.
     """
+    leagues: _builtins.bool
+    """It can hold an open turn at several tables at once, as an entry in a league must."""
     @_builtins.property
     def games(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Every game that it plays, by name: at most 100 names of 40 characters. Unknown ones do no harm."""
@@ -233,10 +236,11 @@ class Abilities(_message.Message):
         *,
         games: _abc.Iterable[_builtins.str] | None = ...,
         any_game: _builtins.bool = ...,
+        leagues: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["any_game", b"any_game", "games", b"games"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["any_game", b"any_game", "games", b"games", "leagues", b"leagues"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -53,6 +53,7 @@ class TournamentSettings(_message.Message):
     SATELLITE_FIELD_NUMBER: _builtins.int
     CHAT_FIELD_NUMBER: _builtins.int
     SEASON_FIELD_NUMBER: _builtins.int
+    LEAGUE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """What the lobby calls the tournament."""
     description: _builtins.str
@@ -69,7 +70,7 @@ class TournamentSettings(_message.Message):
     """How seats are drawn: "random", "first-jack" or "high-card"."""
     format: _builtins.str
     """"freezeout" plays down to one table. In a "shootout" each table plays to one winner, round after round,
-    and with two seats it is a bracket. More may be added.
+    and with two seats it is a bracket. In a "league" every entrant plays every other two-handed. More may be added.
     """
     @_builtins.property
     def game(self) -> _game_pb2.GameChoice:
@@ -131,6 +132,10 @@ class TournamentSettings(_message.Message):
     def season(self) -> Global___SeasonChoice:
         """The season that it counts towards. Unset for none."""
 
+    @_builtins.property
+    def league(self) -> Global___LeagueSettings:
+        """Unset unless the format is "league"."""
+
     def __init__(
         self,
         *,
@@ -157,10 +162,11 @@ class TournamentSettings(_message.Message):
         satellite: Global___SatelliteSettings | None = ...,
         chat: Global___ChatSettings | None = ...,
         season: Global___SeasonChoice | None = ...,
+        league: Global___LeagueSettings | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_notices", b"_notices", "_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "chat", b"chat", "clock", b"clock", "entries", b"entries", "game", b"game", "house_bots", b"house_bots", "notices", b"notices", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "satellite", b"satellite", "schedule", b"schedule", "season", b"season", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_notices", b"_notices", "_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "chat", b"chat", "clock", b"clock", "entries", b"entries", "game", b"game", "house_bots", b"house_bots", "league", b"league", "notices", b"notices", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "satellite", b"satellite", "schedule", b"schedule", "season", b"season", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_notices", b"_notices", "_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "chat", b"chat", "clock", b"clock", "description", b"description", "entries", b"entries", "format", b"format", "game", b"game", "house_bots", b"house_bots", "levels", b"levels", "name", b"name", "notices", b"notices", "pace", b"pace", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "satellite", b"satellite", "schedule", b"schedule", "season", b"season", "seating", b"seating", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_notices", b"_notices", "_seats", b"_seats", "_stack", b"_stack", "add_on", b"add_on", "chat", b"chat", "clock", b"clock", "description", b"description", "entries", b"entries", "format", b"format", "game", b"game", "house_bots", b"house_bots", "league", b"league", "levels", b"levels", "name", b"name", "notices", b"notices", "pace", b"pace", "prizes", b"prizes", "rebuys", b"rebuys", "reseat_interval", b"reseat_interval", "satellite", b"satellite", "schedule", b"schedule", "season", b"season", "seating", b"seating", "seats", b"seats", "series", b"series", "stack", b"stack", "structure", b"structure"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__notices: _TypeAlias = _typing.Literal["notices"]  # noqa: Y015
     _WhichOneofArgType__notices: _TypeAlias = _typing.Literal["_notices", b"_notices"]  # noqa: Y015
@@ -176,6 +182,45 @@ class TournamentSettings(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__stack) -> _WhichOneofReturnType__stack | None: ...
 
 Global___TournamentSettings: _TypeAlias = TournamentSettings  # noqa: Y015
+
+@_typing.final
+class LeagueSettings(_message.Message):
+    """What holds for each match of a league."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HANDS_FIELD_NUMBER: _builtins.int
+    STACK_FIELD_NUMBER: _builtins.int
+    THINKING_FIELD_NUMBER: _builtins.int
+    hands: _builtins.int
+    """How many hands it has."""
+    stack: _builtins.int
+    """The stack that both players begin every hand with, in least bets."""
+    @_builtins.property
+    def thinking(self) -> _duration_pb2.Duration:
+        """Each player's total of thinking time. Once it is spent, the timeout rule takes their turns at once."""
+
+    def __init__(
+        self,
+        *,
+        hands: _builtins.int | None = ...,
+        stack: _builtins.int | None = ...,
+        thinking: _duration_pb2.Duration | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_hands", b"_hands", "_stack", b"_stack", "hands", b"hands", "stack", b"stack", "thinking", b"thinking"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hands", b"_hands", "_stack", b"_stack", "hands", b"hands", "stack", b"stack", "thinking", b"thinking"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__hands: _TypeAlias = _typing.Literal["hands"]  # noqa: Y015
+    _WhichOneofArgType__hands: _TypeAlias = _typing.Literal["_hands", b"_hands"]  # noqa: Y015
+    _WhichOneofReturnType__stack: _TypeAlias = _typing.Literal["stack"]  # noqa: Y015
+    _WhichOneofArgType__stack: _TypeAlias = _typing.Literal["_stack", b"_stack"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__hands) -> _WhichOneofReturnType__hands | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__stack) -> _WhichOneofReturnType__stack | None: ...
+
+Global___LeagueSettings: _TypeAlias = LeagueSettings  # noqa: Y015
 
 @_typing.final
 class ChatSettings(_message.Message):

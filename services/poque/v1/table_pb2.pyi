@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
@@ -96,6 +97,34 @@ ACTION_KIND_DECLINE: ActionKind.ValueType  # 6
 ACTION_KIND_LOOK: ActionKind.ValueType  # 7
 """Look at a wrong number of cards in the draw, and so be out of the hand."""
 Global___ActionKind: _TypeAlias = ActionKind  # noqa: Y015
+
+class _FaultKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _FaultKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_FaultKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    FAULT_KIND_UNSPECIFIED: _FaultKind.ValueType  # 0
+    """Nothing."""
+    FAULT_KIND_ERROR: _FaultKind.ValueType  # 1
+    """The bot failed before it had an answer."""
+    FAULT_KIND_ILLEGAL: _FaultKind.ValueType  # 2
+    """Its answer was not legal."""
+    FAULT_KIND_TIMEOUT: _FaultKind.ValueType  # 3
+    """The clock acted for it. An Action may not say this."""
+
+class FaultKind(_FaultKind, metaclass=_FaultKindEnumTypeWrapper):
+    """What went wrong in a turn. More may be added."""
+
+FAULT_KIND_UNSPECIFIED: FaultKind.ValueType  # 0
+"""Nothing."""
+FAULT_KIND_ERROR: FaultKind.ValueType  # 1
+"""The bot failed before it had an answer."""
+FAULT_KIND_ILLEGAL: FaultKind.ValueType  # 2
+"""Its answer was not legal."""
+FAULT_KIND_TIMEOUT: FaultKind.ValueType  # 3
+"""The clock acted for it. An Action may not say this."""
+Global___FaultKind: _TypeAlias = FaultKind  # noqa: Y015
 
 @_typing.final
 class TableView(_message.Message):
@@ -416,12 +445,17 @@ class Action(_message.Message):
     KIND_FIELD_NUMBER: _builtins.int
     RAISE_TO_FIELD_NUMBER: _builtins.int
     DISCARDS_FIELD_NUMBER: _builtins.int
+    STANDS_IN_FOR_FIELD_NUMBER: _builtins.int
     turn_id: _builtins.str
     """The `id` of the turn that it answers. Sending the same action again is harmless."""
     kind: Global___ActionKind.ValueType
     """What the player does."""
     raise_to: _builtins.int
     """For a raise, the round's new price: the player's whole bet in this round, not what he adds."""
+    stands_in_for: Global___FaultKind.ValueType
+    """Set if this is not the bot's own choice, but what its client sends in place of an error or an illegal answer.
+    It is played as any other, and the turn counts as refused.
+    """
     @_builtins.property
     def discards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """For a draw, the cards to throw away."""
@@ -433,10 +467,11 @@ class Action(_message.Message):
         kind: Global___ActionKind.ValueType = ...,
         raise_to: _builtins.int = ...,
         discards: _abc.Iterable[_builtins.str] | None = ...,
+        stands_in_for: Global___FaultKind.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["discards", b"discards", "kind", b"kind", "raise_to", b"raise_to", "turn_id", b"turn_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["discards", b"discards", "kind", b"kind", "raise_to", b"raise_to", "stands_in_for", b"stands_in_for", "turn_id", b"turn_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -454,6 +489,7 @@ class Move(_message.Message):
     ROUND_FIELD_NUMBER: _builtins.int
     TIMED_OUT_FIELD_NUMBER: _builtins.int
     BRING_IN_FIELD_NUMBER: _builtins.int
+    REFUSED_FIELD_NUMBER: _builtins.int
     entry: _builtins.int
     """The entry that acted."""
     kind: Global___ActionKind.ValueType
@@ -466,6 +502,8 @@ class Move(_message.Message):
     """Whether the clock acted for him."""
     bring_in: _builtins.bool
     """Whether this call posted the bring-in."""
+    refused: _builtins.bool
+    """Whether an answer to this turn was refused, or this one stands in for a fault."""
     def __init__(
         self,
         *,
@@ -475,10 +513,11 @@ class Move(_message.Message):
         round: _builtins.int = ...,
         timed_out: _builtins.bool = ...,
         bring_in: _builtins.bool = ...,
+        refused: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "bring_in", b"bring_in", "entry", b"entry", "kind", b"kind", "round", b"round", "timed_out", b"timed_out"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "bring_in", b"bring_in", "entry", b"entry", "kind", b"kind", "refused", b"refused", "round", b"round", "timed_out", b"timed_out"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -551,6 +590,9 @@ class Turn(_message.Message):
     CARDS_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     DISCARDED_FIELD_NUMBER: _builtins.int
+    PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    BANK_TIME_FIELD_NUMBER: _builtins.int
+    THINKING_LEFT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Names this turn within the tournament. A turn that starts again after an outage keeps its id."""
     @_builtins.property
@@ -569,6 +611,18 @@ class Turn(_message.Message):
     def discarded(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The cards that he has discarded in this deal."""
 
+    @_builtins.property
+    def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """A lasting id for each of `hand.players`, in their order: the account's id, or "house/" and a house bot's strategy."""
+
+    @_builtins.property
+    def bank_time(self) -> _timestamp_pb2.Timestamp:
+        """When the turn's own time ends and your time bank begins. With nothing in the bank it is the deadline."""
+
+    @_builtins.property
+    def thinking_left(self) -> _duration_pb2.Duration:
+        """In a league, what was left of your thinking time for this match as the turn began. Otherwise unset."""
+
     def __init__(
         self,
         *,
@@ -577,10 +631,13 @@ class Turn(_message.Message):
         cards: _abc.Iterable[_builtins.str] | None = ...,
         options: Global___Options | None = ...,
         discarded: _abc.Iterable[_builtins.str] | None = ...,
+        player_ids: _abc.Iterable[_builtins.str] | None = ...,
+        bank_time: _timestamp_pb2.Timestamp | None = ...,
+        thinking_left: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "options", b"options"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bank_time", b"bank_time", "hand", b"hand", "options", b"options", "thinking_left", b"thinking_left"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "discarded", b"discarded", "hand", b"hand", "id", b"id", "options", b"options"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank_time", b"bank_time", "cards", b"cards", "discarded", b"discarded", "hand", b"hand", "id", b"id", "options", b"options", "player_ids", b"player_ids", "thinking_left", b"thinking_left"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -711,6 +711,9 @@ class Entry(_message.Message):
     BOUNTY_FIELD_NUMBER: _builtins.int
     NO_SHOW_FIELD_NUMBER: _builtins.int
     SITTING_OUT_FIELD_NUMBER: _builtins.int
+    TIMEOUTS_FIELD_NUMBER: _builtins.int
+    REFUSED_FIELD_NUMBER: _builtins.int
+    TABLES_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
     number: _builtins.int
@@ -759,6 +762,10 @@ class Entry(_message.Message):
     """Whether the player was taken out for not connecting. They are withdrawn, with a refund and no place."""
     sitting_out: _builtins.bool
     """Whether the player has asked to sit out. They become `absent` with their next hand, until they call ComeBack."""
+    timeouts: _builtins.int
+    """How many of the player's turns the clock has taken, in finished hands."""
+    refused: _builtins.int
+    """In how many of their turns an answer was refused as illegal, or stood in for a fault."""
     @_builtins.property
     def time_bank(self) -> _duration_pb2.Duration:
         """What is left of the player's time bank, as of his last finished hand."""
@@ -774,6 +781,10 @@ class Entry(_message.Message):
     @_builtins.property
     def may_buy(self) -> Global___Purchases:
         """What the player may buy now. Set in events, and in answers to the player himself."""
+
+    @_builtins.property
+    def tables(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In a league, the tables of the player's matches that are not over. `table`, `seat` and `chips` are then zero."""
 
     def __init__(
         self,
@@ -806,10 +817,13 @@ class Entry(_message.Message):
         bounty: _builtins.int = ...,
         no_show: _builtins.bool = ...,
         sitting_out: _builtins.bool = ...,
+        timeouts: _builtins.int = ...,
+        refused: _builtins.int = ...,
+        tables: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "may_buy", b"may_buy", "rebuy_deadline", b"rebuy_deadline", "time_bank", b"time_bank"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "account_id", b"account_id", "add_on", b"add_on", "adjustment", b"adjustment", "bot", b"bot", "bounties", b"bounties", "bounty", b"bounty", "chips", b"chips", "choices", b"choices", "knockouts", b"knockouts", "may_buy", b"may_buy", "name", b"name", "no_show", b"no_show", "number", b"number", "place", b"place", "prize", b"prize", "provisional", b"provisional", "re_entries", b"re_entries", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "sitting_out", b"sitting_out", "state", b"state", "strategy", b"strategy", "table", b"table", "time_bank", b"time_bank", "tournament_id", b"tournament_id", "won_seat", b"won_seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "account_id", b"account_id", "add_on", b"add_on", "adjustment", b"adjustment", "bot", b"bot", "bounties", b"bounties", "bounty", b"bounty", "chips", b"chips", "choices", b"choices", "knockouts", b"knockouts", "may_buy", b"may_buy", "name", b"name", "no_show", b"no_show", "number", b"number", "place", b"place", "prize", b"prize", "provisional", b"provisional", "re_entries", b"re_entries", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "refused", b"refused", "seat", b"seat", "sitting_out", b"sitting_out", "state", b"state", "strategy", b"strategy", "table", b"table", "tables", b"tables", "time_bank", b"time_bank", "timeouts", b"timeouts", "tournament_id", b"tournament_id", "won_seat", b"won_seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -27,7 +27,7 @@ from poque.v1 import event_pb2 as poque_dot_v1_dot_event__pb2
 from poque.v1 import game_pb2 as poque_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"poque/internal/v1/attendance.proto\x12\x11poque.internal.v1\x1a\x1cpoque/internal/v1/past.proto\x1a\x14poque/v1/event.proto\x1a\x13poque/v1/game.proto\"\xab\x01\n\rAttendRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntries\x18\x02 \x03(\x05\x12\x11\n\tstream_id\x18\x03 \x01(\t\x12\x11\n\tspectator\x18\x04 \x01(\x08\x12&\n\tabilities\x18\x05 \x01(\x0b\x32\x13.poque.v1.Abilities\x12\x16\n\tresume_at\x18\x06 \x01(\x03H\x00\x88\x01\x01\x42\x0c\n\n_resume_at\"\xec\x01\n\x0e\x41ttendResponse\x12\"\n\x07welcome\x18\x01 \x01(\x0b\x32\x11.poque.v1.Welcome\x12\x0f\n\x07version\x18\x02 \x01(\x03\x12=\n\x06tables\x18\x03 \x03(\x0b\x32-.poque.internal.v1.AttendResponse.TablesEntry\x12\x0c\n\x04over\x18\x04 \x01(\x08\x12)\n\x06\x65nding\x18\x05 \x01(\x0b\x32\x19.poque.internal.v1.Ending\x1a-\n\x0bTablesEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x32\x62\n\x11\x41ttendanceService\x12M\n\x06\x41ttend\x12 .poque.internal.v1.AttendRequest\x1a!.poque.internal.v1.AttendResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"poque/internal/v1/attendance.proto\x12\x11poque.internal.v1\x1a\x1cpoque/internal/v1/past.proto\x1a\x14poque/v1/event.proto\x1a\x13poque/v1/game.proto\"\xab\x01\n\rAttendRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntries\x18\x02 \x03(\x05\x12\x11\n\tstream_id\x18\x03 \x01(\t\x12\x11\n\tspectator\x18\x04 \x01(\x08\x12&\n\tabilities\x18\x05 \x01(\x0b\x32\x13.poque.v1.Abilities\x12\x16\n\tresume_at\x18\x06 \x01(\x03H\x00\x88\x01\x01\x42\x0c\n\n_resume_at\"\x9c\x02\n\x0e\x41ttendResponse\x12\"\n\x07welcome\x18\x01 \x01(\x0b\x32\x11.poque.v1.Welcome\x12\x0f\n\x07version\x18\x02 \x01(\x03\x12=\n\x06tables\x18\x03 \x03(\x0b\x32-.poque.internal.v1.AttendResponse.TablesEntry\x12\x0c\n\x04over\x18\x04 \x01(\x08\x12)\n\x06\x65nding\x18\x05 \x01(\x0b\x32\x19.poque.internal.v1.Ending\x12.\n\x07matches\x18\x06 \x03(\x0b\x32\x1d.poque.internal.v1.Attendance\x1a-\n\x0bTablesEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"*\n\nAttendance\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\r\n\x05table\x18\x02 \x01(\x05\x32\x62\n\x11\x41ttendanceService\x12M\n\x06\x41ttend\x12 .poque.internal.v1.AttendRequest\x1a!.poque.internal.v1.AttendResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,9 +39,11 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ATTENDREQUEST']._serialized_start=131
   _globals['_ATTENDREQUEST']._serialized_end=302
   _globals['_ATTENDRESPONSE']._serialized_start=305
-  _globals['_ATTENDRESPONSE']._serialized_end=541
-  _globals['_ATTENDRESPONSE_TABLESENTRY']._serialized_start=496
-  _globals['_ATTENDRESPONSE_TABLESENTRY']._serialized_end=541
-  _globals['_ATTENDANCESERVICE']._serialized_start=543
-  _globals['_ATTENDANCESERVICE']._serialized_end=641
+  _globals['_ATTENDRESPONSE']._serialized_end=589
+  _globals['_ATTENDRESPONSE_TABLESENTRY']._serialized_start=544
+  _globals['_ATTENDRESPONSE_TABLESENTRY']._serialized_end=589
+  _globals['_ATTENDANCE']._serialized_start=591
+  _globals['_ATTENDANCE']._serialized_end=633
+  _globals['_ATTENDANCESERVICE']._serialized_start=635
+  _globals['_ATTENDANCESERVICE']._serialized_end=733
 # @@protoc_insertion_point(module_scope)

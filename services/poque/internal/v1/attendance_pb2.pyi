@@ -95,6 +95,7 @@ class AttendResponse(_message.Message):
     TABLES_FIELD_NUMBER: _builtins.int
     OVER_FIELD_NUMBER: _builtins.int
     ENDING_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """The version of the tournament's machine that the welcome reflects."""
     over: _builtins.bool
@@ -109,6 +110,10 @@ class AttendResponse(_message.Message):
     def ending(self) -> _past_pb2.Ending:
         """Set if the feed has moved to the archive: its entries from `resume_at`, as far as they are kept."""
 
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Attendance]:
+        """In a league, in place of `tables`: each of those entries at each of its matches that is not over."""
+
     def __init__(
         self,
         *,
@@ -117,11 +122,36 @@ class AttendResponse(_message.Message):
         tables: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
         over: _builtins.bool = ...,
         ending: _past_pb2.Ending | None = ...,
+        matches: _abc.Iterable[Global___Attendance] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "welcome", b"welcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "over", b"over", "tables", b"tables", "version", b"version", "welcome", b"welcome"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "matches", b"matches", "over", b"over", "tables", b"tables", "version", b"version", "welcome", b"welcome"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AttendResponse: _TypeAlias = AttendResponse  # noqa: Y015
+
+@_typing.final
+class Attendance(_message.Message):
+    """An entry at one table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    entry: _builtins.int
+    table: _builtins.int
+    def __init__(
+        self,
+        *,
+        entry: _builtins.int = ...,
+        table: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Attendance: _TypeAlias = Attendance  # noqa: Y015

@@ -149,6 +149,7 @@ class Occupant(_message.Message):
     STACK_FIELD_NUMBER: _builtins.int
     BOUNTY_FIELD_NUMBER: _builtins.int
     SITTING_OUT_FIELD_NUMBER: _builtins.int
+    STRATEGY_FIELD_NUMBER: _builtins.int
     entry: _builtins.int
     seat: _builtins.int
     name: _builtins.str
@@ -163,6 +164,8 @@ class Occupant(_message.Message):
     bounty: _builtins.int
     sitting_out: _builtins.bool
     """The player has asked to be absent from every hand that has not begun."""
+    strategy: _builtins.str
+    """A house bot's."""
     def __init__(
         self,
         *,
@@ -176,10 +179,11 @@ class Occupant(_message.Message):
         stack: _builtins.int = ...,
         bounty: _builtins.int = ...,
         sitting_out: _builtins.bool = ...,
+        strategy: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "bot", b"bot", "bounty", b"bounty", "crew", b"crew", "entry", b"entry", "name", b"name", "returns", b"returns", "seat", b"seat", "sitting_out", b"sitting_out", "stack", b"stack"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "bot", b"bot", "bounty", b"bounty", "crew", b"crew", "entry", b"entry", "name", b"name", "returns", b"returns", "seat", b"seat", "sitting_out", b"sitting_out", "stack", b"stack", "strategy", b"strategy"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -203,6 +207,7 @@ class HandOrder(_message.Message):
     NOT_BEFORE_MS_FIELD_NUMBER: _builtins.int
     LONGEST_REST_MS_FIELD_NUMBER: _builtins.int
     RULES_VERSION_FIELD_NUMBER: _builtins.int
+    MEASURE_LUCK_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Rises with every hand under this table's key. An order for a hand already played gets the same result again."""
     no_small_blind: _builtins.bool
@@ -217,6 +222,8 @@ class HandOrder(_message.Message):
     """If not 0, the longest that the hand waits for that time, which is by another host's clock."""
     rules_version: _builtins.int
     """The version of the rules that its tournament started under. 0 means the first."""
+    measure_luck: _builtins.bool
+    """The result waits for the evaluator to measure the luck of the cards. Only for two players."""
     @_builtins.property
     def seating(self) -> Global___Seating:
         """The present seating, applied first. It holds at least the players."""
@@ -244,10 +251,11 @@ class HandOrder(_message.Message):
         not_before_ms: _builtins.int = ...,
         longest_rest_ms: _builtins.int = ...,
         rules_version: _builtins.int = ...,
+        measure_luck: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "seating", b"seating", "stakes", b"stakes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["dead_button", b"dead_button", "game", b"game", "level", b"level", "longest_rest_ms", b"longest_rest_ms", "no_small_blind", b"no_small_blind", "not_before_ms", b"not_before_ms", "number", b"number", "players", b"players", "rules_version", b"rules_version", "seating", b"seating", "stakes", b"stakes", "turn_ms", b"turn_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dead_button", b"dead_button", "game", b"game", "level", b"level", "longest_rest_ms", b"longest_rest_ms", "measure_luck", b"measure_luck", "no_small_blind", b"no_small_blind", "not_before_ms", b"not_before_ms", "number", b"number", "players", b"players", "rules_version", b"rules_version", "seating", b"seating", "stakes", b"stakes", "turn_ms", b"turn_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -266,6 +274,7 @@ class HandPlayer(_message.Message):
     TIME_BANK_MS_FIELD_NUMBER: _builtins.int
     TIMEOUTS_FIELD_NUMBER: _builtins.int
     ALWAYS_SHOW_FIELD_NUMBER: _builtins.int
+    THINKING_MS_FIELD_NUMBER: _builtins.int
     entry: _builtins.int
     stack: _builtins.int
     straddle: _builtins.bool
@@ -276,6 +285,8 @@ class HandPlayer(_message.Message):
     """Timeouts in a row. With two or more he is absent, and times out at once."""
     always_show: _builtins.bool
     """The standing choice to show a beaten hand."""
+    thinking_ms: _builtins.int
+    """In a league, what is left of the player's thinking time. No turn outlasts it, and with none they time out at once."""
     def __init__(
         self,
         *,
@@ -286,12 +297,15 @@ class HandPlayer(_message.Message):
         time_bank_ms: _builtins.int = ...,
         timeouts: _builtins.int = ...,
         always_show: _builtins.bool = ...,
+        thinking_ms: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_thinking_ms", b"_thinking_ms", "thinking_ms", b"thinking_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["always_show", b"always_show", "blind", b"blind", "entry", b"entry", "stack", b"stack", "straddle", b"straddle", "time_bank_ms", b"time_bank_ms", "timeouts", b"timeouts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_thinking_ms", b"_thinking_ms", "always_show", b"always_show", "blind", b"blind", "entry", b"entry", "stack", b"stack", "straddle", b"straddle", "thinking_ms", b"thinking_ms", "time_bank_ms", b"time_bank_ms", "timeouts", b"timeouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__thinking_ms: _TypeAlias = _typing.Literal["thinking_ms"]  # noqa: Y015
+    _WhichOneofArgType__thinking_ms: _TypeAlias = _typing.Literal["_thinking_ms", b"_thinking_ms"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__thinking_ms) -> _WhichOneofReturnType__thinking_ms | None: ...
 
 Global___HandPlayer: _TypeAlias = HandPlayer  # noqa: Y015
 
@@ -312,6 +326,10 @@ class HandResult(_message.Message):
     STREETS_RUN_OUT_FIELD_NUMBER: _builtins.int
     KNOCKOUTS_FIELD_NUMBER: _builtins.int
     ACTED_FIELD_NUMBER: _builtins.int
+    TURNS_TIMED_OUT_FIELD_NUMBER: _builtins.int
+    TURNS_REFUSED_FIELD_NUMBER: _builtins.int
+    THINKING_MS_FIELD_NUMBER: _builtins.int
+    LUCK_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     actions: _builtins.int
     """Actions by players, timeouts apart."""
@@ -319,6 +337,8 @@ class HandResult(_message.Message):
     end_ms: _builtins.int
     streets_run_out: _builtins.int
     """How many streets were dealt after the hands were turned up."""
+    luck: _builtins.float
+    """With `measure_luck`, the chips that luck gave the first of the players. It is secret."""
     @_builtins.property
     def stacks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
@@ -337,6 +357,18 @@ class HandResult(_message.Message):
     def acted(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The players who acted for themselves, counted from 0. The first release gave none."""
 
+    @_builtins.property
+    def turns_timed_out(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """How many of each player's turns the clock took. Empty if it took none, and the first release gave none."""
+
+    @_builtins.property
+    def turns_refused(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Likewise, in how many an answer was refused or stood in for a fault."""
+
+    @_builtins.property
+    def thinking_ms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """What is left of each player's thinking time, if the order gave any."""
+
     def __init__(
         self,
         *,
@@ -351,10 +383,14 @@ class HandResult(_message.Message):
         streets_run_out: _builtins.int = ...,
         knockouts: _abc.Iterable[Global___Knockout] | None = ...,
         acted: _abc.Iterable[_builtins.int] | None = ...,
+        turns_timed_out: _abc.Iterable[_builtins.int] | None = ...,
+        turns_refused: _abc.Iterable[_builtins.int] | None = ...,
+        thinking_ms: _abc.Iterable[_builtins.int] | None = ...,
+        luck: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "actions", b"actions", "begin_ms", b"begin_ms", "end_ms", b"end_ms", "knockouts", b"knockouts", "number", b"number", "returns", b"returns", "stacks", b"stacks", "streets_run_out", b"streets_run_out", "time_banks_ms", b"time_banks_ms", "timeouts", b"timeouts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "actions", b"actions", "begin_ms", b"begin_ms", "end_ms", b"end_ms", "knockouts", b"knockouts", "luck", b"luck", "number", b"number", "returns", b"returns", "stacks", b"stacks", "streets_run_out", b"streets_run_out", "thinking_ms", b"thinking_ms", "time_banks_ms", b"time_banks_ms", "timeouts", b"timeouts", "turns_refused", b"turns_refused", "turns_timed_out", b"turns_timed_out"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -607,6 +643,7 @@ class HandRecord(_message.Message):
     TIMED_OUT_FIELD_NUMBER: _builtins.int
     FINISHING_STACKS_FIELD_NUMBER: _builtins.int
     BEGIN_MS_FIELD_NUMBER: _builtins.int
+    REFUSED_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     table: _builtins.int
     begin_ms: _builtins.int
@@ -628,6 +665,10 @@ class HandRecord(_message.Message):
 
     @_builtins.property
     def finishing_stacks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def refused(self) -> _containers.RepeatedCompositeFieldContainer[Global___RefusedTurn]:
+        """The turns that count as refused, in order."""
+
     def __init__(
         self,
         *,
@@ -639,11 +680,41 @@ class HandRecord(_message.Message):
         timed_out: _abc.Iterable[_builtins.int] | None = ...,
         finishing_stacks: _abc.Iterable[_builtins.int] | None = ...,
         begin_ms: _builtins.int = ...,
+        refused: _abc.Iterable[Global___RefusedTurn] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["order", b"order"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "begin_ms", b"begin_ms", "finishing_stacks", b"finishing_stacks", "order", b"order", "packs", b"packs", "table", b"table", "timed_out", b"timed_out", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "begin_ms", b"begin_ms", "finishing_stacks", b"finishing_stacks", "order", b"order", "packs", b"packs", "refused", b"refused", "table", b"table", "timed_out", b"timed_out", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___HandRecord: _TypeAlias = HandRecord  # noqa: Y015
+
+@_typing.final
+class RefusedTurn(_message.Message):
+    """A turn in which an answer was refused, or stood in for a fault."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POSITION_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    position: _builtins.int
+    """The position in `actions` of the action that ended it."""
+    kind: _table_pb2.FaultKind.ValueType
+    reason: _builtins.str
+    """If the table refused an answer, the reason that it gave for the first."""
+    def __init__(
+        self,
+        *,
+        position: _builtins.int = ...,
+        kind: _table_pb2.FaultKind.ValueType = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "position", b"position", "reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RefusedTurn: _TypeAlias = RefusedTurn  # noqa: Y015
