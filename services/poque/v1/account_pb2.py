@@ -22,58 +22,79 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16poque/v1/account.proto\x12\x08poque.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xec\x01\n\x07\x41\x63\x63ount\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03tag\x18\x03 \x01(\t\x12\x1c\n\x04role\x18\x04 \x01(\x0e\x32\x0e.poque.v1.Role\x12\x0b\n\x03\x62ot\x18\x05 \x01(\x08\x12\x0f\n\x07revoked\x18\x06 \x01(\x08\x12/\n\x0b\x63reate_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07retired\x18\x08 \x01(\x08\x12\x13\n\x0bmerged_into\x18\t \x01(\t\x12\x0e\n\x06\x65rased\x18\n \x01(\x08\x12\x17\n\x0fmerged_accounts\x18\x0b \x03(\t\"B\n\rIssuedAccount\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\x12\r\n\x05token\x18\x02 \x01(\t\"*\n\rSignUpRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\x08\"C\n\x0eSignUpResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\x12\r\n\x05token\x18\x02 \x01(\t\"\'\n\x11GetAccountRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"8\n\x12GetAccountResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\"R\n\x13ListAccountsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x14\n\x0cshow_retired\x18\x03 \x01(\x08\"T\n\x14ListAccountsResponse\x12#\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x11.poque.v1.Account\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"<\n\x15\x43reateAccountsRequest\x12#\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x11.poque.v1.Account\"C\n\x16\x43reateAccountsResponse\x12)\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x17.poque.v1.IssuedAccount\")\n\x13ReissueTokenRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"I\n\x14ReissueTokenResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\x12\r\n\x05token\x18\x02 \x01(\t\"(\n\x12RevokeTokenRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"9\n\x13RevokeTokenResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\"\xae\x01\n\x14UpdateAccountRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x11\n\x04name\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x10\n\x03tag\x18\x03 \x01(\tH\x01\x88\x01\x01\x12\x14\n\x07retired\x18\x04 \x01(\x08H\x02\x88\x01\x01\x12!\n\x04role\x18\x05 \x01(\x0e\x32\x0e.poque.v1.RoleH\x03\x88\x01\x01\x42\x07\n\x05_nameB\x06\n\x04_tagB\n\n\x08_retiredB\x07\n\x05_role\";\n\x15UpdateAccountResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\"C\n\x14MergeAccountsRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x17\n\x0finto_account_id\x18\x02 \x01(\t\";\n\x15MergeAccountsResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\")\n\x13\x45raseAccountRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\":\n\x14\x45raseAccountResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account*@\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bROLE_PLAYER\x10\x01\x12\x11\n\rROLE_DIRECTOR\x10\x02\x32\xc8\x05\n\x0e\x41\x63\x63ountService\x12;\n\x06SignUp\x12\x17.poque.v1.SignUpRequest\x1a\x18.poque.v1.SignUpResponse\x12G\n\nGetAccount\x12\x1b.poque.v1.GetAccountRequest\x1a\x1c.poque.v1.GetAccountResponse\x12M\n\x0cListAccounts\x12\x1d.poque.v1.ListAccountsRequest\x1a\x1e.poque.v1.ListAccountsResponse\x12S\n\x0e\x43reateAccounts\x12\x1f.poque.v1.CreateAccountsRequest\x1a .poque.v1.CreateAccountsResponse\x12M\n\x0cReissueToken\x12\x1d.poque.v1.ReissueTokenRequest\x1a\x1e.poque.v1.ReissueTokenResponse\x12J\n\x0bRevokeToken\x12\x1c.poque.v1.RevokeTokenRequest\x1a\x1d.poque.v1.RevokeTokenResponse\x12P\n\rUpdateAccount\x12\x1e.poque.v1.UpdateAccountRequest\x1a\x1f.poque.v1.UpdateAccountResponse\x12P\n\rMergeAccounts\x12\x1e.poque.v1.MergeAccountsRequest\x1a\x1f.poque.v1.MergeAccountsResponse\x12M\n\x0c\x45raseAccount\x12\x1d.poque.v1.EraseAccountRequest\x1a\x1e.poque.v1.EraseAccountResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16poque/v1/account.proto\x12\x08poque.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xec\x01\n\x07\x41\x63\x63ount\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03tag\x18\x03 \x01(\t\x12\x1c\n\x04role\x18\x04 \x01(\x0e\x32\x0e.poque.v1.Role\x12\x0b\n\x03\x62ot\x18\x05 \x01(\x08\x12\x0f\n\x07revoked\x18\x06 \x01(\x08\x12/\n\x0b\x63reate_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07retired\x18\x08 \x01(\x08\x12\x13\n\x0bmerged_into\x18\t \x01(\t\x12\x0e\n\x06\x65rased\x18\n \x01(\x08\x12\x17\n\x0fmerged_accounts\x18\x0b \x03(\t\"B\n\rIssuedAccount\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\x12\r\n\x05token\x18\x02 \x01(\t\"E\n\rSignUpRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\x08\x12\x0c\n\x04\x63ode\x18\x03 \x01(\t\x12\x0b\n\x03tag\x18\x04 \x01(\t\"C\n\x0eSignUpResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\x12\r\n\x05token\x18\x02 \x01(\t\"\x19\n\x17GetSignUpOptionsRequest\"9\n\x18GetSignUpOptionsResponse\x12\x0c\n\x04open\x18\x01 \x01(\x08\x12\x0f\n\x07\x62y_code\x18\x02 \x01(\x08\"\xd5\x01\n\nSignUpCode\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12(\n\x05state\x18\x02 \x01(\x0e\x32\x19.poque.v1.SignUpCodeState\x12\x0c\n\x04uses\x18\x03 \x01(\x05\x12\x11\n\tmost_uses\x18\x04 \x01(\x05\x12\x0c\n\x04\x62ots\x18\x05 \x01(\x08\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"g\n\x17\x43reateSignUpCodeRequest\x12\x11\n\tmost_uses\x18\x01 \x01(\x05\x12+\n\x08lifetime\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x0c\n\x04\x62ots\x18\x03 \x01(\x08\">\n\x18\x43reateSignUpCodeResponse\x12\"\n\x04\x63ode\x18\x01 \x01(\x0b\x32\x14.poque.v1.SignUpCode\"\x18\n\x16ListSignUpCodesRequest\">\n\x17ListSignUpCodesResponse\x12#\n\x05\x63odes\x18\x01 \x03(\x0b\x32\x14.poque.v1.SignUpCode\"$\n\x14\x45ndSignUpCodeRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\";\n\x15\x45ndSignUpCodeResponse\x12\"\n\x04\x63ode\x18\x01 \x01(\x0b\x32\x14.poque.v1.SignUpCode\"\'\n\x11GetAccountRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"8\n\x12GetAccountResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\"R\n\x13ListAccountsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x14\n\x0cshow_retired\x18\x03 \x01(\x08\"T\n\x14ListAccountsResponse\x12#\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x11.poque.v1.Account\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"<\n\x15\x43reateAccountsRequest\x12#\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x11.poque.v1.Account\"C\n\x16\x43reateAccountsResponse\x12)\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x17.poque.v1.IssuedAccount\")\n\x13ReissueTokenRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"I\n\x14ReissueTokenResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\x12\r\n\x05token\x18\x02 \x01(\t\"(\n\x12RevokeTokenRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"9\n\x13RevokeTokenResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\"\xae\x01\n\x14UpdateAccountRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x11\n\x04name\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x10\n\x03tag\x18\x03 \x01(\tH\x01\x88\x01\x01\x12\x14\n\x07retired\x18\x04 \x01(\x08H\x02\x88\x01\x01\x12!\n\x04role\x18\x05 \x01(\x0e\x32\x0e.poque.v1.RoleH\x03\x88\x01\x01\x42\x07\n\x05_nameB\x06\n\x04_tagB\n\n\x08_retiredB\x07\n\x05_role\";\n\x15UpdateAccountResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\"C\n\x14MergeAccountsRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x17\n\x0finto_account_id\x18\x02 \x01(\t\";\n\x15MergeAccountsResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account\")\n\x13\x45raseAccountRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\":\n\x14\x45raseAccountResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.poque.v1.Account*@\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bROLE_PLAYER\x10\x01\x12\x11\n\rROLE_DIRECTOR\x10\x02*\xb0\x01\n\x0fSignUpCodeState\x12\"\n\x1eSIGN_UP_CODE_STATE_UNSPECIFIED\x10\x00\x12\x1b\n\x17SIGN_UP_CODE_STATE_OPEN\x10\x01\x12\x1e\n\x1aSIGN_UP_CODE_STATE_USED_UP\x10\x02\x12\x1e\n\x1aSIGN_UP_CODE_STATE_EXPIRED\x10\x03\x12\x1c\n\x18SIGN_UP_CODE_STATE_ENDED\x10\x04\x32\xa8\x08\n\x0e\x41\x63\x63ountService\x12;\n\x06SignUp\x12\x17.poque.v1.SignUpRequest\x1a\x18.poque.v1.SignUpResponse\x12Y\n\x10GetSignUpOptions\x12!.poque.v1.GetSignUpOptionsRequest\x1a\".poque.v1.GetSignUpOptionsResponse\x12Y\n\x10\x43reateSignUpCode\x12!.poque.v1.CreateSignUpCodeRequest\x1a\".poque.v1.CreateSignUpCodeResponse\x12V\n\x0fListSignUpCodes\x12 .poque.v1.ListSignUpCodesRequest\x1a!.poque.v1.ListSignUpCodesResponse\x12P\n\rEndSignUpCode\x12\x1e.poque.v1.EndSignUpCodeRequest\x1a\x1f.poque.v1.EndSignUpCodeResponse\x12G\n\nGetAccount\x12\x1b.poque.v1.GetAccountRequest\x1a\x1c.poque.v1.GetAccountResponse\x12M\n\x0cListAccounts\x12\x1d.poque.v1.ListAccountsRequest\x1a\x1e.poque.v1.ListAccountsResponse\x12S\n\x0e\x43reateAccounts\x12\x1f.poque.v1.CreateAccountsRequest\x1a .poque.v1.CreateAccountsResponse\x12M\n\x0cReissueToken\x12\x1d.poque.v1.ReissueTokenRequest\x1a\x1e.poque.v1.ReissueTokenResponse\x12J\n\x0bRevokeToken\x12\x1c.poque.v1.RevokeTokenRequest\x1a\x1d.poque.v1.RevokeTokenResponse\x12P\n\rUpdateAccount\x12\x1e.poque.v1.UpdateAccountRequest\x1a\x1f.poque.v1.UpdateAccountResponse\x12P\n\rMergeAccounts\x12\x1e.poque.v1.MergeAccountsRequest\x1a\x1f.poque.v1.MergeAccountsResponse\x12M\n\x0c\x45raseAccount\x12\x1d.poque.v1.EraseAccountRequest\x1a\x1e.poque.v1.EraseAccountResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'poque.v1.account_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ROLE']._serialized_start=1579
-  _globals['_ROLE']._serialized_end=1643
-  _globals['_ACCOUNT']._serialized_start=70
-  _globals['_ACCOUNT']._serialized_end=306
-  _globals['_ISSUEDACCOUNT']._serialized_start=308
-  _globals['_ISSUEDACCOUNT']._serialized_end=374
-  _globals['_SIGNUPREQUEST']._serialized_start=376
-  _globals['_SIGNUPREQUEST']._serialized_end=418
-  _globals['_SIGNUPRESPONSE']._serialized_start=420
-  _globals['_SIGNUPRESPONSE']._serialized_end=487
-  _globals['_GETACCOUNTREQUEST']._serialized_start=489
-  _globals['_GETACCOUNTREQUEST']._serialized_end=528
-  _globals['_GETACCOUNTRESPONSE']._serialized_start=530
-  _globals['_GETACCOUNTRESPONSE']._serialized_end=586
-  _globals['_LISTACCOUNTSREQUEST']._serialized_start=588
-  _globals['_LISTACCOUNTSREQUEST']._serialized_end=670
-  _globals['_LISTACCOUNTSRESPONSE']._serialized_start=672
-  _globals['_LISTACCOUNTSRESPONSE']._serialized_end=756
-  _globals['_CREATEACCOUNTSREQUEST']._serialized_start=758
-  _globals['_CREATEACCOUNTSREQUEST']._serialized_end=818
-  _globals['_CREATEACCOUNTSRESPONSE']._serialized_start=820
-  _globals['_CREATEACCOUNTSRESPONSE']._serialized_end=887
-  _globals['_REISSUETOKENREQUEST']._serialized_start=889
-  _globals['_REISSUETOKENREQUEST']._serialized_end=930
-  _globals['_REISSUETOKENRESPONSE']._serialized_start=932
-  _globals['_REISSUETOKENRESPONSE']._serialized_end=1005
-  _globals['_REVOKETOKENREQUEST']._serialized_start=1007
-  _globals['_REVOKETOKENREQUEST']._serialized_end=1047
-  _globals['_REVOKETOKENRESPONSE']._serialized_start=1049
-  _globals['_REVOKETOKENRESPONSE']._serialized_end=1106
-  _globals['_UPDATEACCOUNTREQUEST']._serialized_start=1109
-  _globals['_UPDATEACCOUNTREQUEST']._serialized_end=1283
-  _globals['_UPDATEACCOUNTRESPONSE']._serialized_start=1285
-  _globals['_UPDATEACCOUNTRESPONSE']._serialized_end=1344
-  _globals['_MERGEACCOUNTSREQUEST']._serialized_start=1346
-  _globals['_MERGEACCOUNTSREQUEST']._serialized_end=1413
-  _globals['_MERGEACCOUNTSRESPONSE']._serialized_start=1415
-  _globals['_MERGEACCOUNTSRESPONSE']._serialized_end=1474
-  _globals['_ERASEACCOUNTREQUEST']._serialized_start=1476
-  _globals['_ERASEACCOUNTREQUEST']._serialized_end=1517
-  _globals['_ERASEACCOUNTRESPONSE']._serialized_start=1519
-  _globals['_ERASEACCOUNTRESPONSE']._serialized_end=1577
-  _globals['_ACCOUNTSERVICE']._serialized_start=1646
-  _globals['_ACCOUNTSERVICE']._serialized_end=2358
+  _globals['_ROLE']._serialized_start=2298
+  _globals['_ROLE']._serialized_end=2362
+  _globals['_SIGNUPCODESTATE']._serialized_start=2365
+  _globals['_SIGNUPCODESTATE']._serialized_end=2541
+  _globals['_ACCOUNT']._serialized_start=102
+  _globals['_ACCOUNT']._serialized_end=338
+  _globals['_ISSUEDACCOUNT']._serialized_start=340
+  _globals['_ISSUEDACCOUNT']._serialized_end=406
+  _globals['_SIGNUPREQUEST']._serialized_start=408
+  _globals['_SIGNUPREQUEST']._serialized_end=477
+  _globals['_SIGNUPRESPONSE']._serialized_start=479
+  _globals['_SIGNUPRESPONSE']._serialized_end=546
+  _globals['_GETSIGNUPOPTIONSREQUEST']._serialized_start=548
+  _globals['_GETSIGNUPOPTIONSREQUEST']._serialized_end=573
+  _globals['_GETSIGNUPOPTIONSRESPONSE']._serialized_start=575
+  _globals['_GETSIGNUPOPTIONSRESPONSE']._serialized_end=632
+  _globals['_SIGNUPCODE']._serialized_start=635
+  _globals['_SIGNUPCODE']._serialized_end=848
+  _globals['_CREATESIGNUPCODEREQUEST']._serialized_start=850
+  _globals['_CREATESIGNUPCODEREQUEST']._serialized_end=953
+  _globals['_CREATESIGNUPCODERESPONSE']._serialized_start=955
+  _globals['_CREATESIGNUPCODERESPONSE']._serialized_end=1017
+  _globals['_LISTSIGNUPCODESREQUEST']._serialized_start=1019
+  _globals['_LISTSIGNUPCODESREQUEST']._serialized_end=1043
+  _globals['_LISTSIGNUPCODESRESPONSE']._serialized_start=1045
+  _globals['_LISTSIGNUPCODESRESPONSE']._serialized_end=1107
+  _globals['_ENDSIGNUPCODEREQUEST']._serialized_start=1109
+  _globals['_ENDSIGNUPCODEREQUEST']._serialized_end=1145
+  _globals['_ENDSIGNUPCODERESPONSE']._serialized_start=1147
+  _globals['_ENDSIGNUPCODERESPONSE']._serialized_end=1206
+  _globals['_GETACCOUNTREQUEST']._serialized_start=1208
+  _globals['_GETACCOUNTREQUEST']._serialized_end=1247
+  _globals['_GETACCOUNTRESPONSE']._serialized_start=1249
+  _globals['_GETACCOUNTRESPONSE']._serialized_end=1305
+  _globals['_LISTACCOUNTSREQUEST']._serialized_start=1307
+  _globals['_LISTACCOUNTSREQUEST']._serialized_end=1389
+  _globals['_LISTACCOUNTSRESPONSE']._serialized_start=1391
+  _globals['_LISTACCOUNTSRESPONSE']._serialized_end=1475
+  _globals['_CREATEACCOUNTSREQUEST']._serialized_start=1477
+  _globals['_CREATEACCOUNTSREQUEST']._serialized_end=1537
+  _globals['_CREATEACCOUNTSRESPONSE']._serialized_start=1539
+  _globals['_CREATEACCOUNTSRESPONSE']._serialized_end=1606
+  _globals['_REISSUETOKENREQUEST']._serialized_start=1608
+  _globals['_REISSUETOKENREQUEST']._serialized_end=1649
+  _globals['_REISSUETOKENRESPONSE']._serialized_start=1651
+  _globals['_REISSUETOKENRESPONSE']._serialized_end=1724
+  _globals['_REVOKETOKENREQUEST']._serialized_start=1726
+  _globals['_REVOKETOKENREQUEST']._serialized_end=1766
+  _globals['_REVOKETOKENRESPONSE']._serialized_start=1768
+  _globals['_REVOKETOKENRESPONSE']._serialized_end=1825
+  _globals['_UPDATEACCOUNTREQUEST']._serialized_start=1828
+  _globals['_UPDATEACCOUNTREQUEST']._serialized_end=2002
+  _globals['_UPDATEACCOUNTRESPONSE']._serialized_start=2004
+  _globals['_UPDATEACCOUNTRESPONSE']._serialized_end=2063
+  _globals['_MERGEACCOUNTSREQUEST']._serialized_start=2065
+  _globals['_MERGEACCOUNTSREQUEST']._serialized_end=2132
+  _globals['_MERGEACCOUNTSRESPONSE']._serialized_start=2134
+  _globals['_MERGEACCOUNTSRESPONSE']._serialized_end=2193
+  _globals['_ERASEACCOUNTREQUEST']._serialized_start=2195
+  _globals['_ERASEACCOUNTREQUEST']._serialized_end=2236
+  _globals['_ERASEACCOUNTRESPONSE']._serialized_start=2238
+  _globals['_ERASEACCOUNTRESPONSE']._serialized_end=2296
+  _globals['_ACCOUNTSERVICE']._serialized_start=2544
+  _globals['_ACCOUNTSERVICE']._serialized_end=3608
 # @@protoc_insertion_point(module_scope)

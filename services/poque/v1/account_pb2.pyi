@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
@@ -43,6 +44,38 @@ ROLE_PLAYER: Role.ValueType  # 1
 ROLE_DIRECTOR: Role.ValueType  # 2
 """Also makes accounts, and creates and directs tournaments."""
 Global___Role: _TypeAlias = Role  # noqa: Y015
+
+class _SignUpCodeState:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _SignUpCodeStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_SignUpCodeState.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    SIGN_UP_CODE_STATE_UNSPECIFIED: _SignUpCodeState.ValueType  # 0
+    """Never sent."""
+    SIGN_UP_CODE_STATE_OPEN: _SignUpCodeState.ValueType  # 1
+    """It does."""
+    SIGN_UP_CODE_STATE_USED_UP: _SignUpCodeState.ValueType  # 2
+    """It has made as many accounts as it may."""
+    SIGN_UP_CODE_STATE_EXPIRED: _SignUpCodeState.ValueType  # 3
+    """Its time has passed."""
+    SIGN_UP_CODE_STATE_ENDED: _SignUpCodeState.ValueType  # 4
+    """A director ended it."""
+
+class SignUpCodeState(_SignUpCodeState, metaclass=_SignUpCodeStateEnumTypeWrapper):
+    """Whether a code still works."""
+
+SIGN_UP_CODE_STATE_UNSPECIFIED: SignUpCodeState.ValueType  # 0
+"""Never sent."""
+SIGN_UP_CODE_STATE_OPEN: SignUpCodeState.ValueType  # 1
+"""It does."""
+SIGN_UP_CODE_STATE_USED_UP: SignUpCodeState.ValueType  # 2
+"""It has made as many accounts as it may."""
+SIGN_UP_CODE_STATE_EXPIRED: SignUpCodeState.ValueType  # 3
+"""Its time has passed."""
+SIGN_UP_CODE_STATE_ENDED: SignUpCodeState.ValueType  # 4
+"""A director ended it."""
+Global___SignUpCodeState: _TypeAlias = SignUpCodeState  # noqa: Y015
 
 @_typing.final
 class Account(_message.Message):
@@ -148,19 +181,27 @@ class SignUpRequest(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    TAG_FIELD_NUMBER: _builtins.int
     name: _builtins.str
-    """A name that no other account without a tag has."""
+    """A name that cannot be taken for another's, whatever its letter case, spaces, unseen marks or script."""
     bot: _builtins.bool
     """Whether a program will play for it."""
+    code: _builtins.str
+    """A director's code. Letter case, spaces and hyphens do not matter."""
+    tag: _builtins.str
+    """Who you are to the organiser, such as a student's id. It is required with a code, and refused without one."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         bot: _builtins.bool = ...,
+        code: _builtins.str = ...,
+        tag: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "code", b"code", "name", b"name", "tag", b"tag"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -193,6 +234,242 @@ class SignUpResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SignUpResponse: _TypeAlias = SignUpResponse  # noqa: Y015
+
+@_typing.final
+class GetSignUpOptionsRequest(_message.Message):
+    """The request of GetSignUpOptions."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetSignUpOptionsRequest: _TypeAlias = GetSignUpOptionsRequest  # noqa: Y015
+
+@_typing.final
+class GetSignUpOptionsResponse(_message.Message):
+    """How one may sign up. With neither, only a director makes accounts."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OPEN_FIELD_NUMBER: _builtins.int
+    BY_CODE_FIELD_NUMBER: _builtins.int
+    open: _builtins.bool
+    """Whether a name is enough."""
+    by_code: _builtins.bool
+    """Whether any code is open."""
+    def __init__(
+        self,
+        *,
+        open: _builtins.bool = ...,
+        by_code: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_code", b"by_code", "open", b"open"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetSignUpOptionsResponse: _TypeAlias = GetSignUpOptionsResponse  # noqa: Y015
+
+@_typing.final
+class SignUpCode(_message.Message):
+    """What a director hands to a class, so that each of them can make an account."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    USES_FIELD_NUMBER: _builtins.int
+    MOST_USES_FIELD_NUMBER: _builtins.int
+    BOTS_FIELD_NUMBER: _builtins.int
+    CREATE_TIME_FIELD_NUMBER: _builtins.int
+    EXPIRE_TIME_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """The code itself, such as "K7QM-2XHD-9FRT". The platform draws it."""
+    state: Global___SignUpCodeState.ValueType
+    """Whether it still works."""
+    uses: _builtins.int
+    """How many accounts it has made."""
+    most_uses: _builtins.int
+    """How many it may make."""
+    bots: _builtins.bool
+    """Whether every account that it makes is a bot's."""
+    @_builtins.property
+    def create_time(self) -> _timestamp_pb2.Timestamp:
+        """When it was made."""
+
+    @_builtins.property
+    def expire_time(self) -> _timestamp_pb2.Timestamp:
+        """When it stops working."""
+
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        state: Global___SignUpCodeState.ValueType = ...,
+        uses: _builtins.int = ...,
+        most_uses: _builtins.int = ...,
+        bots: _builtins.bool = ...,
+        create_time: _timestamp_pb2.Timestamp | None = ...,
+        expire_time: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "expire_time", b"expire_time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "code", b"code", "create_time", b"create_time", "expire_time", b"expire_time", "most_uses", b"most_uses", "state", b"state", "uses", b"uses"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SignUpCode: _TypeAlias = SignUpCode  # noqa: Y015
+
+@_typing.final
+class CreateSignUpCodeRequest(_message.Message):
+    """Asks for a new code."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MOST_USES_FIELD_NUMBER: _builtins.int
+    LIFETIME_FIELD_NUMBER: _builtins.int
+    BOTS_FIELD_NUMBER: _builtins.int
+    most_uses: _builtins.int
+    """How many accounts it may make, up to 20,000. Zero for 200."""
+    bots: _builtins.bool
+    """Whether every account that it makes is a bot's, whatever SignUp asks."""
+    @_builtins.property
+    def lifetime(self) -> _duration_pb2.Duration:
+        """How long it works, from a second to 366 days. Unset for 14 days."""
+
+    def __init__(
+        self,
+        *,
+        most_uses: _builtins.int = ...,
+        lifetime: _duration_pb2.Duration | None = ...,
+        bots: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["lifetime", b"lifetime"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "lifetime", b"lifetime", "most_uses", b"most_uses"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateSignUpCodeRequest: _TypeAlias = CreateSignUpCodeRequest  # noqa: Y015
+
+@_typing.final
+class CreateSignUpCodeResponse(_message.Message):
+    """The new code."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def code(self) -> Global___SignUpCode:
+        """The code."""
+
+    def __init__(
+        self,
+        *,
+        code: Global___SignUpCode | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["code", b"code"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateSignUpCodeResponse: _TypeAlias = CreateSignUpCodeResponse  # noqa: Y015
+
+@_typing.final
+class ListSignUpCodesRequest(_message.Message):
+    """The request of ListSignUpCodes."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListSignUpCodesRequest: _TypeAlias = ListSignUpCodesRequest  # noqa: Y015
+
+@_typing.final
+class ListSignUpCodesResponse(_message.Message):
+    """The codes."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def codes(self) -> _containers.RepeatedCompositeFieldContainer[Global___SignUpCode]:
+        """Newest first."""
+
+    def __init__(
+        self,
+        *,
+        codes: _abc.Iterable[Global___SignUpCode] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["codes", b"codes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListSignUpCodesResponse: _TypeAlias = ListSignUpCodesResponse  # noqa: Y015
+
+@_typing.final
+class EndSignUpCodeRequest(_message.Message):
+    """Asks that a code stop working."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """The code."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EndSignUpCodeRequest: _TypeAlias = EndSignUpCodeRequest  # noqa: Y015
+
+@_typing.final
+class EndSignUpCodeResponse(_message.Message):
+    """The code no longer works."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def code(self) -> Global___SignUpCode:
+        """The code."""
+
+    def __init__(
+        self,
+        *,
+        code: Global___SignUpCode | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["code", b"code"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EndSignUpCodeResponse: _TypeAlias = EndSignUpCodeResponse  # noqa: Y015
 
 @_typing.final
 class GetAccountRequest(_message.Message):

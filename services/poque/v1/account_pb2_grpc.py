@@ -28,9 +28,9 @@ if _version_not_supported:
 class AccountServiceStub:
     """Accounts and their tokens.
 
-    Every call of poque.v1 but SignUp carries a token, in the metadata `authorization: Bearer TOKEN`, unless a director
-    allows reading with none (see PlatformService). The platform keeps only a hash of each token, so a token is told
-    once and a lost one must be reissued.
+    Every call of poque.v1 but SignUp and GetSignUpOptions carries a token, in the metadata `authorization: Bearer TOKEN`,
+    unless a director allows reading with none (see PlatformService). The platform keeps only a hash of each token, so a
+    token is told once and a lost one must be reissued.
     """
 
     def __init__(self, channel):
@@ -43,6 +43,26 @@ class AccountServiceStub:
                 '/poque.v1.AccountService/SignUp',
                 request_serializer=poque_dot_v1_dot_account__pb2.SignUpRequest.SerializeToString,
                 response_deserializer=poque_dot_v1_dot_account__pb2.SignUpResponse.FromString,
+                _registered_method=True)
+        self.GetSignUpOptions = channel.unary_unary(
+                '/poque.v1.AccountService/GetSignUpOptions',
+                request_serializer=poque_dot_v1_dot_account__pb2.GetSignUpOptionsRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_account__pb2.GetSignUpOptionsResponse.FromString,
+                _registered_method=True)
+        self.CreateSignUpCode = channel.unary_unary(
+                '/poque.v1.AccountService/CreateSignUpCode',
+                request_serializer=poque_dot_v1_dot_account__pb2.CreateSignUpCodeRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_account__pb2.CreateSignUpCodeResponse.FromString,
+                _registered_method=True)
+        self.ListSignUpCodes = channel.unary_unary(
+                '/poque.v1.AccountService/ListSignUpCodes',
+                request_serializer=poque_dot_v1_dot_account__pb2.ListSignUpCodesRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_account__pb2.ListSignUpCodesResponse.FromString,
+                _registered_method=True)
+        self.EndSignUpCode = channel.unary_unary(
+                '/poque.v1.AccountService/EndSignUpCode',
+                request_serializer=poque_dot_v1_dot_account__pb2.EndSignUpCodeRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_account__pb2.EndSignUpCodeResponse.FromString,
                 _registered_method=True)
         self.GetAccount = channel.unary_unary(
                 '/poque.v1.AccountService/GetAccount',
@@ -89,13 +109,43 @@ class AccountServiceStub:
 class AccountServiceServicer:
     """Accounts and their tokens.
 
-    Every call of poque.v1 but SignUp carries a token, in the metadata `authorization: Bearer TOKEN`, unless a director
-    allows reading with none (see PlatformService). The platform keeps only a hash of each token, so a token is told
-    once and a lost one must be reissued.
+    Every call of poque.v1 but SignUp and GetSignUpOptions carries a token, in the metadata `authorization: Bearer TOKEN`,
+    unless a director allows reading with none (see PlatformService). The platform keeps only a hash of each token, so a
+    token is told once and a lost one must be reissued.
     """
 
     def SignUp(self, request, context):
-        """Makes a player's account, if the operator has opened sign-up. It needs no token.
+        """Makes a player's account, with a director's code or if the operator has opened sign-up. It needs no token.
+        A name that passes for a member's or a house bot's is refused with NAME_TAKEN, and a tag that an account has
+        with TAG_TAKEN. A refusal spends none of the code's uses. Too many wrong codes get TOO_MANY_REQUESTS.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetSignUpOptions(self, request, context):
+        """Says how one may sign up now. It needs no token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateSignUpCode(self, request, context):
+        """Makes a code with which people can sign up. At most 50 may be open at once. For directors.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListSignUpCodes(self, request, context):
+        """Lists the open codes and the latest 50 others, newest first. For directors.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EndSignUpCode(self, request, context):
+        """Ends a code for good. The accounts that it made stay. A repeat changes nothing. For directors.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -171,6 +221,26 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     request_deserializer=poque_dot_v1_dot_account__pb2.SignUpRequest.FromString,
                     response_serializer=poque_dot_v1_dot_account__pb2.SignUpResponse.SerializeToString,
             ),
+            'GetSignUpOptions': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSignUpOptions,
+                    request_deserializer=poque_dot_v1_dot_account__pb2.GetSignUpOptionsRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_account__pb2.GetSignUpOptionsResponse.SerializeToString,
+            ),
+            'CreateSignUpCode': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateSignUpCode,
+                    request_deserializer=poque_dot_v1_dot_account__pb2.CreateSignUpCodeRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_account__pb2.CreateSignUpCodeResponse.SerializeToString,
+            ),
+            'ListSignUpCodes': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSignUpCodes,
+                    request_deserializer=poque_dot_v1_dot_account__pb2.ListSignUpCodesRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_account__pb2.ListSignUpCodesResponse.SerializeToString,
+            ),
+            'EndSignUpCode': grpc.unary_unary_rpc_method_handler(
+                    servicer.EndSignUpCode,
+                    request_deserializer=poque_dot_v1_dot_account__pb2.EndSignUpCodeRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_account__pb2.EndSignUpCodeResponse.SerializeToString,
+            ),
             'GetAccount': grpc.unary_unary_rpc_method_handler(
                     servicer.GetAccount,
                     request_deserializer=poque_dot_v1_dot_account__pb2.GetAccountRequest.FromString,
@@ -222,9 +292,9 @@ def add_AccountServiceServicer_to_server(servicer, server):
 class AccountService:
     """Accounts and their tokens.
 
-    Every call of poque.v1 but SignUp carries a token, in the metadata `authorization: Bearer TOKEN`, unless a director
-    allows reading with none (see PlatformService). The platform keeps only a hash of each token, so a token is told
-    once and a lost one must be reissued.
+    Every call of poque.v1 but SignUp and GetSignUpOptions carries a token, in the metadata `authorization: Bearer TOKEN`,
+    unless a director allows reading with none (see PlatformService). The platform keeps only a hash of each token, so a
+    token is told once and a lost one must be reissued.
     """
 
     @staticmethod
@@ -244,6 +314,114 @@ class AccountService:
             '/poque.v1.AccountService/SignUp',
             poque_dot_v1_dot_account__pb2.SignUpRequest.SerializeToString,
             poque_dot_v1_dot_account__pb2.SignUpResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSignUpOptions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.AccountService/GetSignUpOptions',
+            poque_dot_v1_dot_account__pb2.GetSignUpOptionsRequest.SerializeToString,
+            poque_dot_v1_dot_account__pb2.GetSignUpOptionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateSignUpCode(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.AccountService/CreateSignUpCode',
+            poque_dot_v1_dot_account__pb2.CreateSignUpCodeRequest.SerializeToString,
+            poque_dot_v1_dot_account__pb2.CreateSignUpCodeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSignUpCodes(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.AccountService/ListSignUpCodes',
+            poque_dot_v1_dot_account__pb2.ListSignUpCodesRequest.SerializeToString,
+            poque_dot_v1_dot_account__pb2.ListSignUpCodesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EndSignUpCode(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.AccountService/EndSignUpCode',
+            poque_dot_v1_dot_account__pb2.EndSignUpCodeRequest.SerializeToString,
+            poque_dot_v1_dot_account__pb2.EndSignUpCodeResponse.FromString,
             options,
             channel_credentials,
             insecure,

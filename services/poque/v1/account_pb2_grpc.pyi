@@ -29,9 +29,9 @@ GRPC_VERSION: str
 class AccountServiceStub:
     """Accounts and their tokens.
 
-    Every call of poque.v1 but SignUp carries a token, in the metadata `authorization: Bearer TOKEN`, unless a director
-    allows reading with none (see PlatformService). The platform keeps only a hash of each token, so a token is told
-    once and a lost one must be reissued.
+    Every call of poque.v1 but SignUp and GetSignUpOptions carries a token, in the metadata `authorization: Bearer TOKEN`,
+    unless a director allows reading with none (see PlatformService). The platform keeps only a hash of each token, so a
+    token is told once and a lost one must be reissued.
     """
 
     @_typing.overload
@@ -39,7 +39,18 @@ class AccountServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> AccountServiceAsyncStub: ...
     SignUp: _grpc.UnaryUnaryMultiCallable[_account_pb2.SignUpRequest, _account_pb2.SignUpResponse]
-    """Makes a player's account, if the operator has opened sign-up. It needs no token."""
+    """Makes a player's account, with a director's code or if the operator has opened sign-up. It needs no token.
+    A name that passes for a member's or a house bot's is refused with NAME_TAKEN, and a tag that an account has
+    with TAG_TAKEN. A refusal spends none of the code's uses. Too many wrong codes get TOO_MANY_REQUESTS.
+    """
+    GetSignUpOptions: _grpc.UnaryUnaryMultiCallable[_account_pb2.GetSignUpOptionsRequest, _account_pb2.GetSignUpOptionsResponse]
+    """Says how one may sign up now. It needs no token."""
+    CreateSignUpCode: _grpc.UnaryUnaryMultiCallable[_account_pb2.CreateSignUpCodeRequest, _account_pb2.CreateSignUpCodeResponse]
+    """Makes a code with which people can sign up. At most 50 may be open at once. For directors."""
+    ListSignUpCodes: _grpc.UnaryUnaryMultiCallable[_account_pb2.ListSignUpCodesRequest, _account_pb2.ListSignUpCodesResponse]
+    """Lists the open codes and the latest 50 others, newest first. For directors."""
+    EndSignUpCode: _grpc.UnaryUnaryMultiCallable[_account_pb2.EndSignUpCodeRequest, _account_pb2.EndSignUpCodeResponse]
+    """Ends a code for good. The accounts that it made stay. A repeat changes nothing. For directors."""
     GetAccount: _grpc.UnaryUnaryMultiCallable[_account_pb2.GetAccountRequest, _account_pb2.GetAccountResponse]
     """Returns the caller's account. A director may ask for anyone's."""
     ListAccounts: _grpc.UnaryUnaryMultiCallable[_account_pb2.ListAccountsRequest, _account_pb2.ListAccountsResponse]
@@ -70,14 +81,25 @@ class AccountServiceStub:
 class AccountServiceAsyncStub(AccountServiceStub):
     """Accounts and their tokens.
 
-    Every call of poque.v1 but SignUp carries a token, in the metadata `authorization: Bearer TOKEN`, unless a director
-    allows reading with none (see PlatformService). The platform keeps only a hash of each token, so a token is told
-    once and a lost one must be reissued.
+    Every call of poque.v1 but SignUp and GetSignUpOptions carries a token, in the metadata `authorization: Bearer TOKEN`,
+    unless a director allows reading with none (see PlatformService). The platform keeps only a hash of each token, so a
+    token is told once and a lost one must be reissued.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     SignUp: _aio.UnaryUnaryMultiCallable[_account_pb2.SignUpRequest, _account_pb2.SignUpResponse]  # type: ignore[assignment]
-    """Makes a player's account, if the operator has opened sign-up. It needs no token."""
+    """Makes a player's account, with a director's code or if the operator has opened sign-up. It needs no token.
+    A name that passes for a member's or a house bot's is refused with NAME_TAKEN, and a tag that an account has
+    with TAG_TAKEN. A refusal spends none of the code's uses. Too many wrong codes get TOO_MANY_REQUESTS.
+    """
+    GetSignUpOptions: _aio.UnaryUnaryMultiCallable[_account_pb2.GetSignUpOptionsRequest, _account_pb2.GetSignUpOptionsResponse]  # type: ignore[assignment]
+    """Says how one may sign up now. It needs no token."""
+    CreateSignUpCode: _aio.UnaryUnaryMultiCallable[_account_pb2.CreateSignUpCodeRequest, _account_pb2.CreateSignUpCodeResponse]  # type: ignore[assignment]
+    """Makes a code with which people can sign up. At most 50 may be open at once. For directors."""
+    ListSignUpCodes: _aio.UnaryUnaryMultiCallable[_account_pb2.ListSignUpCodesRequest, _account_pb2.ListSignUpCodesResponse]  # type: ignore[assignment]
+    """Lists the open codes and the latest 50 others, newest first. For directors."""
+    EndSignUpCode: _aio.UnaryUnaryMultiCallable[_account_pb2.EndSignUpCodeRequest, _account_pb2.EndSignUpCodeResponse]  # type: ignore[assignment]
+    """Ends a code for good. The accounts that it made stay. A repeat changes nothing. For directors."""
     GetAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.GetAccountRequest, _account_pb2.GetAccountResponse]  # type: ignore[assignment]
     """Returns the caller's account. A director may ask for anyone's."""
     ListAccounts: _aio.UnaryUnaryMultiCallable[_account_pb2.ListAccountsRequest, _account_pb2.ListAccountsResponse]  # type: ignore[assignment]
@@ -107,9 +129,9 @@ class AccountServiceAsyncStub(AccountServiceStub):
 class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
     """Accounts and their tokens.
 
-    Every call of poque.v1 but SignUp carries a token, in the metadata `authorization: Bearer TOKEN`, unless a director
-    allows reading with none (see PlatformService). The platform keeps only a hash of each token, so a token is told
-    once and a lost one must be reissued.
+    Every call of poque.v1 but SignUp and GetSignUpOptions carries a token, in the metadata `authorization: Bearer TOKEN`,
+    unless a director allows reading with none (see PlatformService). The platform keeps only a hash of each token, so a
+    token is told once and a lost one must be reissued.
     """
 
     @_abc_1.abstractmethod
@@ -118,7 +140,42 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_pb2.SignUpRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.SignUpResponse, _abc.Awaitable[_account_pb2.SignUpResponse]]:
-        """Makes a player's account, if the operator has opened sign-up. It needs no token."""
+        """Makes a player's account, with a director's code or if the operator has opened sign-up. It needs no token.
+        A name that passes for a member's or a house bot's is refused with NAME_TAKEN, and a tag that an account has
+        with TAG_TAKEN. A refusal spends none of the code's uses. Too many wrong codes get TOO_MANY_REQUESTS.
+        """
+
+    @_abc_1.abstractmethod
+    def GetSignUpOptions(
+        self,
+        request: _account_pb2.GetSignUpOptionsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.GetSignUpOptionsResponse, _abc.Awaitable[_account_pb2.GetSignUpOptionsResponse]]:
+        """Says how one may sign up now. It needs no token."""
+
+    @_abc_1.abstractmethod
+    def CreateSignUpCode(
+        self,
+        request: _account_pb2.CreateSignUpCodeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.CreateSignUpCodeResponse, _abc.Awaitable[_account_pb2.CreateSignUpCodeResponse]]:
+        """Makes a code with which people can sign up. At most 50 may be open at once. For directors."""
+
+    @_abc_1.abstractmethod
+    def ListSignUpCodes(
+        self,
+        request: _account_pb2.ListSignUpCodesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.ListSignUpCodesResponse, _abc.Awaitable[_account_pb2.ListSignUpCodesResponse]]:
+        """Lists the open codes and the latest 50 others, newest first. For directors."""
+
+    @_abc_1.abstractmethod
+    def EndSignUpCode(
+        self,
+        request: _account_pb2.EndSignUpCodeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.EndSignUpCodeResponse, _abc.Awaitable[_account_pb2.EndSignUpCodeResponse]]:
+        """Ends a code for good. The accounts that it made stay. A repeat changes nothing. For directors."""
 
     @_abc_1.abstractmethod
     def GetAccount(

@@ -26,7 +26,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from poque.v1 import tournament_pb2 as poque_dot_v1_dot_tournament__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15poque/v1/agenda.proto\x12\x08poque.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19poque/v1/tournament.proto\"\xbc\x01\n\x0c\x41\x63\x63ountEvent\x12\"\n\x06\x61genda\x18\x01 \x01(\x0b\x32\x10.poque.v1.AgendaH\x00\x12*\n\nengagement\x18\x02 \x01(\x0b\x32\x14.poque.v1.EngagementH\x00\x12)\n\x0bturn_opened\x18\x03 \x01(\x0b\x32\x12.poque.v1.OpenTurnH\x00\x12)\n\x0bturn_closed\x18\x04 \x01(\x0b\x32\x12.poque.v1.OpenTurnH\x00\x42\x06\n\x04kind\"\x85\x01\n\x06\x41genda\x12-\n\tread_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x0b\x65ngagements\x18\x02 \x03(\x0b\x32\x14.poque.v1.Engagement\x12!\n\x05turns\x18\x03 \x03(\x0b\x32\x12.poque.v1.OpenTurn\"\xee\x01\n\nEngagement\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12(\n\x05state\x18\x03 \x01(\x0e\x32\x19.poque.v1.TournamentState\x12\x14\n\x0cstate_reason\x18\x04 \x01(\t\x12,\n\x08\x64ue_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1e\n\x05\x65ntry\x18\x06 \x01(\x0b\x32\x0f.poque.v1.Entry\x12-\n\tjoin_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"o\n\x08OpenTurn\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\x05\x12\x0f\n\x07turn_id\x18\x03 \x01(\t\x12,\n\x08\x64\x65\x61\x64line\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestampb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15poque/v1/agenda.proto\x12\x08poque.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19poque/v1/tournament.proto\"\xbc\x01\n\x0c\x41\x63\x63ountEvent\x12\"\n\x06\x61genda\x18\x01 \x01(\x0b\x32\x10.poque.v1.AgendaH\x00\x12*\n\nengagement\x18\x02 \x01(\x0b\x32\x14.poque.v1.EngagementH\x00\x12)\n\x0bturn_opened\x18\x03 \x01(\x0b\x32\x12.poque.v1.OpenTurnH\x00\x12)\n\x0bturn_closed\x18\x04 \x01(\x0b\x32\x12.poque.v1.OpenTurnH\x00\x42\x06\n\x04kind\"\x85\x01\n\x06\x41genda\x12-\n\tread_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x0b\x65ngagements\x18\x02 \x03(\x0b\x32\x14.poque.v1.Engagement\x12!\n\x05turns\x18\x03 \x03(\x0b\x32\x12.poque.v1.OpenTurn\"\xa6\x02\n\nEngagement\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12(\n\x05state\x18\x03 \x01(\x0e\x32\x19.poque.v1.TournamentState\x12\x14\n\x0cstate_reason\x18\x04 \x01(\t\x12,\n\x08\x64ue_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1e\n\x05\x65ntry\x18\x06 \x01(\x0b\x32\x0f.poque.v1.Entry\x12-\n\tjoin_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06\x66ormat\x18\x08 \x01(\t\x12&\n\tchallenge\x18\t \x01(\x0b\x32\x13.poque.v1.Challenge\"L\n\tChallenge\x12\x15\n\ropponent_name\x18\x01 \x01(\t\x12\x13\n\x0bopponent_id\x18\x02 \x01(\t\x12\x13\n\x0bmade_by_you\x18\x03 \x01(\x08\"o\n\x08OpenTurn\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\x05\x12\x0f\n\x07turn_id\x18\x03 \x01(\t\x12,\n\x08\x64\x65\x61\x64line\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestampb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,7 +38,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_AGENDA']._serialized_start=287
   _globals['_AGENDA']._serialized_end=420
   _globals['_ENGAGEMENT']._serialized_start=423
-  _globals['_ENGAGEMENT']._serialized_end=661
-  _globals['_OPENTURN']._serialized_start=663
-  _globals['_OPENTURN']._serialized_end=774
+  _globals['_ENGAGEMENT']._serialized_end=717
+  _globals['_CHALLENGE']._serialized_start=719
+  _globals['_CHALLENGE']._serialized_end=795
+  _globals['_OPENTURN']._serialized_start=797
+  _globals['_OPENTURN']._serialized_end=908
 # @@protoc_insertion_point(module_scope)

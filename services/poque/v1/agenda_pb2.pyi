@@ -118,6 +118,8 @@ class Engagement(_message.Message):
     DUE_TIME_FIELD_NUMBER: _builtins.int
     ENTRY_FIELD_NUMBER: _builtins.int
     JOIN_TIME_FIELD_NUMBER: _builtins.int
+    FORMAT_FIELD_NUMBER: _builtins.int
+    CHALLENGE_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
     name: _builtins.str
@@ -126,6 +128,8 @@ class Engagement(_message.Message):
     """Where the tournament is in its life."""
     state_reason: _builtins.str
     """Why it is paused or was cancelled. Otherwise empty."""
+    format: _builtins.str
+    """The tournament's format, as in its settings. Only a client that declares `leagues` can play a "league"."""
     @_builtins.property
     def due_time(self) -> _timestamp_pb2.Timestamp:
         """When it is or was due to start. Unset if it has no set time."""
@@ -140,6 +144,10 @@ class Engagement(_message.Message):
     def join_time(self) -> _timestamp_pb2.Timestamp:
         """When Play or Follow last opened for the entry, from any device. Unset if never. A change to it is not told."""
 
+    @_builtins.property
+    def challenge(self) -> Global___Challenge:
+        """Set if it is a challenge, which is in play when you first hear of it."""
+
     def __init__(
         self,
         *,
@@ -150,14 +158,46 @@ class Engagement(_message.Message):
         due_time: _timestamp_pb2.Timestamp | None = ...,
         entry: _tournament_pb2.Entry | None = ...,
         join_time: _timestamp_pb2.Timestamp | None = ...,
+        format: _builtins.str = ...,
+        challenge: Global___Challenge | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["due_time", b"due_time", "entry", b"entry", "join_time", b"join_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["challenge", b"challenge", "due_time", b"due_time", "entry", b"entry", "join_time", b"join_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["due_time", b"due_time", "entry", b"entry", "join_time", b"join_time", "name", b"name", "state", b"state", "state_reason", b"state_reason", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["challenge", b"challenge", "due_time", b"due_time", "entry", b"entry", "format", b"format", "join_time", b"join_time", "name", b"name", "state", b"state", "state_reason", b"state_reason", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Engagement: _TypeAlias = Engagement  # noqa: Y015
+
+@_typing.final
+class Challenge(_message.Message):
+    """An account's side of a challenge."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OPPONENT_NAME_FIELD_NUMBER: _builtins.int
+    OPPONENT_ID_FIELD_NUMBER: _builtins.int
+    MADE_BY_YOU_FIELD_NUMBER: _builtins.int
+    opponent_name: _builtins.str
+    """The other player's name. Show it as plain text."""
+    opponent_id: _builtins.str
+    """The other player's lasting id."""
+    made_by_you: _builtins.bool
+    """Whether your account made it. The client that did so plays it, and your others should leave it alone."""
+    def __init__(
+        self,
+        *,
+        opponent_name: _builtins.str = ...,
+        opponent_id: _builtins.str = ...,
+        made_by_you: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["made_by_you", b"made_by_you", "opponent_id", b"opponent_id", "opponent_name", b"opponent_name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Challenge: _TypeAlias = Challenge  # noqa: Y015
 
 @_typing.final
 class OpenTurn(_message.Message):

@@ -31,12 +31,15 @@ class ListTournamentsRequest(_message.Message):
     SERIES_ID_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    CHALLENGES_FIELD_NUMBER: _builtins.int
     series_id: _builtins.str
     """Only the occurrences of this series. Empty for all."""
     page_size: _builtins.int
     """The most to return: 100 if zero, and never more than 1,000."""
     page_token: _builtins.str
     """The `next_page_token` of the page before, or empty for the first page."""
+    challenges: _builtins.bool
+    """Lists the challenges, which are otherwise left out, and nothing else."""
     @_builtins.property
     def states(self) -> _containers.RepeatedScalarFieldContainer[_tournament_pb2.TournamentState.ValueType]:
         """Only tournaments in one of these states. Empty for all."""
@@ -48,10 +51,11 @@ class ListTournamentsRequest(_message.Message):
         series_id: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        challenges: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "series_id", b"series_id", "states", b"states"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["challenges", b"challenges", "page_size", b"page_size", "page_token", b"page_token", "series_id", b"series_id", "states", b"states"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -414,16 +414,24 @@ class FollowAccountRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TURNS_FIELD_NUMBER: _builtins.int
+    ACCEPT_CHALLENGES_FIELD_NUMBER: _builtins.int
     turns: _builtins.bool
     """Whether to be told when it is your turn. A bot that follows its seats has no need to be."""
+    @_builtins.property
+    def accept_challenges(self) -> _game_pb2.Abilities:
+        """Set to say that you will play whoever challenges you, in these games. It must have `leagues`. You can be
+        challenged from the stream's first message until it closes. See ChallengeService.
+        """
+
     def __init__(
         self,
         *,
         turns: _builtins.bool = ...,
+        accept_challenges: _game_pb2.Abilities | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["accept_challenges", b"accept_challenges"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["turns", b"turns"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept_challenges", b"accept_challenges", "turns", b"turns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -117,8 +117,8 @@ class PlayServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def FollowAccount(self, request, context):
-        """Tells the caller of all their tournaments, seats and turns, whoever made the entry. It has no cursor and no
-        end: it opens with the whole agenda, so after any loss just open it again. It names no card, replaces no
+        """Tells the caller of all their tournaments, challenges, seats and turns, whoever made the entry. It has no cursor
+        and no end: it opens with the whole agenda, so after any loss just open it again. It names no card, replaces no
         other stream, and takes no seat: one who has only this stream open can be a no-show.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

@@ -53,8 +53,8 @@ class PlayServiceStub:
     Watch: _grpc.UnaryStreamMultiCallable[_play_pb2.WatchRequest, _play_pb2.WatchResponse]
     """Tells the public events of a tournament and of chosen tables."""
     FollowAccount: _grpc.UnaryStreamMultiCallable[_play_pb2.FollowAccountRequest, _play_pb2.FollowAccountResponse]
-    """Tells the caller of all their tournaments, seats and turns, whoever made the entry. It has no cursor and no
-    end: it opens with the whole agenda, so after any loss just open it again. It names no card, replaces no
+    """Tells the caller of all their tournaments, challenges, seats and turns, whoever made the entry. It has no cursor
+    and no end: it opens with the whole agenda, so after any loss just open it again. It names no card, replaces no
     other stream, and takes no seat: one who has only this stream open can be a no-show.
     """
 
@@ -83,8 +83,8 @@ class PlayServiceAsyncStub(PlayServiceStub):
     Watch: _aio.UnaryStreamMultiCallable[_play_pb2.WatchRequest, _play_pb2.WatchResponse]  # type: ignore[assignment]
     """Tells the public events of a tournament and of chosen tables."""
     FollowAccount: _aio.UnaryStreamMultiCallable[_play_pb2.FollowAccountRequest, _play_pb2.FollowAccountResponse]  # type: ignore[assignment]
-    """Tells the caller of all their tournaments, seats and turns, whoever made the entry. It has no cursor and no
-    end: it opens with the whole agenda, so after any loss just open it again. It names no card, replaces no
+    """Tells the caller of all their tournaments, challenges, seats and turns, whoever made the entry. It has no cursor
+    and no end: it opens with the whole agenda, so after any loss just open it again. It names no card, replaces no
     other stream, and takes no seat: one who has only this stream open can be a no-show.
     """
 
@@ -146,8 +146,8 @@ class PlayServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _play_pb2.FollowAccountRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_play_pb2.FollowAccountResponse], _abc.AsyncIterator[_play_pb2.FollowAccountResponse]]:
-        """Tells the caller of all their tournaments, seats and turns, whoever made the entry. It has no cursor and no
-        end: it opens with the whole agenda, so after any loss just open it again. It names no card, replaces no
+        """Tells the caller of all their tournaments, challenges, seats and turns, whoever made the entry. It has no cursor
+        and no end: it opens with the whole agenda, so after any loss just open it again. It names no card, replaces no
         other stream, and takes no seat: one who has only this stream open can be a no-show.
         """
 

@@ -315,6 +315,7 @@ class Tournament(_message.Message):
     DATE_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
     SATELLITE_SEATS_FIELD_NUMBER: _builtins.int
+    CHALLENGE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Its id, which never changes."""
     series_id: _builtins.str
@@ -347,6 +348,8 @@ class Tournament(_message.Message):
     """A shootout's latest round, from 1. Zero before the start, and in other formats."""
     satellite_seats: _builtins.int
     """How many seats a satellite gives, as things stand. The first so many of `prizes` are their prices."""
+    challenge: _builtins.bool
+    """Whether it is a challenge: an unrated league of two, made with ChallengeService."""
     @_builtins.property
     def settings(self) -> _settings_pb2.TournamentSettings:
         """Its settings, the name among them, with the defaults filled in."""
@@ -426,10 +429,11 @@ class Tournament(_message.Message):
         date: _builtins.str = ...,
         round: _builtins.int = ...,
         satellite_seats: _builtins.int = ...,
+        challenge: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "clock", b"clock", "counts", b"counts", "create_time", b"create_time", "due_time", b"due_time", "end_time", b"end_time", "final_deal", b"final_deal", "settings", b"settings", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "chat_off", b"chat_off", "clock", b"clock", "corrections", b"corrections", "counts", b"counts", "create_time", b"create_time", "date", b"date", "due_time", b"due_time", "end_time", b"end_time", "entries_open", b"entries_open", "final_deal", b"final_deal", "hand_for_hand", b"hand_for_hand", "id", b"id", "leaders", b"leaders", "paid_places", b"paid_places", "prize_pool", b"prize_pool", "prizes", b"prizes", "revision", b"revision", "round", b"round", "satellite_seats", b"satellite_seats", "series_id", b"series_id", "settings", b"settings", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "voided", b"voided"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "challenge", b"challenge", "chat_off", b"chat_off", "clock", b"clock", "corrections", b"corrections", "counts", b"counts", "create_time", b"create_time", "date", b"date", "due_time", b"due_time", "end_time", b"end_time", "entries_open", b"entries_open", "final_deal", b"final_deal", "hand_for_hand", b"hand_for_hand", "id", b"id", "leaders", b"leaders", "paid_places", b"paid_places", "prize_pool", b"prize_pool", "prizes", b"prizes", "revision", b"revision", "round", b"round", "satellite_seats", b"satellite_seats", "series_id", b"series_id", "settings", b"settings", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
