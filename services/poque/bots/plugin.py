@@ -138,7 +138,7 @@ class Plugin:
         assert process.stdin
         turn, record, thinking_s = question.turn, question.record, question.seats.thinking_s
         encoded = turn.message.SerializeToString()
-        process.stdin.write(HEADER.pack(len(encoded), thinking_s) + encoded)
+        process.stdin.write(HEADER.pack(len(encoded), thinking_s, turn.random.getrandbits(64)) + encoded)
         watch = self._loop.call_later(_SLOW_S, self._is_slow, process)
         try:
             self._take(await _reply(process, thinking_s), question)

@@ -5,14 +5,15 @@ import os
 import signal
 import struct
 import sys
+from random import Random
 
 from poque.client import Trouble, Turn
 from poque.client.trouble import decide, place_of
 from poque.strategies import registry
 from poque.v1 import table_pb2
 
-# Before each turn: its length in bytes, and the seconds that the strategy has.
-HEADER = struct.Struct("<Id")
+# Before each turn: its length in bytes, the seconds that the strategy has, and the seed of `turn.random`.
+HEADER = struct.Struct("<IdQ")
 LOADING_S = 60.0
 # The worker ends a process that hangs. Should the worker have died, the alarm does so a little later.
 _GRACE_S = 2.0
@@ -40,10 +41,11 @@ def main(name: str) -> None:
     reply()
 
     while header := turns.read(HEADER.size):
-        size, thinking_s = HEADER.unpack(header)
+        size, thinking_s, seed = HEADER.unpack(header)
         signal.setitimer(signal.ITIMER_REAL, thinking_s + _GRACE_S)
         troubles: list[Trouble] = []
-        action = decide(strategy, Turn(table_pb2.Turn.FromString(turns.read(size))), troubles.append)
+        turn = Turn(table_pb2.Turn.FromString(turns.read(size)), Random(seed))
+        action = decide(strategy, turn, troubles.append)
         if troubles:
             raised = troubles[0].error
             reply(fault=troubles[0].kind, detail=place_of(raised) if raised else "")

@@ -8,6 +8,7 @@ from poque.client import Trouble, Turn
 from poque.client.runner import Runner, Stream
 from poque.runtime.cluster.crews import Crew
 from poque.runtime.cluster.presence import crew_name
+from poque.runtime.process import chance
 from poque.runtime.process.telemetry import log
 from poque.v1.event_pb2 import Event
 from poque.v1.play_pb2 import Join
@@ -46,6 +47,8 @@ class Seats:
         return self._turn_s * _THINKING_SHARE
 
     def _ask(self, entry: int, turn: Turn) -> None:
+        if chance.is_fixed():
+            turn.random = random.Random(chance.secret(f"turn {turn.id}"))
         self._deciders[entry](self, entry, turn)
 
     def _take_a_moment(self, entry: int, turn: Turn) -> None:

@@ -1,10 +1,10 @@
 """The dealer's secrets, which are kept in Redis and sent to no other service."""
 
 import asyncio
-import secrets
 
 from redis.asyncio import Redis
 
+from poque.runtime.process import chance
 from poque.runtime.process.telemetry import log
 from poque.runtime.redis.connection import STORAGE_ERRORS
 from poque.runtime.redis.keys import EPOCH_KEY
@@ -29,9 +29,7 @@ async def load_secrets(redis: Redis) -> dict[int, bytes]:
     """Every secret by its epoch, from 1. A restore brings a new one, or seen packs would come again."""
     while True:
         try:
-            stored = await redis.register_script(_RENEW)(
-                keys=[SECRETS_KEY], args=[secrets.token_bytes(SECRET_BYTES)]
-            )
+            stored = await redis.register_script(_RENEW)(keys=[SECRETS_KEY], args=[chance.secret("packs")])
         except STORAGE_ERRORS as error:
             # A message of Redis's may quote the arguments.
             log.warning("waiting for redis", error=type(error).__name__)

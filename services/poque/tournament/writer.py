@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import defaultdict
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,7 @@ from poque.runtime.journal.answers import Answer
 from poque.runtime.journal.machine import Machine
 from poque.runtime.journal.router import Router
 from poque.runtime.journal.writer import Writer
+from poque.runtime.process import chance
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.service import Service
 from poque.runtime.process.telemetry import log
@@ -38,6 +40,8 @@ class TournamentWriter(Writer[Machine[Any], Any]):
         self._crews = CrewQueue(service)
         # The call that waits for each table's hand, by tournament and table.
         self._hands: dict[tuple[str, int], int] = {}
+        # In a seeded practice, the answers that wait for those of hands that were ordered earlier.
+        self._early: dict[int, Callable[[], None]] = {}
         self._outages = Outages(service.directory)
         # Since when each tournament has been unable to play.
         self._halted_ms: dict[str, int] = {}
@@ -71,11 +75,18 @@ class TournamentWriter(Writer[Machine[Any], Any]):
     def run_effect(self, key: str, effect: Order) -> None:
         if effect.kind is not Kind.SEAT and (earlier := self._hands.pop((key, effect.table), None)):
             self._tables.give_up(earlier)
-        call = self._tables.send(
-            f"{key}/{effect.table}", effect.command, partial(self._answered, key, effect)
+        answered = (
+            self._answered_in_order if chance.is_fixed() and effect.kind is Kind.PLAY else self._answered
         )
+        call = self._tables.send(f"{key}/{effect.table}", effect.command, partial(answered, key, effect))
         if effect.kind is Kind.PLAY:
             self._hands[key, effect.table] = call
+
+    def _answered_in_order(self, key: str, order: Order, answer: Answer) -> None:
+        """Who is moved, and who is out first, would otherwise depend on which table was quicker."""
+        self._early[self._hands[key, order.table]] = partial(self._answered, key, order, answer)
+        while self._hands and (take := self._early.pop(next(iter(self._hands.values())), None)):
+            take()
 
     def _answered(self, key: str, order: Order, answer: Answer) -> None:
         if order.kind is Kind.PLAY:

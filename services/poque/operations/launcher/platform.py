@@ -39,7 +39,8 @@ _NOTICE_URLS = "POQUE_NOTICE_URLS"
 class Platform:
     """A context manager: ready on entry, and gone on exit. Without a data folder it keeps nothing.
 
-    `environment` adds to the services' settings. A port of 0 is any free one.
+    `environment` adds to the services' settings. A port of 0 is any free one. A `seed` decides the seats, the
+    packs and the house bots' luck, and so is only for a platform that keeps nothing.
     """
 
     def __init__(
@@ -54,7 +55,11 @@ class Platform:
         on_death: Callable[[str, int], None] = lambda name, status: None,
         on_hang: Callable[[str], None] = lambda name: None,
         hang_s: float = HANG_S,
+        seed: int | None = None,
     ) -> None:
+        if data and seed is not None:
+            raise ValueError("A platform that keeps its data cannot be seeded.")
+        self._module = ["poque"] if seed is None else ["poque.cli.operate.serve_seeded", str(seed)]
         self._redis_server = find_redis(install=install_redis)
         self._kept = data
         self._replicas = {role: (replicas or {}).get(role, 1) for role in credentials.SERVICES}
@@ -143,7 +148,7 @@ class Platform:
             for name in [role, *(f"{role}-{number}" for number in range(2, count + 1))][:count]:
                 if first_port := int(self._environment.get("POQUE_METRICS_PORT") or 0):
                     environment = {**environment, "POQUE_METRICS_PORT": str(first_port + len(self.names) - 1)}
-                command = [sys.executable, "-P", "-m", "poque", "serve", role]
+                command = [sys.executable, "-P", "-m", *self._module, "serve", role]
                 self._add(name, command, {**environment, PLACE_VARIABLE: name})
 
     def _add(

@@ -11,6 +11,7 @@ from poque.errors import Refusal
 from poque.internal.v1.tournament_pb2 import Occurrence, TournamentCommand
 from poque.runtime.journal.answers import Answer
 from poque.runtime.journal.router import Router
+from poque.runtime.process import chance
 from poque.runtime.redis.members import Members
 from poque.runtime.rpc.ids import checked_tournament_id, with_request_id
 from poque.tournament.api.listed_members import note_changed_members
@@ -48,7 +49,7 @@ class Tournaments:
     ) -> CreateTournamentResponse:
         """If the tournament exists, this changes nothing and returns it."""
         command = _command(request, caller, occurrence)
-        command.seed = secrets.token_hex(32)
+        command.seed = chance.secret("seats").hex()
         answer = await self.call(tournament_id, command)
         return CreateTournamentResponse.FromString(answer.reply)
 
