@@ -21,6 +21,8 @@ RUN python requirements.py pyproject.toml > requirements.txt \
 COPY deploy/credentials.sh deploy/ready.sh services/poque/operations/launcher/redis-log.sh /opt/poque/
 COPY LICENSE README.md ./
 COPY deploy/watchdog.sh /opt/poque/
+COPY docs docs
+COPY protos/poque/v1 protos/poque/v1
 COPY services services
 RUN pip install --no-build-isolation --no-deps .
 

@@ -41,6 +41,7 @@ COMMANDS = {
         "chat": "Say, read and moderate a tournament's chat.",
         "bot": "Seat a bot from a Python file.",
         "arena": "Measure one strategy against another.",
+        "protos": "Write out the API's definitions, for a client in any language.",
     },
     "Study": {
         "games": "Explain the games.",
@@ -51,6 +52,13 @@ COMMANDS = {
     },
 }
 PACKAGES = {"Run the platform": "operate", "Organise": "organise", "Play": "play", "Study": "study"}
+
+# The platform's processes need these, and Windows has neither.
+_UNIX_MODULES = ("fcntl", "resource")
+_NEEDS_UNIX = (
+    "This needs the platform itself, which runs only on Linux and macOS, or under WSL. On Windows you can "
+    "use `poque arena`, and play on a server that POQUE_ADDRESS names."
+)
 
 
 def build(chosen: str | None) -> typer.Typer:
@@ -102,6 +110,10 @@ def main() -> None:
         _fail(error, status=2)
     except Refusal as refusal:
         _fail(refusal, status=2 if refusal.code.name == "INVALID_ARGUMENT" else 1)
+    except ModuleNotFoundError as error:
+        if error.name not in _UNIX_MODULES:
+            raise
+        _fail(BadInput(_NEEDS_UNIX), status=2)
     except BrokenPipeError:
         # The reader has left, as `head` does. Keep Python from complaining as it flushes.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

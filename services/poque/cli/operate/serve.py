@@ -7,7 +7,6 @@ import sys
 from typing import Annotated
 
 import typer
-import uvloop
 
 from poque.errors import BadInput, nearest
 from poque.runtime.process import open_files
@@ -27,6 +26,8 @@ def command(service: Annotated[str, typer.Argument(help=f"One of {', '.join(SERV
         # It stays on asyncio's own loop: uvloop would fork gRPC's threads to start a plug-in.
         importlib.import_module("poque.bots.worker").serve(settings)
     else:
+        import uvloop  # not installed on Windows, which must get as far as being told why it cannot serve
+
         uvloop.run(importlib.import_module(f"poque.{service}.server").serve(settings))
 
 
