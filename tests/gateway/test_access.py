@@ -124,6 +124,7 @@ def redis_as(platform, name):
     [
         ("dealer", "/poque.internal.v1.DealerService/Shuffle"),
         ("evaluator", "/poque.internal.v1.ShowdownService/Judge"),
+        ("evaluator", "/poque.internal.v1.LuckService/Measure"),
         ("table", "/poque.internal.v1.WriterService/Exchange"),
         ("tournament", "/poque.v1.DirectorService/CreateTournament"),
         ("archive", "/poque.v1.HistoryService/ExportHands"),

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 
 from poque.errors import BadInput, Code
+from poque.internal.v1.luck_pb2 import LuckAnswer, LuckQuestion
 from poque.internal.v1.showdown_pb2 import Showdown, Verdict
 from poque.rules.cards import ALL_CARDS, Card, names, parse_card
 from poque.rules.chances.equity import Question
 from poque.rules.chances.given_cards import whole_hand
+from poque.rules.chances.luck import measure
 from poque.rules.chances.odds import Odds, draw_odds
 from poque.rules.games import MOST_SEATS, Game, variant_of
 from poque.rules.strength.judges import Judge, judges_of
 from poque.v1 import evaluator_pb2 as pb
 from poque.v1.play_pb2 import Error
 from poque.wire.game import game_from_proto
+from poque.wire.luck import question_from_proto
 from poque.wire.showdown import verdict_of
 
 _LONGEST_SPELLING = 16
@@ -30,6 +33,19 @@ def judge(showdown: Showdown) -> Verdict:
         # No card is named, since the table may log this.
         return Verdict(error=_error(BadInput("A showdown takes whole hands from one pack.")))
     return verdict_of(game, [tuple([judge.strength(hand, board) for judge in judges]) for hand in hands])
+
+
+def lucks(messages: Sequence[LuckQuestion]) -> list[LuckAnswer]:
+    """Measured together, which is several times faster than one by one."""
+    answers, asked = [LuckAnswer() for _ in messages], {}
+    for place, message in enumerate(messages):
+        try:
+            asked[place] = question_from_proto(message)
+        except BadInput as error:
+            answers[place].error.CopyFrom(_error(error))
+    for place, chips in zip(asked, measure(list(asked.values())), strict=True):
+        answers[place].chips = chips
+    return answers
 
 
 def rank(game: Game, texts: Sequence[str], board_texts: Sequence[str] = ()) -> pb.HandRank:

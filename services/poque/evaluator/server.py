@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from poque.errors import BadInput, Code, Refusal
 from poque.evaluator import answers
-from poque.internal.v1 import showdown_pb2, showdown_pb2_grpc
+from poque.internal.v1 import luck_pb2, luck_pb2_grpc, showdown_pb2, showdown_pb2_grpc
 from poque.rules.chances.equity import USUAL_SAMPLES, Question, check_samples
 from poque.rules.chances.odds import check_has_draw_odds
 from poque.rules.games import Game, variant_of
@@ -27,6 +27,7 @@ MOST_ODDS = 16
 MOST_MATCHUPS = 16
 MOST_WORK = 50_000_000  # of a call for equity; see Question.work
 MOST_WAITING_FOR_ODDS = 32
+_LUCKS_BETWEEN_SHOWDOWNS = 16
 # A showdown takes the interpreter from the odds' thread several times, and by default waits 5 ms for each.
 _SWITCH_S = 0.0005
 
@@ -40,6 +41,20 @@ class Showdowns(showdown_pb2_grpc.ShowdownServiceServicer):
     ) -> AsyncIterator[showdown_pb2.JudgeResponse]:
         async for request in requests:
             yield showdown_pb2.JudgeResponse(verdicts=map(answers.judge, request.showdowns))
+
+
+class Luck(luck_pb2_grpc.LuckServiceServicer):
+    async def Measure(
+        self, requests: AsyncIterator[luck_pb2.MeasureRequest], context: object
+    ) -> AsyncIterator[luck_pb2.MeasureResponse]:
+        async for request in requests:
+            response = luck_pb2.MeasureResponse()
+            for start in range(0, len(request.questions), _LUCKS_BETWEEN_SHOWDOWNS):
+                await asyncio.sleep(0)
+                response.answers.extend(
+                    answers.lucks(request.questions[start : start + _LUCKS_BETWEEN_SHOWDOWNS])
+                )
+            yield response
 
 
 class Evaluator(evaluator_pb2_grpc.EvaluatorServiceServicer):
@@ -131,5 +146,6 @@ async def serve(settings: Settings) -> None:
     sys.setswitchinterval(_SWITCH_S)
     service = Service("evaluator", settings)
     showdown_pb2_grpc.add_ShowdownServiceServicer_to_server(Showdowns(), service.server)
+    luck_pb2_grpc.add_LuckServiceServicer_to_server(Luck(), service.server)
     evaluator_pb2_grpc.add_EvaluatorServiceServicer_to_server(Evaluator(), service.server)
     await service.run()
