@@ -21,7 +21,7 @@ PUBLIC = {
     *("ListSeries", "GetSeries", "ListSeriesStandings", "ListRatings"),
     *("ListRounds", "ListSeats", "ListLevels"),
     # They name no one, and tell the caller of their own.
-    *("FollowAccount", "ListMyHands"),
+    *("FollowAccount", "ListMyHands", "ListMyFaults", "ListMyTournaments"),
     *("GetSeason", "ListSeasons", "ListSeasonStandings", "ListSeasonLines", "ListMemberResults"),
     # A stranger speaks on the rail, and mutes only for themselves.
     *("Say", "ListChatLines", "Mute", "Unmute", "ListMutes"),

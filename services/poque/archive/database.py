@@ -167,9 +167,11 @@ class Database:
         self, choice: Choice, span: Span, most: int, *, newest_first: bool = False
     ) -> list[tuple[int, HandRecord]]:
         """Records, each after its id."""
+        # The plus keeps SQLite from passing over a whole league's hands, in their order, for one table's.
+        key, way = "+id" if choice.table else "id", "DESC" if newest_first else "ASC"
         query = (
-            f"SELECT id, record FROM hands WHERE {choice.where()} AND id BETWEEN :first AND :last"
-            f" ORDER BY id {'DESC' if newest_first else 'ASC'} LIMIT :most"
+            f"SELECT id, record FROM hands WHERE id IN (SELECT id FROM hands WHERE {choice.where()}"
+            f" AND {key} BETWEEN :first AND :last ORDER BY {key} {way} LIMIT :most) ORDER BY id {way}"
         )
         rows = self._connection.execute(query, {**choice._asdict(), **span._asdict(), "most": most})
         return [(row_id, HandRecord.FromString(record)) for row_id, record in rows]

@@ -1,6 +1,6 @@
 """Records as histories for one reader: what to ask of the dealer, and what to write once he has answered."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from poque.archive.records import history_of, play_again, promises_of
@@ -33,8 +33,10 @@ class History(NamedTuple):
 
 
 class Export:
-    def __init__(self, records: Sequence[HandRecord], reader: Reader) -> None:
-        self._reader = reader
+    def __init__(
+        self, records: Sequence[HandRecord], reader: Reader, tags: Mapping[str, str] | None = None
+    ) -> None:
+        self._reader, self._tags = reader, tags
         self._hands = [(record, play_again(record), reader.viewer(record)) for record in records]
         self.request = dealer_pb2.ProveRequest()
         for record, stock, viewer in self._hands:
@@ -57,7 +59,7 @@ class Export:
         answers = zip(self.request.packs, response.proofs, strict=True)
         for record, stock, viewer in self._hands:
             proofs = [_proved(promise, *next(answers)) for promise in promises_of(record)]
-            table = history_of(record, stock.hand, viewer, proofs, self._reader.tournament_name)
+            table = history_of(record, stock.hand, viewer, proofs, self._reader.tournament_name, self._tags)
             yield History(table, to_toml(f"{record.table}-{record.order.number}", table))
 
 

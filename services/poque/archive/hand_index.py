@@ -1,25 +1,26 @@
-"""The archive's index of each member's hands. A connection is used by one thread at a time.
+"""The archive's index: each member's hands and faults, and the pots of the tables that someone has asked about.
 
 It follows from the table of hands alone, holds no name or card, and is built again wherever it is missing.
+A connection is used by one thread at a time.
 """
 
 import sqlite3
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing
 from heapq import nlargest
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from poque.archive.records import played_if_possible
+from poque.archive.records import faults_of, is_of_league, played_if_possible, players_of
 from poque.internal.v1.table_pb2 import HandRecord
 from poque.rules.events import Awarded
 from poque.runtime.process.credentials import HOUSE
 
 # An account has a list for each of its tournaments, and one for '' that has them all. So a hand costs each
 # member two rows of three integers, and a house bot nothing. A row outlives a hand that a restore undoes, and
-# does no harm, since no id is used twice.
+# does no harm, since no id is used twice. Other lists are kept under a name that no account has for its id.
 _SCHEMA = """
 BEGIN;
 CREATE TABLE IF NOT EXISTS hand_lists (
@@ -42,15 +43,20 @@ CREATE TABLE IF NOT EXISTS index_reach (
 );
 COMMIT;
 """
-_LISTED = (
-    "SELECT pot, hand FROM listed_hands CROSS JOIN hands ON hands.id = hand"
+_IN_LIST = (
+    "FROM listed_hands CROSS JOIN hands ON hands.id = hand"
     " WHERE list = (SELECT id FROM hand_lists WHERE account = :account AND tournament = :tournament)"
 )
+_LISTED = f"SELECT pot, hand {_IN_LIST}"
 _NEWEST = f"{_LISTED} AND hand <= :hand ORDER BY hand DESC LIMIT :most"
 # In two parts, since SQLite would seek by the pot alone, and then pass over every hand of an equal one.
 _BIGGEST = (
     f"{_LISTED} AND pot = :pot AND hand <= :hand ORDER BY hand DESC LIMIT :most",
     f"{_LISTED} AND pot < :pot ORDER BY pot DESC, hand DESC LIMIT :most",
+)
+_UNLISTED_AT_TABLE = (
+    "SELECT id, record FROM hands WHERE tournament = :tournament AND table_number = :table AND number >"
+    f" ifnull((SELECT number {_IN_LIST} ORDER BY hand DESC LIMIT 1), 0) ORDER BY number"
 )
 _MOST_INTEGER = (1 << 63) - 1
 
@@ -77,6 +83,14 @@ class Wanted(NamedTuple):
     # Empty for all.
     tournament: str = ""
     by_pot: bool = False
+
+
+def faults_list(account_id: str) -> str:
+    return f"faults of {account_id}"
+
+
+def table_list(table: int) -> str:
+    return f"table {table}"
 
 
 class HandIndex:
@@ -116,13 +130,24 @@ class HandIndex:
         """Adds to `rows`. Returns the id of the hand at which time ran out, or 0 if the hands did."""
         with closing(self._run(f"SELECT id, record FROM hands WHERE {which}", ids)) as hands:
             for id, encoded in hands:
-                record = HandRecord.FromString(encoded)
-                if members := {each.account_id for each in record.order.seating.occupants} - {HOUSE, ""}:
-                    pot = _pot_of(record)
-                    rows += [(each, of, id, pot) for each in members for of in ("", record.tournament_id)]
+                rows += _rows_of(id, HandRecord.FromString(encoded))
                 if time.monotonic() >= until:
                     return int(id)
         return 0
+
+    def extend_table(self, tournament: str, table: int, seconds: float) -> bool:
+        """Adds to one table's list, for about so long and at least one hand. Returns whether it is whole."""
+        until, rows, is_whole = time.monotonic() + seconds, list[_Row](), True
+        asked = {"account": table_list(table), "tournament": tournament, "table": table}
+        with closing(self._run(_UNLISTED_AT_TABLE, asked)) as hands:
+            for id, encoded in hands:
+                if rows and time.monotonic() >= until:
+                    is_whole = False
+                    break
+                rows.append((table_list(table), tournament, id, _pot_of(HandRecord.FromString(encoded))))
+        with self._connection:
+            self._put(rows)
+        return is_whole
 
     def _put(self, rows: Collection[_Row]) -> None:
         many = self._connection.executemany
@@ -146,11 +171,30 @@ class HandIndex:
         }
         return nlargest(most, found, key=None if wanted.by_pot else attrgetter("hand"))
 
+    def tournaments(self, accounts: Iterable[str]) -> list[str]:
+        find = "SELECT tournament FROM hand_lists WHERE account = ? AND tournament != ''"
+        return sorted({id for account in accounts for (id,) in self._run(find, [account])})
+
     def records(self, listed: Iterable[Listed]) -> list[tuple[Listed, HandRecord]]:
         find = "SELECT record FROM hands WHERE id = ?"
         return [
             (each, HandRecord.FromString(row)) for each in listed for (row,) in self._run(find, [each.hand])
         ]
+
+
+def _rows_of(id: int, record: HandRecord) -> Iterator[_Row]:
+    if all(each.account_id in (HOUSE, "") for each in record.order.seating.occupants):
+        return
+    pot, at_fault = _pot_of(record), {fault.player for fault in faults_of(record)}
+    for player, who in enumerate(players_of(record)):
+        if who.account_id in (HOUSE, ""):
+            continue
+        yield who.account_id, record.tournament_id, id, pot
+        # The thousands of hands that a person's program plays would bury their own.
+        if who.bot or not is_of_league(record):
+            yield who.account_id, "", id, pot
+        if player in at_fault:
+            yield from ((faults_list(who.account_id), of, id, pot) for of in ("", record.tournament_id))
 
 
 def _pot_of(record: HandRecord) -> int:

@@ -10,15 +10,16 @@ from typing import TypeVar
 from poque.archive.database import Choice, Database
 from poque.archive.drain import Drain
 from poque.archive.export import Export, History, Reader
-from poque.archive.my_hands import MyHands
+from poque.archive.indexed_lists import IndexedLists
 from poque.archive.pages import Listing, Page
-from poque.archive.records import events_of, summary_of
+from poque.archive.records import events_of, players_of, summary_of
 from poque.errors import BadInput, Code, Refusal
 from poque.fairness.proof import Unproved
 from poque.fairness.verify import verify_hand
 from poque.internal.v1.dealer_pb2 import ProveResponse
+from poque.runtime.process.service import Service
+from poque.runtime.redis.members import Members
 from poque.runtime.rpc.guard import caller
-from poque.runtime.rpc.peers import Peers
 from poque.runtime.rpc.rights import require_director
 from poque.v1 import history_pb2 as api
 from poque.v1 import history_pb2_grpc
@@ -33,8 +34,9 @@ Result = TypeVar("Result")
 
 
 class Histories(history_pb2_grpc.HistoryServiceServicer):
-    def __init__(self, peers: Peers, drain: Drain, database: Database, my_hands: MyHands) -> None:
-        self._peers, self._drain, self._database, self._my_hands = peers, drain, database, my_hands
+    def __init__(self, service: Service, drain: Drain, database: Database, lists: IndexedLists) -> None:
+        self._peers, self._members = service.peers, Members(service.redis)
+        self._drain, self._database, self._lists = drain, database, lists
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="export")
         self._calls = 0
 
@@ -44,6 +46,8 @@ class Histories(history_pb2_grpc.HistoryServiceServicer):
     async def ListHands(self, request: api.ListHandsRequest, context: object) -> api.ListHandsResponse:
         listing = Listing(_choice(request.tournament_id, request.filter), request.newest_first)
         async with self._serving(request.tournament_id, api.VIEWPOINT_SPECTATOR):
+            if request.biggest_first:
+                return await self._biggest(request, listing.choice)
             page = await self._page(listing, request.page_size, request.page_token)
             return api.ListHandsResponse(
                 hands=await self._work(lambda: list(map(summary_of, page.records))),
@@ -52,12 +56,20 @@ class Histories(history_pb2_grpc.HistoryServiceServicer):
             )
 
     async def ListMyHands(self, request: api.ListMyHandsRequest, context: object) -> api.ListMyHandsResponse:
-        with self._admitted():
-            if request.tournament_id:
-                await self._lobby(request.tournament_id)
-            await self._drain.catch_up()
-            with self._drain.keeper.using():
-                return await self._my_hands.page(caller(), request)
+        async with self._serving_member(request.tournament_id):
+            return await self._lists.hands(caller(), request)
+
+    async def ListMyFaults(
+        self, request: api.ListMyFaultsRequest, context: object
+    ) -> api.ListMyFaultsResponse:
+        async with self._serving_member(request.tournament_id):
+            return await self._lists.faults(caller(), request)
+
+    async def ListMyTournaments(
+        self, request: api.ListMyTournamentsRequest, context: object
+    ) -> api.ListMyTournamentsResponse:
+        async with self._serving_member():
+            return await self._lists.tournaments(caller(), request)
 
     async def GetHand(self, request: api.GetHandRequest, context: object) -> api.GetHandResponse:
         if request.table < 1 or request.hand < 1:
@@ -80,9 +92,13 @@ class Histories(history_pb2_grpc.HistoryServiceServicer):
 
     async def ExportHands(self, request: api.ExportHandsRequest, context: object) -> api.ExportHandsResponse:
         listing = Listing(_choice(request.tournament_id, request.filter), viewpoint=request.viewpoint)
+        if request.with_accounts:
+            require_director(caller(), "Only a director's export has accounts and tags.")
         async with self._serving(request.tournament_id, request.viewpoint) as reader:
             page = await self._page(listing, request.page_size, request.page_token)
-            histories = await self._histories(page, reader)
+            ids = (who.account_id for record in page.records for who in players_of(record))
+            tags = await self._members.tags(ids) if request.with_accounts else None
+            histories = await self._histories(page, reader, tags)
             return api.ExportHandsResponse(
                 phhs="".join(history.text for history in histories),
                 hands=len(histories),
@@ -99,6 +115,15 @@ class Histories(history_pb2_grpc.HistoryServiceServicer):
             await self._drain.catch_up()
             with self._drain.keeper.using():
                 yield reader
+
+    @asynccontextmanager
+    async def _serving_member(self, tournament_id: str = "") -> AsyncIterator[None]:
+        with self._admitted():
+            if tournament_id:
+                await self._lobby(tournament_id)
+            await self._drain.catch_up()
+            with self._drain.keeper.using():
+                yield
 
     @contextmanager
     def _admitted(self) -> Iterator[None]:
@@ -124,10 +149,21 @@ class Histories(history_pb2_grpc.HistoryServiceServicer):
     async def _page(self, listing: Listing, size: int, token: str = "") -> Page:
         return await self._work(lambda: Page(self._database, listing, size, token))
 
-    async def _histories(self, page: Page, reader: Reader) -> list[History]:
+    async def _biggest(self, request: api.ListHandsRequest, choice: Choice) -> api.ListHandsResponse:
+        if not choice.table or choice.hand or choice.entry:
+            raise BadInput(
+                "Hands are listed by pot for one table: filter by its number, and by nothing else."
+            )
+        response = await self._lists.biggest(request)
+        response.total_size = (await self._work(lambda: self._database.span(choice))).total
+        return response
+
+    async def _histories(
+        self, page: Page, reader: Reader, tags: dict[str, str] | None = None
+    ) -> list[History]:
         if not page.records:
             return []
-        export = await self._work(lambda: Export(page.records, reader))
+        export = await self._work(lambda: Export(page.records, reader, tags))
         answer = await self._peers.call("dealer", "/poque.internal.v1.DealerService/Prove", export.request)
         return await self._work(lambda: _pageful(export.histories(ProveResponse.FromString(answer))))
 

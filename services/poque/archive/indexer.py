@@ -55,6 +55,14 @@ class Indexer:
             await self._step()
         return self._has_all(last_id)
 
+    async def catch_up_table(self, tournament_id: str, table: int) -> bool:
+        """Lists a table's hands, if they are not yet. Returns whether it has listed them all."""
+        until = time.monotonic() + _PATIENCE_S
+        while not await self._write(lambda index: index.extend_table(tournament_id, table, _STEP_S)):
+            if time.monotonic() >= until:
+                return False
+        return True
+
     async def use(self, job: Callable[[HandIndex], Result]) -> Result:
         return await asyncio.get_running_loop().run_in_executor(self._thread, job, self._index)
 
@@ -62,8 +70,11 @@ class Indexer:
         return self._reach is not None and not self._reach.above and self._reach.last >= last_id
 
     async def _step(self) -> None:
+        self._reach = await self._write(lambda index: index.extend(_STEP_S))
+
+    async def _write(self, job: Callable[[HandIndex], Result]) -> Result:
         keeper = self._drain.keeper
         async with keeper.lock:
             with keeper.using():
                 await keeper.require_paired()
-                self._reach = await self.use(lambda index: index.extend(_STEP_S))
+                return await self.use(job)

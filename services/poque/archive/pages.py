@@ -6,12 +6,14 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from typing import NamedTuple
 
 from poque.archive.database import Choice, Database, Span
+from poque.archive.hand_index import HandIndex, Listed, Wanted
 from poque.internal.v1.table_pb2 import HandRecord
 from poque.runtime.rpc.pages import bad_page_token, page_size
 
 MOST_SIZE = 500
 
 _SPAN = struct.Struct(">qqi")
+_START = struct.Struct(">qq")
 
 
 class Listing(NamedTuple):
@@ -42,6 +44,17 @@ def read_token(layout: struct.Struct, token: str, listing: object) -> tuple[int,
     if token_of(layout, numbers, listing) != token:
         raise bad_page_token()
     return numbers
+
+
+def indexed_page(
+    index: HandIndex, wanted: Wanted, size: int, token: str
+) -> tuple[list[tuple[Listed, HandRecord]], str]:
+    """With the token of the next."""
+    # A merge between two pages spoils no token.
+    listing = wanted._replace(accounts=wanted.accounts[:1])
+    start = Listed(*read_token(_START, token, listing)) if token else Listed()
+    found = index.find(wanted, start, size + 1)
+    return index.records(found[:size]), token_of(_START, found[size], listing) if found[size:] else ""
 
 
 class Page:

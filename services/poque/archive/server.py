@@ -13,9 +13,9 @@ from poque.archive.erasure import ArchiveErasures
 from poque.archive.fair_play.service import FairPlay
 from poque.archive.faults import READ_ERRORS
 from poque.archive.handlers import Histories
+from poque.archive.indexed_lists import IndexedLists
 from poque.archive.indexer import Indexer
 from poque.archive.keeper import Keeper, Unsound
-from poque.archive.my_hands import MyHands
 from poque.archive.pairing import NotAnArchive, extent_of, pair
 from poque.archive.past_service import PastHandlers
 from poque.archive.watch import watch
@@ -83,8 +83,8 @@ def _open(service: Service, keeper: Keeper, written: Database, stack: ExitStack)
     drain = stack.enter_context(closing(Drain(service.redis, written, keeper)))
     past = stack.enter_context(closing(PastHandlers(service, keeper)))
     indexer = stack.enter_context(closing(Indexer(written.file, drain)))
-    my_hands = MyHands(service.redis, indexer, past)
-    histories = stack.enter_context(closing(Histories(service.peers, drain, read, my_hands)))
+    lists = IndexedLists(service.redis, indexer, past)
+    histories = stack.enter_context(closing(Histories(service, drain, read, lists)))
     past_pb2_grpc.add_PastServiceServicer_to_server(past, service.server)
     history_pb2_grpc.add_HistoryServiceServicer_to_server(histories, service.server)
     archive_pb2_grpc.add_ArchiveServiceServicer_to_server(Copies(service, drain), service.server)

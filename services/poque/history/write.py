@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date, time
 from typing import Any, Final, Literal, TypeAlias
 
+from poque.history.faults import Fault, write_fault
 from poque.history.forced_bets import lists_of
 from poque.rules import events as ev
 from poque.rules.cards import spell
@@ -21,7 +22,9 @@ Viewer: TypeAlias = int | Literal["organiser"] | None
 _VERBS = {"fold": "f", "check": "cc", "pass": "cc", "call": "cc", "bring-in": "pb"}
 
 
-def hand_table(hand: Hand, viewer: Viewer, extra: Mapping[str, Any] | None = None) -> dict[str, Any]:
+def hand_table(
+    hand: Hand, viewer: Viewer, extra: Mapping[str, Any] | None = None, faults: Sequence[Fault] = ()
+) -> dict[str, Any]:
     """`extra` adds fields, such as `players` and the proofs."""
     game, stakes, code = hand.game, hand.stakes, hand.variant.phh_code
     overrides = game.overrides
@@ -43,7 +46,13 @@ def hand_table(hand: Hand, viewer: Viewer, extra: Mapping[str, Any] | None = Non
         table["_limit"] = stakes.limit
     table["starting_stacks"] = list(hand.starting_stacks)
     events = hand.events if viewer == ORGANISER else [seen_by(event, viewer) for event in hand.events]
-    table |= _action_fields(_discards_first(events) if code else events)
+    fields, lines = _action_fields(_discards_first(events) if code else events)
+    table |= fields
+    if faults:
+        table["_faults"] = [
+            write_fault(each, lines[id(events[each.event])], with_reason=viewer in (ORGANISER, each.player))
+            for each in faults
+        ]
     table["finishing_stacks"] = hand.stacks
     return table | dict(extra or {})
 
@@ -62,8 +71,10 @@ def _discards_first(events: list[ev.Event]) -> list[ev.Event]:
     return ordered
 
 
-def _action_fields(events: list[ev.Event]) -> dict[str, Any]:
+def _action_fields(events: list[ev.Event]) -> tuple[dict[str, Any], dict[int, int]]:
+    """With the count of lines up to each event, by its identity, since equal events are common."""
     actions: list[str] = []
+    lines: dict[int, int] = {}
     mishaps: list[dict[str, Any]] = []
     fields: dict[str, Any] = {"actions": actions}
     discarded_at = 0
@@ -99,8 +110,8 @@ def _action_fields(events: list[ev.Event]) -> dict[str, Any]:
                 actions.append(f"p{player + 1} f")
             case ev.Reshuffled():
                 continue
-        previous = event
-    return fields | {"_mishaps": mishaps} if mishaps else fields
+        previous, lines[id(event)] = event, len(actions)
+    return fields | {"_mishaps": mishaps} if mishaps else fields, lines
 
 
 def _mishap(event: ev.Mishap, after: int) -> dict[str, Any]:

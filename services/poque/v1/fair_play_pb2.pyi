@@ -22,7 +22,9 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class GetFairPlayReportRequest(_message.Message):
-    """Which tournaments to read. Each field that is set narrows the choice, and with none it is all that have finished."""
+    """Which tournaments to read. Each field that is set narrows the choice, and with none it is all that have finished.
+    Leagues and challenges are read only if they or their series are named.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -25,43 +25,54 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from poque.v1 import event_pb2 as poque_dot_v1_dot_event__pb2
 from poque.v1 import game_pb2 as poque_dot_v1_dot_game__pb2
+from poque.v1 import table_pb2 as poque_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16poque/v1/history.proto\x12\x08poque.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14poque/v1/event.proto\x1a\x13poque/v1/game.proto\"8\n\nHandFilter\x12\r\n\x05table\x18\x01 \x01(\x05\x12\x0c\n\x04hand\x18\x02 \x01(\x03\x12\r\n\x05\x65ntry\x18\x03 \x01(\x05\"\xc3\x01\n\x0bHandSummary\x12\r\n\x05table\x18\x01 \x01(\x05\x12\x0e\n\x06number\x18\x02 \x01(\x03\x12\r\n\x05level\x18\x03 \x01(\x05\x12\x0c\n\x04game\x18\x04 \x01(\t\x12 \n\x06stakes\x18\x05 \x01(\x0b\x32\x10.poque.v1.Stakes\x12.\n\nbegin_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12&\n\x07players\x18\x07 \x03(\x0b\x32\x15.poque.v1.Participant\"v\n\x0bParticipant\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0b\n\x03\x62ot\x18\x04 \x01(\x08\x12\x16\n\x0estarting_stack\x18\x05 \x01(\x03\x12\x17\n\x0f\x66inishing_stack\x18\x06 \x01(\x03\"\x8c\x01\n\x10ListHandsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12$\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x14.poque.v1.HandFilter\x12\x14\n\x0cnewest_first\x18\x03 \x01(\x08\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"f\n\x11ListHandsResponse\x12$\n\x05hands\x18\x01 \x03(\x0b\x32\x15.poque.v1.HandSummary\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\"\x97\x01\n\x06MyHand\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x17\n\x0ftournament_name\x18\x02 \x01(\t\x12#\n\x04hand\x18\x03 \x01(\x0b\x32\x15.poque.v1.HandSummary\x12\r\n\x05\x65ntry\x18\x04 \x01(\x05\x12\x0b\n\x03pot\x18\x05 \x01(\x03\x12\r\n\x05\x63\x61rds\x18\x06 \x03(\t\x12\r\n\x05\x62oard\x18\x07 \x03(\t\"u\n\x12ListMyHandsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12!\n\x05order\x18\x02 \x01(\x0e\x32\x12.poque.v1.HandSort\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"c\n\x13ListMyHandsResponse\x12\x1f\n\x05hands\x18\x01 \x03(\x0b\x32\x10.poque.v1.MyHand\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\nincomplete\x18\x03 \x01(\x08\"l\n\x0eGetHandRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\x05\x12\x0c\n\x04hand\x18\x03 \x01(\x03\x12&\n\tviewpoint\x18\x04 \x01(\x0e\x32\x13.poque.v1.Viewpoint\"\xb0\x01\n\x0fGetHandResponse\x12#\n\x04hand\x18\x01 \x01(\x0b\x32\x15.poque.v1.HandSummary\x12\x1f\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x0f.poque.v1.Event\x12\x0c\n\x04phhs\x18\x03 \x01(\t\x12\x10\n\x08verified\x18\x04 \x01(\x08\x12\x0f\n\x07problem\x18\x05 \x01(\t\x12&\n\tviewpoint\x18\x06 \x01(\x0e\x32\x13.poque.v1.Viewpoint\"\xa0\x01\n\x12\x45xportHandsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12$\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x14.poque.v1.HandFilter\x12&\n\tviewpoint\x18\x03 \x01(\x0e\x32\x13.poque.v1.Viewpoint\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"\x87\x01\n\x13\x45xportHandsResponse\x12\x0c\n\x04phhs\x18\x01 \x01(\t\x12\r\n\x05hands\x18\x02 \x01(\x05\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\x12\n\ntotal_size\x18\x04 \x01(\x05\x12&\n\tviewpoint\x18\x05 \x01(\x0e\x32\x13.poque.v1.Viewpoint*n\n\tViewpoint\x12\x19\n\x15VIEWPOINT_UNSPECIFIED\x10\x00\x12\x14\n\x10VIEWPOINT_PLAYER\x10\x01\x12\x17\n\x13VIEWPOINT_SPECTATOR\x10\x02\x12\x17\n\x13VIEWPOINT_ORGANISER\x10\x03*V\n\x08HandSort\x12\x19\n\x15HAND_SORT_UNSPECIFIED\x10\x00\x12\x14\n\x10HAND_SORT_NEWEST\x10\x01\x12\x19\n\x15HAND_SORT_BIGGEST_POT\x10\x02\x32\xae\x02\n\x0eHistoryService\x12\x44\n\tListHands\x12\x1a.poque.v1.ListHandsRequest\x1a\x1b.poque.v1.ListHandsResponse\x12J\n\x0bListMyHands\x12\x1c.poque.v1.ListMyHandsRequest\x1a\x1d.poque.v1.ListMyHandsResponse\x12>\n\x07GetHand\x12\x18.poque.v1.GetHandRequest\x1a\x19.poque.v1.GetHandResponse\x12J\n\x0b\x45xportHands\x12\x1c.poque.v1.ExportHandsRequest\x1a\x1d.poque.v1.ExportHandsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16poque/v1/history.proto\x12\x08poque.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14poque/v1/event.proto\x1a\x13poque/v1/game.proto\x1a\x14poque/v1/table.proto\"8\n\nHandFilter\x12\r\n\x05table\x18\x01 \x01(\x05\x12\x0c\n\x04hand\x18\x02 \x01(\x03\x12\r\n\x05\x65ntry\x18\x03 \x01(\x05\"\xdd\x01\n\x0bHandSummary\x12\r\n\x05table\x18\x01 \x01(\x05\x12\x0e\n\x06number\x18\x02 \x01(\x03\x12\r\n\x05level\x18\x03 \x01(\x05\x12\x0c\n\x04game\x18\x04 \x01(\t\x12 \n\x06stakes\x18\x05 \x01(\x0b\x32\x10.poque.v1.Stakes\x12.\n\nbegin_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12&\n\x07players\x18\x07 \x03(\x0b\x32\x15.poque.v1.Participant\x12\x10\n\x03pot\x18\x08 \x01(\x03H\x00\x88\x01\x01\x42\x06\n\x04_pot\"\x99\x01\n\x0bParticipant\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0b\n\x03\x62ot\x18\x04 \x01(\x08\x12\x16\n\x0estarting_stack\x18\x05 \x01(\x03\x12\x17\n\x0f\x66inishing_stack\x18\x06 \x01(\x03\x12\x10\n\x08timeouts\x18\x07 \x01(\x05\x12\x0f\n\x07refused\x18\x08 \x01(\x05\"\xa3\x01\n\x10ListHandsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12$\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x14.poque.v1.HandFilter\x12\x14\n\x0cnewest_first\x18\x03 \x01(\x08\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\x12\x15\n\rbiggest_first\x18\x06 \x01(\x08\"z\n\x11ListHandsResponse\x12$\n\x05hands\x18\x01 \x03(\x0b\x32\x15.poque.v1.HandSummary\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\x12\x12\n\nincomplete\x18\x04 \x01(\x08\"\x97\x01\n\x06MyHand\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x17\n\x0ftournament_name\x18\x02 \x01(\t\x12#\n\x04hand\x18\x03 \x01(\x0b\x32\x15.poque.v1.HandSummary\x12\r\n\x05\x65ntry\x18\x04 \x01(\x05\x12\x0b\n\x03pot\x18\x05 \x01(\x03\x12\r\n\x05\x63\x61rds\x18\x06 \x03(\t\x12\r\n\x05\x62oard\x18\x07 \x03(\t\"u\n\x12ListMyHandsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12!\n\x05order\x18\x02 \x01(\x0e\x32\x12.poque.v1.HandSort\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"c\n\x13ListMyHandsResponse\x12\x1f\n\x05hands\x18\x01 \x03(\x0b\x32\x10.poque.v1.MyHand\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\nincomplete\x18\x03 \x01(\x08\"\xf9\x01\n\x07MyFault\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x17\n\x0ftournament_name\x18\x02 \x01(\t\x12\r\n\x05table\x18\x03 \x01(\x05\x12\x0c\n\x04hand\x18\x04 \x01(\x03\x12.\n\nbegin_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12!\n\x04kind\x18\x06 \x01(\x0e\x32\x13.poque.v1.FaultKind\x12\x0e\n\x06reason\x18\x07 \x01(\t\x12\x1c\n\x04turn\x18\x08 \x01(\x0b\x32\x0e.poque.v1.Turn\x12 \n\x06played\x18\t \x01(\x0b\x32\x10.poque.v1.Action\"S\n\x13ListMyFaultsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"f\n\x14ListMyFaultsResponse\x12!\n\x06\x66\x61ults\x18\x01 \x03(\x0b\x32\x11.poque.v1.MyFault\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\nincomplete\x18\x03 \x01(\x08\"A\n\x18ListMyTournamentsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"`\n\x19ListMyTournamentsResponse\x12\x16\n\x0etournament_ids\x18\x01 \x03(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\nincomplete\x18\x03 \x01(\x08\"l\n\x0eGetHandRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\x05\x12\x0c\n\x04hand\x18\x03 \x01(\x03\x12&\n\tviewpoint\x18\x04 \x01(\x0e\x32\x13.poque.v1.Viewpoint\"\xb0\x01\n\x0fGetHandResponse\x12#\n\x04hand\x18\x01 \x01(\x0b\x32\x15.poque.v1.HandSummary\x12\x1f\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x0f.poque.v1.Event\x12\x0c\n\x04phhs\x18\x03 \x01(\t\x12\x10\n\x08verified\x18\x04 \x01(\x08\x12\x0f\n\x07problem\x18\x05 \x01(\t\x12&\n\tviewpoint\x18\x06 \x01(\x0e\x32\x13.poque.v1.Viewpoint\"\xb7\x01\n\x12\x45xportHandsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12$\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x14.poque.v1.HandFilter\x12&\n\tviewpoint\x18\x03 \x01(\x0e\x32\x13.poque.v1.Viewpoint\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\x12\x15\n\rwith_accounts\x18\x06 \x01(\x08\"\x87\x01\n\x13\x45xportHandsResponse\x12\x0c\n\x04phhs\x18\x01 \x01(\t\x12\r\n\x05hands\x18\x02 \x01(\x05\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\x12\n\ntotal_size\x18\x04 \x01(\x05\x12&\n\tviewpoint\x18\x05 \x01(\x0e\x32\x13.poque.v1.Viewpoint*n\n\tViewpoint\x12\x19\n\x15VIEWPOINT_UNSPECIFIED\x10\x00\x12\x14\n\x10VIEWPOINT_PLAYER\x10\x01\x12\x17\n\x13VIEWPOINT_SPECTATOR\x10\x02\x12\x17\n\x13VIEWPOINT_ORGANISER\x10\x03*V\n\x08HandSort\x12\x19\n\x15HAND_SORT_UNSPECIFIED\x10\x00\x12\x14\n\x10HAND_SORT_NEWEST\x10\x01\x12\x19\n\x15HAND_SORT_BIGGEST_POT\x10\x02\x32\xdb\x03\n\x0eHistoryService\x12\x44\n\tListHands\x12\x1a.poque.v1.ListHandsRequest\x1a\x1b.poque.v1.ListHandsResponse\x12J\n\x0bListMyHands\x12\x1c.poque.v1.ListMyHandsRequest\x1a\x1d.poque.v1.ListMyHandsResponse\x12M\n\x0cListMyFaults\x12\x1d.poque.v1.ListMyFaultsRequest\x1a\x1e.poque.v1.ListMyFaultsResponse\x12\\\n\x11ListMyTournaments\x12\".poque.v1.ListMyTournamentsRequest\x1a#.poque.v1.ListMyTournamentsResponse\x12>\n\x07GetHand\x12\x18.poque.v1.GetHandRequest\x1a\x19.poque.v1.GetHandResponse\x12J\n\x0b\x45xportHands\x12\x1c.poque.v1.ExportHandsRequest\x1a\x1d.poque.v1.ExportHandsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'poque.v1.history_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_VIEWPOINT']._serialized_start=1699
-  _globals['_VIEWPOINT']._serialized_end=1809
-  _globals['_HANDSORT']._serialized_start=1811
-  _globals['_HANDSORT']._serialized_end=1897
-  _globals['_HANDFILTER']._serialized_start=112
-  _globals['_HANDFILTER']._serialized_end=168
-  _globals['_HANDSUMMARY']._serialized_start=171
-  _globals['_HANDSUMMARY']._serialized_end=366
-  _globals['_PARTICIPANT']._serialized_start=368
-  _globals['_PARTICIPANT']._serialized_end=486
-  _globals['_LISTHANDSREQUEST']._serialized_start=489
-  _globals['_LISTHANDSREQUEST']._serialized_end=629
-  _globals['_LISTHANDSRESPONSE']._serialized_start=631
-  _globals['_LISTHANDSRESPONSE']._serialized_end=733
-  _globals['_MYHAND']._serialized_start=736
-  _globals['_MYHAND']._serialized_end=887
-  _globals['_LISTMYHANDSREQUEST']._serialized_start=889
-  _globals['_LISTMYHANDSREQUEST']._serialized_end=1006
-  _globals['_LISTMYHANDSRESPONSE']._serialized_start=1008
-  _globals['_LISTMYHANDSRESPONSE']._serialized_end=1107
-  _globals['_GETHANDREQUEST']._serialized_start=1109
-  _globals['_GETHANDREQUEST']._serialized_end=1217
-  _globals['_GETHANDRESPONSE']._serialized_start=1220
-  _globals['_GETHANDRESPONSE']._serialized_end=1396
-  _globals['_EXPORTHANDSREQUEST']._serialized_start=1399
-  _globals['_EXPORTHANDSREQUEST']._serialized_end=1559
-  _globals['_EXPORTHANDSRESPONSE']._serialized_start=1562
-  _globals['_EXPORTHANDSRESPONSE']._serialized_end=1697
-  _globals['_HISTORYSERVICE']._serialized_start=1900
-  _globals['_HISTORYSERVICE']._serialized_end=2202
+  _globals['_VIEWPOINT']._serialized_start=2455
+  _globals['_VIEWPOINT']._serialized_end=2565
+  _globals['_HANDSORT']._serialized_start=2567
+  _globals['_HANDSORT']._serialized_end=2653
+  _globals['_HANDFILTER']._serialized_start=134
+  _globals['_HANDFILTER']._serialized_end=190
+  _globals['_HANDSUMMARY']._serialized_start=193
+  _globals['_HANDSUMMARY']._serialized_end=414
+  _globals['_PARTICIPANT']._serialized_start=417
+  _globals['_PARTICIPANT']._serialized_end=570
+  _globals['_LISTHANDSREQUEST']._serialized_start=573
+  _globals['_LISTHANDSREQUEST']._serialized_end=736
+  _globals['_LISTHANDSRESPONSE']._serialized_start=738
+  _globals['_LISTHANDSRESPONSE']._serialized_end=860
+  _globals['_MYHAND']._serialized_start=863
+  _globals['_MYHAND']._serialized_end=1014
+  _globals['_LISTMYHANDSREQUEST']._serialized_start=1016
+  _globals['_LISTMYHANDSREQUEST']._serialized_end=1133
+  _globals['_LISTMYHANDSRESPONSE']._serialized_start=1135
+  _globals['_LISTMYHANDSRESPONSE']._serialized_end=1234
+  _globals['_MYFAULT']._serialized_start=1237
+  _globals['_MYFAULT']._serialized_end=1486
+  _globals['_LISTMYFAULTSREQUEST']._serialized_start=1488
+  _globals['_LISTMYFAULTSREQUEST']._serialized_end=1571
+  _globals['_LISTMYFAULTSRESPONSE']._serialized_start=1573
+  _globals['_LISTMYFAULTSRESPONSE']._serialized_end=1675
+  _globals['_LISTMYTOURNAMENTSREQUEST']._serialized_start=1677
+  _globals['_LISTMYTOURNAMENTSREQUEST']._serialized_end=1742
+  _globals['_LISTMYTOURNAMENTSRESPONSE']._serialized_start=1744
+  _globals['_LISTMYTOURNAMENTSRESPONSE']._serialized_end=1840
+  _globals['_GETHANDREQUEST']._serialized_start=1842
+  _globals['_GETHANDREQUEST']._serialized_end=1950
+  _globals['_GETHANDRESPONSE']._serialized_start=1953
+  _globals['_GETHANDRESPONSE']._serialized_end=2129
+  _globals['_EXPORTHANDSREQUEST']._serialized_start=2132
+  _globals['_EXPORTHANDSREQUEST']._serialized_end=2315
+  _globals['_EXPORTHANDSRESPONSE']._serialized_start=2318
+  _globals['_EXPORTHANDSRESPONSE']._serialized_end=2453
+  _globals['_HISTORYSERVICE']._serialized_start=2656
+  _globals['_HISTORYSERVICE']._serialized_end=3131
 # @@protoc_insertion_point(module_scope)

@@ -11,6 +11,7 @@ from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from poque.v1 import event_pb2 as _event_pb2
 from poque.v1 import game_pb2 as _game_pb2
+from poque.v1 import table_pb2 as _table_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -121,6 +122,7 @@ class HandSummary(_message.Message):
     STAKES_FIELD_NUMBER: _builtins.int
     BEGIN_TIME_FIELD_NUMBER: _builtins.int
     PLAYERS_FIELD_NUMBER: _builtins.int
+    POT_FIELD_NUMBER: _builtins.int
     table: _builtins.int
     """The table where it was played."""
     number: _builtins.int
@@ -129,6 +131,8 @@ class HandSummary(_message.Message):
     """The tournament's level, from 1."""
     game: _builtins.str
     """The name of the game."""
+    pot: _builtins.int
+    """The chips in all its pots, without any that went back unmatched. Set only in a list by pot."""
     @_builtins.property
     def stakes(self) -> _game_pb2.Stakes:
         """The stakes."""
@@ -151,12 +155,15 @@ class HandSummary(_message.Message):
         stakes: _game_pb2.Stakes | None = ...,
         begin_time: _timestamp_pb2.Timestamp | None = ...,
         players: _abc.Iterable[Global___Participant] | None = ...,
+        pot: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["begin_time", b"begin_time", "stakes", b"stakes"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_pot", b"_pot", "begin_time", b"begin_time", "pot", b"pot", "stakes", b"stakes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["begin_time", b"begin_time", "game", b"game", "level", b"level", "number", b"number", "players", b"players", "stakes", b"stakes", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_pot", b"_pot", "begin_time", b"begin_time", "game", b"game", "level", b"level", "number", b"number", "players", b"players", "pot", b"pot", "stakes", b"stakes", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__pot: _TypeAlias = _typing.Literal["pot"]  # noqa: Y015
+    _WhichOneofArgType__pot: _TypeAlias = _typing.Literal["_pot", b"_pot"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__pot) -> _WhichOneofReturnType__pot | None: ...
 
 Global___HandSummary: _TypeAlias = HandSummary  # noqa: Y015
 
@@ -172,6 +179,8 @@ class Participant(_message.Message):
     BOT_FIELD_NUMBER: _builtins.int
     STARTING_STACK_FIELD_NUMBER: _builtins.int
     FINISHING_STACK_FIELD_NUMBER: _builtins.int
+    TIMEOUTS_FIELD_NUMBER: _builtins.int
+    REFUSED_FIELD_NUMBER: _builtins.int
     entry: _builtins.int
     """His entry in the tournament."""
     seat: _builtins.int
@@ -184,6 +193,10 @@ class Participant(_message.Message):
     """His chips before the hand."""
     finishing_stack: _builtins.int
     """His chips after it."""
+    timeouts: _builtins.int
+    """How many of the player's turns the clock took in this hand."""
+    refused: _builtins.int
+    """In how many of them an answer was refused, or stood in for a fault."""
     def __init__(
         self,
         *,
@@ -193,10 +206,12 @@ class Participant(_message.Message):
         bot: _builtins.bool = ...,
         starting_stack: _builtins.int = ...,
         finishing_stack: _builtins.int = ...,
+        timeouts: _builtins.int = ...,
+        refused: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "entry", b"entry", "finishing_stack", b"finishing_stack", "name", b"name", "seat", b"seat", "starting_stack", b"starting_stack"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "entry", b"entry", "finishing_stack", b"finishing_stack", "name", b"name", "refused", b"refused", "seat", b"seat", "starting_stack", b"starting_stack", "timeouts", b"timeouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -213,6 +228,7 @@ class ListHandsRequest(_message.Message):
     NEWEST_FIRST_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    BIGGEST_FIRST_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
     newest_first: _builtins.bool
@@ -223,6 +239,8 @@ class ListHandsRequest(_message.Message):
     """The `next_page_token` of the page before, or empty for the first page. With any other change to the
     request than its `page_size`, it is refused with BAD_PAGE.
     """
+    biggest_first: _builtins.bool
+    """Lists the biggest pots first, and of equal pots the newest. The filter must name a table, and nothing else."""
     @_builtins.property
     def filter(self) -> Global___HandFilter:
         """Which hands. Unset means all."""
@@ -235,10 +253,11 @@ class ListHandsRequest(_message.Message):
         newest_first: _builtins.bool = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        biggest_first: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "newest_first", b"newest_first", "page_size", b"page_size", "page_token", b"page_token", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["biggest_first", b"biggest_first", "filter", b"filter", "newest_first", b"newest_first", "page_size", b"page_size", "page_token", b"page_token", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -253,10 +272,13 @@ class ListHandsResponse(_message.Message):
     HANDS_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     TOTAL_SIZE_FIELD_NUMBER: _builtins.int
+    INCOMPLETE_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Asks for the next page. Empty on the last."""
     total_size: _builtins.int
     """How many hands fitted the filter when the first page was asked for."""
+    incomplete: _builtins.bool
+    """With `biggest_first`, whether the table's later hands are still to be sorted. Each call sorts more of them."""
     @_builtins.property
     def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___HandSummary]:
         """One page of hands."""
@@ -267,10 +289,11 @@ class ListHandsResponse(_message.Message):
         hands: _abc.Iterable[Global___HandSummary] | None = ...,
         next_page_token: _builtins.str = ...,
         total_size: _builtins.int = ...,
+        incomplete: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["hands", b"hands", "next_page_token", b"next_page_token", "total_size", b"total_size"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hands", b"hands", "incomplete", b"incomplete", "next_page_token", b"next_page_token", "total_size", b"total_size"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -339,7 +362,7 @@ class ListMyHandsRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
-    """Only the hands of this tournament. Empty for all."""
+    """Only the hands of this tournament. Empty for all, which has leagues only if the caller's is a bot's account."""
     order: Global___HandSort.ValueType
     """Which come first."""
     page_size: _builtins.int
@@ -395,6 +418,186 @@ class ListMyHandsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListMyHandsResponse: _TypeAlias = ListMyHandsResponse  # noqa: Y015
+
+@_typing.final
+class MyFault(_message.Message):
+    """A turn of the caller's that went wrong. One that was refused and then timed out is two faults."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_NAME_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    BEGIN_TIME_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    PLAYED_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """Its tournament."""
+    tournament_name: _builtins.str
+    """That tournament's name. Empty if the platform has lost the tournament."""
+    table: _builtins.int
+    """Its table."""
+    hand: _builtins.int
+    """Its hand's number at that table."""
+    kind: _table_pb2.FaultKind.ValueType
+    """What went wrong."""
+    reason: _builtins.str
+    """If the table refused an answer, the reason that it gave for the first, such as "RAISE_TOO_SMALL"."""
+    @_builtins.property
+    def begin_time(self) -> _timestamp_pb2.Timestamp:
+        """When that hand began."""
+
+    @_builtins.property
+    def turn(self) -> _table_pb2.Turn:
+        """The caller's cards and options, and the hand as it stood. It has no id and no times."""
+
+    @_builtins.property
+    def played(self) -> _table_pb2.Action:
+        """The action that ended the turn."""
+
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        tournament_name: _builtins.str = ...,
+        table: _builtins.int = ...,
+        hand: _builtins.int = ...,
+        begin_time: _timestamp_pb2.Timestamp | None = ...,
+        kind: _table_pb2.FaultKind.ValueType = ...,
+        reason: _builtins.str = ...,
+        turn: _table_pb2.Turn | None = ...,
+        played: _table_pb2.Action | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["begin_time", b"begin_time", "played", b"played", "turn", b"turn"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["begin_time", b"begin_time", "hand", b"hand", "kind", b"kind", "played", b"played", "reason", b"reason", "table", b"table", "tournament_id", b"tournament_id", "tournament_name", b"tournament_name", "turn", b"turn"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MyFault: _TypeAlias = MyFault  # noqa: Y015
+
+@_typing.final
+class ListMyFaultsRequest(_message.Message):
+    """The request of ListMyFaults."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """Only the faults in this tournament. Empty for all."""
+    page_size: _builtins.int
+    """The most hands whose faults to return: 100 if zero, and never more than 100. A hand may have several."""
+    page_token: _builtins.str
+    """As in ListMyHandsRequest."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListMyFaultsRequest: _TypeAlias = ListMyFaultsRequest  # noqa: Y015
+
+@_typing.final
+class ListMyFaultsResponse(_message.Message):
+    """The answer of ListMyFaults."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FAULTS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    INCOMPLETE_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Asks for the next page. Empty on the last."""
+    incomplete: _builtins.bool
+    """As in ListMyHandsResponse."""
+    @_builtins.property
+    def faults(self) -> _containers.RepeatedCompositeFieldContainer[Global___MyFault]:
+        """One page of faults."""
+
+    def __init__(
+        self,
+        *,
+        faults: _abc.Iterable[Global___MyFault] | None = ...,
+        next_page_token: _builtins.str = ...,
+        incomplete: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["faults", b"faults", "incomplete", b"incomplete", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListMyFaultsResponse: _TypeAlias = ListMyFaultsResponse  # noqa: Y015
+
+@_typing.final
+class ListMyTournamentsRequest(_message.Message):
+    """The request of ListMyTournaments."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    """The most to return: 100 if zero, and never more than 1,000."""
+    page_token: _builtins.str
+    """The `next_page_token` of the page before, or empty for the first page."""
+    def __init__(
+        self,
+        *,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListMyTournamentsRequest: _TypeAlias = ListMyTournamentsRequest  # noqa: Y015
+
+@_typing.final
+class ListMyTournamentsResponse(_message.Message):
+    """The answer of ListMyTournaments."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_IDS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    INCOMPLETE_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Asks for the next page. Empty on the last."""
+    incomplete: _builtins.bool
+    """As in ListMyHandsResponse."""
+    @_builtins.property
+    def tournament_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """One page of ids."""
+
+    def __init__(
+        self,
+        *,
+        tournament_ids: _abc.Iterable[_builtins.str] | None = ...,
+        next_page_token: _builtins.str = ...,
+        incomplete: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["incomplete", b"incomplete", "next_page_token", b"next_page_token", "tournament_ids", b"tournament_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListMyTournamentsResponse: _TypeAlias = ListMyTournamentsResponse  # noqa: Y015
 
 @_typing.final
 class GetHandRequest(_message.Message):
@@ -492,6 +695,7 @@ class ExportHandsRequest(_message.Message):
     VIEWPOINT_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    WITH_ACCOUNTS_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
     viewpoint: Global___Viewpoint.ValueType
@@ -500,6 +704,8 @@ class ExportHandsRequest(_message.Message):
     """The most hands to return: 100 if zero, and never more than 500. A page of long hands may hold fewer."""
     page_token: _builtins.str
     """As in ListHandsRequest."""
+    with_accounts: _builtins.bool
+    """Gives each hand its players' account ids and present tags. Refused with DIRECTORS_ONLY to a player."""
     @_builtins.property
     def filter(self) -> Global___HandFilter:
         """Which hands. Unset means all, those that the caller was not dealt into as well."""
@@ -512,10 +718,11 @@ class ExportHandsRequest(_message.Message):
         viewpoint: Global___Viewpoint.ValueType = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        with_accounts: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "page_size", b"page_size", "page_token", b"page_token", "tournament_id", b"tournament_id", "viewpoint", b"viewpoint"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "page_size", b"page_size", "page_token", b"page_token", "tournament_id", b"tournament_id", "viewpoint", b"viewpoint", "with_accounts", b"with_accounts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -47,6 +47,16 @@ class HistoryServiceStub:
                 request_serializer=poque_dot_v1_dot_history__pb2.ListMyHandsRequest.SerializeToString,
                 response_deserializer=poque_dot_v1_dot_history__pb2.ListMyHandsResponse.FromString,
                 _registered_method=True)
+        self.ListMyFaults = channel.unary_unary(
+                '/poque.v1.HistoryService/ListMyFaults',
+                request_serializer=poque_dot_v1_dot_history__pb2.ListMyFaultsRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_history__pb2.ListMyFaultsResponse.FromString,
+                _registered_method=True)
+        self.ListMyTournaments = channel.unary_unary(
+                '/poque.v1.HistoryService/ListMyTournaments',
+                request_serializer=poque_dot_v1_dot_history__pb2.ListMyTournamentsRequest.SerializeToString,
+                response_deserializer=poque_dot_v1_dot_history__pb2.ListMyTournamentsResponse.FromString,
+                _registered_method=True)
         self.GetHand = channel.unary_unary(
                 '/poque.v1.HistoryService/GetHand',
                 request_serializer=poque_dot_v1_dot_history__pb2.GetHandRequest.SerializeToString,
@@ -66,7 +76,7 @@ class HistoryServiceServicer:
     """
 
     def ListHands(self, request, context):
-        """Lists a tournament's hands in the order in which they ended. It names no card.
+        """Lists a tournament's hands in the order in which they ended, or one table's by their pots. It names no card.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -75,6 +85,21 @@ class HistoryServiceServicer:
     def ListMyHands(self, request, context):
         """Lists the hands that the caller was dealt into, at any table, with those of accounts merged into theirs.
         A page takes no longer as the archive grows. The only hidden cards that it names are the caller's own.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListMyFaults(self, request, context):
+        """Lists the caller's turns that timed out or count as refused, the latest first, each as the caller saw it.
+        A page takes no longer as the archive grows.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListMyTournaments(self, request, context):
+        """Lists the tournaments and challenges in which the caller has finished a hand, in order of id.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -106,6 +131,16 @@ def add_HistoryServiceServicer_to_server(servicer, server):
                     servicer.ListMyHands,
                     request_deserializer=poque_dot_v1_dot_history__pb2.ListMyHandsRequest.FromString,
                     response_serializer=poque_dot_v1_dot_history__pb2.ListMyHandsResponse.SerializeToString,
+            ),
+            'ListMyFaults': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListMyFaults,
+                    request_deserializer=poque_dot_v1_dot_history__pb2.ListMyFaultsRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_history__pb2.ListMyFaultsResponse.SerializeToString,
+            ),
+            'ListMyTournaments': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListMyTournaments,
+                    request_deserializer=poque_dot_v1_dot_history__pb2.ListMyTournamentsRequest.FromString,
+                    response_serializer=poque_dot_v1_dot_history__pb2.ListMyTournamentsResponse.SerializeToString,
             ),
             'GetHand': grpc.unary_unary_rpc_method_handler(
                     servicer.GetHand,
@@ -175,6 +210,60 @@ class HistoryService:
             '/poque.v1.HistoryService/ListMyHands',
             poque_dot_v1_dot_history__pb2.ListMyHandsRequest.SerializeToString,
             poque_dot_v1_dot_history__pb2.ListMyHandsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListMyFaults(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.HistoryService/ListMyFaults',
+            poque_dot_v1_dot_history__pb2.ListMyFaultsRequest.SerializeToString,
+            poque_dot_v1_dot_history__pb2.ListMyFaultsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListMyTournaments(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.v1.HistoryService/ListMyTournaments',
+            poque_dot_v1_dot_history__pb2.ListMyTournamentsRequest.SerializeToString,
+            poque_dot_v1_dot_history__pb2.ListMyTournamentsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -37,11 +37,17 @@ class HistoryServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> HistoryServiceAsyncStub: ...
     ListHands: _grpc.UnaryUnaryMultiCallable[_history_pb2.ListHandsRequest, _history_pb2.ListHandsResponse]
-    """Lists a tournament's hands in the order in which they ended. It names no card."""
+    """Lists a tournament's hands in the order in which they ended, or one table's by their pots. It names no card."""
     ListMyHands: _grpc.UnaryUnaryMultiCallable[_history_pb2.ListMyHandsRequest, _history_pb2.ListMyHandsResponse]
     """Lists the hands that the caller was dealt into, at any table, with those of accounts merged into theirs.
     A page takes no longer as the archive grows. The only hidden cards that it names are the caller's own.
     """
+    ListMyFaults: _grpc.UnaryUnaryMultiCallable[_history_pb2.ListMyFaultsRequest, _history_pb2.ListMyFaultsResponse]
+    """Lists the caller's turns that timed out or count as refused, the latest first, each as the caller saw it.
+    A page takes no longer as the archive grows.
+    """
+    ListMyTournaments: _grpc.UnaryUnaryMultiCallable[_history_pb2.ListMyTournamentsRequest, _history_pb2.ListMyTournamentsResponse]
+    """Lists the tournaments and challenges in which the caller has finished a hand, in order of id."""
     GetHand: _grpc.UnaryUnaryMultiCallable[_history_pb2.GetHandRequest, _history_pb2.GetHandResponse]
     """Tells one hand again, event by event. Refused with HAND_NOT_FOUND if it has not been played to its end."""
     ExportHands: _grpc.UnaryUnaryMultiCallable[_history_pb2.ExportHandsRequest, _history_pb2.ExportHandsResponse]
@@ -56,11 +62,17 @@ class HistoryServiceAsyncStub(HistoryServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     ListHands: _aio.UnaryUnaryMultiCallable[_history_pb2.ListHandsRequest, _history_pb2.ListHandsResponse]  # type: ignore[assignment]
-    """Lists a tournament's hands in the order in which they ended. It names no card."""
+    """Lists a tournament's hands in the order in which they ended, or one table's by their pots. It names no card."""
     ListMyHands: _aio.UnaryUnaryMultiCallable[_history_pb2.ListMyHandsRequest, _history_pb2.ListMyHandsResponse]  # type: ignore[assignment]
     """Lists the hands that the caller was dealt into, at any table, with those of accounts merged into theirs.
     A page takes no longer as the archive grows. The only hidden cards that it names are the caller's own.
     """
+    ListMyFaults: _aio.UnaryUnaryMultiCallable[_history_pb2.ListMyFaultsRequest, _history_pb2.ListMyFaultsResponse]  # type: ignore[assignment]
+    """Lists the caller's turns that timed out or count as refused, the latest first, each as the caller saw it.
+    A page takes no longer as the archive grows.
+    """
+    ListMyTournaments: _aio.UnaryUnaryMultiCallable[_history_pb2.ListMyTournamentsRequest, _history_pb2.ListMyTournamentsResponse]  # type: ignore[assignment]
+    """Lists the tournaments and challenges in which the caller has finished a hand, in order of id."""
     GetHand: _aio.UnaryUnaryMultiCallable[_history_pb2.GetHandRequest, _history_pb2.GetHandResponse]  # type: ignore[assignment]
     """Tells one hand again, event by event. Refused with HAND_NOT_FOUND if it has not been played to its end."""
     ExportHands: _aio.UnaryUnaryMultiCallable[_history_pb2.ExportHandsRequest, _history_pb2.ExportHandsResponse]  # type: ignore[assignment]
@@ -78,7 +90,7 @@ class HistoryServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _history_pb2.ListHandsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_history_pb2.ListHandsResponse, _abc.Awaitable[_history_pb2.ListHandsResponse]]:
-        """Lists a tournament's hands in the order in which they ended. It names no card."""
+        """Lists a tournament's hands in the order in which they ended, or one table's by their pots. It names no card."""
 
     @_abc_1.abstractmethod
     def ListMyHands(
@@ -89,6 +101,24 @@ class HistoryServiceServicer(metaclass=_abc_1.ABCMeta):
         """Lists the hands that the caller was dealt into, at any table, with those of accounts merged into theirs.
         A page takes no longer as the archive grows. The only hidden cards that it names are the caller's own.
         """
+
+    @_abc_1.abstractmethod
+    def ListMyFaults(
+        self,
+        request: _history_pb2.ListMyFaultsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_history_pb2.ListMyFaultsResponse, _abc.Awaitable[_history_pb2.ListMyFaultsResponse]]:
+        """Lists the caller's turns that timed out or count as refused, the latest first, each as the caller saw it.
+        A page takes no longer as the archive grows.
+        """
+
+    @_abc_1.abstractmethod
+    def ListMyTournaments(
+        self,
+        request: _history_pb2.ListMyTournamentsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_history_pb2.ListMyTournamentsResponse, _abc.Awaitable[_history_pb2.ListMyTournamentsResponse]]:
+        """Lists the tournaments and challenges in which the caller has finished a hand, in order of id."""
 
     @_abc_1.abstractmethod
     def GetHand(

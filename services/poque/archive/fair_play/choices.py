@@ -88,6 +88,7 @@ class Play:
 def _choices(record: HandRecord, players: list[str], gains: list[int]) -> Iterator[Choice]:
     raises: Counter[int] = Counter()
     calls: Counter[int] = Counter()
+    faults = {*record.timed_out, *(turn.position for turn in record.refused)}
     for hand, position in turns_of(record):
         if hand.stage != "betting" or hand.turn is None:
             continue
@@ -97,7 +98,7 @@ def _choices(record: HandRecord, players: list[str], gains: list[int]) -> Iterat
         # Those who made or called the bet that is to be met, or else everyone.
         facing = [each for each in others if each.bet > seat.bet] or others
         rivals = [each for each in facing if hand.round > 1 or {seat.player, each.player} <= came_in]
-        if rivals and position not in record.timed_out:
+        if rivals and position not in faults:
             options = hand.options()
             spot = _spot(hand, seat, others, options.call, raises, calls)
             for rival in rivals:

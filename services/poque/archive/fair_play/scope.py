@@ -39,6 +39,9 @@ async def tournaments_meant(peers: Peers, request: GetFairPlayReportRequest) -> 
     ):
         if nights is not None and each.id not in nights:
             continue
+        # A league would use up the limit of hands, and its bots are made to play each rival differently.
+        if each.settings.format == "league" and not (request.tournament_ids or request.series_id):
+            continue
         start_ms = milliseconds(each.start_time)
         if (
             first_ms <= start_ms < end_ms

@@ -35,7 +35,10 @@ _CAUTION = (
 def command(
     tournaments: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[TOURNAMENT]...", help="Ids or names. With none, all that have finished."),
+        typer.Argument(
+            metavar="[TOURNAMENT]...",
+            help="Ids or names. With none, all that have finished, but for leagues.",
+        ),
     ] = None,
     series: Annotated[str | None, typer.Option(help="Only the nights of this series.")] = None,
     season: Annotated[str | None, typer.Option(help="Only the nights of this season.")] = None,

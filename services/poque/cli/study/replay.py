@@ -13,6 +13,7 @@ from poque.cli.render.output import say
 from poque.errors import BadInput, nearest
 from poque.history.amounts import Unit
 from poque.history.commentary import tell
+from poque.history.faults import tell_faults
 from poque.history.fields import unit_of
 from poque.history.read import Written
 from poque.history.replay import BadHand, replay
@@ -37,7 +38,7 @@ def command(
         if as_json:
             print(json.dumps({"hand": written.header, **_outcome(result, unit_of(written.table))}))
         else:
-            say(*_story(file, written, result), "")
+            say(*story(file, written, result), "")
     if bad:
         sys.stdout.flush()
         print(f"{bad} of {count} hands could not be replayed.", file=sys.stderr)
@@ -71,7 +72,7 @@ def _outcome(result: Hand | BadHand, unit: Unit) -> dict[str, object]:
     return {"stacks": [unit.written(stack) for stack in result.stacks]}
 
 
-def _story(file: Path, written: Written, result: Hand | BadHand) -> Iterator[str]:
+def story(file: Path | str, written: Written, result: Hand | BadHand) -> Iterator[str]:
     if hand := result.so_far if isinstance(result, BadHand) else result:
         names, unit = [seat.name for seat in hand.seats], unit_of(written.table)
         players = written.table.get("players")
@@ -80,6 +81,8 @@ def _story(file: Path, written: Written, result: Hand | BadHand) -> Iterator[str
         changes = "".join(f", {key} = {json.dumps(value)}" for key, value in hand.game.overrides.items())
         yield f"Hand {written.header}: {hand.game.name}{changes}; {names[-1]} deals"
         yield from tell(hand, names, unit)
+        if faults := [f"  {line}" for line in tell_faults(written.table, names)]:
+            yield from ("Faults", *faults)
         if hand.stage == "over":
             yield "Stacks"
             for name, before, after in zip(names, hand.starting_stacks, hand.stacks, strict=True):

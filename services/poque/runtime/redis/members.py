@@ -41,6 +41,10 @@ class Members:
             found |= {id: heirs[heir] for id, heir in merged.items()}
         return found
 
+    async def tags(self, account_ids: Iterable[str]) -> dict[str, str]:
+        """By id. Only a director may be shown them."""
+        return {id: account.tag for id, account in (await self.current(account_ids)).items()}
+
     async def one(self, account_id: str) -> Account:
         """As `current`, for an id that a caller gave. Raises a Refusal."""
         if account := (await self.current([account_id])).get(account_id):
