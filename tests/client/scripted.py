@@ -13,7 +13,7 @@ from tests.client.turns import turn_message
 
 
 def turn_event(id, entry=2, **fields):
-    return Event(table=1, to_entry=entry, turn=turn_message(id, **fields))
+    return Event(table=int(id.partition(".")[0]), to_entry=entry, turn=turn_message(id, **fields))
 
 
 class Call:

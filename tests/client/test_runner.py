@@ -13,7 +13,7 @@ pytestmark = pytest.mark.timeout(60)
 
 
 class Bot:
-    def __init__(self, calls, open_stream):
+    def __init__(self, calls, open_stream, **options):
         self.calls, self.turns, self.events, self.troubles = calls, asyncio.Queue(), asyncio.Queue(), []
         self.runner = Runner(
             open_stream,
@@ -21,6 +21,7 @@ class Bot:
             on_turn=lambda entry, turn: self.turns.put_nowait(turn),
             on_event=self.events.put_nowait,
             on_trouble=lambda trouble: self.troubles.append(trouble.kind),
+            **options,
         )
         self.running = asyncio.create_task(self.runner.run())
 
@@ -107,7 +108,7 @@ async def test_the_stream_is_read_while_a_turn_waits_and_a_turn_that_ran_out_is_
     call = await bot.calls.get()
     await call.send(turn_event("1.1"))
     turn = await bot.turns.get()
-    await call.send(Event(acted=Acted(turn_id="1.1", move=pb.Move(entry=2, timed_out=True))))
+    await call.send(Event(table=1, acted=Acted(turn_id="1.1", move=pb.Move(entry=2, timed_out=True))))
     assert (await bot.events.get()).acted.move.timed_out
     assert not bot.runner.answer(2, turn, turn.call())
 
@@ -146,3 +147,40 @@ async def test_an_action_that_crosses_the_end_of_the_stream_does_not_hide_why_it
     async with scripted_server() as server:
         for _ in range(20):
             await one_stream(*server)
+
+
+async def test_a_stand_in_says_so_also_when_it_is_sent_again(bot):
+    call = await bot.calls.get()
+    await call.send(turn_event("1.1"))
+    turn = await bot.turns.get()
+    bot.runner.answer(2, turn, turn.default(), pb.FAULT_KIND_ERROR)
+    said = [pb.Action(turn_id="1.1", kind=pb.ACTION_KIND_FOLD, stands_in_for=pb.FAULT_KIND_ERROR)]
+    assert await call.actions() == said
+    call.end(Code.UNAVAILABLE, "UNAVAILABLE")
+    assert await (await bot.calls.get()).actions() == said
+
+
+async def test_a_program_that_holds_one_turn_declares_no_leagues_and_a_new_table_ends_its_turn(bot):
+    call = await bot.calls.get()
+    await call.send(turn_event("1.1"), turn_event("2.1"))
+    old, new = await bot.turns.get(), await bot.turns.get()
+    assert call.join.abilities.games and not call.join.abilities.leagues
+    assert bot.runner.open_turns == {2: new} and not bot.runner.answer(2, old, old.call())
+
+
+async def test_in_a_league_an_entry_holds_a_turn_at_each_table():
+    async with scripted_server() as server:
+        bot = Bot(*server, leagues=True)
+        call = await bot.calls.get()
+        await call.send(*map(turn_event, ("1.1", "2.1", "3.1", "2.1", "3.2")))
+        turns = [await bot.turns.get() for _ in range(4)]
+        assert call.join.abilities.leagues
+        assert [(turn.id, turn.table) for turn in turns] == [("1.1", 1), ("2.1", 2), ("3.1", 3), ("3.2", 3)]
+        assert [bot.runner.is_open(turn) for turn in turns] == [True, True, False, True]
+        assert [bot.runner.answer(2, turn, turn.call()) for turn in turns] == [True, True, False, True]
+        assert [action.turn_id for action in await call.actions(3)] == ["1.1", "2.1", "3.2"]
+
+        await call.send(turn_event("1.1"), turn_event("2.2"), receipts=[{"turn_id": "1.1"}])
+        assert (await bot.turns.get()).id == "2.2"
+        call.end()
+        await bot.running

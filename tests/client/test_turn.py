@@ -97,7 +97,7 @@ def test_allows_agrees_with_the_rules(game):
 )
 def test_an_illegal_answer_is_reported_and_the_timeout_rule_plays(answer):
     troubles, turn = [], make_turn()
-    assert decide(lambda _: answer, turn, troubles.append) == turn.fold()
+    assert decide(lambda _: answer, turn, troubles.append) == (turn.fold(), table_pb2.FAULT_KIND_ILLEGAL)
     assert [trouble.kind for trouble in troubles] == ["illegal"]
     assert "fold, call 20 or raise to 40-100" in troubles[0].message
 

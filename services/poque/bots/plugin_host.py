@@ -45,7 +45,7 @@ def main(name: str) -> None:
         signal.setitimer(signal.ITIMER_REAL, thinking_s + _GRACE_S)
         troubles: list[Trouble] = []
         turn = Turn(table_pb2.Turn.FromString(turns.read(size)), Random(seed))
-        action = decide(strategy, turn, troubles.append)
+        action, _ = decide(strategy, turn, troubles.append)
         if troubles:
             raised = troubles[0].error
             reply(fault=troubles[0].kind, detail=place_of(raised) if raised else "")

@@ -65,7 +65,7 @@ class StrategyHost:
             while waiting and monotonic() < until:
                 strategy, report, seats, entry, turn = waiting.popleft()
                 if seats.runner.open_turns.get(entry) is turn:
-                    seats.runner.answer(entry, turn, decide(strategy, turn, report))
+                    seats.runner.answer(entry, turn, *decide(strategy, turn, report))
         finally:
             if waiting:
                 self._soon(self._think)

@@ -4,6 +4,9 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from poque.client.action import Action
+from poque.client.hooks import Deal, HandResult, Offer
+from poque.client.past import PastAction
+from poque.client.rank import Rank
 from poque.client.trouble import Trouble
 from poque.client.turn import Strategy, Turn
 from poque.errors import BadInput, Code, Refusal
@@ -19,6 +22,11 @@ __all__ = [
     "BadInput",
     "Client",
     "Code",
+    "Deal",
+    "HandResult",
+    "Offer",
+    "PastAction",
+    "Rank",
     "Refusal",
     "Runner",
     "Seat",

@@ -16,6 +16,7 @@ from poque.errors import Refusal
 from poque.v1.account_pb2_grpc import AccountServiceStub
 from poque.v1.books_pb2_grpc import BooksServiceStub
 from poque.v1.calendar_pb2_grpc import CalendarServiceStub
+from poque.v1.challenge_pb2_grpc import ChallengeServiceStub
 from poque.v1.chat_pb2_grpc import ChatServiceStub
 from poque.v1.check_pb2_grpc import CheckServiceStub
 from poque.v1.correction_pb2_grpc import CorrectionServiceStub
@@ -24,6 +25,7 @@ from poque.v1.evaluator_pb2_grpc import EvaluatorServiceStub
 from poque.v1.fair_play_pb2_grpc import FairPlayServiceStub
 from poque.v1.formats_pb2_grpc import FormatServiceStub
 from poque.v1.history_pb2_grpc import HistoryServiceStub
+from poque.v1.league_pb2_grpc import LeagueServiceStub
 from poque.v1.live_director_pb2_grpc import LiveDirectorServiceStub
 from poque.v1.lobby_pb2_grpc import LobbyServiceStub
 from poque.v1.notices_pb2_grpc import NoticeServiceStub
@@ -69,6 +71,7 @@ class Client:
         self.channel = grpc.intercept_channel(self.endpoint.channel(), _Calls(self.endpoint, timeout_s))
         self.accounts = AccountServiceStub(self.channel)
         self.books = BooksServiceStub(self.channel)
+        self.challenges = ChallengeServiceStub(self.channel)
         self.chat = ChatServiceStub(self.channel)
         self.check = CheckServiceStub(self.channel)
         self.calendar = CalendarServiceStub(self.channel)
@@ -78,6 +81,7 @@ class Client:
         self.formats = FormatServiceStub(self.channel)
         self.fair_play = FairPlayServiceStub(self.channel)
         self.history = HistoryServiceStub(self.channel)
+        self.leagues = LeagueServiceStub(self.channel)
         self.live_director = LiveDirectorServiceStub(self.channel)
         self.lobby = LobbyServiceStub(self.channel)
         self.notices = NoticeServiceStub(self.channel)

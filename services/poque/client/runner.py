@@ -11,11 +11,12 @@ import grpc
 from poque.client.abilities import own_abilities
 from poque.client.action import WIRE_KINDS, Action
 from poque.client.ending import Ending
-from poque.client.trouble import Report, Trouble
+from poque.client.trouble import Answer, Report, Trouble
 from poque.client.turn import Turn
 from poque.errors import Code, Refusal
 from poque.v1.event_pb2 import GAP_REWOUND, Event
 from poque.v1.play_pb2 import Join, PlayRequest, PlayResponse, Receipt
+from poque.v1.table_pb2 import FAULT_KIND_ILLEGAL, FAULT_KIND_UNSPECIFIED, FaultKind
 from poque.wire.status import refusal_of
 
 Stream: TypeAlias = "grpc.aio.StreamStreamCall[PlayRequest, PlayResponse]"
@@ -32,7 +33,8 @@ class Runner:
 
     `open_stream` calls PlayService.Play. `on_turn` gets an entry and its turn, and must see that `answer` is
     called, at once or later. No callback may block, and all methods are for the thread of the event loop.
-    A `join` that declares no abilities is given the SDK's own.
+    A `join` that declares no abilities is given the SDK's own. Set `leagues` to add those, if the program can
+    hold a turn at several tables for one entry: it must ask `is_open`, and not look in `open_turns`.
     """
 
     def __init__(
@@ -43,16 +45,21 @@ class Runner:
         on_turn: Callable[[int, Turn], None],
         on_event: Callable[[Event], None],
         on_trouble: Report,
+        leagues: bool = False,
     ) -> None:
         if not join.HasField("abilities"):
             join.abilities.CopyFrom(own_abilities())
+        join.abilities.leagues |= leagues
         self._open_stream, self._join = open_stream, join
         self._on_turn, self._on_event, self._on_trouble = on_turn, on_event, on_trouble
-        # The turn that each entry has yet to answer.
+        # The turn that each entry has yet to answer. In a league, the latest of them.
         self.open_turns: dict[int, Turn] = {}
-        self._unconfirmed: dict[str, tuple[Turn, Action]] = {}
-        # The turn that each entry answered last. Its receipt can overtake the news that it began again.
-        self._answered: dict[int, str] = {}
+        # All that are open, by entry and table.
+        self._asked: dict[tuple[int, int], Turn] = {}
+        self._open: set[Turn] = set()
+        self._unconfirmed: dict[str, tuple[Turn, Answer]] = {}
+        # The turn that was answered last in each seat. Its receipt can overtake the news that it began again.
+        self._answered: dict[tuple[int, int], str] = {}
         self._request = PlayRequest()
         self._to_send = asyncio.Event()
         self._stream: Stream | None = None
@@ -85,13 +92,26 @@ class Runner:
             self._pause_s = min(max(2 * self._pause_s, _FIRST_PAUSE_S), _LONGEST_PAUSE_S)
             await asyncio.sleep(self._pause_s * random.uniform(0.5, 1))
 
-    def answer(self, entry: int, turn: Turn, action: Action) -> bool:
-        """Says whether the turn was still open. If it was not, nothing is sent."""
-        if self.open_turns.get(entry) is not turn:
+    def is_open(self, turn: Turn) -> bool:
+        """Whether it still waits for its answer."""
+        return turn in self._open
+
+    def answer(
+        self,
+        entry: int,
+        turn: Turn,
+        action: Action,
+        stands_in_for: FaultKind.ValueType = FAULT_KIND_UNSPECIFIED,
+    ) -> bool:
+        """Says whether the turn was still open. If it was not, nothing is sent.
+
+        Give `stands_in_for` if the action takes the place of the bot's error or illegal answer.
+        """
+        if self._asked.get((entry, turn.table)) is not turn:
             return False
-        del self.open_turns[entry]
-        self._answered[entry] = turn.id
-        self._send(turn, action)
+        self._close(entry, turn)
+        self._answered[entry, turn.table] = turn.id
+        self._send(turn, Answer(action, stands_in_for))
         return True
 
     def reopen(self) -> None:
@@ -137,7 +157,7 @@ class Runner:
                 self._unconfirmed.pop(receipt.turn_id, None)
         for event in response.events:
             if event.HasField("turn"):
-                self._turn_came(event.to_entry, Turn(event.turn))
+                self._turn_came(event.to_entry, Turn(event.turn, table=event.table))
             else:
                 self._event_came(event)
         if cursor := response.cursor:
@@ -145,22 +165,34 @@ class Runner:
 
     def _turn_came(self, entry: int, turn: Turn) -> None:
         """A turn that starts again after an outage is not a new question."""
-        turn_id, earlier = turn.message.id, self.open_turns.get(entry)
+        turn_id, earlier = turn.message.id, self._asked.get((entry, turn.table))
         if turn_id in self._unconfirmed:
             self._repeat([turn_id])
         elif earlier is not None and earlier.id == turn_id:
             earlier.message = turn.message
-        elif self._answered.get(entry) != turn_id:
-            self.open_turns[entry] = turn
+        elif self._answered.get((entry, turn.table)) != turn_id:
+            # Outside a league an entry has one seat, so a turn at its new table ends any at the old.
+            if ended := earlier if self._join.abilities.leagues else self.open_turns.get(entry):
+                self._close(entry, ended)
+            self._open.add(turn)
+            self.open_turns[entry] = self._asked[entry, turn.table] = turn
             self._on_turn(entry, turn)
+
+    def _close(self, entry: int, turn: Turn) -> None:
+        del self._asked[entry, turn.table]
+        self._open.remove(turn)
+        if self.open_turns.get(entry) is turn:
+            del self.open_turns[entry]
 
     def _event_came(self, event: Event) -> None:
         if event.HasField("acted"):
             entry = event.acted.move.entry
-            if entry in self.open_turns and self.open_turns[entry].id == event.acted.turn_id:
-                del self.open_turns[entry]
+            if (turn := self._asked.get((entry, event.table))) and turn.id == event.acted.turn_id:
+                self._close(entry, turn)
         elif event.welcome.gap == GAP_REWOUND:
             self.open_turns.clear()
+            self._asked.clear()
+            self._open.clear()
             self._unconfirmed.clear()
             self._answered.clear()
         self._on_event(event)
@@ -170,20 +202,20 @@ class Runner:
         if error.code in _PASSING:
             asyncio.get_running_loop().call_later(_REPEAT_S, self._repeat, [receipt.turn_id])
         elif sent := self._unconfirmed.pop(receipt.turn_id, None):
-            turn, action = sent
+            turn, answer = sent
             illegal = error.reason != "TURN_NOT_OPEN"
             self._on_trouble(Trouble("illegal" if illegal else "late", error.message))
-            if illegal and action != turn.default():
-                self._send(turn, turn.default())
+            if illegal and answer.action != turn.default():
+                self._send(turn, Answer(turn.default(), FAULT_KIND_ILLEGAL))
 
     def _repeat(self, turn_ids: Iterable[str]) -> None:
         for turn_id in turn_ids:
             if sent := self._unconfirmed.get(turn_id):
                 self._send(*sent)
 
-    def _send(self, turn: Turn, action: Action) -> None:
-        turn_id = turn.message.id
-        self._unconfirmed[turn_id] = turn, action
+    def _send(self, turn: Turn, answer: Answer) -> None:
+        turn_id, (action, stands_in_for) = turn.message.id, answer
+        self._unconfirmed[turn_id] = turn, answer
         message = self._request.actions.add()
         message.turn_id = turn_id
         message.kind = WIRE_KINDS[action.kind]
@@ -191,4 +223,6 @@ class Runner:
             message.raise_to = action.to
         if action.discards:
             message.discards.extend(action.discards)
+        if stands_in_for:
+            message.stands_in_for = stands_in_for
         self._to_send.set()

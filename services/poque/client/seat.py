@@ -22,8 +22,10 @@ from poque.v1 import lobby_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.chat_pb2 import ChatWanted
 from poque.v1.event_pb2 import Event
+from poque.v1.game_pb2 import Abilities
 from poque.v1.play_pb2 import Join
 from poque.v1.play_pb2_grpc import PlayServiceStub
+from poque.v1.table_pb2 import FAULT_KIND_UNSPECIFIED, FaultKind
 
 News: TypeAlias = Turn | Event | Trouble
 
@@ -55,7 +57,7 @@ def take_seat(
                 report(news)
             elif isinstance(news, Turn):
                 if seat.is_open(news):
-                    seat.answer(news, decide(strategy, news, report))
+                    seat.answer(news, *decide(strategy, news, report))
             else:
                 # Only from here, so that a strategy which hangs stays absent and keeps no table waiting.
                 if seat.change_in(news) == api.ENTRY_CHANGE_ABSENT:
@@ -102,7 +104,7 @@ class Seat:
         self._seen = SeenFile(Path(seen), tournament_id) if seen else None
         try:
             # As of the latest news that was handed out.
-            self.entry = _entered(client, tournament_id)
+            self.entry = entered(client, tournament_id, own_abilities())
         except BaseException:
             self._close_seen()
             raise
@@ -136,11 +138,13 @@ class Seat:
             self.entry = _own_entry(self._client, self._tournament_id)
 
     def is_open(self, turn: Turn) -> bool:
-        return self._runner.open_turns.get(self.entry.number) is turn
+        return self._runner.is_open(turn)
 
-    def answer(self, turn: Turn, action: Action) -> None:
+    def answer(
+        self, turn: Turn, action: Action, stands_in_for: FaultKind.ValueType = FAULT_KIND_UNSPECIFIED
+    ) -> None:
         def send() -> None:
-            if not self._runner.answer(self.entry.number, turn, action):
+            if not self._runner.answer(self.entry.number, turn, action, stands_in_for):
                 self._news.put(Trouble("late", "The turn had run out before it was answered."))
 
         self._soon(send)
@@ -203,13 +207,14 @@ def _own_entry(client: Client, tournament_id: str) -> api.Entry:
     return client.lobby.GetEntry(lobby_pb2.GetEntryRequest(tournament_id=tournament_id)).entry
 
 
-def _entered(client: Client, tournament_id: str) -> api.Entry:
+def entered(client: Client, tournament_id: str, abilities: Abilities) -> api.Entry:
+    """The caller's entry, which is made if there is none."""
     try:
         return _own_entry(client, tournament_id)
     except Refusal as refusal:
         if refusal.code is not Code.NOT_FOUND:
             raise
-    request = lobby_pb2.RegisterRequest(tournament_id=tournament_id, abilities=own_abilities())
+    request = lobby_pb2.RegisterRequest(tournament_id=tournament_id, abilities=abilities)
     return client.lobby.Register(request).entry
 
 

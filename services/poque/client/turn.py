@@ -1,11 +1,15 @@
 """A turn as a strategy sees it. Nothing is worked out until it is asked for."""
 
+import math
 import time
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from random import Random
 from typing import TypeAlias
 
 from poque.client.action import CALL, CHECK, DECLINE, FOLD, LOOK, STAND_PAT, Action, choices, is_legal
+from poque.client.past import PastAction, past_actions
+from poque.client.rank import Cards, Rank, rank_cards
 from poque.rules.cards import BY_NAME
 from poque.rules.games import Game
 from poque.rules.strength.judges import Judge, judges_of
@@ -18,14 +22,17 @@ _UNSEEDED = Random()
 class Turn:
     """A call on one player to act, with all that he may know. It wraps a `poque.v1.Turn`."""
 
-    __slots__ = ("message", "options", "random")
+    __slots__ = ("_came_s", "message", "options", "random", "table")
 
-    def __init__(self, message: table_pb2.Turn, random: Random = _UNSEEDED) -> None:
+    def __init__(self, message: table_pb2.Turn, random: Random = _UNSEEDED, *, table: int = 0) -> None:
         self.message = message
         # Exactly what is legal.
         self.options = message.options
         # Take all of a strategy's luck from here: the arena seeds it, so that its runs repeat.
         self.random = random
+        # In a league it tells one match from another.
+        self.table = table
+        self._came_s = time.time()
 
     def __repr__(self) -> str:
         return f"<Turn {self.id}: may {choices(self.options)}>"
@@ -33,6 +40,20 @@ class Turn:
     @property
     def id(self) -> str:
         return self.message.id
+
+    def save(self, file: Path | str) -> None:
+        """Writes it as JSON, your cards included, for `Turn.load`."""
+        from poque.client.recording import write_turn  # slow to import
+
+        write_turn(Path(file), self.message, self.table, self._came_s)
+
+    @classmethod
+    def load(cls, file: Path | str, *, seed: int = 0) -> "Turn":
+        """A saved turn, with as much time as it had when it came, and with `random` seeded."""
+        from poque.client.recording import read_turn
+
+        message, table = read_turn(Path(file), time.time())
+        return cls(message, Random(seed), table=table)
 
     # The player's own cards.
 
@@ -65,6 +86,13 @@ class Turn:
         _, *lows = judges_of(self.game)
         return self._judged(lows[0]) if lows else None
 
+    def rank(self, cards: Cards, board: Cards = ()) -> Rank:
+        """What any cards are worth in this game, by the measures of `strength`, `category` and `low`.
+
+        With no `board`, those past a player's own are the board. Raises BadInput for impossible cards.
+        """
+        return rank_cards(self.game, cards, board)
+
     def _judged(self, judge: Judge) -> int | None:
         own, board = ([BY_NAME[card] for card in cards] for cards in (self.message.cards, self.hand.board))
         return judge.so_far(own, board)
@@ -90,7 +118,14 @@ class Turn:
 
     @property
     def moves(self) -> Sequence[table_pb2.Move]:
+        """As the API gives them, each `kind` a number. `history` has them in the words of an `Action`."""
         return self.message.hand.moves
+
+    @property
+    def history(self) -> list[PastAction]:
+        """Every action since the cards were last dealt afresh, in order."""
+        hand = self.message.hand
+        return past_actions(hand, self.message.player_ids, hand.to_act)
 
     @property
     def pot(self) -> int:
@@ -116,12 +151,48 @@ class Turn:
         return [player for player in hand.players if player.entry != entry and not player.folded]
 
     @property
-    def seconds_left(self) -> float:
-        """By this computer's clock, time bank included. Infinite where no clock runs, as in the arena."""
+    def player_ids(self) -> list[str]:
+        """A lasting id for each of `hand.players`: an account's, or "house/" and a house bot's strategy."""
+        return list(self.message.player_ids) or [""] * len(self.message.hand.players)
+
+    @property
+    def opponent_ids(self) -> list[str]:
+        """The lasting id of each of `opponents`."""
         hand = self.message.hand
-        return (
-            hand.deadline.ToMilliseconds() / 1000 - time.time() if hand.HasField("deadline") else float("inf")
-        )
+        seated = zip(hand.players, self.player_ids, strict=True)
+        return [id for player, id in seated if player.entry != hand.to_act and not player.folded]
+
+    # The clock, by this computer's. Where none runs, as in the arena, the turn's time is infinite.
+
+    @property
+    def seconds_left(self) -> float:
+        """Until the turn runs out, time bank included."""
+        hand = self.message.hand
+        return hand.deadline.ToMilliseconds() / 1000 - time.time() if hand.HasField("deadline") else math.inf
+
+    @property
+    def turn_seconds_left(self) -> float:
+        """Until your time bank begins to drain."""
+        return max(0.0, self.seconds_left - self._bank_s)
+
+    @property
+    def bank_seconds_left(self) -> float:
+        """What this turn may still take from your time bank."""
+        return max(0.0, min(self.seconds_left, self._bank_s))
+
+    @property
+    def thinking_seconds_left(self) -> float:
+        """In a league, what is left of your total for this match. Otherwise infinite."""
+        if not self.message.HasField("thinking_left"):
+            return math.inf
+        return max(0.0, self.message.thinking_left.ToMilliseconds() / 1000 - (time.time() - self._came_s))
+
+    @property
+    def _bank_s(self) -> float:
+        message = self.message
+        if not message.HasField("bank_time"):
+            return 0.0
+        return max(0, message.hand.deadline.ToMilliseconds() - message.bank_time.ToMilliseconds()) / 1000
 
     # What the player may do.
 

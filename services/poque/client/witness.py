@@ -14,6 +14,9 @@ from poque.v1.event_pb2 import Event
 from poque.v1.play_pb2 import CutPackRequest
 from poque.v1.table_pb2 import Cut
 
+# A league deals at many tables at once, and a call costs the platform more than an action does.
+_LEAGUE_CUTS_A_SECOND = 20
+
 
 class SeenFile:
     """JSON Lines, only ever added to, so that one file can serve many tournaments."""
@@ -60,7 +63,7 @@ class SeenFile:
 
 
 class Cutter:
-    """Cuts each pack that is committed at the player's table, with text that no one could guess."""
+    """Cuts each pack that is committed at the player's tables, with text that no one could guess."""
 
     def __init__(
         self,
@@ -70,27 +73,34 @@ class Cutter:
         seen: SeenFile | None,
     ) -> None:
         self._cut_pack, self._tournament_id, self._entry, self._seen = cut_pack, tournament_id, entry, seen
-        # Only the latest pack can still be cut, so one that waits is replaced.
-        self._latest = 0, ""
+        # By table. Only its latest pack can still be cut, so one that waits is replaced, and keeps its place.
+        self._latest: dict[int, str] = {}
         self._committed = asyncio.Event()
 
     def see(self, event: Event) -> None:
         commitment = event.pack_committed.commitment or event.table_state.commitment
         if commitment and all(cut.entry != self._entry for cut in event.table_state.cuts):
-            self._latest = event.table, commitment
+            self._latest[event.table] = commitment
             self._committed.set()
 
     async def run(self) -> None:
         while True:
             await self._committed.wait()
             self._committed.clear()
-            (table, commitment), text = self._latest, secrets.token_hex(16)
-            # No one waits for a cut, so one that comes after the deal has begun is refused, and no harm done.
-            with contextlib.suppress(grpc.RpcError):
-                await self._cut_pack(
-                    CutPackRequest(
-                        tournament_id=self._tournament_id, table=table, commitment=commitment, text=text
-                    )
+            while self._latest:
+                table = next(iter(self._latest))
+                await self._cut(table, self._latest.pop(table))
+                if self._latest.keys() - {table}:
+                    await asyncio.sleep(1 / _LEAGUE_CUTS_A_SECOND)
+
+    async def _cut(self, table: int, commitment: str) -> None:
+        text = secrets.token_hex(16)
+        # No one waits for a cut, so one that comes after the deal has begun is refused, and no harm done.
+        with contextlib.suppress(grpc.RpcError):
+            await self._cut_pack(
+                CutPackRequest(
+                    tournament_id=self._tournament_id, table=table, commitment=commitment, text=text
                 )
-                if self._seen:
-                    self._seen.see_cut(table, commitment, Cut(entry=self._entry, text=text))
+            )
+            if self._seen:
+                self._seen.see_cut(table, commitment, Cut(entry=self._entry, text=text))
