@@ -30,7 +30,8 @@ refuse("PLAIN"), refuse(BUSY), refuse("THIS" if x else "THAT"), Error(reason="BY
 @pytest.mark.parametrize(
     ("row", "limit"),
     [
-        ("Calls and actions", limits.REQUESTS_A_SECOND),
+        ("Calls of one account, but", limits.REQUESTS_A_SECOND),
+        ("Actions of one account", limits.IDLE_ACTIONS_A_SECOND),
         ("Sign-ups", limits.SIGN_UPS_A_SECOND),
         ("Actions without a receipt", limits.UNANSWERED_ACTIONS),
         ("Open streams", limits.STREAMS_A_CALLER),

@@ -7,12 +7,13 @@ from functools import cache
 from poque.archive.export import Export, Reader
 from poque.client.witness import SeenFile
 from poque.dealer.dealer import Dealer
-from poque.evaluator.answers import judge
+from poque.evaluator.answers import judge, lucks
 from poque.history.read import parse_hands
 from poque.internal.v1 import table_pb2 as pb
 from poque.internal.v1.dealer_pb2 import PackWanted, ProveResponse
 from poque.rules.games import GAMES, named_game
-from poque.table.effects import ShowdownWanted
+from poque.rules.versions import LATEST
+from poque.table.effects import LuckWanted, ShowdownWanted
 from poque.table.machine import Table
 from poque.v1 import history_pb2 as api
 from poque.wire.game import game_to_proto, stakes_to_proto
@@ -52,7 +53,7 @@ class Room:
         self.hands, self.events = [], []
         self._commitment, self._have_cut = "", set()
 
-    def play(self, game, players=None, *, short=0.0, most_short=40):
+    def play(self, game, players=None, *, short=0.0, most_short=40, in_league=False):
         rng, number, first = self.rng, len(self.hands) + 1, len(self.events)
         entries = rng.sample(range(1, 11), players or game.max_seats)
         occupants = [pb.Occupant(entry=e, seat=e, name=f"Player {e}", account_id=f"a{e}") for e in entries]
@@ -68,6 +69,9 @@ class Room:
             order.players.add(
                 entry=entry, stack=stack, straddle=rng.random() < 0.4, blind=rng.choice([0, 15])
             )
+        if in_league:
+            order.measure_luck, order.rules_version = True, LATEST
+            order.players[0].thinking_ms = order.players[1].thinking_ms = 5000
         rng.choice(order.players).always_show = True
         self._send(play=order)
         while live := self.table.live:
@@ -117,6 +121,8 @@ class Room:
                 self._send(now_ms, shuffled=self.dealer.shuffle(effect))
             elif isinstance(effect, ShowdownWanted):
                 self._send(now_ms, judged=pb.Judged(hand=effect.hand, verdict=judge(effect.showdown)))
+            elif isinstance(effect, LuckWanted):
+                self._send(now_ms, measured=pb.Measured(hand=effect.hand, luck=lucks([effect.question])[0]))
 
 
 # Small packs run out in the draw, and jack pots are often passed.

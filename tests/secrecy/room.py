@@ -1,9 +1,6 @@
 """The real table, with all else that a client could get from it between any two commands."""
 
-import pytest
-
 from poque.archive.records import events_of
-from poque.errors import Refusal
 from poque.internal.v1 import table_pb2 as pb
 from poque.v1 import table_pb2 as api
 from tests.fairness.room import ORGANISER, Room, player
@@ -40,14 +37,13 @@ class ProbedRoom(Room):
 
     def _send(self, now_ms=1_800_000_000_000, **command):
         if live := self.table.live:
-            reply = self._ask(now_ms, describe={"entries": [SPECTATOR, self.rng.choice(live.entries)]})
+            reply = self._ask(now_ms, describe={"entries": [SPECTATOR, self.rng.choice(live.entries)]}).reply
             self.states += pb.Description.FromString(reply).events
         if "act" in command:
             action = {"turn_id": live.turn_id, **self.rng.choice(ILLEGAL)}
-            with pytest.raises(Refusal) as refused:
-                self._ask(now_ms, act={"account_id": command["act"].account_id, "action": action})
-            self.errors.add(refused.value.message)
+            illegal = {"account_id": command["act"].account_id, "action": action}
+            self.errors.add(self._ask(now_ms, act=illegal).refusal.message)
         super()._send(now_ms, **command)
 
     def _ask(self, now_ms, **command):
-        return self.table.apply(pb.TableCommand(**command).SerializeToString(), now_ms).reply
+        return self.table.apply(pb.TableCommand(**command).SerializeToString(), now_ms)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from poque.internal.v1.luck_pb2 import LuckAnswer
 from poque.rules.games import GAMES, named_game
 from poque.rules.mishaps import DEAL_KINDS, DRAW_KINDS
 from tests.rules.playing import PERIOD_GAMES, random_mix
@@ -15,6 +16,26 @@ def test_no_game_tells_a_hidden_card(name, size):
         for each in (GAMES[name], game, game, random_mix(room.rng, name)):
             room.play(each, room.rng.randint(2, each.max_seats), short=room.rng.choice([0, 0.5]))
     room.check()
+
+
+@pytest.mark.parametrize("name", ["holdem", "stud-8", "badugi", "all-jacks"])
+def test_a_match_of_a_league_tells_no_hidden_card_and_nothing_that_depends_on_its_luck(
+    name, size, monkeypatch
+):
+    def played():
+        room = ProbedRoom(name)
+        for _ in range(size(3, 30)):
+            room.play(GAMES[name], 2, in_league=True)
+        return room
+
+    room, asked = played(), []
+    room.check()
+    monkeypatch.setattr(
+        "tests.fairness.room.lucks", lambda each: asked.append(each) or [LuckAnswer(chips=1e6)]
+    )
+    luckier = played()
+    assert asked
+    assert (luckier.hands, luckier.events, luckier.states) == (room.hands, room.events, room.states)
 
 
 def test_no_mishap_reshuffle_or_passed_deal_tells_a_hidden_card(size):

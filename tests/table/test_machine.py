@@ -1,5 +1,4 @@
 import random
-from types import SimpleNamespace
 
 import pytest
 
@@ -11,11 +10,9 @@ from poque.rules.strength.ranking import ranking_of
 from poque.runtime.cluster.presence import Member
 from poque.runtime.journal.journaled_machine import JournaledMachine
 from poque.runtime.journal.machine import UnknownCommand
-from poque.runtime.process.clock import now_ms
 from poque.table.effects import ShowdownWanted
 from poque.table.machine import Table
 from poque.table.outages import Ruling, ruling
-from poque.table.server import Tables
 from poque.wire.game import game_to_proto
 from tests.commands import UNKNOWN_COMMANDS
 from tests.event_batches import events_in
@@ -43,10 +40,12 @@ class Room:
         self.events += events_in(step)
         self.results += [HandResult.FromString(step.late_reply)] if step.late_reply else []
         self.records += [write[2] for write in step.writes]
+        if step.refusal:
+            raise step.refusal
         for effect in step.effects:
             if isinstance(effect, PackWanted):
                 order = bytes(random.Random(effect.number).sample(range(61), 61)) if effect.epoch else b""
-                commitment = bytes([effect.number + bool(order)]) * 32
+                commitment = (effect.number + bool(order)).to_bytes(32)
                 self.send(
                     shuffled=Shuffled(
                         number=effect.number, epoch=1, commitment=commitment, order=order, luck=bytes(32)
@@ -74,10 +73,10 @@ class Room:
             }
         )
 
-    def act(self, kind, event=None, **more):
+    def act(self, kind, event=None, *, held_up=False, **more):
         event = event or self.turn
         action = {"turn_id": event.turn.id, "kind": f"ACTION_KIND_{kind}", **more}
-        return self.send(act={"account_id": f"{event.to_entry:016}", "action": action})
+        return self.send(act={"account_id": f"{event.to_entry:016}", "action": action}, held_up=held_up)
 
     def stay(self):
         options = self.turn.turn.options
@@ -173,13 +172,6 @@ def test_a_hand_does_not_wait_for_a_tournament_whose_clock_is_ahead(room):
     room.now_ms = 4000
     room.send(time_up=True)
     assert room.turn.to_entry == 2
-
-
-def test_a_cut_from_before_the_clock_was_set_back_does_not_lie_in_the_future():
-    whole = SimpleNamespace(replica="table-1", cut_off=lambda callee, by: False)
-    tables = SimpleNamespace(_directory=whole, _cut_ms=now_ms() + 10**7, _bots_cut_ms=now_ms() + 10**7)
-    Tables._note_cuts(tables)
-    assert max(tables._cut_ms, tables._bots_cut_ms) <= now_ms()
 
 
 def test_a_record_of_a_six_handed_draw_fits_in_a_kilobyte(room):

@@ -2,7 +2,7 @@
 
 from poque.errors import Code, Refusal
 from poque.gateway.accounts.store import Accounts
-from poque.gateway.limits import REQUESTS_A_SECOND, SIGN_UPS_A_SECOND, RateLimit
+from poque.gateway.limits import IDLE_ACTIONS_A_SECOND, REQUESTS_A_SECOND, SIGN_UPS_A_SECOND, RateLimit
 from poque.gateway.visitors import VISITOR
 from poque.gateway.visitors.access import Visitors, token_missing
 from poque.runtime.process.credentials import HOUSE, Credentials, token_hash
@@ -11,6 +11,7 @@ from poque.runtime.rpc.rights import require_director
 from poque.v1.account_pb2 import ROLE_PLAYER, Account
 
 _SIGN_UP = "/poque.v1.AccountService/SignUp"
+_ACT = "/poque.v1.PlayService/Act"
 _FOR_DIRECTORS = (
     "/poque.v1.PlatformService/",
     "/poque.v1.BooksService/",
@@ -37,7 +38,9 @@ _FOR_THE_HOUSE = "/poque.v1.PlayService/Play"
 
 class Admission:
     def __init__(self, accounts: Accounts, credentials: Credentials, visitors: Visitors) -> None:
-        self.requests = RateLimit(REQUESTS_A_SECOND, saved_s=2)
+        # Apart, so that no number of other calls can cost a player a turn.
+        self.actions = RateLimit(IDLE_ACTIONS_A_SECOND, saved_s=2)
+        self._requests = RateLimit(REQUESTS_A_SECOND, saved_s=2)
         self._sign_ups = RateLimit(SIGN_UPS_A_SECOND, saved_s=60)
         self._accounts, self._visitors = accounts, visitors
         self._house_hashes = credentials.callers
@@ -57,7 +60,7 @@ class Admission:
             return Account(id=HOUSE, name="The house", role=ROLE_PLAYER, bot=True)
         if (account := await self._accounts.holder_of(hashed)) is None:
             raise bad_token()
-        self.requests.charge(account.id)
+        (self.actions if method == _ACT else self._requests).charge(account.id)
         if method.startswith(_FOR_DIRECTORS):
             require_director(account)
         return account

@@ -11,13 +11,15 @@ MERGED_ACCOUNTS = 50
 ROSTER_BYTES = 2 * 1024 * 1024
 STREAMS_A_CALLER = 64
 TABLES_A_WATCH = 16
-# Calls, and actions on streams. A caller may save up two seconds' worth.
+# Calls. A caller may save up two seconds' worth.
 REQUESTS_A_SECOND = 1_000
+# Likewise, actions that play no turn. Those that do come no faster than the tables ask for them.
+IDLE_ACTIONS_A_SECOND = 1_000
 # For all who sign up together, having no token to tell them apart. They may save up a minute's worth.
 SIGN_UPS_A_SECOND = 10
-# A reader with more events than this waiting for him is dropped. Each entry that he plays adds its own share.
+# A reader with more events than this waiting is dropped. Each seat that they play adds its own share.
 QUEUED_EVENTS = 5_000
-QUEUED_EVENTS_AN_ENTRY = 50
+QUEUED_EVENTS_A_SEAT = 50
 UNANSWERED_ACTIONS = 5_000
 ACTION_BYTES = 256
 HEARTBEAT_S = 5
@@ -70,3 +72,7 @@ class RateLimit:
             message = f"The limit is {self._a_second:,} such requests a second. Slow down and try again."
             raise Refusal(Code.RESOURCE_EXHAUSTED, "TOO_MANY_REQUESTS", message)
         bucket.level += 1
+
+    def refund(self, caller: str) -> None:
+        if bucket := self._buckets.get(caller):
+            bucket.level -= 1

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Collection
 
 from poque.errors import Code, Refusal
-from poque.gateway.limits import QUEUED_EVENTS, QUEUED_EVENTS_AN_ENTRY
+from poque.gateway.limits import QUEUED_EVENTS, QUEUED_EVENTS_A_SEAT
 from poque.v1.play_pb2 import Error
 from poque.wire.event_batch import EventBatch, Takeover
 
@@ -31,6 +31,8 @@ class Listener:
         # The entries that it plays, or else the tables that it watches.
         self.entries: frozenset[int] = frozenset()
         self.tables = frozenset(tables)
+        # As it opened: one for each entry, or in a league for each of their matches.
+        self.seats = 0
         self.turns_only = turns_only
         # If it wants chat, the number of the last line that it had as it opened.
         self.chat_after = chat_after
@@ -74,7 +76,7 @@ class Listener:
             self.ended.set_result(refusal)
 
     def end_if_stalled(self) -> None:
-        if len(self.events) + len(self.receipts) > QUEUED_EVENTS + QUEUED_EVENTS_AN_ENTRY * len(self.entries):
+        if len(self.events) + len(self.receipts) > QUEUED_EVENTS + QUEUED_EVENTS_A_SEAT * self.seats:
             message = "This stream was not being read. Open it again with your last cursor."
             self.end(Refusal(Code.RESOURCE_EXHAUSTED, "READER_STALLED", message))
 

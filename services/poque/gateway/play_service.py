@@ -46,7 +46,7 @@ class PlayService(PlayServiceServicer):
         self,
         backends: Backends,
         accounts: Accounts,
-        requests: limits.RateLimit,
+        actions: limits.RateLimit,
         workload: Workload,
         visitors: Visitors,
         agendas: Agendas,
@@ -55,7 +55,7 @@ class PlayService(PlayServiceServicer):
         self._backends = backends
         self._tables = backends.tables
         self._accounts = accounts
-        self._requests = requests
+        self._actions = actions
         self._workload = workload
         self._visitors = visitors
         self._listeners: set[Listener] = set()
@@ -94,9 +94,10 @@ class PlayService(PlayServiceServicer):
         )
 
     async def Act(self, request: api.ActRequest, context: Any) -> api.ActResponse:
-        await self._tables.call(
+        answer = await self._tables.call(
             *_action_command(checked_tournament_id(request.tournament_id), caller().id, request.action)
         )
+        self._refund_if_played(caller().id, answer)
         return api.ActResponse()
 
     async def CutPack(self, request: api.CutPackRequest, context: Any) -> api.CutPackResponse:
@@ -174,6 +175,10 @@ class PlayService(PlayServiceServicer):
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
+    def _refund_if_played(self, account_id: str, answer: Answer) -> None:
+        if answer.error is None and not answer.reply:
+            self._actions.refund(account_id)
+
     async def _take_actions(
         self, first: api.PlayRequest, requests: AsyncIterator[api.PlayRequest], listener: Listener
     ) -> None:
@@ -184,10 +189,11 @@ class PlayService(PlayServiceServicer):
         def answered(turn_id: str, answer: Answer) -> None:
             if arrived := unanswered.pop(answer.call_id):
                 ACTION_SECONDS.observe(time.perf_counter() - arrived)
+            self._refund_if_played(account_id, answer)
             listener.acknowledge(turn_id, answer.error)
 
         def take(actions: Sequence[Action]) -> None:
-            if len(actions) + len(unanswered) > limits.UNANSWERED_ACTIONS:
+            if account_id != HOUSE and len(actions) + len(unanswered) > limits.UNANSWERED_ACTIONS:
                 message = (
                     f"A stream may have {limits.UNANSWERED_ACTIONS:,} actions without a receipt. Slow down."
                 )
@@ -196,7 +202,7 @@ class PlayService(PlayServiceServicer):
             for action in actions:
                 try:
                     if account_id != HOUSE:
-                        self._requests.charge(account_id)
+                        self._actions.charge(account_id)
                     key, command = _action_command(tournament_id, account_id, action)
                 except Refusal as refusal:
                     listener.acknowledge(action.turn_id[:40], error_to_proto(refusal))

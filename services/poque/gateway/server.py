@@ -70,7 +70,7 @@ async def serve(settings: Settings) -> None:
     add_ChatServiceServicer_to_server(chat, server)
     backends = Backends(feeds, service.peers, tables, chat.rooms)
     agendas = Agendas(backends)
-    play = PlayService(backends, accounts, admission.requests, workload, visitors, agendas)
+    play = PlayService(backends, accounts, admission.actions, workload, visitors, agendas)
     add_PlayServiceServicer_to_server(play, server)
     membership = Membership(accounts, service.peers)
     account_service = AccountService(accounts, membership, sign_up_is_open=settings.sign_up == "open")

@@ -81,6 +81,8 @@ class Session:
         viewers: defaultdict[int, list[int]] = defaultdict(list, {table: [0] for table in listener.tables})
         for entry, table in attended.tables.items():
             viewers[table].append(entry)
+        for match in attended.matches:
+            viewers[match.table].append(match.entry)
         asked = (self._backends.describe(self._tournament_id, *each) for each in viewers.items())
         answers = await asyncio.gather(*asked)
         await audience.reach(await self._feeds.end_of(self._tournament_id))
@@ -152,6 +154,7 @@ class Session:
             await self._backends.peers.call("tournament", method, request, caller())
         )
         listener.entries = frozenset(entry.number for entry in attended.welcome.entries)
+        listener.seats = max(len(listener.entries), len(attended.matches))
         listener.since_version = attended.version
         self._moved_end = attended.ending.end
         return attended

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from google.protobuf.duration_pb2 import Duration
+from google.protobuf.timestamp_pb2 import Timestamp
+
 from poque.rules import events as ev
 from poque.rules.cards import NAMES, UNKNOWN
 from poque.rules.hand import Hand
@@ -33,10 +36,15 @@ _DEEDS = {
 _OWN_AFFAIR = (ev.Acted, ev.Discarded)
 
 
+def set_time(field: Timestamp | Duration, ms: int) -> None:
+    """Several times faster than its own `FromMilliseconds`."""
+    field.seconds, field.nanos = ms // 1000, ms % 1000 * 1_000_000
+
+
 class HandViews:
     """Keeps one public HandView up to date: building it anew for each turn costs more than the rules do.
 
-    `entries` and `seats` are those of p1, p2 and so on.
+    `entries`, `seats` and `player_ids` are those of p1, p2 and so on.
     """
 
     def __init__(
@@ -46,6 +54,7 @@ class HandViews:
         entries: Sequence[int],
         seats: Sequence[int],
         game: game_pb2.Game | None = None,
+        player_ids: Sequence[str] = (),
     ) -> None:
         self.hand = hand
         self.entries = entries
@@ -53,6 +62,7 @@ class HandViews:
         self._turn_event = Event()
         self._turn = turn = self._turn_event.turn
         self._cards, self._discarded, self._options = turn.cards, turn.discarded, turn.options
+        turn.player_ids.extend(player_ids)
         self.public = turn.hand
         self.public.number = number
         self.public.game.CopyFrom(game or game_to_proto(hand.game))
@@ -90,6 +100,13 @@ class HandViews:
     def cards_of(self, player: int) -> list[str]:
         """For that player alone."""
         return [NAMES[card] for card in cards_seen(self.hand.seats[player], player)]
+
+    def set_clock(self, *, bank_time_ms: int, deadline_ms: int, thinking_left_ms: int | None = None) -> None:
+        """For the turn that is about to be told."""
+        set_time(self._turn.bank_time, bank_time_ms)
+        set_time(self.public.deadline, deadline_ms)
+        if thinking_left_ms is not None:
+            set_time(self._turn.thinking_left, thinking_left_ms)
 
     def turn_event(self, turn_id: str) -> Event:
         """For the player in turn alone: even his options tell whether he has openers. Reused next turn."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from poque.internal.v1.table_pb2 import Pack
 from poque.narration.event_buffer import EventBuffer
-from poque.narration.hand_views import HandViews
+from poque.narration.hand_views import HandViews, set_time
 from poque.rules import events as ev
 from poque.rules.cards import names
 from poque.rules.strength.judges import describe
@@ -47,14 +47,21 @@ class Narrator:
         self.tell_step()
 
     def tell_step(
-        self, *, turn_id: str = "", timed_out: bool = False, descriptions: Descriptions | None = None
+        self,
+        *,
+        turn_id: str = "",
+        timed_out: bool = False,
+        refused: bool = False,
+        descriptions: Descriptions | None = None,
     ) -> None:
-        """Tells the hand's latest step."""
+        """Tells the hand's latest step. `timed_out` and `refused` mark the move that it began with."""
         has_moved_on = bool(self._hand.game.mishaps)
         for event, move in self._views.catch_up():
             if move is not None:
                 if timed_out:
                     move.timed_out, timed_out = True, False
+                if refused:
+                    move.refused, refused = True, False
                 self._tell_move(event, move, turn_id)
                 turn_id = ""
             elif isinstance(event, ev.Dealt):
@@ -72,13 +79,15 @@ class Narrator:
     def tell_state(self) -> None:
         self._buffer.add_public(Event(hand_state=self._views.public))
 
-    def tell_turn(self, turn_id: str, *, bank_time_ms: int, deadline_ms: int) -> None:
-        public = self._views.public
-        for deadline in (self._deadline, public.deadline):
-            deadline.seconds, deadline.nanos = deadline_ms // 1000, deadline_ms % 1000 * 1_000_000
-        bank_time = self._bank_time
-        bank_time.seconds, bank_time.nanos = bank_time_ms // 1000, bank_time_ms % 1000 * 1_000_000
-        self._began.entry = entry = public.to_act
+    def tell_turn(
+        self, turn_id: str, *, bank_time_ms: int, deadline_ms: int, thinking_left_ms: int | None = None
+    ) -> None:
+        self._views.set_clock(
+            bank_time_ms=bank_time_ms, deadline_ms=deadline_ms, thinking_left_ms=thinking_left_ms
+        )
+        set_time(self._bank_time, bank_time_ms)
+        set_time(self._deadline, deadline_ms)
+        self._began.entry = entry = self._views.public.to_act
         self._buffer.add_public(self._began_event)
         self._buffer.add_turn(entry, self._views.turn_event(turn_id))
 

@@ -1,34 +1,58 @@
-"""The players' clocks in one hand: tournament rule 3.4."""
+"""The players' clocks in one hand: tournament rules 3.4 and 9.4."""
 
 from poque.internal.v1.table_pb2 import HandOrder
 from poque.plan.absence import ABSENT_AFTER_TIMEOUTS
+from poque.rules.versions import FIRST
+
+# For an answer that was sent in time and is still on its way.
+GRACE_MS = 250
 
 
 class Clocks:
     """Players count from 0, which is p1."""
 
     def __init__(self, order: HandOrder) -> None:
-        self.turn_ms = order.turn_ms
-        self.banks_ms = [player.time_bank_ms for player in order.players]
-        self.timeouts = [player.timeouts for player in order.players]
+        players = order.players
+        self.banks_ms = [player.time_bank_ms for player in players]
+        # Empty unless the order limits it.
+        self.thinking_ms = [player.thinking_ms for player in players if player.HasField("thinking_ms")]
+        self.timeouts = [player.timeouts for player in players]
         self.have_acted: set[int] = set()
-        self.began_ms = 0
-        self.deadline_ms = 0
+        self.began_ms = self.bank_time_ms = self.deadline_ms = 0
+        self._turn_ms = order.turn_ms
+        # The first rules took any answer that came before the timeout, and charged nothing for a late one.
+        self._forgives_lateness = order.rules_version <= FIRST
 
-    def is_absent(self, player: int) -> bool:
-        return self.timeouts[player] >= ABSENT_AFTER_TIMEOUTS
+    def gives_no_time(self, player: int) -> bool:
+        """To one who is absent, or has spent their thinking time."""
+        return self.timeouts[player] >= ABSENT_AFTER_TIMEOUTS or self.thinking_left_ms(player) == 0
+
+    def thinking_left_ms(self, player: int) -> int | None:
+        return self.thinking_ms[player] if self.thinking_ms else None
 
     def start(self, player: int, now_ms: int) -> None:
-        self.began_ms = now_ms
-        self.deadline_ms = now_ms + self.turn_ms + self.banks_ms[player]
+        allowed_ms = self._turn_ms + self.banks_ms[player]
+        if self.thinking_ms:
+            allowed_ms = min(allowed_ms, self.thinking_ms[player])
+        self.began_ms, self.deadline_ms = now_ms, now_ms + allowed_ms
+        self.bank_time_ms = now_ms + min(self._turn_ms, allowed_ms)
 
-    def acted(self, player: int, now_ms: int) -> None:
+    def is_too_late(self, now_ms: int) -> bool:
+        return now_ms > self.deadline_ms + GRACE_MS and not self._forgives_lateness
+
+    def acted(self, player: int, now_ms: int, *, held_up: bool) -> None:
+        """An answer that the platform `held_up` costs nothing."""
         self.timeouts[player] = 0
         self.have_acted.add(player)
-        # An action later than the deadline was held up by an outage, which costs the player nothing.
-        if self.began_ms + self.turn_ms < now_ms <= self.deadline_ms:
-            self.banks_ms[player] = self.deadline_ms - now_ms
+        if not (held_up or (now_ms > self.deadline_ms and self._forgives_lateness)):
+            self._charge(player, now_ms)
 
     def timed_out(self, player: int) -> None:
         self.timeouts[player] += 1
-        self.banks_ms[player] = 0
+        self._charge(player, self.deadline_ms)
+
+    def _charge(self, player: int, until_ms: int) -> None:
+        if until_ms > self.bank_time_ms:
+            self.banks_ms[player] = max(0, self.banks_ms[player] - (until_ms - self.bank_time_ms))
+        if self.thinking_ms and until_ms > self.began_ms:
+            self.thinking_ms[player] = max(0, self.thinking_ms[player] - (until_ms - self.began_ms))

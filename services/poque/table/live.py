@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from hashlib import sha256
 
+from poque.internal.v1.luck_pb2 import LuckQuestion
 from poque.internal.v1.showdown_pb2 import Showdown, Verdict
 from poque.internal.v1.table_pb2 import HandOrder, HandRecord, HandResult, Knockout, Occupant, Pack
 from poque.narration.event_buffer import EventBuffer
@@ -13,8 +15,10 @@ from poque.rules import actions
 from poque.rules.pots import knockouts
 from poque.rules.stock import Stock
 from poque.table.clocks import Clocks
-from poque.v1.table_pb2 import Action
-from poque.wire.hand import action_from_proto, action_to_proto, hand_from_order
+from poque.table.turns import Turns
+from poque.v1.table_pb2 import FAULT_KIND_ILLEGAL, Action, FaultKind
+from poque.wire.hand import action_from_proto, action_to_proto, fault_in, hand_from_order
+from poque.wire.luck import luck_question
 from poque.wire.showdown import descriptions_of, strengths_of
 
 
@@ -24,8 +28,12 @@ def _recorded(action: actions.Action) -> bytes:
     return HandRecord(actions=[action_to_proto(action)]).SerializeToString()
 
 
+def _lasting_id(occupant: Occupant) -> str:
+    return f"house/{occupant.strategy}" if occupant.crew else occupant.account_id
+
+
 class LiveHand:
-    def __init__(self, tournament_id: str, order: HandOrder, buffer: EventBuffer, turns: int) -> None:
+    def __init__(self, tournament_id: str, order: HandOrder, buffer: EventBuffer, turns: Turns) -> None:
         self.number = order.number
         self.hand = hand_from_order(order)
         self._stock = Stock(self.hand)
@@ -36,15 +44,19 @@ class LiveHand:
         self.crews = [occupant.crew for occupant in occupants]
         self.returns = [occupant.returns for occupant in occupants]
         seats = [occupant.seat for occupant in occupants]
-        self.views = HandViews(self.hand, order.number, self.entries, seats, order.game)
+        ids = [_lasting_id(occupant) for occupant in occupants]
+        self.views = HandViews(self.hand, order.number, self.entries, seats, order.game, ids)
         self.views.public.dead_button = order.dead_button
         self.clocks = Clocks(order)
         self.not_before_ms = order.not_before_ms
         self.ordered_ms = 0
         self.has_begun = False
-        # The table's count of turns, and the id of the open one.
-        self.turns = turns
-        self.turn_id = ""
+        # Set while the hand is over and waits for its luck to be measured.
+        self.luck_question: LuckQuestion | None = None
+        self._turns = turns
+        # The open turn's id, and whether it counts as refused.
+        self.turn_id, self._is_refused = "", False
+        self._turns_timed_out, self._turns_refused = [0] * len(occupants), [0] * len(occupants)
         self._buffer, self._narrator = buffer, Narrator(self.views, buffer)
         self._actions: list[actions.Action] = []
         self.record = HandRecord(tournament_id=tournament_id, table=buffer.table, order=order)
@@ -62,14 +74,27 @@ class LiveHand:
         self._narrator.tell_step()
         self._next_turn(now_ms)
 
-    def act(self, player: int, action: Action, now_ms: int) -> None:
-        meant = action_from_proto(action)
+    def act(self, player: int, action: Action, now_ms: int, *, held_up: bool) -> None:
+        meant, fault = action_from_proto(action), fault_in(action)
         self.hand.act(player, meant)
         self._stock.deal()
-        self.clocks.acted(player, now_ms)
+        self.clocks.acted(player, now_ms, held_up=held_up)
+        if fault:
+            self.count_refused(player, fault)
         self._actions.append(meant)
-        self._narrator.tell_step(turn_id=self.turn_id)
+        self._narrator.tell_step(turn_id=self.turn_id, refused=self._is_refused)
         self._next_turn(now_ms)
+
+    def count_refused(
+        self, player: int, kind: FaultKind.ValueType = FAULT_KIND_ILLEGAL, reason: str = ""
+    ) -> bool:
+        """False if the open turn counts already."""
+        if self._is_refused:
+            return False
+        self._is_refused = True
+        self._turns_refused[player] += 1
+        self.record.refused.add(position=len(self._actions), kind=kind, reason=reason)
+        return True
 
     def time_out(self, now_ms: int) -> None:
         assert self.hand.turn is not None
@@ -81,7 +106,10 @@ class LiveHand:
         clocks = self.clocks
         clocks.start(player, now_ms)
         self._narrator.tell_turn(
-            self.turn_id, bank_time_ms=now_ms + clocks.turn_ms, deadline_ms=clocks.deadline_ms
+            self.turn_id,
+            bank_time_ms=clocks.bank_time_ms,
+            deadline_ms=clocks.deadline_ms,
+            thinking_left_ms=clocks.thinking_left_ms(player),
         )
 
     def hear_returns(self, occupants: Iterable[Occupant]) -> None:
@@ -93,9 +121,10 @@ class LiveHand:
             if occupant.returns > self.returns[player]:
                 self.returns[player], self.clocks.timeouts[player] = occupant.returns, 0
             # A hand is ordered before the rest between hands, in which a player may choose to sit out.
-            if occupant.sitting_out and not self.has_begun:
-                self.clocks.timeouts[player] = ABSENT_AFTER_TIMEOUTS
-                recorded[entry].sitting_out = True
+            if not self.has_begun:
+                recorded[entry].sitting_out = occupant.sitting_out
+                if occupant.sitting_out:
+                    self.clocks.timeouts[player] = ABSENT_AFTER_TIMEOUTS
 
     def showdown(self) -> Showdown:
         return Showdown(
@@ -110,14 +139,27 @@ class LiveHand:
         descriptions = dict(zip(players, descriptions_of(verdict), strict=True))
         self._narrator.tell_step(descriptions=descriptions)
 
-    def finish(self, now_ms: int) -> HandResult:
+    def end(self) -> None:
+        """Completes the record, and puts the question of luck if there is any to measure."""
         self.record.MergeFromString(b"".join(map(_recorded, self._actions)))
         self.record.finishing_stacks.extend(self.hand.stacks)
+        order, packs = self.record.order, self.record.packs
+        if order.measure_luck:
+            # A pack's `luck` may be opened to prove a mishap, but no player ever learns its whole order.
+            seed = sha256(b"poque/1 samples\n" + packs[0].luck + packs[0].order).digest()
+            if (question := luck_question(self.hand, order.game, seed)).positions:
+                self.luck_question = question
+
+    def result(self, now_ms: int, luck: float) -> HandResult:
         return HandResult(
             number=self.number,
             stacks=self.hand.stacks,
             time_banks_ms=self.clocks.banks_ms,
             timeouts=self.clocks.timeouts,
+            thinking_ms=self.clocks.thinking_ms,
+            turns_timed_out=self._timeouts_that_count(),
+            turns_refused=self._turns_refused if self.record.refused else (),
+            luck=luck,
             returns=self.returns,
             acted=sorted(self.clocks.have_acted),
             actions=len(self.record.actions) - len(self.record.timed_out),
@@ -130,11 +172,19 @@ class LiveHand:
             ],
         )
 
+    def _timeouts_that_count(self) -> list[int]:
+        """To sit out is no fault."""
+        if not self.record.timed_out:
+            return []
+        sitting_out = {each.entry for each in self.record.order.seating.occupants if each.sitting_out}
+        counts = zip(self.entries, self._turns_timed_out, strict=True)
+        counted = [0 if entry in sitting_out else count for entry, count in counts]
+        return counted if any(counted) else []
+
     def _next_turn(self, now_ms: int) -> None:
         while (player := self.hand.turn) is not None:
-            self.turns += 1
-            self.turn_id = f"{self._buffer.table}.{self.turns}"
-            if not self.clocks.is_absent(player):
+            self.turn_id, self._is_refused = self._turns.open(), False
+            if not self.clocks.gives_no_time(player):
                 self.start_clock(player, now_ms)
                 return
             self._act_for(player)
@@ -145,6 +195,8 @@ class LiveHand:
         action = self.hand.options().on_timeout()
         self.hand.act(player, action)
         self._stock.deal()
+        self._turns.time_out()
+        self._turns_timed_out[player] += 1
         self.record.timed_out.append(len(self._actions))
         self._actions.append(action)
-        self._narrator.tell_step(turn_id=self.turn_id, timed_out=True)
+        self._narrator.tell_step(turn_id=self.turn_id, timed_out=True, refused=self._is_refused)

@@ -9,16 +9,23 @@ from poque.internal.v1.erasure_pb2 import Forget, Forgotten
 from poque.narration.event_buffer import EventBuffer
 from poque.runtime.journal.machine import Step, UnknownCommand
 from poque.runtime.redis.keys import HANDS_KEY
-from poque.table.effects import Effect, HandCounted, ShowdownWanted
+from poque.runtime.redis.writes import Write
+from poque.table.effects import Effect, HandCounted, LuckWanted, ShowdownWanted
 from poque.table.live import LiveHand
 from poque.table.packs import NextPack
+from poque.table.turns import Turns
 from poque.v1.event_pb2 import Event, SeatingChanged
 from poque.v1.table_pb2 import Sitter, TableView
 
 # Enough for everyone at the table, and for those who have just left it.
 _RECEIPTS = 12
 _FORGOTTEN = Forgotten(done=True).SerializeToString()
+_REPEAT = b"repeat"
 _place = attrgetter("entry", "seat", "stack", "bounty", "name", "sitting_out")
+
+
+def _archiving(live: LiveHand) -> Write:
+    return "RPUSH", HANDS_KEY, live.record.SerializeToString()
 
 
 class Table:
@@ -32,7 +39,7 @@ class Table:
         self._result = stored.result
         # Of the seating in the latest snapshot. The journal holds no older one.
         self._stored_version = stored.seating.version
-        self._turns = stored.turn_number
+        self._turns = Turns(int(number), stored)
         self._next = NextPack(stored.pack, self._buffer)
         # By entry, oldest first: the serialized PlayerAction.
         self._receipts = dict(zip(stored.receipt_entries, stored.receipts, strict=True))
@@ -52,27 +59,30 @@ class Table:
     def snapshot(self) -> bytes | None:
         if self.live:
             return None
-        return pb.TableSnapshot(
+        snapshot = pb.TableSnapshot(
             seating=self._seating,
             result=self._result,
             event_number=self._buffer.number,
-            turn_number=self._turns,
             pack=self._next.pack,
             receipt_entries=list(self._receipts),
             receipts=list(self._receipts.values()),
-        ).SerializeToString()
+        )
+        self._turns.store(snapshot)
+        return snapshot.SerializeToString()
 
     def apply(self, command: bytes, now_ms: int) -> Step[Effect]:
         message = pb.TableCommand.FromString(command)
         match kind := message.WhichOneof("kind"):
             case "act":
-                step = self._act(message.act, now_ms)
+                step = self._act(message.act, now_ms, held_up=message.held_up)
             case "play":
                 step = self._play(message.play, now_ms)
             case "shuffled":
                 step = self._shuffled(message.shuffled, now_ms)
             case "judged":
                 step = self._judged(message.judged, now_ms)
+            case "measured":
+                step = self._measured(message.measured, now_ms)
             case "seat":
                 step = self._seat(message.seat)
             case "forget":
@@ -95,9 +105,17 @@ class Table:
         if not self._reseat(seating):
             return Step(changed=False)
         if seating.closed:
-            self._turns, self.live = self.live.turns if self.live else self._turns, None
-            return Step(late_reply=b"")
+            return self._close()
         return Step(effects=() if self.live else self._effects())
+
+    def _close(self) -> Step[Effect]:
+        live, self.live = self.live, None
+        if live and live.luck_question:
+            # Its players have seen it end, so it keeps its history. Without its luck it has no result.
+            return Step(writes=(_archiving(live),), late_reply=b"")
+        if live and live.turn_id:
+            self._turns.abandon()
+        return Step(late_reply=b"")
 
     def _forget(self, wanted: Forget) -> Step[Effect]:
         """Drops the journal, with its old names, once no hand that has them can come or is in play."""
@@ -149,16 +167,25 @@ class Table:
             live.begin(now_ms)
         return Step(None, effects=self._effects())
 
-    def _act(self, sent: pb.PlayerAction, now_ms: int) -> Step[Effect]:
+    def _act(self, sent: pb.PlayerAction, now_ms: int, *, held_up: bool) -> Step[Effect]:
         live, action = self.live, sent.action
         if live is None or (player := live.hand.turn) is None or action.turn_id != live.turn_id:
             if sent.SerializeToString() in self._receipts.values():
-                return Step(changed=False)
-            message = "That turn is not open: it was answered, or it timed out. Wait for your next turn."
-            raise Refusal(Code.FAILED_PRECONDITION, "TURN_NOT_OPEN", message)
+                return Step(_REPEAT, changed=False)
+            raise self._turns.not_open(action.turn_id, is_seated=not self.dormant)
         if sent.account_id != live.accounts[player]:
             raise Refusal(Code.PERMISSION_DENIED, "NOT_YOUR_TURN", "That turn is another player's.")
-        live.act(player, action, now_ms)
+        if live.clocks.is_too_late(now_ms) and not held_up:
+            step = self._time_up(now_ms)
+            step.refusal = self._turns.not_open(action.turn_id, is_seated=True)
+            return step
+        try:
+            live.act(player, action, now_ms, held_up=held_up)
+        except Refusal as refusal:
+            # Only a turn's first is stored, so a flood of them writes nothing.
+            if live.count_refused(player, reason=refusal.reason):
+                return Step(refusal=refusal)
+            raise
         receipts = self._receipts
         receipts.pop(live.entries[player], None)
         receipts[live.entries[player]] = sent.SerializeToString()
@@ -193,6 +220,12 @@ class Table:
         live.settle(judged.verdict)
         return self._carry_on(live, now_ms)
 
+    def _measured(self, measured: pb.Measured, now_ms: int) -> Step[Effect]:
+        live = self.live
+        if live is None or live.number != measured.hand or not live.luck_question:
+            return Step(changed=False)
+        return self._finish(live, now_ms, measured.luck.chips)
+
     def _time_up(self, now_ms: int) -> Step[Effect]:
         live, deadline_ms = self.live, self.deadline_ms
         if live is None or deadline_ms is None or now_ms < deadline_ms:
@@ -218,14 +251,20 @@ class Table:
             return Step()
         if live.hand.awaits != "nothing":
             return Step(effects=self._effects())
-        self.live, self._turns, self._result = None, live.turns, live.finish(now_ms)
-        self._stored_version = self._seating.version
-        stacks = dict(zip(live.entries, self._result.stacks, strict=True))
+        live.end()
+        stacks = dict(zip(live.entries, live.hand.stacks, strict=True))
         for occupant in self._seating.occupants:
             occupant.stack = stacks.get(occupant.entry, occupant.stack)
+        return Step(effects=self._effects()) if live.luck_question else self._finish(live, now_ms)
+
+    def _finish(self, live: LiveHand, now_ms: int, luck: float = 0.0) -> Step[Effect]:
+        self.live, self._result = None, live.result(now_ms, luck)
+        self._stored_version = self._seating.version
         return Step(
-            writes=(("RPUSH", HANDS_KEY, live.record.SerializeToString()),),
-            effects=(HandCounted(self._result.actions, len(live.record.timed_out)),),
+            writes=(_archiving(live),),
+            effects=(
+                HandCounted(self._result.actions, len(live.record.timed_out), len(live.record.refused)),
+            ),
             late_reply=self._result.SerializeToString(),
             compact=True,
         )
@@ -238,6 +277,8 @@ class Table:
             return (self._next.wanted(self.tournament_id),)
         if self.live and self.live.hand.awaits == "showdown":
             return (ShowdownWanted(self.live.number, self.live.showdown()),)
+        if self.live and self.live.luck_question:
+            return (LuckWanted(self.live.number, self.live.luck_question),)
         return ()
 
     def _describe(self, describe: pb.Describe) -> Step[Effect]:
@@ -261,10 +302,10 @@ class Table:
             commitment=pack.commitment.hex(),
             cuts=pack.cuts,
         )
-        if (live := self.live) and live.has_begun:
+        if (live := self.live) and live.has_begun and not live.luck_question:
             view.hand.CopyFrom(live.views.public)
             if live.turn_id:
-                view.bank_time.FromMilliseconds(live.clocks.began_ms + live.clocks.turn_ms)
+                view.bank_time.FromMilliseconds(live.clocks.bank_time_ms)
             if entry in live.entries:
                 view.cards.extend(live.views.cards_of(live.entries.index(entry)))
         return view

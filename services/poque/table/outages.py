@@ -1,16 +1,29 @@
 """Tournament rule 3.5: no turn times out because a part of the platform was down."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import Enum, auto
 
-from poque.runtime.cluster.presence import LAPSE_MS, Member
+from poque.runtime.cluster.presence import BEAT_MS, LAPSE_MS, Member
 from poque.table.clocks import Clocks
+
+# Two heartbeats missed. A process that was killed is not back in less.
+SILENCE_MS = 3 * BEAT_MS
 
 
 class Ruling(Enum):
     TIME_IS_UP = auto()
     START_AGAIN = auto()
     WAIT = auto()
+
+
+def last_away_ms(group: Collection[Member], now_ms: int) -> int:
+    """The latest time at which, by a reading just made, a player may have lacked a member of the group.
+
+    An answer cannot wait for a ruling, so a member counts as away well before it is taken for dead.
+    """
+    arrivals = [member.since_ms for member in group if member.alive]
+    silences = [member.beat_ms + LAPSE_MS for member in group if now_ms - member.beat_ms > SILENCE_MS]
+    return min(now_ms, max([min(arrivals, default=now_ms), *silences]))
 
 
 def ruling(clocks: Clocks, needed: Iterable[Iterable[Member]], cut_ms: int = 0) -> Ruling:

@@ -38,4 +38,4 @@ async def watch_for_stalls(tables: Mapping[str, JournaledMachine[Table]], proble
 def _awaited(table: Table) -> str:
     if table.live is None or table.deadline_ms is not None:
         return "a service that the turn needs"
-    return "the evaluator" if table.live.hand.awaits == "showdown" else "the dealer"
+    return "the dealer" if table.live.hand.awaits == "cards" else "the evaluator"

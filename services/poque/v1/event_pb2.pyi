@@ -51,8 +51,9 @@ Global___Gap: _TypeAlias = Gap  # noqa: Y015
 class Event(_message.Message):
     """Something that a stream tells. Skip kinds that you do not know: more may be added.
 
-    To show a table, keep its TableView. Replace it on `table_state` and its hand on `hand_state`, and copy
-    the fields of `acted`, `turn_began`, `cards_received` and `seating_changed`. The other kinds tell the story.
+    To show a table, keep its TableView: in a league, one for each `table`. Replace it on `table_state` and its
+    hand on `hand_state`, and copy the fields of `acted`, `turn_began`, `cards_received` and `seating_changed`. The
+    other kinds tell the story.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -221,7 +222,7 @@ Global___Event: _TypeAlias = Event  # noqa: Y015
 
 @_typing.final
 class Welcome(_message.Message):
-    """The state of the tournament as a stream opens. A `table_state` for each of its tables follows."""
+    """The state of the tournament as a stream opens. A `table_state` for each of its tables follows, with any open turn."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -508,7 +509,7 @@ class TurnBegan(_message.Message):
     """Whose turn it is."""
     @_builtins.property
     def deadline(self) -> _timestamp_pb2.Timestamp:
-        """When it runs out, time bank included."""
+        """When it runs out, time bank included. An answer has 250 ms of grace after it."""
 
     @_builtins.property
     def bank_time(self) -> _timestamp_pb2.Timestamp:

@@ -25,7 +25,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Join(_message.Message):
-    """Opens a player's stream. It also brings back a player who was absent, unless they chose to sit out."""
+    """Opens a player's stream. It also brings back a player who was absent, in all their matches, unless they chose to sit out."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

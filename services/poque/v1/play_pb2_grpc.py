@@ -31,6 +31,9 @@ class PlayServiceStub:
     A stream opens with the full state, or resumes from a cursor with no event lost or repeated. It follows its
     entries from table to table and ends with OK when the tournament does. A quiet stream gets a message with no
     events every 5 seconds. On UNAVAILABLE, or the reason READER_STALLED, open it again with the last cursor.
+
+    In a league an entry sits at a table for each of its matches, and may have a turn open at every one. One stream
+    tells them all, each event with its `table`. Answer them in any order: each match has its own clock.
     """
 
     def __init__(self, channel):
@@ -77,6 +80,9 @@ class PlayServiceServicer:
     A stream opens with the full state, or resumes from a cursor with no event lost or repeated. It follows its
     entries from table to table and ends with OK when the tournament does. A quiet stream gets a message with no
     events every 5 seconds. On UNAVAILABLE, or the reason READER_STALLED, open it again with the last cursor.
+
+    In a league an entry sits at a table for each of its matches, and may have a turn open at every one. One stream
+    tells them all, each event with its `table`. Answer them in any order: each match has its own clock.
     """
 
     def Play(self, request_iterator, context):
@@ -96,14 +102,15 @@ class PlayServiceServicer:
 
     def Act(self, request, context):
         """Answers a turn, and returns once the action is safely stored. An illegal action is refused with its reason
-        and leaves the turn open.
+        and leaves the turn open, which then counts as refused. An answer to a turn that was answered, timed out or never
+        opened is refused with TURN_NOT_OPEN, and counts as nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def CutPack(self, request, context):
-        """Cuts the next pack of the caller's table. A player cuts a pack once, and no one waits for him.
+        """Cuts the next pack of a table where the caller sits. A player cuts a pack once, and no one waits for them.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -172,6 +179,9 @@ class PlayService:
     A stream opens with the full state, or resumes from a cursor with no event lost or repeated. It follows its
     entries from table to table and ends with OK when the tournament does. A quiet stream gets a message with no
     events every 5 seconds. On UNAVAILABLE, or the reason READER_STALLED, open it again with the last cursor.
+
+    In a league an entry sits at a table for each of its matches, and may have a turn open at every one. One stream
+    tells them all, each event with its `table`. Answer them in any order: each match has its own clock.
     """
 
     @staticmethod

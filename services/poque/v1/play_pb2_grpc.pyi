@@ -32,6 +32,9 @@ class PlayServiceStub:
     A stream opens with the full state, or resumes from a cursor with no event lost or repeated. It follows its
     entries from table to table and ends with OK when the tournament does. A quiet stream gets a message with no
     events every 5 seconds. On UNAVAILABLE, or the reason READER_STALLED, open it again with the last cursor.
+
+    In a league an entry sits at a table for each of its matches, and may have a turn open at every one. One stream
+    tells them all, each event with its `table`. Answer them in any order: each match has its own clock.
     """
 
     @_typing.overload
@@ -46,10 +49,11 @@ class PlayServiceStub:
     """The events of Play for a client that answers its turns with Act. It replaces and is replaced in the same way."""
     Act: _grpc.UnaryUnaryMultiCallable[_play_pb2.ActRequest, _play_pb2.ActResponse]
     """Answers a turn, and returns once the action is safely stored. An illegal action is refused with its reason
-    and leaves the turn open.
+    and leaves the turn open, which then counts as refused. An answer to a turn that was answered, timed out or never
+    opened is refused with TURN_NOT_OPEN, and counts as nothing.
     """
     CutPack: _grpc.UnaryUnaryMultiCallable[_play_pb2.CutPackRequest, _play_pb2.CutPackResponse]
-    """Cuts the next pack of the caller's table. A player cuts a pack once, and no one waits for him."""
+    """Cuts the next pack of a table where the caller sits. A player cuts a pack once, and no one waits for them."""
     Watch: _grpc.UnaryStreamMultiCallable[_play_pb2.WatchRequest, _play_pb2.WatchResponse]
     """Tells the public events of a tournament and of chosen tables."""
     FollowAccount: _grpc.UnaryStreamMultiCallable[_play_pb2.FollowAccountRequest, _play_pb2.FollowAccountResponse]
@@ -65,6 +69,9 @@ class PlayServiceAsyncStub(PlayServiceStub):
     A stream opens with the full state, or resumes from a cursor with no event lost or repeated. It follows its
     entries from table to table and ends with OK when the tournament does. A quiet stream gets a message with no
     events every 5 seconds. On UNAVAILABLE, or the reason READER_STALLED, open it again with the last cursor.
+
+    In a league an entry sits at a table for each of its matches, and may have a turn open at every one. One stream
+    tells them all, each event with its `table`. Answer them in any order: each match has its own clock.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -76,10 +83,11 @@ class PlayServiceAsyncStub(PlayServiceStub):
     """The events of Play for a client that answers its turns with Act. It replaces and is replaced in the same way."""
     Act: _aio.UnaryUnaryMultiCallable[_play_pb2.ActRequest, _play_pb2.ActResponse]  # type: ignore[assignment]
     """Answers a turn, and returns once the action is safely stored. An illegal action is refused with its reason
-    and leaves the turn open.
+    and leaves the turn open, which then counts as refused. An answer to a turn that was answered, timed out or never
+    opened is refused with TURN_NOT_OPEN, and counts as nothing.
     """
     CutPack: _aio.UnaryUnaryMultiCallable[_play_pb2.CutPackRequest, _play_pb2.CutPackResponse]  # type: ignore[assignment]
-    """Cuts the next pack of the caller's table. A player cuts a pack once, and no one waits for him."""
+    """Cuts the next pack of a table where the caller sits. A player cuts a pack once, and no one waits for them."""
     Watch: _aio.UnaryStreamMultiCallable[_play_pb2.WatchRequest, _play_pb2.WatchResponse]  # type: ignore[assignment]
     """Tells the public events of a tournament and of chosen tables."""
     FollowAccount: _aio.UnaryStreamMultiCallable[_play_pb2.FollowAccountRequest, _play_pb2.FollowAccountResponse]  # type: ignore[assignment]
@@ -94,6 +102,9 @@ class PlayServiceServicer(metaclass=_abc_1.ABCMeta):
     A stream opens with the full state, or resumes from a cursor with no event lost or repeated. It follows its
     entries from table to table and ends with OK when the tournament does. A quiet stream gets a message with no
     events every 5 seconds. On UNAVAILABLE, or the reason READER_STALLED, open it again with the last cursor.
+
+    In a league an entry sits at a table for each of its matches, and may have a turn open at every one. One stream
+    tells them all, each event with its `table`. Answer them in any order: each match has its own clock.
     """
 
     @_abc_1.abstractmethod
@@ -121,7 +132,8 @@ class PlayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_play_pb2.ActResponse, _abc.Awaitable[_play_pb2.ActResponse]]:
         """Answers a turn, and returns once the action is safely stored. An illegal action is refused with its reason
-        and leaves the turn open.
+        and leaves the turn open, which then counts as refused. An answer to a turn that was answered, timed out or never
+        opened is refused with TURN_NOT_OPEN, and counts as nothing.
         """
 
     @_abc_1.abstractmethod
@@ -130,7 +142,7 @@ class PlayServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _play_pb2.CutPackRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_play_pb2.CutPackResponse, _abc.Awaitable[_play_pb2.CutPackResponse]]:
-        """Cuts the next pack of the caller's table. A player cuts a pack once, and no one waits for him."""
+        """Cuts the next pack of a table where the caller sits. A player cuts a pack once, and no one waits for them."""
 
     @_abc_1.abstractmethod
     def Watch(

@@ -292,7 +292,9 @@ class HandView(_message.Message):
 
     @_builtins.property
     def deadline(self) -> _timestamp_pb2.Timestamp:
-        """When that turn runs out, time bank included."""
+        """When that turn runs out, time bank included. An answer that reaches the table up to 250 ms after it is still
+        played, and empties the bank. A later one is refused with TURN_NOT_OPEN, unless the platform held it up.
+        """
 
     @_builtins.property
     def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -621,7 +623,9 @@ class Turn(_message.Message):
 
     @_builtins.property
     def thinking_left(self) -> _duration_pb2.Duration:
-        """In a league, what was left of your thinking time for this match as the turn began. Otherwise unset."""
+        """In a league, what was left of your thinking time for this match as the turn began. Otherwise unset.
+        The turn's whole length is taken from it, and the deadline never lies beyond it.
+        """
 
     def __init__(
         self,

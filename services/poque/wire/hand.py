@@ -53,6 +53,16 @@ def action_from_proto(message: api.Action) -> Action:
     return Action(action.kind, raise_to, tuple(map(_card, discards)))
 
 
+def fault_in(message: api.Action) -> api.FaultKind.ValueType:
+    """What the action stands in for, if anything. A kind from a later release counts as an error."""
+    fault = message.stands_in_for
+    if fault == api.FAULT_KIND_TIMEOUT:
+        raise _bad_action(
+            "`stands_in_for` is an error or an illegal answer. Only the table says who timed out."
+        )
+    return fault if fault in (api.FAULT_KIND_UNSPECIFIED, api.FAULT_KIND_ILLEGAL) else api.FAULT_KIND_ERROR
+
+
 def action_to_proto(action: Action) -> api.Action:
     discards = [NAMES[card] for card in action.cards]
     return api.Action(kind=KINDS[action.kind], raise_to=action.to, discards=discards)

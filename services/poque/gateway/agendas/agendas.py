@@ -188,12 +188,13 @@ class Agendas:
     def _mind_turns(self, agenda: _Agenda, engagement: Engagement) -> None:
         tournament_id, entry = engagement.tournament_id, engagement.entry
         watch = self._watches.get(tournament_id)
-        if entry.table and tournament_id in agenda.engagements and any(agenda.streams.values()):
+        tables = [entry.table] if entry.table else entry.tables
+        if tables and tournament_id in agenda.engagements and any(agenda.streams.values()):
             if watch is None:
                 watch = self._watches[tournament_id] = TurnWatch(
                     self._backends, tournament_id, self._tell_turn
                 )
-            watch.add(entry.number, entry.account_id, entry.table)
+            watch.add(entry.number, entry.account_id, tables)
         elif watch:
             watch.remove(entry.number)
             if not watch.seats:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from poque.errors import Refusal
@@ -15,9 +15,10 @@ from poque.v1.event_pb2 import Event
 from poque.wire.event_batch import EventBatch
 
 
-class _Seat(NamedTuple):
+class _Seats(NamedTuple):
     account_id: str
-    table: int
+    # One, or in a league one for each match.
+    tables: frozenset[int]
 
 
 class _Turn(NamedTuple):
@@ -33,7 +34,7 @@ class TurnWatch:
     ) -> None:
         self._backends, self._tournament_id, self._tell = backends, tournament_id, tell
         # By entry.
-        self.seats: dict[int, _Seat] = {}
+        self.seats: dict[int, _Seats] = {}
         # By table: its open turn if that is one of theirs, and the version of the table that said so.
         self._turns: dict[int, _Turn] = {}
         self._versions: dict[int, int] = {}
@@ -42,10 +43,11 @@ class TurnWatch:
         self.is_current = asyncio.Event()
         self._task = asyncio.create_task(self._run())
 
-    def add(self, entry: int, account_id: str, table: int) -> None:
-        if self.seats.get(entry) != (account_id, table):
-            self.seats[entry] = _Seat(account_id, table)
-            self._unasked.add(table)
+    def add(self, entry: int, account_id: str, tables: Iterable[int]) -> None:
+        known, seats = self.seats.get(entry), _Seats(account_id, frozenset(tables))
+        self.seats[entry] = seats
+        if new := seats.tables - known.tables if known and known.account_id == account_id else seats.tables:
+            self._unasked |= new
             self.is_current.clear()
             self._work.set()
 
@@ -70,7 +72,7 @@ class TurnWatch:
             reader.ended.add_done_callback(lambda _: self._work.set())
             try:
                 (await feeds.join(self._tournament_id, reader)).taps[reader] = self._hear
-                self._unasked |= {seat.table for seat in self.seats.values()} | self._turns.keys()
+                self._unasked.update(self._turns, *(seats.tables for seats in self.seats.values()))
                 while not reader.ended.done():
                     self._work.clear()
                     await self._ask_tables()
@@ -85,8 +87,9 @@ class TurnWatch:
     async def _ask_tables(self) -> None:
         tables, self._unasked = list(self._unasked), set()
         entries: defaultdict[int, list[int]] = defaultdict(list)
-        for entry, seat in self.seats.items():
-            entries[seat.table].append(entry)
+        for entry, seats in self.seats.items():
+            for table in seats.tables:
+                entries[table].append(entry)
         asked = (self._backends.describe(self._tournament_id, table, entries[table]) for table in tables)
         for table, (version, events) in zip(tables, await asyncio.gather(*asked), strict=True):
             if version >= self._versions.get(table, 0):

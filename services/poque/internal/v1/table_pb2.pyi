@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from poque.internal.v1 import dealer_pb2 as _dealer_pb2
 from poque.internal.v1 import erasure_pb2 as _erasure_pb2
+from poque.internal.v1 import luck_pb2 as _luck_pb2
 from poque.internal.v1 import showdown_pb2 as _showdown_pb2
 from poque.v1 import event_pb2 as _event_pb2
 from poque.v1 import game_pb2 as _game_pb2
@@ -38,12 +39,16 @@ class TableCommand(_message.Message):
     DESCRIBE_FIELD_NUMBER: _builtins.int
     SHUFFLED_FIELD_NUMBER: _builtins.int
     JUDGED_FIELD_NUMBER: _builtins.int
+    MEASURED_FIELD_NUMBER: _builtins.int
     TIME_UP_FIELD_NUMBER: _builtins.int
     RESUME_FIELD_NUMBER: _builtins.int
+    HELD_UP_FIELD_NUMBER: _builtins.int
     time_up: _builtins.bool
     """From the table service itself: the deadline has come."""
     resume: _builtins.bool
     """From the table service itself: the open turn starts again in full, and effects are run again."""
+    held_up: _builtins.bool
+    """Added by the table service, and read in an `act`: a part of the platform was away or stalled in the open turn."""
     @_builtins.property
     def seat(self) -> Global___Seating:
         """From the tournament. A version no higher than the table's is ignored. The reply is empty."""
@@ -58,7 +63,7 @@ class TableCommand(_message.Message):
 
     @_builtins.property
     def act(self) -> Global___PlayerAction:
-        """From the gateway. The reply is empty."""
+        """From the gateway. The reply is empty, unless the action is a repeat and played no turn."""
 
     @_builtins.property
     def cut(self) -> Global___PlayerCut:
@@ -76,6 +81,10 @@ class TableCommand(_message.Message):
     def judged(self) -> Global___Judged:
         """From the table service itself: the evaluator's answer."""
 
+    @_builtins.property
+    def measured(self) -> Global___Measured:
+        """From the table service itself: the evaluator's measure of a finished hand's luck."""
+
     def __init__(
         self,
         *,
@@ -87,14 +96,16 @@ class TableCommand(_message.Message):
         describe: Global___Describe | None = ...,
         shuffled: _dealer_pb2.Shuffled | None = ...,
         judged: Global___Judged | None = ...,
+        measured: Global___Measured | None = ...,
         time_up: _builtins.bool = ...,
         resume: _builtins.bool = ...,
+        held_up: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "cut", b"cut", "describe", b"describe", "forget", b"forget", "judged", b"judged", "kind", b"kind", "play", b"play", "resume", b"resume", "seat", b"seat", "shuffled", b"shuffled", "time_up", b"time_up"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "cut", b"cut", "describe", b"describe", "forget", b"forget", "judged", b"judged", "kind", b"kind", "measured", b"measured", "play", b"play", "resume", b"resume", "seat", b"seat", "shuffled", b"shuffled", "time_up", b"time_up"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "cut", b"cut", "describe", b"describe", "forget", b"forget", "judged", b"judged", "kind", b"kind", "play", b"play", "resume", b"resume", "seat", b"seat", "shuffled", b"shuffled", "time_up", b"time_up"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "cut", b"cut", "describe", b"describe", "forget", b"forget", "held_up", b"held_up", "judged", b"judged", "kind", b"kind", "measured", b"measured", "play", b"play", "resume", b"resume", "seat", b"seat", "shuffled", b"shuffled", "time_up", b"time_up"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["seat", "play", "forget", "act", "cut", "describe", "shuffled", "judged", "time_up", "resume"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["seat", "play", "forget", "act", "cut", "describe", "shuffled", "judged", "measured", "time_up", "resume"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -543,6 +554,31 @@ class Judged(_message.Message):
 Global___Judged: _TypeAlias = Judged  # noqa: Y015
 
 @_typing.final
+class Measured(_message.Message):
+    """The luck of one hand."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HAND_FIELD_NUMBER: _builtins.int
+    LUCK_FIELD_NUMBER: _builtins.int
+    hand: _builtins.int
+    @_builtins.property
+    def luck(self) -> _luck_pb2.LuckAnswer: ...
+    def __init__(
+        self,
+        *,
+        hand: _builtins.int = ...,
+        luck: _luck_pb2.LuckAnswer | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["luck", b"luck"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "luck", b"luck"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Measured: _TypeAlias = Measured  # noqa: Y015
+
+@_typing.final
 class TableSnapshot(_message.Message):
     """A table between hands, as it is stored."""
 
@@ -555,8 +591,14 @@ class TableSnapshot(_message.Message):
     PACK_FIELD_NUMBER: _builtins.int
     RECEIPT_ENTRIES_FIELD_NUMBER: _builtins.int
     RECEIPTS_FIELD_NUMBER: _builtins.int
+    TURNS_TIMED_OUT_FIELD_NUMBER: _builtins.int
+    TURNS_FORGOTTEN_FIELD_NUMBER: _builtins.int
     event_number: _builtins.int
     turn_number: _builtins.int
+    turns_timed_out: _builtins.bytes
+    """A big-endian number with a bit for each recent turn, set if it timed out. The lowest is the latest turn's."""
+    turns_forgotten: _builtins.int
+    """How the turns up to this one ended is not known. Absent, that is all of them."""
     @_builtins.property
     def seating(self) -> Global___Seating: ...
     @_builtins.property
@@ -583,12 +625,16 @@ class TableSnapshot(_message.Message):
         pack: Global___Pack | None = ...,
         receipt_entries: _abc.Iterable[_builtins.int] | None = ...,
         receipts: _abc.Iterable[_builtins.bytes] | None = ...,
+        turns_timed_out: _builtins.bytes = ...,
+        turns_forgotten: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["pack", b"pack", "result", b"result", "seating", b"seating"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_turns_forgotten", b"_turns_forgotten", "pack", b"pack", "result", b"result", "seating", b"seating", "turns_forgotten", b"turns_forgotten"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_number", b"event_number", "pack", b"pack", "receipt_entries", b"receipt_entries", "receipts", b"receipts", "result", b"result", "seating", b"seating", "turn_number", b"turn_number"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_turns_forgotten", b"_turns_forgotten", "event_number", b"event_number", "pack", b"pack", "receipt_entries", b"receipt_entries", "receipts", b"receipts", "result", b"result", "seating", b"seating", "turn_number", b"turn_number", "turns_forgotten", b"turns_forgotten", "turns_timed_out", b"turns_timed_out"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__turns_forgotten: _TypeAlias = _typing.Literal["turns_forgotten"]  # noqa: Y015
+    _WhichOneofArgType__turns_forgotten: _TypeAlias = _typing.Literal["_turns_forgotten", b"_turns_forgotten"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__turns_forgotten) -> _WhichOneofReturnType__turns_forgotten | None: ...
 
 Global___TableSnapshot: _TypeAlias = TableSnapshot  # noqa: Y015
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
+from poque.errors import Refusal
 from poque.runtime.redis.writes import Write
 from poque.wire.event_batch import EventBatch
 
@@ -34,11 +35,13 @@ class Step(Generic[Effect]):
     late_reply: bytes | None = None
     # Replaces the journal with a snapshot now, without waiting for it to grow.
     compact: bool = False
+    # In place of the reply: the request is refused, and the machine has taken note of that.
+    refusal: Refusal | None = None
 
 
 class Machine(Protocol[Effect]):
     def apply(self, command: bytes, now_ms: int) -> Step[Effect]:
-        """The same state, command and time must give the same step. A Refusal must change nothing."""
+        """The same state, command and time must give the same step. One that raises must change nothing."""
 
     def snapshot(self) -> bytes | None:
         """The whole state, or None if for now only the journal can tell it."""

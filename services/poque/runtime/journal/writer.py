@@ -140,7 +140,9 @@ class Writer(ABC, Generic[M, E]):
         if step.changed:
             journaled.record(command, now, compact=step.compact)
         self._stage(journaled, step)
-        if deliver and step.reply is not None:
+        if deliver and step.refusal:
+            self._pending.answers.append((deliver, Answer(call_id, error=error_to_proto(step.refusal))))
+        elif deliver and step.reply is not None:
             self._pending.answers.append((deliver, Answer(call_id, step.reply, journaled.version)))
         elif deliver:
             journaled.waiting.append((call_id, deliver))

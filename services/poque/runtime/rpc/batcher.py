@@ -16,7 +16,6 @@ from poque.wire.status import refusal_of
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_MOST_ITEMS = 500
 _ANSWER_S = 3
 
 
@@ -30,9 +29,11 @@ class Batcher(Generic[Item, Result]):
         method: str,
         request_of: Callable[[Sequence[Item]], Message],
         results_of: Callable[[bytes], Sequence[Result]],
+        most_items: int = 500,
     ) -> None:
         self._peers, self._role, self._method = peers, role, method
         self._request_of, self._results_of = request_of, results_of
+        self._most_items = most_items
         self._queue: SendQueue[tuple[Item, Callable[[Result], None]]] = SendQueue()
         # By address. A message on an open stream costs a third of what a call does.
         self._streams: dict[str, Any] = {}
@@ -43,8 +44,8 @@ class Batcher(Generic[Item, Result]):
     async def run(self) -> None:
         while True:
             queued = await self._queue.take()
-            for first in range(0, len(queued), _MOST_ITEMS):
-                batch = queued[first : first + _MOST_ITEMS]
+            for first in range(0, len(queued), self._most_items):
+                batch = queued[first : first + self._most_items]
                 response = await self._response(self._request_of([item for item, _ in batch]))
                 for (_, answered), result in zip(batch, self._results_of(response), strict=True):
                     answered(result)
