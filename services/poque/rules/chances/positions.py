@@ -67,6 +67,12 @@ class _Walk:
         self.weights: defaultdict[Position, int] = defaultdict(int)
         self._hand = hand
         self._staked, self._dead = [0, 0], 0
+        antes = zip(hand.forced.antes, hand.starting_stacks, strict=True)
+        dead = hand.forced.antes_are_dead
+        self._coming_in = min(
+            min(hand.forced.price, stack - ante) if dead else min(hand.forced.price + ante, stack)
+            for ante, stack in antes
+        )
         self._begin_deal(needs_openers=False)
 
     def _begin_deal(self, *, needs_openers: bool) -> None:
@@ -102,7 +108,8 @@ class _Walk:
 
     @property
     def _matched_pot(self) -> int:
-        return 2 * min(self._staked) + self._dead
+        """The blinds count as matched. Where only one posts, the first deal would else be for nothing."""
+        return 2 * max(min(self._staked), self._coming_in) + self._dead
 
     def _position(self, first: int) -> Position:
         held, draws = self._held, self._draws
