@@ -96,6 +96,22 @@ async def test_each_fault_costs_its_own_turn_and_no_other(site):
         assert dict(await answers(call, 7)) == expected
 
 
+async def test_a_seat_holds_a_turn_at_each_match_and_says_what_a_default_stands_in_for(site):
+    expected = {
+        "hangs.1": None,
+        "raises.1": pb.FAULT_KIND_ERROR,
+        "cheats.1": pb.FAULT_KIND_ILLEGAL,
+        "steady.1": pb.FAULT_KIND_UNSPECIFIED,
+    }
+    turns = [turn_event(id, 1) for id in expected]
+    for table, event in enumerate(turns, 1):
+        event.table, event.turn.thinking_left.seconds = table, 3600
+    async with crew_of({"moody": [1]}, turn_ms=3_600_000) as (call, _):
+        await call.send(*turns)
+        told = {action.turn_id: action.stands_in_for for action in await call.actions(3)}
+    assert {id: told.get(id) for id in expected} == expected
+
+
 async def test_a_seat_that_crashes_twice_running_is_rested_and_the_others_are_not(site):
     async with crew_of({"moody": [1, 2]}, turn_ms=120_000) as (call, _):
         for id, entry, kind in [

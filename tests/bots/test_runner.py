@@ -60,8 +60,13 @@ async def test_a_faulty_or_unknown_strategy_is_counted_and_costs_only_its_own_se
         {"raises": [1], "cheats": [2], "nobody": [3], "caller": [4]}, strategies=strategies
     ) as (call, _):
         await call.send(*(turn_event(str(entry), entry) for entry in (1, 2, 3, 4)))
-        answers = {action.turn_id: action.kind for action in await call.actions(4)}
-    assert answers == {**dict.fromkeys("123", pb.ACTION_KIND_FOLD), "4": pb.ACTION_KIND_CALL}
+        answers = {action.turn_id: (action.kind, action.stands_in_for) for action in await call.actions(4)}
+    assert answers == {
+        "1": (pb.ACTION_KIND_FOLD, pb.FAULT_KIND_ERROR),
+        "2": (pb.ACTION_KIND_FOLD, pb.FAULT_KIND_ILLEGAL),
+        "3": (pb.ACTION_KIND_FOLD, pb.FAULT_KIND_ERROR),
+        "4": (pb.ACTION_KIND_CALL, pb.FAULT_KIND_UNSPECIFIED),
+    }
     assert [faults(*kind) for kind in kinds] == [count + 1 for count in before]
 
 
@@ -74,6 +79,17 @@ async def test_at_human_pace_a_bot_takes_a_moment_well_inside_its_turn(monkeypat
         await call.actions()
         monkeypatch.undo()
     assert len(moments) == 1 and least_s <= moments[0] <= most_s
+
+
+async def test_in_a_league_a_bot_answers_at_every_match_and_spends_no_thinking_time_on_a_moment(monkeypatch):
+    turns = [turn_event(f"{table}.1") for table in range(1, 100)]
+    for event in turns:
+        event.turn.thinking_left.seconds = 60
+    monkeypatch.setattr("poque.bots.seats._MOMENT_S", None)
+    async with crew_of({"caller": [2]}, human_pace=True) as (call, _):
+        assert call.join.abilities.leagues
+        await call.send(*turns)
+        assert [action.turn_id for action in await call.actions(99)] == [event.turn.id for event in turns]
 
 
 async def test_a_crew_brings_back_a_bot_that_was_found_absent():

@@ -13,7 +13,8 @@ from tests.client.turns import turn_message
 
 
 def turn_event(id, entry=2, **fields):
-    return Event(table=int(id.partition(".")[0]), to_entry=entry, turn=turn_message(id, **fields))
+    table = id.partition(".")[0]
+    return Event(table=int(table) if table.isdigit() else 1, to_entry=entry, turn=turn_message(id, **fields))
 
 
 class Call:

@@ -14,8 +14,9 @@ from weakref import WeakKeyDictionary
 
 from poque.bots.plugin_host import HEADER, LOADING_S
 from poque.bots.reports import report_fault
-from poque.bots.seats import Seats
+from poque.bots.seats import Seats, is_of_league
 from poque.client import Action, Turn
+from poque.v1.table_pb2 import FAULT_KIND_ERROR, FAULT_KIND_ILLEGAL, FAULT_KIND_UNSPECIFIED, FaultKind
 
 MOST_PROCESSES = 8
 # When every process has been on one turn for this long, another is started for the seats that wait.
@@ -46,14 +47,15 @@ class _Question:
     entry: int
     turn: Turn
     record: _Record
+    asked_at: float
     timer: asyncio.TimerHandle = field(init=False)
 
-    def answer(self, action: Action) -> bool:
-        return self.seats.runner.answer(self.entry, self.turn, action)
+    def answer(self, action: Action, stands_in_for: FaultKind.ValueType = FAULT_KIND_UNSPECIFIED) -> bool:
+        return self.seats.runner.answer(self.entry, self.turn, action, stands_in_for)
 
     @property
     def is_open(self) -> bool:
-        return self.seats.runner.open_turns.get(self.entry) is self.turn
+        return self.seats.runner.is_open(self.turn)
 
 
 class Plugin:
@@ -70,8 +72,8 @@ class Plugin:
 
     def ask(self, seats: Seats, entry: int, turn: Turn) -> None:
         record = self._records.setdefault(seats, {}).setdefault(entry, _Record())
-        question, now = _Question(seats, entry, turn, record), self._loop.time()
-        if now < max(record.rests_until, self._broken_until):
+        question = _Question(seats, entry, turn, record, asked_at=self._loop.time())
+        if question.asked_at < max(record.rests_until, self._broken_until):
             self._forfeit(question, "resting")
             return
         question.timer = self._loop.call_later(seats.thinking_s, self._forfeit, question, "late")
@@ -85,7 +87,8 @@ class Plugin:
         await asyncio.gather(*self._hosts, return_exceptions=True)
 
     def _forfeit(self, question: _Question, kind: str, detail: str = "") -> None:
-        if question.answer(question.turn.default()):
+        fault = FAULT_KIND_ILLEGAL if kind == "illegal" else FAULT_KIND_ERROR
+        if question.answer(question.turn.default(), fault):
             report_fault(self._name, kind, detail)
 
     def _keep_one_free(self) -> None:
@@ -139,7 +142,9 @@ class Plugin:
         turn, record, thinking_s = question.turn, question.record, question.seats.thinking_s
         encoded = turn.message.SerializeToString()
         process.stdin.write(HEADER.pack(len(encoded), thinking_s, turn.random.getrandbits(64)) + encoded)
-        watch = self._loop.call_later(_SLOW_S, self._is_slow, process)
+        # In a league, quick answers can be too slow as well: each match pays for its wait in the queue.
+        since = question.asked_at if is_of_league(turn) else self._loop.time()
+        watch = self._loop.call_at(since + _SLOW_S, self._is_slow, process)
         try:
             self._take(await _reply(process, thinking_s), question)
         except (TimeoutError, ValueError, TypeError) as error:

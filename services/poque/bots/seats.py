@@ -20,6 +20,10 @@ _PAUSE_SHARE, _THINKING_SHARE = 0.2, 0.7
 _COME_BACK_S = 1.0
 
 
+def is_of_league(turn: Turn) -> bool:
+    return turn.message.HasField("thinking_left")
+
+
 class Seats:
     def __init__(
         self,
@@ -40,6 +44,7 @@ class Seats:
             on_turn=self._take_a_moment if crew.human_pace else self._ask,
             on_event=self._event_came,
             on_trouble=self._trouble_came,
+            leagues=True,
         )
 
     @property
@@ -52,6 +57,10 @@ class Seats:
         self._deciders[entry](self, entry, turn)
 
     def _take_a_moment(self, entry: int, turn: Turn) -> None:
+        if is_of_league(turn):
+            # The moment would spend its thinking time.
+            self._ask(entry, turn)
+            return
         moment_s = min(random.uniform(*_MOMENT_S), self._turn_s * _PAUSE_SHARE)
         self._loop.call_later(moment_s, self._ask, entry, turn)
 

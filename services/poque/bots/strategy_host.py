@@ -14,6 +14,7 @@ from poque.client import Strategy, Turn
 from poque.client.trouble import Report, decide, place_of
 from poque.runtime.process.telemetry import log
 from poque.strategies import registry
+from poque.v1.table_pb2 import FAULT_KIND_ERROR
 
 # It sees to it that the entry's turn is answered, and does not block.
 Decider: TypeAlias = Callable[[Seats, int, Turn], None]
@@ -64,7 +65,7 @@ class StrategyHost:
         try:
             while waiting and monotonic() < until:
                 strategy, report, seats, entry, turn = waiting.popleft()
-                if seats.runner.open_turns.get(entry) is turn:
+                if seats.runner.is_open(turn):
                     seats.runner.answer(entry, turn, *decide(strategy, turn, report))
         finally:
             if waiting:
@@ -76,6 +77,6 @@ def _missing(name: str, detail: str) -> Decider:
 
     def ask(seats: Seats, entry: int, turn: Turn) -> None:
         report_fault(name, "unknown")
-        seats.runner.answer(entry, turn, turn.default())
+        seats.runner.answer(entry, turn, turn.default(), FAULT_KIND_ERROR)
 
     return ask
