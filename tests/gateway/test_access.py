@@ -19,7 +19,7 @@ PUBLIC = {
     *("SignUp", "Watch", "RankHands", "CompareHands", "GetDrawOdds", "GetEquity", "ListHands"),
     *("ListTournaments", "GetTournament", "ListEntries", "GetEntry", "ListTables", "ListRecordLines"),
     *("ListSeries", "GetSeries", "ListSeriesStandings", "ListRatings"),
-    *("ListRounds", "ListSeats", "ListLevels"),
+    *("ListRounds", "ListSeats", "ListLevels", "GetCrosstable", "GetMatch"),
     # They name no one, and tell the caller of their own.
     *("FollowAccount", "ListMyHands", "ListMyFaults", "ListMyTournaments"),
     *("GetSeason", "ListSeasons", "ListSeasonStandings", "ListSeasonLines", "ListMemberResults"),

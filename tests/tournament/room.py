@@ -8,6 +8,7 @@ from poque.errors import Refusal
 from poque.plan import Member, make_plan
 from poque.rules import versions
 from poque.tournament.machine import director, entries, flow, hands, prizes, snapshot, starting
+from poque.tournament.machine.hand_result import HandResult
 from poque.tournament.machine.outbox import Why
 from poque.tournament.machine.state import Abilities
 
@@ -88,7 +89,7 @@ class Room:
             "begin_ms": self.now,
             "end_ms": self.now,
         }
-        return hands.HandResult(**usual | fields)
+        return HandResult(**usual | fields)
 
     def play(self, table=1, stacks=None, timeouts=None, **fields):
         """End the table's hand. With no stacks given, no chip changes hands."""

@@ -52,7 +52,7 @@ def filled_draft(plan: Plan) -> Draft:
     hidden: Any = {"entries": {"invited", "roster"}, "chat": {"silenced"}, "levels": True}
     settings = plan.model_dump(exclude=hidden, exclude_none=True) | {
         "rules": changeable_rules(plan.resolved.game),
-        "levels": [*map(_filled_level, plan.resolved.listed)],
+        "levels": [_filled_level(plan.level(each.number)) for each in plan.resolved.listed],
     }
     return as_typed(with_file_keys(settings, plan.schedule.zone))
 

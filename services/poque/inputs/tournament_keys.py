@@ -61,6 +61,7 @@ KEYS: dict[str, Any] = {
     "reseat_minutes": _minutes,
     "notices": flag,
     "rules": _RULES,
+    "league": {**_wholes("hands", "stack"), "thinking_seconds": _seconds},
     "schedule": {
         "start": _later,
         "cron": text,
@@ -109,6 +110,7 @@ _OTHER_WORDS = {
     "game": ("variant",),
     "stack": ("starting_stack", "starting_chips", "chips"),
     "seats": ("table_size",),
+    "thinking_seconds": ("thinking", "thinking_time", "game_clock"),
     "most": ("max", "max_players", "max_entrants"),
     "least": ("min", "min_players", "min_entrants"),
     "shares": ("payouts", "payout"),

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from poque.plan.fields import MINUTE_MS, SECOND_MS
+from poque.plan.league import MOST_HANDS, THINKING_MS_A_HAND, USUAL_HANDS
 from poque.plan.prizes import Prizes
 from poque.plan.stakes import HUMAN_RISE
 from poque.words import plain_word
@@ -24,6 +25,9 @@ _STRUCTURES: dict[str, dict[str, Any]] = {"human": {"rise": HUMAN_RISE, "break_e
 def with_defaults(settings: Mapping[str, Any]) -> dict[str, Any]:
     """Nothing has been checked yet, so a value of the wrong kind is passed on for its field to refuse."""
     filled: dict[str, Any] = {key: _stated(value) for key, value in settings.items() if value is not None}
+    is_league = plain_word(str(filled.get("format"))) == "league"
+    if is_league:
+        filled.setdefault("pace", "fast")
     pace = "fast" if plain_word(str(filled.get("pace"))) == "fast" else "human"
 
     def section(name: str) -> dict[str, Any]:
@@ -34,9 +38,15 @@ def with_defaults(settings: Mapping[str, Any]) -> dict[str, Any]:
             filled[name] = {**defaults, **filled[name]}
 
     fill("clock", _CLOCKS[pace])
-    fill("structure", _STRUCTURES[pace])
-    if not section("structure").keys() & {"level_ms", "level_hands"}:
-        fill("structure", _LENGTHS[pace])
+    if is_league:
+        hands = section("league").get("hands")
+        hands = hands if isinstance(hands, int) and 0 < hands <= MOST_HANDS else USUAL_HANDS
+        fill("league", {"thinking_ms": hands * THINKING_MS_A_HAND})
+        fill("structure", {})
+    else:
+        fill("structure", _STRUCTURES[pace])
+        if not section("structure").keys() & {"level_ms", "level_hands"}:
+            fill("structure", _LENGTHS[pace])
     entries = section("entries")
     fill("entries", {"invitation_only": bool(entries.get("invited"))})
     fill("entries", {"late_levels": LATE_LEVELS if entries.get("re_entries") else 0})

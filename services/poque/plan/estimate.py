@@ -29,6 +29,8 @@ class Estimate:
 
 def estimate(plan: Plan, entrants: int, winners: int = 1) -> Estimate:
     """Rebuys and re-entries are left out. In a shootout, each round lasts as long as its fullest table."""
+    if league := plan.league:
+        return Estimate(1, league.hands, round(league.hands * _hand_ms(plan, plan.level(1), plan.seats)))
     if plan.format != "shootout":
         return _down_to(winners, plan, entrants)
     fullest = [max(table_sizes(each.players, plan.seats)) for each in round_sizes(entrants, plan.seats)]

@@ -12,6 +12,8 @@ MOST_MISTAKES = 30
 _STAND_INS = {"name": "Untitled", "game": "holdem"}
 # Without the setting on the left, those on the right cannot be judged as wholes.
 _RESTS_ON: dict[str | int, tuple[str, ...]] = {
+    "format": ("league",),
+    "league": ("stack",),
     "game": ("rules", "levels", "seats"),
     "rules": ("levels", "seats"),
     "levels": ("seats",),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import ValidationError, ValidationInfo, field_validator, model_validator
@@ -14,6 +14,7 @@ from poque.plan.fields import (
     DAY_MS,
     MOST_DESCRIPTION_CHARS,
     MOST_LEVELS,
+    MOST_STACK,
     Chips,
     Name,
     Section,
@@ -23,6 +24,7 @@ from poque.plan.fields import (
     text_of,
 )
 from poque.plan.formats import Format, check_format
+from poque.plan.league import MATCH_SEATS, MOST_LEAGUE_ENTRANTS, League, usual_stakes
 from poque.plan.levels import Level, LevelPlan, Rules, Structure
 from poque.plan.prizes import Prizes
 from poque.plan.resolved import Games, ResolvedLevels
@@ -43,9 +45,10 @@ class Plan(Section):
     description: Annotated[str, text_of(0, MOST_DESCRIPTION_CHARS)] = ""
     notices: bool = True
     format: Format = "freezeout"
+    league: League | None = None  # set in a league, and only there
     pace: Annotated[Literal["human", "fast"], one_of("human", "fast")] = "human"
     seats: int = 0  # if not stated, the most that is usual in every game played
-    stack: Chips = STACK
+    stack: Chips = STACK  # in a league, it follows from `league.stack`
     seating: Annotated[
         Literal["random", "first-jack", "high-card"], one_of("random", "first-jack", "high-card")
     ] = "random"
@@ -78,8 +81,19 @@ class Plan(Section):
         return self._resolved
 
     def level(self, number: int) -> Level:
-        """Any level from 1 on. After the listed ones their games come round again, at rising stakes."""
+        """Any level from 1 on. After the listed ones their games come round again, at rising stakes.
+
+        A league has only the first, which lasts as long as a match.
+        """
+        if self.league:
+            return replace(self._resolved.level(1, self.structure), hands=self.league.hands)
         return self._resolved.level(number, self.structure)
+
+    @property
+    def least_bet(self) -> int:
+        """The unit of a league's stacks and scores (rule 9.3)."""
+        opening = self.level(1).stakes
+        return opening.big_blind or opening.min_bet
 
     def next_break_level(self, number: int) -> int | None:
         """The first level from this one on that a break follows."""
@@ -146,12 +160,14 @@ class Plan(Section):
 
     @model_validator(mode="after")
     def _playable(self, info: ValidationInfo) -> Self:
+        check_format(self)
         self._resolve(info.context or named_game)
-        if "seats" not in self.model_fields_set:
+        if self.league:
+            self._settle_matches(self.league)
+        elif "seats" not in self.model_fields_set:
             self._settle("seats", min(game.default_seats for game in self._resolved.games))
         self._check_seats()
         self._check_field()
-        check_format(self)
         if self.add_on and not self.rebuys:
             raise SettingError(
                 ("add_on",),
@@ -166,8 +182,24 @@ class Plan(Section):
             own_game = games(self.game, self.rules)
         except BadInput as error:
             raise SettingError(("rules",), str(error)) from None
-        unlisted = ResolvedLevels(own_game, stakes.opening_unit(self.stack, self.pace))
-        self._resolved = unlisted.listing(self.levels, self.rules, self.structure, games)
+        unlisted, levels = ResolvedLevels(own_game, stakes.opening_unit(self.stack, self.pace)), self.levels
+        if self.league:
+            # Its stack follows from its stakes, and not the other way round.
+            unlisted = replace(unlisted, opening_unit=0)
+            if not any(level.stated for level in levels):
+                levels = (LevelPlan(**asdict(usual_stakes(own_game))),)
+        self._resolved = unlisted.listing(levels, self.rules, self.structure, games)
+
+    def _settle_matches(self, league: League) -> None:
+        chips = league.stack * self.least_bet
+        makes = f"{league.stack:,} least bets of {self.least_bet:,} make {chips:,} chips"
+        if chips > MOST_STACK:
+            raise SettingError(("league", "stack"), f"{makes}, but a stack has at most {MOST_STACK:,}.")
+        if "stack" in self.model_fields_set and self.stack != chips:
+            cause = f"In a league `league.stack` sets the stack, and its {makes}. Leave this out."
+            raise SettingError(("stack",), cause)
+        self._settle("stack", chips)
+        self._settle("seats", MATCH_SEATS)
 
     def _check_seats(self) -> None:
         try:
@@ -182,6 +214,8 @@ class Plan(Section):
             full = listed if entries.invitation_only else self.seats
             most = max(full, entries.least, self.house_bots.fill_to, len(entries.roster) + bots)
             self._settle("entries", entries.model_copy(update={"most": min(most, entries.most)}))
+        if self.league and self.entries.most > MOST_LEAGUE_ENTRANTS:
+            self._settle("entries", self.entries.model_copy(update={"most": MOST_LEAGUE_ENTRANTS}))
         most = self.entries.most
         for place, players in (
             (("entries", "roster"), len(entries.roster)),

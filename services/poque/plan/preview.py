@@ -7,6 +7,7 @@ from typing import NamedTuple
 from poque.errors import BadInput
 from poque.plan.estimate import Estimate, estimate
 from poque.plan.fields import MOST_ENTRANTS
+from poque.plan.league import MOST_LEAGUE_ENTRANTS, match_count
 from poque.plan.levels import Level
 from poque.plan.plan import Plan
 from poque.plan.prizes import Prizes
@@ -38,6 +39,7 @@ class Preview:
     levels: list[Level]  # all that are listed, and those after them that play should reach
     prizes: list[int]  # from first place on
     rounds: list[RoundSize]  # of a shootout
+    matches: int  # of a league
     seats_won: SeatsPreview | None  # in a satellite whose price is known
     totals: Totals
     length: Estimate | None
@@ -49,6 +51,8 @@ def preview(plan: Plan, after_ms: int, entrants: int | None = None) -> Preview:
     """By default for the field that the plan suggests. Raises BadInput for one that no tournament has."""
     if entrants is None:
         entrants = _likely_field(plan)
+    elif plan.league and not 2 <= entrants <= MOST_LEAGUE_ENTRANTS:
+        raise BadInput(f"A league has from 2 to {MOST_LEAGUE_ENTRANTS} entrants, not {entrants:,}.")
     elif not 2 <= entrants <= MOST_ENTRANTS:
         raise BadInput(f"A tournament has from 2 to {MOST_ENTRANTS:,} entrants, not {entrants:,}.")
     starts_ms = list(islice(plan.schedule.starts_after(after_ms), _STARTS))
@@ -58,12 +62,13 @@ def preview(plan: Plan, after_ms: int, entrants: int | None = None) -> Preview:
     seats_won = plan.satellite.preview(totals.prize_pool, contenders) if plan.satellite else None
     length, listed = _length(plan, entrants, seats_won.seats if seats_won else 0), len(plan.levels)
     reached = length.levels + 1 if length else _LEVELS_WITH_NO_ESTIMATE
-    last_level = max(listed, min(reached, listed + _MOST_UNLISTED_LEVELS))
+    last_level = 1 if plan.league else max(listed, min(reached, listed + _MOST_UNLISTED_LEVELS))
     return Preview(
         entrants=entrants,
         starts_ms=starts_ms,
         levels=[plan.level(number) for number in range(1, last_level + 1)],
         rounds=round_sizes(entrants, plan.seats) if plan.format == "shootout" else [],
+        matches=match_count(entrants) if plan.league else 0,
         prizes=_prizes(plan, totals.prize_pool, contenders) if contenders else [],
         seats_won=seats_won,
         totals=totals,

@@ -40,13 +40,16 @@ def _to_format_2(tournament: Json) -> None:
         entry["always_show"] = entry["revoked"] = entry["sitting_out"] = False
         entry |= {"has_connected": entry["returns"] > 0, "connected_ms": None, "no_show": False}
         entry["own_bounty"] = entry["adjustment"] = 0
-        entry["abilities"] = {"games": [], "any_game": False} if entry["account_id"] else None
+        entry["abilities"] = (
+            {"games": [], "any_game": False, "leagues": False} if entry["account_id"] else None
+        )
     tournament |= {"revision": 0, "corrections": [], "voided": False}
     for table in tournament["tables"].values():
         table["posts"] = None
         if table["hand"]:
             table["hand"] |= {"no_small_blind": False, "dead_button": 0, "bank_change_ms": 0}
     _add_prizes(tournament)
+    _add_leagues(tournament)
     tournament["plan"]["resolved"] = _resolved_levels(tournament["plan"])
 
 
@@ -64,6 +67,13 @@ def _add_prizes(tournament: Json) -> None:
         entry |= {"knockouts": 0, "put_out_by": []}
     tournament["counts"]["house_bots"] = sum(each["in_field"] and not each["account_id"] for each in entries)
     tournament |= {"added": 0, "overlay": 0, "bounties_made_good": 0, "house_net": None}
+
+
+def _add_leagues(tournament: Json) -> None:
+    tournament["plan"]["league"] = None
+    tournament |= {"challenge": False, "matches": {}}
+    for entry in tournament["entries"].values():
+        entry |= {"tables": [], "turns_timed_out": 0, "turns_refused": 0}
 
 
 def _resolved_levels(plan: Json) -> Json:

@@ -175,13 +175,20 @@ class Scoring(Shape):
     best: int
 
 
+class League(Shape):
+    hands: int
+    stack: int
+    thinking_ms: int
+
+
 class Plan(Shape):
     name: str
     game: str
     rules: dict[str, str]
     description: str
     notices: bool
-    format: Literal["freezeout", "shootout"]
+    format: Literal["freezeout", "shootout", "league"]
+    league: League | None
     pace: Literal["human", "fast"]
     seats: int
     stack: int
@@ -211,6 +218,7 @@ class SeededRandom(Shape):
 class Abilities(Shape):
     games: tuple[str, ...]
     any_game: bool
+    leagues: bool
 
 
 class Entry(Shape):
@@ -229,10 +237,13 @@ class Entry(Shape):
     no_show: bool
     table: int
     seat: int
+    tables: list[int]
     chips: int
     chips_bought: int
     time_bank_ms: int
     timeouts: int
+    turns_timed_out: int
+    turns_refused: int
     returns: int
     absent_since: int
     sitting_out: bool
@@ -331,6 +342,38 @@ class Round(Shape):
     closed: bool
 
 
+class Side(Shape):
+    entry: int
+    thinking_ms: int
+    time_bank_ms: int
+    timeouts: int
+    turns_timed_out: int
+    turns_refused: int
+
+
+class Sums(Shape):
+    count: int
+    total: float
+    squares: float
+    cubes: float
+
+
+class MatchSums(Shape):
+    won_dealing: Sums
+    won_not_dealing: Sums
+    adjusted_dealing: Sums
+    adjusted_not_dealing: Sums
+
+
+class LeagueMatch(Shape):
+    table: int
+    sides: tuple[Side, Side]
+    chips: int
+    sums: MatchSums
+    shown: MatchSums
+    moments: list[tuple[int, float, float, float, float]]
+
+
 class WonSeat(Shape):
     state: Literal["owed", "given", "points"]
     reason: str
@@ -373,6 +416,7 @@ class Tournament(Shape):
     created_ms: int
     series_id: str
     due_ms: int | None
+    challenge: bool
     started_ms: int | None
     ended_ms: int | None
     rules_version: int
@@ -405,6 +449,7 @@ class Tournament(Shape):
     held: bool
     deal: FinalDeal | None
     rounds: list[Round]
+    matches: dict[int, LeagueMatch]
     seats_won: dict[int, WonSeat]
     seat_target: str
     seat_answers: dict[str, dict[int, str]]

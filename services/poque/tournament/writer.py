@@ -20,7 +20,7 @@ from poque.runtime.process.clock import now_ms
 from poque.runtime.process.service import Service
 from poque.runtime.process.telemetry import log
 from poque.tournament.commands.dispatch import TournamentMachine
-from poque.tournament.commands.orders import Kind, Order, standing_orders
+from poque.tournament.commands.orders import Kind, Order, standing_orders_of
 from poque.tournament.failing_orders import FailingOrders
 from poque.tournament.machine.state import Tournament
 from poque.tournament.outages import NEEDED_TO_PLAY, Outages, borne_out
@@ -112,9 +112,8 @@ class TournamentWriter(Writer[Machine[Any], Any]):
 
     def _order_again(self, key: str, table: int) -> None:
         if t := self._tournaments().get(key):
-            for order in standing_orders(t):
-                if order.table == table:
-                    self.run_effect(key, order)
+            for order in standing_orders_of(t, table):
+                self.run_effect(key, order)
 
     def _tournaments(self) -> dict[str, Tournament]:
         return {
@@ -148,6 +147,6 @@ def _tournament_of(machine: Machine[Any]) -> Tournament | None:
 def _crew(t: Tournament, number: int) -> Crew:
     by_strategy: dict[str, list[int]] = defaultdict(list)
     for entry in t.entries.values():
-        if entry.crew == number and entry.table:
+        if entry.crew == number and t.is_seated(entry):
             by_strategy[entry.strategy].append(entry.number)
     return Crew(t.id, number, dict(by_strategy), human_pace=t.plan.pace == "human")

@@ -487,10 +487,13 @@ class TournamentPreview(_message.Message):
     ESTIMATE_FIELD_NUMBER: _builtins.int
     ROUNDS_FIELD_NUMBER: _builtins.int
     SATELLITE_SEATS_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
     entrants: _builtins.int
     """The size of the field."""
     satellite_seats: _builtins.int
     """How many seats a satellite gives. The first so many of `prizes` are their prices, and any other is what is left."""
+    matches: _builtins.int
+    """How many matches a league has. They are played side by side."""
     @_builtins.property
     def start_times(self) -> _containers.RepeatedCompositeFieldContainer[_timestamp_pb2.Timestamp]:
         """The next five starts, or as many as there are."""
@@ -526,10 +529,11 @@ class TournamentPreview(_message.Message):
         estimate: Global___LengthEstimate | None = ...,
         rounds: _abc.Iterable[Global___RoundPreview] | None = ...,
         satellite_seats: _builtins.int = ...,
+        matches: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["estimate", b"estimate", "totals", b"totals"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "estimate", b"estimate", "levels", b"levels", "prizes", b"prizes", "rounds", b"rounds", "satellite_seats", b"satellite_seats", "start_times", b"start_times", "totals", b"totals"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "estimate", b"estimate", "levels", b"levels", "matches", b"matches", "prizes", b"prizes", "rounds", b"rounds", "satellite_seats", b"satellite_seats", "start_times", b"start_times", "totals", b"totals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

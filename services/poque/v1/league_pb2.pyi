@@ -87,10 +87,10 @@ class LeagueStanding(_message.Message):
     refused: _builtins.int
     """In how many of their turns an answer was refused, or stood in for a fault."""
     removed: _builtins.bool
-    """Whether the player was withdrawn or disqualified."""
+    """Whether the player was withdrawn or disqualified. Their matches stop, and count for no one."""
     @_builtins.property
     def score(self) -> Global___Score:
-        """Over all of the player's matches that count. Unset until one has a score."""
+        """Over all of the player's matches that count. Unset until one has a score, and for a player who is removed."""
 
     def __init__(
         self,
@@ -208,16 +208,20 @@ class GetCrosstableRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    STANDINGS_ONLY_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The league."""
+    standings_only: _builtins.bool
+    """Leaves out `matches`, of which a large league has thousands."""
     def __init__(
         self,
         *,
         tournament_id: _builtins.str = ...,
+        standings_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["standings_only", b"standings_only", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -239,7 +243,9 @@ class GetCrosstableResponse(_message.Message):
     """The chips in a least bet, which is the unit of the scores."""
     @_builtins.property
     def standings(self) -> _containers.RepeatedCompositeFieldContainer[Global___LeagueStanding]:
-        """Every entrant, best first. Before the start, in order of entry."""
+        """Every entrant, best first. Before the start, in order of entry. One who was taken out as a no-show comes
+        last, with no place.
+        """
 
     @_builtins.property
     def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___LeagueMatch]:

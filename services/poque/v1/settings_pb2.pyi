@@ -65,7 +65,7 @@ class TournamentSettings(_message.Message):
     seats: _builtins.int
     """The seats at each table. It must suit every game that is played."""
     stack: _builtins.int
-    """The chips that each entry starts with."""
+    """The chips that each entry starts with. In a league it follows from `league.stack`, and any other is refused."""
     seating: _builtins.str
     """How seats are drawn: "random", "first-jack" or "high-card"."""
     format: _builtins.str
@@ -102,7 +102,9 @@ class TournamentSettings(_message.Message):
 
     @_builtins.property
     def levels(self) -> _containers.RepeatedCompositeFieldContainer[Global___LevelSettings]:
-        """The levels, from the first. After the last of them the stakes keep rising."""
+        """The levels, from the first. After the last of them the stakes keep rising. A league may list one, with
+        only its stakes.
+        """
 
     @_builtins.property
     def rebuys(self) -> Global___RebuySettings:
@@ -193,7 +195,7 @@ class LeagueSettings(_message.Message):
     STACK_FIELD_NUMBER: _builtins.int
     THINKING_FIELD_NUMBER: _builtins.int
     hands: _builtins.int
-    """How many hands it has."""
+    """How many hands it has, from 100."""
     stack: _builtins.int
     """The stack that both players begin every hand with, in least bets."""
     @_builtins.property
@@ -560,7 +562,9 @@ class ClockSettings(_message.Message):
 
     @_builtins.property
     def time_bank(self) -> _duration_pb2.Duration:
-        """Each player's reserve for the whole tournament, used when a turn's time has run out."""
+        """Each player's reserve for the whole tournament, or for each match of a league, used when a turn's time has
+        run out.
+        """
 
     @_builtins.property
     def between_hands(self) -> _duration_pb2.Duration:

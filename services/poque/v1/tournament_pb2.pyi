@@ -71,7 +71,7 @@ class _EntryStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EntryState
     ENTRY_STATE_REGISTERED: _EntryState.ValueType  # 1
     """The player is waiting for the start."""
     ENTRY_STATE_PLAYING: _EntryState.ValueType  # 2
-    """The player has a seat and chips."""
+    """The player has a seat and chips. In a league, they play on or wait for the other matches to end."""
     ENTRY_STATE_REBUY_OFFERED: _EntryState.ValueType  # 3
     """The player has no chips, and is out unless he rebuys by the deadline."""
     ENTRY_STATE_FINISHED: _EntryState.ValueType  # 4
@@ -88,7 +88,7 @@ ENTRY_STATE_UNSPECIFIED: EntryState.ValueType  # 0
 ENTRY_STATE_REGISTERED: EntryState.ValueType  # 1
 """The player is waiting for the start."""
 ENTRY_STATE_PLAYING: EntryState.ValueType  # 2
-"""The player has a seat and chips."""
+"""The player has a seat and chips. In a league, they play on or wait for the other matches to end."""
 ENTRY_STATE_REBUY_OFFERED: EntryState.ValueType  # 3
 """The player has no chips, and is out unless he rebuys by the deadline."""
 ENTRY_STATE_FINISHED: EntryState.ValueType  # 4
@@ -248,6 +248,8 @@ class _EntryChangeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EntryChan
     """The player's standing choices changed, by this client or another."""
     ENTRY_CHANGE_SITTING_OUT: _EntryChange.ValueType  # 14
     """The player asked to sit out."""
+    ENTRY_CHANGE_MATCH_OVER: _EntryChange.ValueType  # 15
+    """One of the player's matches in a league is over, and has left `tables`."""
 
 class EntryChange(_EntryChange, metaclass=_EntryChangeEnumTypeWrapper):
     """Why an entry is being reported."""
@@ -281,6 +283,8 @@ ENTRY_CHANGE_CHOICES: EntryChange.ValueType  # 13
 """The player's standing choices changed, by this client or another."""
 ENTRY_CHANGE_SITTING_OUT: EntryChange.ValueType  # 14
 """The player asked to sit out."""
+ENTRY_CHANGE_MATCH_OVER: EntryChange.ValueType  # 15
+"""One of the player's matches in a league is over, and has left `tables`."""
 Global___EntryChange: _TypeAlias = EntryChange  # noqa: Y015
 
 @_typing.final
@@ -386,7 +390,9 @@ class Tournament(_message.Message):
 
     @_builtins.property
     def leaders(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entry]:
-        """Up to ten players with the most chips as of their last hands, most first. Once finished, the best placed."""
+        """Up to ten players with the most chips as of their last hands, most first, or in a league with the best
+        adjusted scores. Once finished, the best placed.
+        """
 
     @_builtins.property
     def final_deal(self) -> Global___FinalDeal:
@@ -571,7 +577,7 @@ class TournamentClock(_message.Message):
 
     @_builtins.property
     def next_level(self) -> Global___Level:
-        """The level after it."""
+        """The level after it. Unset in a league, whose one level lasts as long as a match."""
 
     @_builtins.property
     def time_left(self) -> _duration_pb2.Duration:
@@ -647,7 +653,7 @@ class TournamentCounts(_message.Message):
     actions: _builtins.int
     """Actions by players in those hands."""
     chips_in_play: _builtins.int
-    """The chips issued, less those of players who were removed."""
+    """The chips issued, less those of players who were removed. Zero in a league."""
     tables_opened: _builtins.int
     """Tables opened so far, in use or not. They are numbered from 1 to this."""
     no_shows: _builtins.int
@@ -739,7 +745,9 @@ class Entry(_message.Message):
     chips: _builtins.int
     """The player's chips as of his last finished hand."""
     absent: _builtins.bool
-    """Whether the player times out at once, having done so twice running, or by sitting out."""
+    """Whether the player times out at once, having done so twice running, or by sitting out. In a league it is
+    counted for each match, and is true from the first such match until they are back.
+    """
     place: _builtins.int
     """The player's place, from 1. Tied players have the same one. Zero while he is still in."""
     prize: _builtins.int
@@ -772,7 +780,7 @@ class Entry(_message.Message):
     """In how many of their turns an answer was refused as illegal, or stood in for a fault."""
     @_builtins.property
     def time_bank(self) -> _duration_pb2.Duration:
-        """What is left of the player's time bank, as of his last finished hand."""
+        """What is left of the player's time bank, as of his last finished hand. Zero in a league: each match has its own."""
 
     @_builtins.property
     def rebuy_deadline(self) -> _timestamp_pb2.Timestamp:

@@ -62,6 +62,7 @@ def _preview(outlook: Preview, *, is_timed: bool) -> api.TournamentPreview:
         levels=map(level_to_proto, outlook.levels),
         prizes=outlook.prizes,
         rounds=[api.RoundPreview(**each._asdict()) for each in outlook.rounds],
+        matches=outlook.matches,
         satellite_seats=outlook.seats_won.seats if outlook.seats_won else 0,
         totals=api.PointsPreview(**outlook.totals._asdict()),
     )

@@ -24,6 +24,7 @@ _PLAN_NAMES = {
     "reseat_interval": "reseat_ms",
     "start_time": "start_ms",
     "grace": "grace_ms",
+    "thinking": "thinking_ms",
     "turn": "turn_ms",
     "time_bank": "time_bank_ms",
     "between_hands": "between_hands_ms",

@@ -17,6 +17,7 @@ _READS = {
         *("ListSeries", "GetSeries", "ListSeriesStandings", "ListRatings"),
     ),
     "FormatService": ("ListRounds", "ListSeats", "ListLevels"),
+    "LeagueService": ("GetCrosstable", "GetMatch"),
     "SeasonService": ("GetSeason", "ListSeasons", "ListSeasonStandings"),
 }
 FOR_VISITORS = frozenset(

@@ -18,6 +18,7 @@ from poque.v1 import account_pb2 as _account_pb2
 from poque.v1 import correction_pb2 as _correction_pb2
 from poque.v1 import director_pb2 as _director_pb2
 from poque.v1 import formats_pb2 as _formats_pb2
+from poque.v1 import league_pb2 as _league_pb2
 from poque.v1 import live_director_pb2 as _live_director_pb2
 from poque.v1 import lobby_pb2 as _lobby_pb2
 from poque.v1 import roll_call_pb2 as _roll_call_pb2
@@ -45,6 +46,7 @@ class TournamentCommand(_message.Message):
     CALLER_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     OCCURRENCE_FIELD_NUMBER: _builtins.int
+    CHALLENGE_FIELD_NUMBER: _builtins.int
     LISTED_MEMBERS_FIELD_NUMBER: _builtins.int
     RULES_VERSION_FIELD_NUMBER: _builtins.int
     EDITION_FIELD_NUMBER: _builtins.int
@@ -78,6 +80,8 @@ class TournamentCommand(_message.Message):
     LIST_ROUNDS_FIELD_NUMBER: _builtins.int
     LIST_SEATS_FIELD_NUMBER: _builtins.int
     LIST_ROLL_CALL_FIELD_NUMBER: _builtins.int
+    GET_CROSSTABLE_FIELD_NUMBER: _builtins.int
+    GET_MATCH_FIELD_NUMBER: _builtins.int
     REGISTER_FIELD_NUMBER: _builtins.int
     WITHDRAW_FIELD_NUMBER: _builtins.int
     RE_ENTER_FIELD_NUMBER: _builtins.int
@@ -110,6 +114,8 @@ class TournamentCommand(_message.Message):
     ADD_HOUSE_BOTS_FIELD_NUMBER: _builtins.int
     seed: _builtins.str
     """With `create_tournament`: the secret from which seats are drawn."""
+    challenge: _builtins.bool
+    """With `create_tournament`: it is a challenge, and starts at once."""
     rules_version: _builtins.int
     """The latest version of the rules when the command was first applied, which the tournament keeps if this
     command starts it. The service sets it. 0 means the first, in a journal of format 1.
@@ -138,7 +144,7 @@ class TournamentCommand(_message.Message):
 
     @_builtins.property
     def listed_members(self) -> _membership_pb2.ChangedMembers:
-        """With the same two: the listed members whose accounts have changed, as they were just then."""
+        """With `create_tournament` or `update_tournament`: the listed members whose accounts have changed, as they were just then."""
 
     @_builtins.property
     def hand_played(self) -> Global___HandPlayed:
@@ -200,6 +206,10 @@ class TournamentCommand(_message.Message):
     def list_seats(self) -> _formats_pb2.ListSeatsRequest: ...
     @_builtins.property
     def list_roll_call(self) -> _roll_call_pb2.ListRollCallRequest: ...
+    @_builtins.property
+    def get_crosstable(self) -> _league_pb2.GetCrosstableRequest: ...
+    @_builtins.property
+    def get_match(self) -> _league_pb2.GetMatchRequest: ...
     @_builtins.property
     def register(self) -> _lobby_pb2.RegisterRequest: ...
     @_builtins.property
@@ -266,6 +276,7 @@ class TournamentCommand(_message.Message):
         caller: _account_pb2.Account | None = ...,
         seed: _builtins.str = ...,
         occurrence: Global___Occurrence | None = ...,
+        challenge: _builtins.bool = ...,
         listed_members: _membership_pb2.ChangedMembers | None = ...,
         rules_version: _builtins.int = ...,
         edition: _builtins.int = ...,
@@ -299,6 +310,8 @@ class TournamentCommand(_message.Message):
         list_rounds: _formats_pb2.ListRoundsRequest | None = ...,
         list_seats: _formats_pb2.ListSeatsRequest | None = ...,
         list_roll_call: _roll_call_pb2.ListRollCallRequest | None = ...,
+        get_crosstable: _league_pb2.GetCrosstableRequest | None = ...,
+        get_match: _league_pb2.GetMatchRequest | None = ...,
         register: _lobby_pb2.RegisterRequest | None = ...,
         withdraw: _lobby_pb2.WithdrawRequest | None = ...,
         re_enter: _lobby_pb2.ReEnterRequest | None = ...,
@@ -330,11 +343,11 @@ class TournamentCommand(_message.Message):
         announce: _director_pb2.AnnounceRequest | None = ...,
         add_house_bots: _director_pb2.AddHouseBotsRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "adjust_entry", b"adjust_entry", "amend_tournament", b"amend_tournament", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "decline_rebuy", b"decline_rebuy", "disqualify_after_end", b"disqualify_after_end", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "erase", b"erase", "extend_entries", b"extend_entries", "find_engagements", b"find_engagements", "find_players", b"find_players", "get_entry", b"get_entry", "get_state", b"get_state", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_levels", b"list_levels", "list_roll_call", b"list_roll_call", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "listed_members", b"listed_members", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "put_back_no_show", b"put_back_no_show", "qualify", b"qualify", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "remove_no_show", b"remove_no_show", "resume_tournament", b"resume_tournament", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "set_turn_clock", b"set_turn_clock", "silence_player", b"silence_player", "sit_out", b"sit_out", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "void_tournament", b"void_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "adjust_entry", b"adjust_entry", "amend_tournament", b"amend_tournament", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "decline_rebuy", b"decline_rebuy", "disqualify_after_end", b"disqualify_after_end", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "erase", b"erase", "extend_entries", b"extend_entries", "find_engagements", b"find_engagements", "find_players", b"find_players", "get_crosstable", b"get_crosstable", "get_entry", b"get_entry", "get_match", b"get_match", "get_state", b"get_state", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_levels", b"list_levels", "list_roll_call", b"list_roll_call", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "listed_members", b"listed_members", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "put_back_no_show", b"put_back_no_show", "qualify", b"qualify", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "remove_no_show", b"remove_no_show", "resume_tournament", b"resume_tournament", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "set_turn_clock", b"set_turn_clock", "silence_player", b"silence_player", "sit_out", b"sit_out", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "void_tournament", b"void_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "adjust_entry", b"adjust_entry", "amend_tournament", b"amend_tournament", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "archived", b"archived", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "decline_rebuy", b"decline_rebuy", "disqualify_after_end", b"disqualify_after_end", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "edition", b"edition", "erase", b"erase", "extend_entries", b"extend_entries", "find_engagements", b"find_engagements", "find_players", b"find_players", "get_entry", b"get_entry", "get_state", b"get_state", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_levels", b"list_levels", "list_roll_call", b"list_roll_call", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "listed_members", b"listed_members", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "put_back_no_show", b"put_back_no_show", "qualify", b"qualify", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "remove_no_show", b"remove_no_show", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "seed", b"seed", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "set_turn_clock", b"set_turn_clock", "silence_player", b"silence_player", "sit_out", b"sit_out", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "void_tournament", b"void_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_house_bots", b"add_house_bots", "add_player", b"add_player", "add_time", b"add_time", "adjust_entry", b"adjust_entry", "amend_tournament", b"amend_tournament", "announce", b"announce", "answer_final_deal", b"answer_final_deal", "archived", b"archived", "ask_to_speak", b"ask_to_speak", "attend", b"attend", "caller", b"caller", "cancel_tournament", b"cancel_tournament", "challenge", b"challenge", "changed_members", b"changed_members", "come_back", b"come_back", "create_tournament", b"create_tournament", "decline_rebuy", b"decline_rebuy", "disqualify_after_end", b"disqualify_after_end", "disqualify_player", b"disqualify_player", "down_since_ms", b"down_since_ms", "edition", b"edition", "erase", b"erase", "extend_entries", b"extend_entries", "find_engagements", b"find_engagements", "find_players", b"find_players", "get_crosstable", b"get_crosstable", "get_entry", b"get_entry", "get_match", b"get_match", "get_state", b"get_state", "get_tournament", b"get_tournament", "hand_played", b"hand_played", "kind", b"kind", "list_entries", b"list_entries", "list_levels", b"list_levels", "list_roll_call", b"list_roll_call", "list_rounds", b"list_rounds", "list_seats", b"list_seats", "list_tables", b"list_tables", "listed_members", b"listed_members", "moved", b"moved", "occurrence", b"occurrence", "pause_tournament", b"pause_tournament", "propose_final_deal", b"propose_final_deal", "put_back_no_show", b"put_back_no_show", "qualify", b"qualify", "re_enter", b"re_enter", "rebuy", b"rebuy", "register", b"register", "remove_no_show", b"remove_no_show", "resume_tournament", b"resume_tournament", "rules_version", b"rules_version", "seat_answers", b"seat_answers", "seat_offer", b"seat_offer", "seat_target", b"seat_target", "seed", b"seed", "set_chat", b"set_chat", "set_level", b"set_level", "set_standing_choices", b"set_standing_choices", "set_turn_clock", b"set_turn_clock", "silence_player", b"silence_player", "sit_out", b"sit_out", "start_tournament", b"start_tournament", "table_closed", b"table_closed", "take_add_on", b"take_add_on", "time_up", b"time_up", "update_levels", b"update_levels", "update_tournament", b"update_tournament", "void_tournament", b"void_tournament", "withdraw", b"withdraw", "withdraw_player", b"withdraw_player"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand_played", "table_closed", "time_up", "down_since_ms", "moved", "seat_target", "seat_offer", "seat_answers", "erase", "changed_members", "get_state", "attend", "find_engagements", "qualify", "ask_to_speak", "find_players", "set_chat", "silence_player", "void_tournament", "disqualify_after_end", "adjust_entry", "get_tournament", "list_entries", "get_entry", "list_tables", "list_levels", "list_rounds", "list_seats", "list_roll_call", "register", "withdraw", "re_enter", "rebuy", "take_add_on", "set_standing_choices", "come_back", "propose_final_deal", "answer_final_deal", "decline_rebuy", "sit_out", "amend_tournament", "set_turn_clock", "extend_entries", "remove_no_show", "put_back_no_show", "create_tournament", "update_tournament", "update_levels", "start_tournament", "pause_tournament", "resume_tournament", "cancel_tournament", "add_time", "set_level", "add_player", "withdraw_player", "disqualify_player", "announce", "add_house_bots"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand_played", "table_closed", "time_up", "down_since_ms", "moved", "seat_target", "seat_offer", "seat_answers", "erase", "changed_members", "get_state", "attend", "find_engagements", "qualify", "ask_to_speak", "find_players", "set_chat", "silence_player", "void_tournament", "disqualify_after_end", "adjust_entry", "get_tournament", "list_entries", "get_entry", "list_tables", "list_levels", "list_rounds", "list_seats", "list_roll_call", "get_crosstable", "get_match", "register", "withdraw", "re_enter", "rebuy", "take_add_on", "set_standing_choices", "come_back", "propose_final_deal", "answer_final_deal", "decline_rebuy", "sit_out", "amend_tournament", "set_turn_clock", "extend_entries", "remove_no_show", "put_back_no_show", "create_tournament", "update_tournament", "update_levels", "start_tournament", "pause_tournament", "resume_tournament", "cancel_tournament", "add_time", "set_level", "add_player", "withdraw_player", "disqualify_player", "announce", "add_house_bots"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

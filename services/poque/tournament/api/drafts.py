@@ -15,7 +15,8 @@ from poque.v1.check_pb2 import DraftChoice, DraftSetting, GetDraftOptionsRespons
 from poque.v1.tournament_pb2 import Tournament
 
 # What machine/amendments.py takes at any time.
-_AMENDABLE = ("game", "rules", "structure", "levels", "clock.turn_seconds", "clock.time_bank_seconds")
+_CLOCKS = ("clock.turn_seconds", "clock.time_bank_seconds")
+_AMENDABLE = ("game", "rules", "structure", "levels", *_CLOCKS)
 
 
 def draft_options(
@@ -57,6 +58,8 @@ def amendable(tournament: Tournament) -> list[str]:
     if not tournament.HasField("start_time") or tournament.HasField("end_time"):
         return []
     settings, level = tournament.settings, tournament.clock.level.number
+    if settings.HasField("league"):
+        return [*_CLOCKS]
     ends = {"entries.late_levels": settings.entries.late_levels, "rebuys.levels": settings.rebuys.levels}
     return [*_AMENDABLE, *(key for key, last in ends.items() if tournament.entries_open and level <= last)]
 

@@ -43,8 +43,10 @@ class ListingHandlers:
         prefix = f"{(await listed_series(self._redis, request.series_id)).id}-" if request.series_id else ""
         listed: dict[str, Tournament | None] = {}
         async with aclosing(self._from(page.start, prefix)) as found:
-            async for at, tournament_id, state, tournament in found:
-                if request.states and state not in request.states:
+            async for at, tournament_id, brief, tournament in found:
+                if brief.challenge != request.challenges or (
+                    request.states and brief.state not in request.states
+                ):
                     continue
                 if len(listed) == page.stop - page.start:
                     response.next_page_token = Page(page.start, at).next_token(at + 1)
@@ -63,8 +65,8 @@ class ListingHandlers:
 
     async def _from(
         self, position: int, prefix: str
-    ) -> AsyncGenerator[tuple[int, str, int, Tournament | None], None]:
-        """Each one's position, id and state, and its summary unless it has moved."""
+    ) -> AsyncGenerator[tuple[int, str, Tournament, Tournament | None], None]:
+        """Each one's position, its id, what Redis has of it, and its summary unless it has moved."""
         while ids := await self._redis.zrevrange(keys.CREATED, position, position + _SCAN - 1):
             wanted = {
                 at: id.decode() for at, id in enumerate(ids, position) if id.decode().startswith(prefix)
@@ -76,4 +78,4 @@ class ListingHandlers:
             pipeline.hmget(keys.SUMMARIES, names).hmget(MOVED_TOURNAMENTS_KEY, names)
             for at, summary, mark in zip(wanted, *await pipeline.execute(), strict=True):
                 tournament = Tournament.FromString(summary or mark)
-                yield at, wanted[at], tournament.state, tournament if summary else None
+                yield at, wanted[at], tournament, tournament if summary else None

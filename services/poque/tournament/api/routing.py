@@ -46,10 +46,12 @@ class Tournaments:
         request: CreateTournamentRequest,
         caller: Account,
         occurrence: Occurrence | None = None,
+        *,
+        challenge: bool = False,
     ) -> CreateTournamentResponse:
-        """If the tournament exists, this changes nothing and returns it."""
+        """If the tournament exists, this changes nothing and returns it. A challenge starts at once."""
         command = _command(request, caller, occurrence)
-        command.seed = chance.secret("seats").hex()
+        command.seed, command.challenge = chance.secret("seats").hex(), challenge
         answer = await self.call(tournament_id, command)
         return CreateTournamentResponse.FromString(answer.reply)
 

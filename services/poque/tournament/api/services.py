@@ -38,12 +38,21 @@ from poque.tournament.results.rater import Rater
 from poque.tournament.results.store import Results
 from poque.tournament.season.finals import Finals
 from poque.tournament.season.store import Seasons
-from poque.v1 import director_pb2, formats_pb2, live_director_pb2, lobby_pb2, roll_call_pb2, seasons_pb2
+from poque.v1 import (
+    director_pb2,
+    formats_pb2,
+    league_pb2,
+    live_director_pb2,
+    lobby_pb2,
+    roll_call_pb2,
+    seasons_pb2,
+)
 from poque.v1.books_pb2_grpc import add_BooksServiceServicer_to_server
 from poque.v1.check_pb2_grpc import add_CheckServiceServicer_to_server
 from poque.v1.correction_pb2_grpc import add_CorrectionServiceServicer_to_server
 from poque.v1.director_pb2_grpc import add_DirectorServiceServicer_to_server
 from poque.v1.formats_pb2_grpc import add_FormatServiceServicer_to_server
+from poque.v1.league_pb2_grpc import add_LeagueServiceServicer_to_server
 from poque.v1.live_director_pb2_grpc import add_LiveDirectorServiceServicer_to_server
 from poque.v1.lobby_pb2_grpc import add_LobbyServiceServicer_to_server
 from poque.v1.roll_call_pb2_grpc import add_RollCallServiceServicer_to_server
@@ -94,6 +103,8 @@ def add_services(
     add_SeasonServiceServicer_to_server(_servicer(season, parts, warnings), server)
     formats = formats_pb2.DESCRIPTOR.services_by_name["FormatService"]
     add_FormatServiceServicer_to_server(_servicer(formats, parts, warnings), server)
+    leagues = league_pb2.DESCRIPTOR.services_by_name["LeagueService"]
+    add_LeagueServiceServicer_to_server(_servicer(leagues, parts, warnings), server)
     add_VoiceServiceServicer_to_server(Voices(tournaments), server)
     live = live_director_pb2.DESCRIPTOR.services_by_name["LiveDirectorService"]
     add_LiveDirectorServiceServicer_to_server(_servicer(live, parts, warnings), server)

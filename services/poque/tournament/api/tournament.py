@@ -14,7 +14,7 @@ from poque.tournament.api.name_warnings import NameWarnings
 from poque.tournament.api.routing import Tournaments, derived_id
 from poque.tournament.api.series import SeriesHandlers
 from poque.tournament.past.lists import Lists
-from poque.v1 import director_pb2, formats_pb2, live_director_pb2, lobby_pb2, roll_call_pb2
+from poque.v1 import director_pb2, formats_pb2, league_pb2, live_director_pb2, lobby_pb2, roll_call_pb2
 from poque.v1.account_pb2 import Account
 from poque.v1.tournament_pb2 import RecordLine
 
@@ -45,6 +45,8 @@ class TournamentHandlers:
     ListTables = _routed(lobby_pb2.ListTablesResponse, caller)
     ListRounds = _routed(formats_pb2.ListRoundsResponse, caller)
     ListSeats = _routed(formats_pb2.ListSeatsResponse, caller)
+    GetCrosstable = _routed(league_pb2.GetCrosstableResponse, caller)
+    GetMatch = _routed(league_pb2.GetMatchResponse, caller)
     Register = _routed(lobby_pb2.RegisterResponse, caller)
     Withdraw = _routed(lobby_pb2.WithdrawResponse, caller)
     ReEnter = _routed(lobby_pb2.ReEnterResponse, caller)

@@ -163,6 +163,9 @@ def create_tournament(t: Tournament, command: TournamentCommand) -> None:
     else:
         starting.open_registration(t, _why(command))
     rosters.record_changes(t, roster, changed)
+    if command.challenge:
+        t.challenge = True
+        director.start(t, _why(command))
 
 
 @_act(director_pb2.UpdateTournamentResponse)

@@ -1,7 +1,7 @@
 """One tournament as the single writer sees it: commands in, and replies, batches, writes and orders out."""
 
 from poque.errors import Code, Refusal
-from poque.internal.v1.attendance_pb2 import AttendRequest, AttendResponse
+from poque.internal.v1.attendance_pb2 import Attendance, AttendRequest, AttendResponse
 from poque.internal.v1.satellite_pb2 import SeatOffer
 from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand, TournamentSnapshot
 from poque.internal.v1.writer_pb2 import Journal
@@ -22,6 +22,7 @@ from poque.tournament.commands.receipts import Receipts
 from poque.tournament.commands.reports import report
 from poque.tournament.commands.requests import declared_in, request_of
 from poque.tournament.machine import abilities, clock, flow, hands, members, satellites, snapshot
+from poque.tournament.machine.hand_result import HandResult
 from poque.tournament.machine.refusals import entry_numbered, entry_of
 from poque.tournament.machine.state import Abilities, Entry, Phase, Tournament
 from poque.v1.account_pb2 import Account
@@ -203,7 +204,8 @@ class TournamentMachine:
 
     def _forget(self, t: Tournament) -> Step[Order]:
         self.tournament, self._receipts, self._has_moved = None, Receipts(), True
-        mark = Summary(state=views.tournament(t).state, counts=TournamentCounts(hands=t.counts.hands))
+        counts = TournamentCounts(hands=t.counts.hands)
+        mark = Summary(state=views.tournament(t).state, counts=counts, challenge=t.challenge)
         return Step(
             writes=[
                 ("HSET", MOVED_TOURNAMENTS_KEY, t.id, mark.SerializeToString()),
@@ -226,6 +228,7 @@ class TournamentMachine:
                 tournament=views.tournament(t), entries=[views.own_entry(t, each) for each in played]
             ),
             tables={entry.number: entry.table for entry in played if entry.table},
+            matches=[Attendance(entry=each.number, table=table) for each in played for table in each.tables],
             over=t.over,
         ).SerializeToString()
         return step
@@ -238,9 +241,9 @@ class TournamentMachine:
         return Step(batches=batches, writes=writes, effects=orders.new_orders(t))
 
 
-def _hand_result(played: HandPlayed) -> hands.HandResult:
+def _hand_result(played: HandPlayed) -> HandResult:
     result = played.result
-    return hands.HandResult(
+    return HandResult(
         played.table,
         result.number,
         result.stacks[:],
@@ -253,6 +256,10 @@ def _hand_result(played: HandPlayed) -> hands.HandResult:
         result.streets_run_out,
         [(knockout.player, knockout.winners[:]) for knockout in result.knockouts],
         result.acted[:],
+        result.turns_timed_out[:],
+        result.turns_refused[:],
+        result.thinking_ms[:],
+        result.luck,
     )
 
 

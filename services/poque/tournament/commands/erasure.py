@@ -59,9 +59,9 @@ def _cast(t: Tournament, erasure: Erasure) -> Cast:
 def _erase_state(t: Tournament, eraser: Eraser) -> None:
     if (entry := t.by_account.get(eraser.account_id)) and entry.name != eraser.label:
         entry.name = eraser.label
-        if entry.table:
-            t.tables[entry.table].version += 1
-            t.out.seatings.append(entry.table)
+        for number in entry.all_tables:
+            t.tables[number].version += 1
+            t.out.seatings.append(number)
     t.plan = _erased_plan(t.plan, eraser)
     t.reason = eraser.text(t.reason)
     for made in t.corrections:

@@ -17,10 +17,11 @@ def list_levels(t: Tournament, request: api.ListLevelsRequest, caller: Account) 
     if t.over:
         return api.ListLevelsResponse()
     start = max(page_of(request).start, t.level.number - 1)
-    page = Page(start, min(start + page_size(request.page_size, USUAL_SIZE), HIGHEST_LEVEL))
+    last = 1 if t.plan.league else HIGHEST_LEVEL
+    page = Page(start, min(start + page_size(request.page_size, USUAL_SIZE), last))
     return api.ListLevelsResponse(
         levels=[level_to_proto(t.plan.level(at + 1)) for at in range(*page)],
-        next_page_token=page.next_token(HIGHEST_LEVEL),
+        next_page_token=page.next_token(last),
     )
 
 

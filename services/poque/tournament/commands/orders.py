@@ -43,6 +43,13 @@ def standing_orders(t: Tournament) -> list[Order]:
     return orders + [_close(t, number) for number in t.closing] + _offer(t)
 
 
+def standing_orders_of(t: Tournament, number: int) -> list[Order]:
+    """Likewise for one table."""
+    if table := t.tables.get(number):
+        return [_order(t, table), _seat(t, table)] if table.hand else [_seat(t, table)]
+    return [_close(t, number)] if number in t.closing else []
+
+
 def _order(t: Tournament, table: Table) -> Order:
     hand = table.hand
     assert hand is not None
@@ -57,17 +64,21 @@ def _order(t: Tournament, table: Table) -> Order:
     order.rules_version, order.longest_rest_ms = t.rules_version, t.plan.clock.between_hands_ms
     order.no_small_blind, order.dead_button = hand.no_small_blind, hand.dead_button
     _fill_seating(t, table, order.seating)
-    add_player = order.players.add
+    add_player, match = order.players.add, t.matches.get(table.number)
+    order.measure_luck = match is not None
     for number in hand.players:
         entry = t.entries[number]
+        side = match.side_of(number) if match else None
+        clocks = side or entry
         add_player(
             entry=number,
-            stack=entry.chips,
+            stack=t.plan.stack if side else entry.chips,
             straddle=entry.straddle,
             blind=entry.age_blind,
             always_show=entry.always_show,
-            time_bank_ms=entry.time_bank_ms,
-            timeouts=max(entry.timeouts, ABSENT_AFTER_TIMEOUTS) if entry.sitting_out else entry.timeouts,
+            time_bank_ms=clocks.time_bank_ms,
+            timeouts=max(clocks.timeouts, ABSENT_AFTER_TIMEOUTS) if entry.sitting_out else clocks.timeouts,
+            thinking_ms=side.thinking_ms if side else None,
         )
     return Order(Kind.PLAY, table.number, command.SerializeToString())
 
@@ -91,16 +102,20 @@ def _offer(t: Tournament) -> list[Order]:
 def _fill_seating(t: Tournament, table: Table, seating: Seating) -> None:
     seating.version, seating.seat_count = table.version, len(table.seats)
     add_occupant = seating.occupants.add
-    for entry in t.players_at(table):
+    for seat, number in enumerate(table.seats, 1):
+        if not number:
+            continue
+        entry = t.entries[number]
         add_occupant(
-            entry=entry.number,
-            seat=entry.seat,
+            entry=number,
+            seat=seat,
             name=entry.name,
             bot=entry.bot,
             account_id=entry.account_id or HOUSE,
             crew=entry.crew,
+            strategy=entry.strategy,
             returns=entry.returns,
-            stack=entry.chips,
+            stack=t.plan.stack if t.matches else entry.chips,
             bounty=entry.bounty,
             sitting_out=entry.sitting_out,
         )

@@ -7,7 +7,7 @@ from typing import Any
 from google.protobuf.message import Message
 
 from poque.runtime.rpc.pages import page_of
-from poque.tournament.commands import formats, views
+from poque.tournament.commands import crosstable, formats, views
 from poque.tournament.commands.chat import ask_to_speak, find_players
 from poque.tournament.machine import no_shows
 from poque.tournament.machine.refusals import entry_numbered, entry_of
@@ -88,5 +88,7 @@ READS: dict[str, Callable[[Tournament, Any, Account], Message]] = {
         ask_to_speak,
         find_players,
         formats.list_seats,
+        crosstable.get_crosstable,
+        crosstable.get_match,
     )
 }

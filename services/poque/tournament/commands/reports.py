@@ -32,7 +32,7 @@ def report(t: Tournament) -> tuple[list[EventBatch], list[Write]]:
         return [], [
             *writes,
             ("HSET", keys.SUMMARIES, t.id, corrected.SerializeToString()),
-            _outcome(t, corrected),
+            *_outcomes(t, corrected),
         ]
     if not out.notices:
         return [], writes
@@ -41,7 +41,7 @@ def report(t: Tournament) -> tuple[list[EventBatch], list[Write]]:
     if summary:
         writes.append(("HSET", keys.SUMMARIES, t.id, summary.SerializeToString()))
     if summary and not news.isdisjoint(_OUTCOMES):
-        writes.append(_outcome(t, summary))
+        writes += _outcomes(t, summary)
 
     events: list[Event] = []
     time = timestamp(t.now_ms)
@@ -61,12 +61,15 @@ def report(t: Tournament) -> tuple[list[EventBatch], list[Write]]:
     return [_batch(events, last=t.over)] if events else [], writes
 
 
-def _outcome(t: Tournament, summary: api.Tournament) -> Write:
+def _outcomes(t: Tournament, summary: api.Tournament) -> list[Write]:
+    """Results, ratings, seasons and notices all follow from an outcome, so a challenge has none."""
+    if t.challenge:
+        return []
     placed = views.standings(t) if t.phase is Phase.FINISHED and not t.voided else []
     outcome = Outcome(
         tournament=summary, results=[views.entry(t, each) for each in placed], revision=t.revision
     )
-    return ("XADD", keys.OUTCOMES, "*", "outcome", outcome.SerializeToString())
+    return [("XADD", keys.OUTCOMES, "*", "outcome", outcome.SerializeToString())]
 
 
 def _batch(events: list[Event], *, last: bool) -> EventBatch:

@@ -21,7 +21,7 @@ def declared_in(message: game_pb2.Abilities) -> Abilities:
     if len(games) > MOST_DECLARED_GAMES or any(len(name) > MOST_GAME_CHARS for name in games):
         limits = f"{MOST_DECLARED_GAMES} games, of at most {MOST_GAME_CHARS} characters each"
         raise Refusal(Code.INVALID_ARGUMENT, "BAD_REQUEST", f"`abilities` may name at most {limits}.")
-    return Abilities(tuple(games), message.any_game)
+    return Abilities(tuple(games), message.any_game, message.leagues)
 
 
 def check_reason(text: str) -> None:

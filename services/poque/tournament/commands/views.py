@@ -9,7 +9,7 @@ from weakref import finalize
 from poque.errors import Refusal
 from poque.plan import Plan
 from poque.plan.changes import SettingChange
-from poque.tournament.machine import chat, clock, entries, prizes, purchases
+from poque.tournament.machine import chat, clock, entries, league_scores, prizes, purchases
 from poque.tournament.machine.state import Correction, DealState, Entry, FinalDeal, Phase, Table, Tournament
 from poque.v1 import tournament_pb2 as api
 from poque.v1.settings_pb2 import TournamentSettings
@@ -49,6 +49,7 @@ def tournament(t: Tournament) -> api.Tournament:
         final_deal=final_deal(t, t.deal) if t.deal else None,
         announcement=announcement(t),
         chat_off=chat.is_off(t),
+        challenge=t.challenge,
         voided=t.voided,
         revision=t.revision,
         corrections=map(correction, t.corrections),
@@ -101,9 +102,12 @@ def entry(t: Tournament, player: Entry) -> api.Entry:
         state=_entry_state(t, player),
         table=player.table,
         seat=player.seat,
+        tables=player.tables,
         chips=player.chips,
         absent=player.absent,
         sitting_out=player.sitting_out,
+        timeouts=player.turns_timed_out,
+        refused=player.turns_refused,
         time_bank=duration(player.time_bank_ms),
         place=prizes.place_of(t, player),
         prize=prizes.prize_of(t, player),
@@ -137,11 +141,14 @@ def own_entry(t: Tournament, player: Entry) -> api.Entry:
 
 
 def standings(t: Tournament) -> list[Entry]:
-    """Those still in by chips, and then the others by place. Equals are in order of entry."""
+    """Those still in by chips or by score, and then the others by place. Equals are in order of entry."""
     field = [player for player in t.entries.values() if player.in_field]
-    still_in = sorted(
-        (player for player in field if not player.finish), key=attrgetter("chips"), reverse=True
-    )
+    still_in = [player for player in field if not player.finish]
+    if t.matches:
+        merits = league_scores.merits(t)
+        still_in.sort(key=lambda player: merits.get(player.number, -1), reverse=True)
+    else:
+        still_in.sort(key=attrgetter("chips"), reverse=True)
     return still_in + sorted(
         (player for player in field if player.finish), key=attrgetter("finish"), reverse=True
     )
@@ -216,6 +223,8 @@ def _leaders(t: Tournament) -> list[Entry]:
         return heapq.nlargest(
             LEADERS, (each for each in t.entries.values() if each.finish), attrgetter("finish")
         )
+    if t.phase is Phase.PLAYING and t.matches:
+        return [each for each in standings(t)[:LEADERS] if not each.removed]
     if t.phase is Phase.PLAYING:
         return [
             each for each in heapq.nlargest(LEADERS, t.entries.values(), attrgetter("chips")) if each.table
@@ -228,7 +237,7 @@ def _clock(t: Tournament) -> api.TournamentClock:
     message = api.TournamentClock(
         read_time=timestamp(t.now_ms),
         level=_level(level),
-        next_level=_level(t.plan.level(level.number + 1)),
+        next_level=None if t.plan.league else _level(t.plan.level(level.number + 1)),
         running=_state(t) == api.TOURNAMENT_STATE_RUNNING,
     )
     left_ms = clock.level_time_left_ms(t) if started else level.ms
@@ -238,7 +247,8 @@ def _clock(t: Tournament) -> api.TournamentClock:
         # A shootout's table that has its winner plays no more.
         playing = (table for table in t.tables.values() if table.size > 1 or not t.rounds)
         fewest = min((table.level_hands - (table.hand is not None) for table in playing), default=0)
-        message.hands_left = max(0, (t.clock.level_hands or level.hands or 0) - max(0, fewest))
+        share = 0 if t.matches and t.over else t.clock.level_hands or level.hands or 0
+        message.hands_left = max(0, share - max(0, fewest))
     if t.over:
         return message
     if t.clock.break_ends is not None:

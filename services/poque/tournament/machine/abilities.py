@@ -8,18 +8,25 @@ from poque.tournament.machine.refusals import not_now
 from poque.tournament.machine.state import Abilities, Entry, Tournament
 
 _MOST_NAMED = 20
+_LEAGUES = "a league"
 
 
 def lacking(abilities: Abilities, plan: Plan) -> list[str]:
     """Levels that have been played count too, since their games come round again."""
-    if abilities.any_game:
-        return []
-    played = dict.fromkeys(game.name for game in plan.resolved.games)
-    return [name for name in played if name not in (abilities.games or FIRST_GAMES)]
+    played = () if abilities.any_game else dict.fromkeys(game.name for game in plan.resolved.games)
+    games = [name for name in played if name not in (abilities.games or FIRST_GAMES)]
+    return [_LEAGUES, *games] if plan.league and not abilities.leagues else games
 
 
 def require(t: Tournament, abilities: Abilities) -> None:
-    if games := lacking(abilities, t.plan):
+    games = lacking(abilities, t.plan)
+    if _LEAGUES in games:
+        raise not_now(
+            "CLIENT_CANNOT_PLAY",
+            "In a league you play several matches at once, and your client has not declared that it can."
+            " Use `poque bot`, or a client that sets `abilities.leagues`.",
+        )
+    if games:
         raise not_now(
             "CLIENT_CANNOT_PLAY",
             f"This tournament plays {_listed(games)}, which your client has not declared that it can play."
@@ -33,8 +40,7 @@ def require_of_field(t: Tournament, plan: Plan) -> None:
     games: dict[str, None] = {}
     lacked_by: dict[Abilities, list[str]] = {}
     for entry in t.entries.values():
-        leaving = entry.withdrawn or entry.disqualified
-        if entry.abilities is None or not entry.in_field or entry.finish or leaving:
+        if entry.abilities is None or not entry.in_field or entry.finish or entry.removed:
             continue
         if entry.abilities not in lacked_by:
             lacked_by[entry.abilities] = lacking(entry.abilities, plan)

@@ -1,5 +1,6 @@
 """The settings that the director may change in play (rule 6): later levels, the turn clock, and entries."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from poque.plan import Plan
@@ -7,7 +8,7 @@ from poque.plan.changes import SettingChange, changed_levels, changed_settings
 from poque.tournament.machine import abilities, entries, purchases
 from poque.tournament.machine.outbox import News, Why
 from poque.tournament.machine.refusals import invalid, not_now, require_playing
-from poque.tournament.machine.state import Tournament
+from poque.tournament.machine.state import Entry, Side, Tournament
 
 _ADVICE = "Until then, edit any of its settings."
 # These say who enters and when, or are filled in by the platform, so a file that differs asks for nothing.
@@ -22,7 +23,8 @@ class Amendment(NamedTuple):
 def amend(t: Tournament, wanted: Plan, why: Why) -> Amendment:
     """Takes all that can still change, and names the rest. Raises SettingError."""
     require_playing(t, _ADVICE)
-    plan = t.plan.with_later_levels_of(wanted, t.clock.level + 1)
+    has_levels = not (t.plan.league or wanted.league)
+    plan = t.plan.with_later_levels_of(wanted, t.clock.level + 1) if has_levels else t.plan
     plan = plan.with_section("clock", turn_ms=wanted.clock.turn_ms, time_bank_ms=wanted.clock.time_bank_ms)
     if entries.late_registration_open(t) and wanted.entries.late_levels > plan.entries.late_levels:
         plan = plan.with_section("entries", late_levels=wanted.entries.late_levels)
@@ -31,6 +33,8 @@ def amend(t: Tournament, wanted: Plan, why: Why) -> Amendment:
     if plan.resolved != t.plan.resolved:
         abilities.require_of_field(t, plan)
     left = [each.setting for each in changed_settings(plan, wanted)]
+    if not has_levels and wanted.levels != plan.levels:
+        left.append("levels")
     return _adopt(t, plan, why, [name for name in left if not name.startswith(_PASSED_OVER)])
 
 
@@ -84,6 +88,9 @@ def _change_time_banks(t: Tournament, change_ms: int) -> None:
     for table in t.tables.values():
         if table.hand:
             table.hand.bank_change_ms += change_ms
-        for entry in t.players_at(table):
-            if not t.in_hand(entry):
-                entry.time_bank_ms = max(0, entry.time_bank_ms + change_ms)
+        if match := t.matches.get(table.number):
+            waiting: Sequence[Entry | Side] = () if table.hand else match.sides
+        else:
+            waiting = [entry for entry in t.players_at(table) if not t.in_hand(entry)]
+        for player in waiting:
+            player.time_bank_ms = max(0, player.time_bank_ms + change_ms)

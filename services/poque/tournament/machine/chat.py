@@ -75,7 +75,7 @@ def place_to_speak(
     if channel == "tournament":
         return channel, 0
     table = table or own_table
-    if table not in t.tables or not (table == own_table or is_director):
+    if table not in t.tables or not (is_director or (entry and table in entry.all_tables)):
         raise _closed("You have no seat at such a table. Speak to the tournament.")
     return channel, table
 

@@ -43,6 +43,8 @@ def disqualify(t: Tournament, entry: Entry, why: Why) -> None:
     _begin(t, "disqualify", f"{entry.name} is disqualified after the end.", why, entry)
     entry.disqualified = True
     places.put_last(t, entry)
+    if t.matches:
+        places.rank_league_again(t)
     _forfeit_own_bounty(t, entry, why)
     payout = prizes.payout(t, amounts=_ladder_as_agreed(t))
     for each in sorted(field, key=lambda each: prizes.place_of(t, each)):

@@ -7,7 +7,7 @@ from fractions import Fraction
 from poque.rules import versions
 from poque.tournament.machine import places, prizes
 from poque.tournament.machine.outbox import News, Why
-from poque.tournament.machine.refusals import not_now, require_seated
+from poque.tournament.machine.refusals import not_now, require_not_league, require_seated
 from poque.tournament.machine.state import DealMethod, DealState, Entry, FinalDeal, Tournament
 
 TURNS_TO_ANSWER = 2
@@ -19,6 +19,7 @@ def propose(t: Tournament, entry: Entry, method: DealMethod) -> FinalDeal:
     He must accept it like the others, since the hand in play may yet change his share.
     """
     require_seated(t, entry)
+    require_not_league(t, "A league is played to its last hand, and cannot end in a deal.")
     if t.plan.satellite:
         raise not_now("NO_DEAL_IN_SATELLITE", "A satellite's seats cannot be shared out by a deal.")
     if t.entries_open or len(t.tables) > 1:

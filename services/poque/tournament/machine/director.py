@@ -22,6 +22,7 @@ from poque.tournament.machine.outbox import Change, News, Why
 from poque.tournament.machine.refusals import (
     invalid,
     not_now,
+    require_not_league,
     require_not_over,
     require_not_started,
     require_playing,
@@ -33,6 +34,9 @@ HIGHEST_LEVEL = 10_000
 MOST_ADDED_MS = 7 * DAY_MS
 MOST_ADDED_HANDS = 1_000_000
 MOST_ANNOUNCEMENT_CHARS = 1000
+_NO_LEVELS = (
+    "A league has no levels. Its stakes and its hands are among its settings, and are fixed at the start."
+)
 
 
 def start(t: Tournament, why: Why) -> None:
@@ -69,6 +73,7 @@ def cancel(t: Tournament, why: Why) -> None:
 def add_time(t: Tournament, ms: int, why: Why) -> None:
     """To the break if there is one, or else the level. Taking off more than is left ends it now."""
     require_playing(t)
+    require_not_league(t, _NO_LEVELS)
     if not 0 < abs(ms) <= MOST_ADDED_MS:
         raise invalid("BAD_AMOUNT", f"Add or take off some time, and at most {spell_ms(MOST_ADDED_MS)}.")
     if (ends := t.clock.break_ends) is not None:
@@ -86,6 +91,7 @@ def add_time(t: Tournament, ms: int, why: Why) -> None:
 
 def add_hands(t: Tournament, hands: int, why: Why) -> None:
     require_playing(t)
+    require_not_league(t, _NO_LEVELS)
     if not 0 < abs(hands) <= MOST_ADDED_HANDS:
         raise invalid("BAD_AMOUNT", f"Add or take off some hands, and at most {MOST_ADDED_HANDS:,}.")
     if t.clock.level_hands is None:
@@ -101,6 +107,7 @@ def add_hands(t: Tournament, hands: int, why: Why) -> None:
 def set_level(t: Tournament, number: int, why: Why) -> None:
     """A break goes on, and play resumes with this level."""
     require_playing(t)
+    require_not_league(t, _NO_LEVELS)
     if not 1 <= number <= HIGHEST_LEVEL:
         raise invalid("BAD_LEVEL", f"Levels are numbered from 1 to {HIGHEST_LEVEL:,}, so not {number}.")
     change = SettingChange("level", str(t.clock.level), str(number))
@@ -136,6 +143,7 @@ def edit(t: Tournament, plan: Plan, due_ms: int | None, why: Why) -> None:
 def edit_levels(t: Tournament, first: int, with_levels: Callable[[Plan, int], Plan], why: Why) -> None:
     """Zero means the first level that has not begun."""
     require_not_over(t)
+    require_not_league(t, _NO_LEVELS)
     earliest = t.clock.level + 1 if t.phase is Phase.PLAYING else 1
     first = first or earliest
     if 1 <= first < earliest:
@@ -172,6 +180,8 @@ def put_back(t: Tournament, entry: Entry, why: Why) -> None:
     if not entry.no_show or entry.disqualified:
         cause = "was disqualified" if entry.disqualified else "has not been taken out as a no-show"
         raise not_now("NOT_A_NO_SHOW", f"{entry.name} {cause}.")
+    if t.phase is Phase.PLAYING:
+        require_not_league(t, f"The matches of {entry.name} have been stopped, and cannot go on.")
     if not entry.in_field:
         if t.rounds:
             shootout.table_for_put_back(t, entry)
@@ -220,7 +230,7 @@ def add_house_bots(t: Tournament, strategy: str, count: int, why: Why) -> None:
 
 def withdraw(t: Tournament, entry: Entry, why: Why) -> None:
     require_not_over(t)
-    if entry.withdrawn or entry.disqualified or (t.phase is Phase.PLAYING and not entry.table):
+    if entry.removed or (t.phase is Phase.PLAYING and not t.is_seated(entry)):
         raise not_now("NOT_PLAYING", f"{entry.name} is out of the tournament already.")
     entry.withdrawn = True
     t.record("withdraw", f"{entry.name} is withdrawn.", why, entry)
@@ -264,8 +274,10 @@ def _take_out(t: Tournament, entry: Entry) -> None:
         if entry.in_field:
             act = "disqualified" if entry.disqualified else "withdrew"
             entries.leave_field(t, entry, f"The director {act} the player.")
+    elif entry.tables:
+        t.touch_tables_of(entry)
     elif t.in_hand(entry):
         if entry.number not in (leavers := t.tables[entry.table].leavers):
             leavers.append(entry.number)
-    elif entry.table:
+    elif t.is_seated(entry):
         places.remove(t, entry)

@@ -41,7 +41,7 @@ def check_may_enter(t: Tournament, member: Member) -> None:
 
 
 def check_room(t: Tournament, players: int) -> None:
-    if not t.entries_open or t.rounds:
+    if not t.entries_open or t.rounds or t.matches:
         raise not_now("ENTRIES_CLOSED", "Registration has closed.")
     if players > room(t):
         raise not_now("TOURNAMENT_FULL", f"There is no room: at most {t.plan.entries.most:,} may enter.")
@@ -109,7 +109,7 @@ def leave_field(t: Tournament, entry: Entry, reason: str) -> None:
 
 def check_re_entry(t: Tournament, entry: Entry) -> None:
     require_playing(t)
-    if entry.withdrawn or entry.disqualified:
+    if entry.removed:
         raise not_now("REMOVED", "A player whom the director took out may not enter again.")
     is_offered = entry.number in t.rebuy_offers
     if not (entry.finish or (is_offered and t.rules_version > versions.FIRST)):

@@ -9,6 +9,7 @@ from poque.tournament.machine import (
     deals,
     entries,
     hands,
+    league,
     ledger,
     no_shows,
     places,
@@ -39,7 +40,7 @@ def step(
     if t.phase is Phase.REGISTERING:
         starting.start_if_full(t)
     if t.phase is Phase.PLAYING:
-        _settle(t)
+        (_settle_league if t.matches else _settle)(t)
         satellites.award(t)
     _direct_tables(t)
     if t.progress_due_ms is not None and t.progress_due_ms <= now_ms:
@@ -97,6 +98,13 @@ def _settle(t: Tournament) -> None:
     places.watch_bubble(t)
 
 
+def _settle_league(t: Tournament) -> None:
+    league.close_ended_matches(t)
+    _run_entries(t)
+    if not t.tables:
+        _finish_now(t, "Every match is over, and places go by the adjusted score.")
+
+
 def _run_field(t: Tournament) -> None:
     _run_entries(t)
     if t.rounds:
@@ -119,12 +127,12 @@ def _finish_if_decided(t: Tournament) -> None:
     elif t.counts.seated <= 1 and not t.entries_open:
         places.finish(t, "One player is left.")
     elif t.all_absent and not t.rebuy_offers:
-        _finish_by_chips(t, "Every player left was absent for a whole level, so places go by chips.")
+        _finish_now(t, "Every player left was absent for a whole level, so places go by chips.")
     elif t.stalemate and not t.rebuy_offers:
-        _finish_by_chips(t, f"No chip was won in {t.idle_hands:,} hands running, so places go by chips.")
+        _finish_now(t, f"No chip was won in {t.idle_hands:,} hands running, so places go by chips.")
 
 
-def _finish_by_chips(t: Tournament, reason: str) -> None:
+def _finish_now(t: Tournament, reason: str) -> None:
     deals.lapse(t, reason)
     if t.entries_open:
         entries.close(t, reason)
@@ -133,6 +141,8 @@ def _finish_by_chips(t: Tournament, reason: str) -> None:
 
 def _tables_held(t: Tournament) -> bool:
     """Rule 2.5: the only reasons for which every table waits."""
+    if t.matches:
+        return t.paused
     return (
         t.paused
         or t.clock.break_ends is not None

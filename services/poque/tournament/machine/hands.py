@@ -1,11 +1,10 @@
 """Ordering a table's hands and taking their results, and what players say between them (rules 2.2, 3.4)."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from poque.errors import Code, Refusal
 from poque.rules import versions
-from poque.tournament.machine import button, no_shows, places, prizes, purchases, seating
+from poque.tournament.machine import button, league, no_shows, places, prizes, purchases, seating
+from poque.tournament.machine.hand_result import HandResult
 from poque.tournament.machine.outbox import Change
 from poque.tournament.machine.refusals import invalid, require_not_over, require_seated
 from poque.tournament.machine.state import Entry, Finish, Hand, Table, Tournament
@@ -14,24 +13,9 @@ from poque.tournament.machine.state import Entry, Finish, Hand, Table, Tournamen
 RUN_OUT_MS = 1000
 
 
-class HandResult(NamedTuple):
-    """The lists are in the order of the hand's players."""
-
-    table: int
-    number: int
-    stacks: Sequence[int]
-    time_banks_ms: Sequence[int]
-    timeouts: Sequence[int]
-    returns: Sequence[int]
-    actions: int
-    begin_ms: int
-    end_ms: int
-    streets_run_out: int = 0
-    knockouts: Sequence[tuple[int, Sequence[int]]] = ()  # a player with no chips, and who won them
-    acted: Sequence[int] = ()  # the players who acted for themselves
-
-
 def deal_if_ready(t: Tournament, table: Table) -> bool:
+    if t.matches:
+        return league.deal_if_ready(t, table)
     share = t.clock.level_hands
     if table.hand or (share is not None and table.level_hands >= share):
         return False
@@ -59,18 +43,31 @@ def take_result(t: Tournament, result: HandResult) -> None:
     if not awaits(t, result.table, result.number):
         return
     table = t.tables[result.table]
-    assert table.hand is not None
-    players = [t.entries[number] for number in table.hand.players]
-    _check(players, result)
-    # A satellite may have come down to its seats during this hand, which then puts no one out.
-    has_stopped = prizes.seats_are_won(t)
-    bank_change_ms = table.hand.bank_change_ms
+    hand, match = table.hand, t.matches.get(table.number)
+    assert hand is not None
+    players = [t.entries[number] for number in hand.players]
+    result.check([t.plan.stack if match else entry.chips for entry in players])
     table.hand = None
     t.floor.hand_ended(table)
     t.touched[table.number] = None
     if pause_ms := t.plan.clock.between_hands_ms:
         table.rest_until_ms = t.now_ms + pause_ms + RUN_OUT_MS * result.streets_run_out
     _count(t, result)
+    result.count_faults(players)
+    if no_shows.last_level(t):
+        for player in result.acted:
+            players[player].has_connected = True
+    if match:
+        league.take_result(t, match, hand, result)
+    else:
+        _take_stacks(t, table, players, result, hand.bank_change_ms)
+
+
+def _take_stacks(
+    t: Tournament, table: Table, players: Sequence[Entry], result: HandResult, bank_change_ms: int
+) -> None:
+    # A satellite may have come down to its seats during this hand, which then puts no one out.
+    has_stopped = prizes.seats_are_won(t)
     t.idle_hands = t.idle_hands + 1 if _is_idle(t, players, result) else 0
 
     broke: list[tuple[Entry, int]] = []
@@ -85,9 +82,6 @@ def take_result(t: Tournament, result: HandResult) -> None:
             purchases.deliver(t, entry)
         elif not chips:
             broke.append((entry, began_with))
-    if no_shows.last_level(t):
-        for player in result.acted:
-            players[player].has_connected = True
     for player, winners in result.knockouts:
         players[player].put_out_by = tuple(sorted(players[each].number for each in winners if each != player))
     while table.leavers:
@@ -105,20 +99,22 @@ def sit_out(t: Tournament, entry: Entry) -> None:
     """Their table is told, since the next hand is ordered before the rest that precedes it."""
     require_seated(t, entry)
     entry.sitting_out = True
-    t.touched[entry.table] = None
+    t.touch_tables_of(entry)
     t.tell(entry, Change.SITTING_OUT)
 
 
 def come_back(t: Tournament, entry: Entry) -> None:
     """The hand in play may have made him absent already, so its table is always told."""
     require_not_over(t)
-    if entry.table:
+    if t.is_seated(entry):
         entry.returns += 1
         if entry.sitting_out and not entry.absent:
             t.tell(entry, Change.BACK)
         entry.sitting_out = False
-        t.touched[entry.table] = None
+        t.touch_tables_of(entry)
         _set_timeouts(t, entry, 0)
+        for number in entry.tables:
+            t.matches[number].side_of(entry.number).timeouts = 0
 
 
 def choose(t: Tournament, entry: Entry, *, straddle: bool, age_blind: int, always_show: bool) -> None:
@@ -139,20 +135,6 @@ def _set_timeouts(t: Tournament, entry: Entry, timeouts: int) -> None:
     elif was_absent and not entry.absent:
         t.all_absent = False
         t.tell(entry, Change.BACK)
-
-
-def _check(players: Sequence[Entry], result: HandResult) -> None:
-    """Rule 4.4: not even a faulty table may make or lose a chip."""
-    lengths = {len(result.stacks), len(result.time_banks_ms), len(result.timeouts), len(result.returns)}
-    if (
-        lengths != {len(players)}
-        or sum(result.stacks) != sum([entry.chips for entry in players])
-        or min(result.stacks) < 0
-        or max(result.acted, default=0) >= len(players)
-        or any(not 0 <= each < len(players) for loser, won in result.knockouts for each in (loser, *won))
-    ):
-        message = f"The result of hand {result.number} at table {result.table} does not add up."
-        raise Refusal(Code.INTERNAL, "BAD_HAND_RESULT", message)
 
 
 def _is_idle(t: Tournament, players: Sequence[Entry], result: HandResult) -> bool:

@@ -23,9 +23,9 @@ def enter(t: Tournament, strategies: Sequence[str]) -> list[Entry]:
     return bots
 
 
-def form_crews(t: Tournament, bots: Sequence[Entry]) -> None:
+def form_crews(t: Tournament, bots: Sequence[Entry], seats_each: int = 1) -> None:
     """As few new crews as hold them, of even size. A runner never learns of a bot added to its crew."""
-    crews = -(-len(bots) // CREW_SEATS)
+    crews = -(-len(bots) * seats_each // CREW_SEATS)
     for index, bot in enumerate(bots):
         bot.crew = t.counts.crew + 1 + index * crews // len(bots)
         t.crews[bot.crew] = t.crews.get(bot.crew, 0) + 1

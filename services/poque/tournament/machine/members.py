@@ -85,8 +85,7 @@ def _rename(t: Tournament, entry: Entry, name: str) -> None:
 
 def _show(t: Tournament, entry: Entry) -> None:
     t.announce(News.PROGRESS)
-    if entry.table:
-        t.touched[entry.table] = None
+    t.touch_tables_of(entry)
 
 
 def _withdraw(t: Tournament, entry: Entry, reason: str) -> None:

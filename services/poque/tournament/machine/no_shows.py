@@ -69,7 +69,7 @@ def leave(t: Tournament, entry: Entry) -> None:
     counts = t.counts
     counts.chips_removed += entry.chips + entry.chips_bought
     entry.chips = entry.chips_bought = 0
-    if entry.table:
+    if t.is_seated(entry):
         places.unseat(t, entry)
     places.take_back_place(t, entry)
     entry.in_field = False
@@ -90,7 +90,9 @@ def _is_missing(entry: Entry) -> bool:
 def _take_out(t: Tournament, entry: Entry, why: Why) -> None:
     entry.no_show = entry.withdrawn = True
     t.record("no-show", f"{entry.name} is taken out as a no-show, and the buy-in goes back.", why, entry)
-    if not t.in_hand(entry):
+    if entry.tables:
+        t.touch_tables_of(entry)
+    elif not t.in_hand(entry):
         leave(t, entry)
     elif entry.number not in (leavers := t.tables[entry.table].leavers):
         leavers.append(entry.number)

@@ -36,6 +36,7 @@ class Change(Enum):
     SEATED = auto()
     MOVED = auto()
     ADVANCED = auto()
+    MATCH_OVER = auto()
     ABSENT = auto()
     BACK = auto()
     SITTING_OUT = auto()

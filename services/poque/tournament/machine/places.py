@@ -3,7 +3,7 @@
 from bisect import bisect_left, insort
 from collections.abc import Mapping, Sequence
 
-from poque.tournament.machine import bounties, ledger, prizes, seating
+from poque.tournament.machine import bounties, league_scores, ledger, prizes, seating
 from poque.tournament.machine.outbox import Change, News, Why
 from poque.tournament.machine.state import DealState, Entry, Finish, Phase, Tournament
 from poque.words import counted
@@ -13,7 +13,11 @@ _UNDER_ANY_STACK, _OVER_ANY_STACK = -(2**53), 2**53
 
 
 def unseat(t: Tournament, entry: Entry) -> None:
-    seating.stand(t, entry)
+    if t.matches:
+        entry.tables.clear()
+        t.counts.seated -= 1
+    else:
+        seating.stand(t, entry)
     entry.sitting_out = False
     t.rebuy_offers.pop(entry.number, None)
     t.add_on_offers.pop(entry.number, None)
@@ -61,6 +65,15 @@ def put_last(t: Tournament, entry: Entry) -> None:
     insort(t.finishes, entry.finish)
     if t.plays_for_prizes(entry):
         insort(t.prize_finishes, entry.finish)
+
+
+def rank_league_again(t: Tournament) -> None:
+    """After the end, once a disqualification has struck out a player's matches."""
+    for number, merit in league_scores.merits(t).items():
+        entry = t.entries[number]
+        assert entry.finish is not None
+        entry.finish = entry.finish[0], merit
+    t.index_finishes()
 
 
 def remove(t: Tournament, entry: Entry) -> None:
@@ -132,9 +145,9 @@ def watch_bubble(t: Tournament) -> None:
 
 
 def finish(t: Tournament, reason: str, agreed: Mapping[int, int] | None = None) -> None:
-    """Place whoever is left by chips, and pay. No hand is in play, and entries have closed.
+    """Place whoever is left, and pay. No hand is in play, and entries have closed.
 
-    In a satellite that is down to its seats, they tie for first.
+    Places go by chips, or in a league by score. In a satellite that is down to its seats, they tie for first.
     """
     if all(entry.disqualified for entry in t.entries.values() if entry.in_field):
         cancel(t, Why("With the no-shows taken out, no one is left to win."))
@@ -142,15 +155,11 @@ def finish(t: Tournament, reason: str, agreed: Mapping[int, int] | None = None) 
     if t.open_round:
         close_round(t)
     serial, left = t.next_serial(), t.seated()
-    tied = {entry.number for entry in left if t.plays_for_prizes(entry)} if prizes.seats_are_won(t) else ()
+    merits = _merits(t, left)
     for entry in left:
         unseat(t, entry)
         bounties.take_own(t, entry)
-    give_places(
-        t,
-        [(entry, (serial, _OVER_ANY_STACK if entry.number in tied else entry.chips)) for entry in left],
-        reason,
-    )
+    give_places(t, [(entry, (serial, merits[entry.number])) for entry in left], reason)
     if payout := prizes.payout(t) | dict(agreed or {}):
         ledger.top_up(t)
     for number, prize in payout.items():
@@ -163,6 +172,14 @@ def finish(t: Tournament, reason: str, agreed: Mapping[int, int] | None = None) 
     t.record("finish", "The tournament has finished.", Why(reason))
     _end(t, Phase.FINISHED, News.FINISHED)
     ledger.settle_house(t)
+
+
+def _merits(t: Tournament, left: Sequence[Entry]) -> dict[int, int]:
+    """By entry. The greater places higher."""
+    if t.matches:
+        return league_scores.merits(t)
+    tie = prizes.seats_are_won(t)
+    return {each.number: _OVER_ANY_STACK if tie and t.plays_for_prizes(each) else each.chips for each in left}
 
 
 def cancel(t: Tournament, why: Why) -> None:

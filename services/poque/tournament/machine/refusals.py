@@ -32,8 +32,13 @@ def require_playing(t: Tournament, advice: str = "") -> None:
 
 def require_seated(t: Tournament, entry: Entry) -> None:
     require_playing(t)
-    if not entry.table or entry.withdrawn or entry.disqualified:
+    if not t.is_seated(entry) or entry.removed:
         raise not_now("NOT_PLAYING", "Only a player who is still in the tournament may do that.")
+
+
+def require_not_league(t: Tournament, message: str) -> None:
+    if t.plan.league:
+        raise not_now("NOT_FOR_LEAGUES", message)
 
 
 def entry_numbered(t: Tournament, number: int) -> Entry:

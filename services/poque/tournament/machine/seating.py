@@ -76,9 +76,10 @@ def prepare_to_deal(t: Tournament, table: Table) -> bool:
     return t.random.draws > draws_before
 
 
-def open_table(t: Tournament) -> Table:
+def open_table(t: Tournament, pair: Sequence[int] = ()) -> Table:
+    """It is empty, unless it is for a pair of a league's entries."""
     t.counts.table += 1
-    table = Table(t.counts.table, [0] * t.plan.seats, redraws_seen=t.clock.redraws)
+    table = Table(t.counts.table, [*pair] or [0] * t.plan.seats, len(pair), redraws_seen=t.clock.redraws)
     t.tables[table.number] = table
     t.floor.put(table)
     return table

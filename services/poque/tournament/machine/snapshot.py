@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
-from poque.plan import Plan, levels, prizes, satellite, schedule, sections
+from poque.plan import Plan, league, levels, prizes, satellite, schedule, sections
 from poque.plan.resolved import ResolvedLevels
 from poque.rules.games import Game, named_game
 from poque.rules.stakes import Stakes
@@ -34,6 +34,7 @@ def _game(name: str, **settings: object) -> Game:
 # A stored plan is not checked again, for that would hold it to today's defaults and limits.
 _PLAN_PARTS: dict[type, Any] = {
     shapes.Plan: Plan.as_stored,
+    shapes.League: league.League.model_construct,
     shapes.Schedule: schedule.Schedule.model_construct,
     shapes.Entries: sections.Entries.model_construct,
     shapes.Member: sections.Member.model_construct,

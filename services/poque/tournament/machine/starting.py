@@ -2,7 +2,7 @@
 
 from poque.plan import Plan
 from poque.plan.fields import spell_ms
-from poque.tournament.machine import clock, entries, house_bots, no_shows, places, seating, shootout
+from poque.tournament.machine import clock, entries, house_bots, league, no_shows, places, seating, shootout
 from poque.tournament.machine.floor import Floor
 from poque.tournament.machine.outbox import Change, News, Why
 from poque.tournament.machine.seeded_random import SeededRandom
@@ -68,13 +68,15 @@ def start(t: Tournament, why: Why) -> None:
     clock.start(t)
     no_shows.forget_early_visits(t)
     field = [entry for entry in t.entries.values() if entry.in_field]
-    for entry in field:
-        entries.issue_stack(t, entry)
-    house_bots.form_crews(t, [entry for entry in field if entry.strategy])
-    if t.plan.format == "shootout":
-        shootout.seat_field(t, field)
+    bots = [entry for entry in field if entry.strategy]
+    if t.plan.league:
+        house_bots.form_crews(t, bots, seats_each=len(field) - 1)
+        league.seat_field(t, field)
     else:
-        seating.seat_field(t, field)
+        for entry in field:
+            entries.issue_stack(t, entry)
+        house_bots.form_crews(t, bots)
+        (shootout if t.plan.format == "shootout" else seating).seat_field(t, field)
     tables = counted(t.counts.tables_at_start, "table")
     t.record("start", f"Play starts with {len(field):,} entrants at {tables}.", why)
     t.announce(News.STARTED)

@@ -7,9 +7,12 @@ from enum import StrEnum
 from poque.plan import Level, Plan
 from poque.plan.absence import ABSENT_AFTER_TIMEOUTS
 from poque.plan.changes import SettingChange, spell_changes
+from poque.plan.league import League
+from poque.plan.win_rates import MatchSums
 from poque.rules import versions
 from poque.tournament.machine.floor import Floor
 from poque.tournament.machine.outbox import Change, EntryNews, News, Outbox, RecordLine, Why
+from poque.tournament.machine.scoreboard import Figures, Scoreboard
 from poque.tournament.machine.seeded_random import SeededRandom
 
 IDLE_HANDS_A_PLAYER = 50
@@ -49,6 +52,7 @@ class Abilities:
 
     games: tuple[str, ...] = ()
     any_game: bool = False
+    leagues: bool = False
 
 
 @dataclass(slots=True)
@@ -70,10 +74,13 @@ class Entry:
     no_show: bool = False  # taken out for not connecting, or to be when the hand ends
     table: int = 0
     seat: int = 0
+    tables: list[int] = field(default_factory=list)  # in a league, of the matches that are not over
     chips: int = 0  # as of his last finished hand
     chips_bought: int = 0  # paid for, and waiting for his hand to end
     time_bank_ms: int = 0
     timeouts: int = 0  # in a row
+    turns_timed_out: int = 0  # in all
+    turns_refused: int = 0
     returns: int = 0  # how often he has said that he is back
     absent_since: int = 0  # the clock's `levels_begun` at the time
     sitting_out: bool = False  # by choice, and so until they say that they are back
@@ -107,6 +114,14 @@ class Entry:
     @property
     def absent(self) -> bool:
         return self.timeouts >= ABSENT_AFTER_TIMEOUTS
+
+    @property
+    def removed(self) -> bool:
+        return self.withdrawn or self.disqualified
+
+    @property
+    def all_tables(self) -> list[int]:
+        return [self.table] if self.table else self.tables
 
 
 @dataclass(slots=True)
@@ -204,6 +219,33 @@ class Round:
 
 
 @dataclass(slots=True)
+class Side:
+    """One player's clocks and faults in one match of a league."""
+
+    entry: int
+    thinking_ms: int
+    time_bank_ms: int
+    timeouts: int = 0  # in a row
+    turns_timed_out: int = 0
+    turns_refused: int = 0
+
+
+@dataclass(slots=True)
+class LeagueMatch:
+    """Its figures are those of the first side, who entered first."""
+
+    table: int
+    sides: tuple[Side, Side]
+    chips: int = 0
+    sums: MatchSums = field(default_factory=MatchSums)  # secret, for they move with each hand's luck
+    shown: MatchSums = field(default_factory=MatchSums)  # the sums as of the latest whole block of hands
+    moments: list[Figures] = field(default_factory=list)  # some of the scores that were shown
+
+    def side_of(self, entry: int) -> Side:
+        return self.sides[entry != self.sides[0].entry]
+
+
+@dataclass(slots=True)
 class WonSeat:
     """In a satellite's target."""
 
@@ -254,6 +296,7 @@ class Tournament:
     created_ms: int
     series_id: str = ""
     due_ms: int | None = None
+    challenge: bool = False  # rule 9.5
     started_ms: int | None = None
     ended_ms: int | None = None
     rules_version: int = 0  # the one that it started under, and 0 until then
@@ -286,6 +329,7 @@ class Tournament:
     held: bool = False  # whether tables were kept from dealing at the end of the last step
     deal: FinalDeal | None = None
     rounds: list[Round] = field(default_factory=list)  # of a shootout
+    matches: dict[int, LeagueMatch] = field(default_factory=dict)  # of a league that has started, by table
     seats_won: dict[int, WonSeat] = field(default_factory=dict)  # in a satellite, by entry
     seat_target: str = ""  # the tournament to which they are offered
     # To the seats offered here, by satellite and entry there: why each was not given, or nothing.
@@ -301,8 +345,12 @@ class Tournament:
         self.out = Outbox()
         self.level: Level = self.plan.level(self.clock.level)
         self.floor = Floor(self.plan.seats, self.tables.values())
+        self.scoreboard = Scoreboard(self.matches.values())
         self.touched: dict[int, None] = {}  # tables that this step has changed
         self.by_account = {entry.account_id: entry for entry in self.entries.values() if entry.account_id}
+        self.index_finishes()
+
+    def index_finishes(self) -> None:
         self.finishes = sorted(entry.finish for entry in self.entries.values() if entry.finish)
         self.prize_finishes = sorted(
             entry.finish for entry in self.entries.values() if entry.finish and self.plays_for_prizes(entry)
@@ -313,6 +361,11 @@ class Tournament:
         """The tournament's own time."""
         clock = self.clock
         return (self.now_ms if clock.paused_at_ms is None else clock.paused_at_ms) - clock.lost_ms
+
+    @property
+    def league(self) -> League:
+        assert self.plan.league is not None
+        return self.plan.league
 
     @property
     def paused(self) -> bool:
@@ -353,12 +406,23 @@ class Tournament:
     def players_at(self, table: Table) -> list[Entry]:
         return [self.entries[number] for number in table.seats if number]
 
+    def is_seated(self, entry: Entry) -> bool:
+        """In a league that is until they have a place, though their own matches may be over."""
+        if self.matches:
+            return entry.in_field and not entry.finish and not self.over
+        return bool(entry.table)
+
     def seated(self) -> list[Entry]:
+        if self.matches:
+            return [*filter(self.is_seated, self.entries.values())]
         return [entry for table in self.tables.values() for entry in self.players_at(table)]
 
     def in_hand(self, entry: Entry) -> bool:
         hand = self.tables[entry.table].hand if entry.table else None
         return hand is not None and entry.number in hand.players
+
+    def touch_tables_of(self, entry: Entry) -> None:
+        self.touched |= dict.fromkeys(entry.all_tables)
 
     def next_serial(self) -> int:
         self.counts.serial += 1

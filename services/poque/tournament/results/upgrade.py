@@ -70,7 +70,8 @@ class Upgrade:
         return [
             id.decode()
             for id, summary, mark in zip(ids, *found, strict=True)
-            if Tournament.FromString(summary or mark or b"").state == TOURNAMENT_STATE_FINISHED
+            if (brief := Tournament.FromString(summary or mark or b"")).state == TOURNAMENT_STATE_FINISHED
+            and not brief.challenge
         ]
 
     async def _line_of(self, tournament_id: str) -> bytes | None:
