@@ -104,4 +104,4 @@ def test_a_level_offers_its_own_choices_and_the_choice_to_show_reaches_the_table
         [field.name for field, _ in level.offered_choices.ListFields()]
         for level in (clock.level, clock.next_level)
     ]
-    assert offered == [["always_show"], ["straddle", "age_blind"]]
+    assert offered == [["always_show"], ["straddle", "age_blind", "least_age_blind", "most_age_blind"]]
