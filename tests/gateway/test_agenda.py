@@ -4,12 +4,13 @@ import asyncio
 import secrets
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from types import SimpleNamespace
 
 import pytest
 
-from poque.client import Client
+from poque.client import Client, Turn, take_seat
 from poque.errors import Refusal
 from poque.gateway import limits
 from poque.gateway.agendas.agendas import Agendas
@@ -172,16 +173,9 @@ def test_it_learns_of_entries_that_others_make(platform):
     start(platform, satellite)
     direct(platform, "WithdrawPlayer", tournament_id=satellite, entry=2)
     # The hand in play must end first.
-    rivals = Follower(rival)
-
-    def has_won():
-        for client, follower in ((mine, me), (rival, rivals)):
-            for turn_id in list(follower.turns):
-                give_way(client, satellite, turn_id)
-        return me.until(satellite).state == api.TOURNAMENT_STATE_FINISHED
-
-    wait_for(has_won)
-    assert me.engagements[satellite].entry.place == 1
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(lambda client: take_seat(client, satellite, Turn.default), (mine, rival)))
+    assert me.until(satellite, lambda each: each.state == api.TOURNAMENT_STATE_FINISHED).entry.place == 1
     me.entry_is(added, api.ENTRY_STATE_REGISTERED)
     for each in (added, theirs):
         cancel(platform, each)

@@ -274,8 +274,14 @@ def test_with_its_header_overwritten_the_platform_starts_and_plays_and_every_han
         meanwhile = play(platform.client())
         with refused("ARCHIVE_DAMAGED"):
             listed(platform.client(), meanwhile)
+        with operator_redis(platform) as redis:
+            moved = {id.decode() for id in redis.hkeys(MOVED_TOURNAMENTS_KEY)}
     assert "Lost: nothing." in operator.run("salvage", "--data", data).out
-    assert {table: set(rows(archive, table)) for table in before} == before
+    after = {table: set(rows(archive, table)) for table in before}
+    # One that was stopped in mid-move is still whole in Redis, and is put again.
+    for held in (before, after):
+        held["tournaments"] = {row for row in held["tournaments"] if row[0] in moved}
+    assert (after, len(after["tournaments"])) == (before, len(moved))
     assert [kept.read_bytes() for kept in data.glob("kept-*/archive.sqlite")] == [spoilt]
     with Platform(data, replicas=ARCHIVE_ALONE) as platform:
         assert operator.of(platform).run("backup", data.with_name("after.backup")).status == 0
