@@ -8,7 +8,7 @@ from poque.arena.freezeout import STACK, play_freezeout
 from poque.arena.match import Result, play_deals
 from poque.arena.players import Player, load
 from poque.arena.plot import plot
-from poque.arena.student import critical_value
+from poque.plan.win_rates import critical_value
 from poque.rules.games import GAMES
 
 

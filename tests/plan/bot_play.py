@@ -32,7 +32,7 @@ def play(entrants, strategy, seed, **settings):
                 bots = [bot] * len(players)
                 stacks = play_hand(
                     level.game, level.stakes, bots, stacks, Packs(luck), entries=players, number=1
-                )
+                ).hand.stacks
                 end_ms = max(room.now, table.hand.not_before_ms) + len(turns) * TURN_MS[t.plan.pace]
                 heapq.heappush(ends, (end_ms, table.number, stacks))
                 for number in players:

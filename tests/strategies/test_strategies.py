@@ -31,7 +31,7 @@ def play_hands(game, luck, hands):
         entries = luck.sample(range(1, 50), count)
         after = play_hand(
             game, stakes_for(game, unit), players, stacks, Packs(luck), entries=entries, number=number
-        )
+        ).hand.stacks
         assert [player.faults.first for player in players if player.faults.first] == [], game
         assert sum(after) == sum(stacks)
 

@@ -30,7 +30,7 @@ def play_freezeout(game: Game, players: Sequence[Player], seed: str) -> list[int
             Packs(luck),
             entries=[index + 1 for index in stacks],
             number=number + 1,
-        )
+        ).hand.stacks
         ends = list(zip(stacks, after, strict=True))
         out += sorted((index for index, stack in ends if not stack), key=stacks.__getitem__)
         stacks = {index: stack for index, stack in ends[1:] + ends[:1] if stack}

@@ -1,17 +1,17 @@
 """Duplicate deals between two strategies: each deal is played twice, with the seats swapped."""
 
-import math
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
-from poque.arena.players import Faults, Player
-from poque.arena.student import critical_value
-from poque.arena.table import Packs, play_hand
+from poque.arena.faults import Faults
+from poque.arena.players import Player
+from poque.arena.table import Packs, Watcher, play_hand
 from poque.plan.stakes import stakes_for
+from poque.plan.win_rates import Rate, Sums, rate_of
 from poque.rules.games import Game
 
 LEAST_BET = 100
@@ -36,7 +36,7 @@ class Result:
     @property
     def ci95(self) -> float:
         """The interval's half-width. The two hands of a deal are not independent, so deals are the sample."""
-        return _half_width(len(self.gains), sum(self.gains), sum(gain * gain for gain in self.gains))
+        return _rate(Sums.of(self.gains)).students_ci95 / LEAST_BET
 
     @property
     def winner(self) -> int | None:
@@ -50,20 +50,26 @@ class Result:
 
     def running(self, points: int) -> list[tuple[int, float, float]]:
         """Hands, win rate and half-width as they stood at so many moments, evenly spread, up to the end."""
-        sums, squares = list(accumulate(self.gains)), list(accumulate(gain * gain for gain in self.gains))
-        moments = sorted({max(2, len(sums) * point // points) for point in range(1, points + 1)})
+        stretches = pairwise([0, *moments(len(self.gains), points)])
+        sums = accumulate(Sums.of(self.gains[start:end]) for start, end in stretches)
         return [
-            (2 * n, 50 * sums[n - 1] / LEAST_BET / n, _half_width(n, sums[n - 1], squares[n - 1]))
-            for n in moments
+            (rate.hands, rate.rate / LEAST_BET, rate.students_ci95 / LEAST_BET) for rate in map(_rate, sums)
         ]
 
 
-def _half_width(deals: int, total: int, squares: int) -> float:
-    variance = (deals * squares - total * total) / (deals * (deals - 1))
-    return critical_value(deals - 1) * math.sqrt(variance / deals) * 50 / LEAST_BET
+def _rate(gains: Sums) -> Rate:
+    """In chips per 100 hands."""
+    return rate_of(gains, hands_each=2)
 
 
-def play_deals(game: Game, players: Sequence[Player], seed: int, deals: range) -> Result:
+def moments(count: int, points: int) -> list[int]:
+    """From 2, the fewest gains that give an interval."""
+    return sorted({max(2, count * point // points) for point in range(1, points + 1)})
+
+
+def play_deals(
+    game: Game, players: Sequence[Player], seed: int, deals: range, watcher: Watcher | None = None
+) -> Result:
     """A deal depends only on the seed and its number, and so does each strategy's own luck in it."""
     stakes, result = stakes_for(game, LEAST_BET), Result()
     for player, faults in zip(players, result.faults, strict=True):
@@ -77,8 +83,19 @@ def play_deals(game: Game, players: Sequence[Player], seed: int, deals: range) -
         for seat, entries in enumerate(((1, 2), (2, 1))):
             seated = [players[entry - 1] for entry in entries]
             number = 2 * deal + seat + 1
-            stacks = play_hand(game, stakes, seated, (STACK, STACK), packs, entries=entries, number=number)
-            gain += stacks[seat] - STACK
+            played = play_hand(
+                game,
+                stakes,
+                seated,
+                (STACK, STACK),
+                packs,
+                entries=entries,
+                number=number,
+                faults_time_out=True,
+            )
+            if watcher:
+                watcher(played)
+            gain += played.hand.stacks[seat] - STACK
         result.gains.append(gain)
     return result
 

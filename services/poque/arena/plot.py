@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from html import escape
 
+from poque.arena.league import LeagueResult
 from poque.arena.match import Result
 
 _WIDTH, _HEIGHT = 760, 420
@@ -12,7 +13,7 @@ _POINTS = 200
 _INK, _FAINT, _LINE = "#222", "#e4e4e4", "#1f5fa8"
 
 
-def plot(result: Result, title: str) -> str:
+def plot(result: Result | LeagueResult, title: str) -> str:
     """The win rate so far, inside its 95% interval."""
     running = result.running(_POINTS)
     # The first intervals are so wide that they would flatten the rest, so they run off the picture.
@@ -35,7 +36,8 @@ def plot(result: Result, title: str) -> str:
 
     band = [(hands, rate + half) for hands, rate, half in running]
     band += [(hands, rate - half) for hands, rate, half in reversed(running)]
-    summary = f"{result.win_rate:+,.1f} ± {result.ci95:,.1f} least bets per 100 hands, with the 95% interval"
+    _, last_rate, last_half = running[-1]
+    summary = f"{last_rate:+,.1f} ± {last_half:,.1f} least bets per 100 hands, with the 95% interval"
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" width="{_WIDTH}" '
         f'height="{_HEIGHT}" font-family="sans-serif" font-size="13" fill="{_INK}" role="img">',

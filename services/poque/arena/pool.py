@@ -5,19 +5,27 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Generator
+from bdb import BdbQuit
+from collections import deque
+from collections.abc import Generator, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import redirect_stdout
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import wait
-from pathlib import Path
 
 from poque.arena.match import Result, play_deals, seed_globals
-from poque.arena.players import Player, load, watching
+from poque.arena.players import load_players, watching
+from poque.arena.table import Watcher
 from poque.errors import BadInput
 from poque.rules.games import Game
 
 DEALS_A_BLOCK = 100
+# Windows can wait on no more processes than this.
+_MOST_JOBS = 61 if sys.platform == "win32" else sys.maxsize
+
+
+class _Breakpoint(BaseException):
+    """Not an Exception, which the strategy's own `except` would swallow."""
 
 
 def cores() -> int:
@@ -25,19 +33,25 @@ def cores() -> int:
 
 
 def play_match(
-    game: Game, names: tuple[str, str], *, deals: int, seed: int, jobs: int
+    game: Game, names: tuple[str, str], *, deals: int, seed: int, jobs: int, watcher: Watcher | None = None
 ) -> Generator[Result, None, None]:
-    """The results of its blocks of deals, in order. With one job they are played in this process."""
-    blocks = [range(first, min(first + DEALS_A_BLOCK, deals)) for first in range(0, deals, DEALS_A_BLOCK)]
-    if jobs == 1 or len(blocks) == 1:
-        yield from (_play_block(game, names, seed, block) for block in blocks)
-        return
-    context = multiprocessing.get_context("spawn")
+    """The results of its blocks of deals, in order. With one job or a watcher, this process plays them."""
+    blocks = deque(range(deals)[first : first + DEALS_A_BLOCK] for first in range(0, deals, DEALS_A_BLOCK))
+    if jobs > 1 and len(blocks) > 1 and not watcher:
+        # Only this process has a terminal. It plays the block again, and so comes to the same breakpoint.
+        with suppress(_Breakpoint, BdbQuit), _pool(min(jobs, len(blocks), _MOST_JOBS), names) as pool:
+            for future in [pool.submit(_play_block, game, names, seed, block) for block in blocks]:
+                yield future.result()
+                blocks.popleft()
+    yield from (_play_block(game, names, seed, block, watcher) for block in blocks)
+
+
+@contextmanager
+def _pool(jobs: int, names: tuple[str, str]) -> Iterator[ProcessPoolExecutor]:
     others = multiprocessing.active_children()
-    pool = ProcessPoolExecutor(min(jobs, len(blocks)), context, initializer=_begin_work)
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), initializer=_begin_work)
     try:
-        for future in [pool.submit(_play_block, game, names, seed, block) for block in blocks]:
-            yield future.result()
+        yield pool
     except BrokenProcessPool:
         raise BadInput(f"{names[0]} or {names[1]} ended the process that was playing them.") from None
     finally:
@@ -48,24 +62,26 @@ def play_match(
         pool.shutdown(cancel_futures=True)
 
 
-def _play_block(game: Game, names: tuple[str, str], seed: int, deals: range) -> Result:
-    """Files are run afresh for each block, or what they remember would depend on who played which."""
-    with redirect_stdout(sys.stderr):  # a strategy's prints must not spoil the result
-        seed_globals(f"{seed}/{deals.start}/loading")
-        imported = set(sys.modules)
-        players = [Player(name, load(name)) for name in names]
-        with watching(players):
-            result = play_deals(game, players, seed, deals)
-    files = [str(Path(name)) for name in names]
-    for module in sys.modules.keys() - imported:
-        if getattr(sys.modules[module], "__file__", None) in files:
-            del sys.modules[module]
-    return result
+def _play_block(
+    game: Game, names: tuple[str, str], seed: int, deals: range, watcher: Watcher | None = None
+) -> Result:
+    """Bots are loaded afresh for each block, or what they remember would depend on who played which."""
+    seed_globals(f"{seed}/{deals.start}/loading")
+    players = load_players(names)
+    with watching(players):
+        return play_deals(game, players, seed, deals, watcher)
 
 
 def _begin_work() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    sys.stdout = sys.stderr  # a strategy's prints must not spoil the result
+    if os.environ.get("PYTHONBREAKPOINT") != "0":
+        sys.breakpointhook = _hand_back
+
+
+def _hand_back(*_: object, **__: object) -> None:
+    raise _Breakpoint
 
 
 def _end_with_parent() -> None:

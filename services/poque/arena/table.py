@@ -1,13 +1,18 @@
 """One hand, with each strategy shown the same message that it would be sent over the network."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from random import Random
+from typing import NamedTuple, TypeAlias
 
+from poque.arena.faults import FaultyTurn
 from poque.arena.players import Player
-from poque.client.action import WIRE_KINDS
+from poque.client.action import WIRE_KINDS, Action
+from poque.client.hooks import HandResult
+from poque.history.faults import Fault
 from poque.narration.hand_views import HandViews
-from poque.rules.cards import ALL_CARDS
+from poque.rules import events as ev
+from poque.rules.cards import ALL_CARDS, names
 from poque.rules.games import Game
 from poque.rules.hand import Hand
 from poque.rules.stakes import Stakes
@@ -34,6 +39,32 @@ class Packs:
         return self._shuffled[number]
 
 
+class Played(NamedTuple):
+    """A hand that is over. Players are listed from the dealer's left."""
+
+    hand: Hand
+    views: HandViews
+    players: Sequence[Player]
+    faults: list[Fault]
+
+    def result_for(self, seat: int) -> HandResult:
+        hand, entries, view = self.hand, self.views.entries, table_pb2.HandView()
+        view.CopyFrom(self.views.public)
+        shown = [event for event in hand.events if isinstance(event, ev.Tabled | ev.Shown | ev.OpenersShown)]
+        return HandResult(
+            hand=view,
+            entry=entries[seat],
+            player_ids=[player.lasting_id for player in self.players],
+            gains=[after - before for before, after in zip(hand.starting_stacks, hand.stacks, strict=True)],
+            cards=self.views.cards_of(seat),
+            shown={entries[event.player]: names(event.cards) for event in shown},
+        )
+
+
+# It is given each hand as it ends.
+Watcher: TypeAlias = Callable[[Played], None]
+
+
 def play_hand(
     game: Game,
     stakes: Stakes,
@@ -43,33 +74,40 @@ def play_hand(
     *,
     entries: Sequence[int],
     number: int,
-) -> list[int]:
-    """Returns the stacks at its end. Players are listed from the dealer's left."""
+    faults_time_out: bool = False,
+) -> Played:
+    """A faulty turn's move is marked `refused`, as live, and with `faults_time_out` also `timed_out`."""
     hand = Hand(game, stakes, stacks)
     stock = Stock(hand)
     views = HandViews(hand, number, entries, entries, _game_message(game))
+    played, ids = Played(hand, views, players, []), [player.lasting_id for player in players]
     while hand.awaits != "nothing":
         if hand.awaits == "cards":
             stock.take_pack(*packs.pack(len(stock.packs)))
         elif hand.turn is None:
             hand.settle_in_process()
         else:
-            _take_turn(stock, hand.turn, views, players[hand.turn])
+            turn = views.turn(f"{number}-{len(hand.events)}")
+            turn.player_ids.extend(ids)
+            _act(played, stock, hand.turn, players[hand.turn].answer(turn), faults_time_out=faults_time_out)
             continue
         views.catch_up()
-    return list(hand.stacks)
+    return played
 
 
-def _take_turn(stock: Stock, seat: int, views: HandViews, player: Player) -> None:
-    hand = stock.hand
-    action = player.answer(views.turn(f"{views.public.number}-{len(hand.events)}"))
-    if action is None:
+def _act(
+    played: Played, stock: Stock, seat: int, answer: Action | FaultyTurn, *, faults_time_out: bool
+) -> None:
+    hand = played.hand
+    if isinstance(answer, FaultyTurn):
+        kind = "error" if answer.kind == "raised" else "illegal"
+        played.faults.append(Fault(seat, kind, "", hand.actions, len(hand.events)))
         hand.act(seat, hand.options().on_timeout())
     else:
-        message = table_pb2.Action(kind=WIRE_KINDS[action.kind], raise_to=action.to, discards=action.discards)
+        message = table_pb2.Action(kind=WIRE_KINDS[answer.kind], raise_to=answer.to, discards=answer.discards)
         hand.act(seat, action_from_proto(message))
     stock.deal()
-    for _, move in views.catch_up():
-        if move and action is None:
-            move.timed_out = True
+    for _, move in played.views.catch_up():
+        if move and isinstance(answer, FaultyTurn):
+            move.refused, move.timed_out = True, faults_time_out
             break

@@ -6,7 +6,8 @@ import pytest
 
 from poque.arena.match import Result
 from poque.arena.pool import play_match
-from poque.cli.play.arena import command, verdict
+from poque.cli.play.arena import command
+from poque.cli.render.arena import verdict
 from poque.errors import BadInput
 from poque.rules.games import GAMES
 
@@ -58,7 +59,7 @@ def test_a_strategy_that_kills_its_process_ends_the_match_with_a_message(tmp_pat
 
 
 def test_an_endless_loop_ends_the_match_and_names_its_line(tmp_path, monkeypatch):
-    monkeypatch.setattr("poque.arena.players.MOST_TURN_S", 0.2)
+    monkeypatch.setattr("poque.arena.watchdog.MOST_TURN_S", 0.2)
     (file := tmp_path / "stuck.py").write_text("def play(turn):\n    while True: turn.cards\n")
     with pytest.raises(BadInput, match=r"stuck\.py, line 2: one turn has taken over"):
         list(play_match(GAMES["bluff"], (str(file), "caller"), deals=2, seed=1, jobs=1))

@@ -1,30 +1,35 @@
 """poque arena: is this strategy better than that one?"""
 
-import math
 import secrets
 import sys
-from contextlib import closing, redirect_stdout
-from dataclasses import asdict
+from bdb import BdbQuit
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from poque.arena.league import LeagueResult, play_league
 from poque.arena.match import Result
-from poque.arena.players import load
+from poque.arena.players import load_players
 from poque.arena.plot import plot as draw_plot
 from poque.arena.pool import cores, play_match
+from poque.cli.play.arena_debugging import FaultLog, HandLog
+from poque.cli.render.arena import figures, result_lines
 from poque.cli.render.output import Json, note, print_json, saving, say
 from poque.cli.study.games import Rules, chosen_game
 from poque.errors import BadInput
-from poque.rules.games import Game
 from poque.words import plain
 
+R = TypeVar("R", Result, LeagueResult)
+
 MOST_HANDS = 10_000_000
-FEW_HANDS = 200  # under this, rare large pots make the interval unreliable
+MOST_EXPORTED_HANDS = 1_000_000  # so that `poque replay` takes the file
 _BOT = "A strategy's name (book, sharp, caller, random, or a plug-in) or a .py file that defines play(turn)."
+_PANEL = "Debugging"
 
 
 def command(
@@ -32,15 +37,34 @@ def command(
     second: Annotated[str, typer.Argument(metavar="OPPONENT", help="The same, for the other seat.")],
     game: Annotated[str, typer.Option(help="The game to play; see `poque games`.")],
     hands: Annotated[
-        int, typer.Option(help="Each deal is played twice, so an odd count is rounded up.")
+        int, typer.Option(help="Where each deal is played twice, an odd count is rounded up.")
     ] = 10_000,
+    league: Annotated[
+        bool,
+        typer.Option(
+            "--league", help="Play as a league does: fresh deals, one instance of a bot, and its hooks."
+        ),
+    ] = False,
     rule: Rules = None,
     seed: Annotated[int | None, typer.Option(help="Repeat a run. With none, one is drawn and shown.")] = None,
     jobs: Annotated[int | None, typer.Option(help="How many processes play. Default: one a core.")] = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE.svg", help="Draw the running result.")] = None,
+    show: Annotated[
+        bool, typer.Option("--show", help="Tell every hand, with both bots' cards.", rich_help_panel=_PANEL)
+    ] = False,
+    histories: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE.phhs", help="Save every hand, for `poque replay`.", rich_help_panel=_PANEL
+        ),
+    ] = None,
+    record: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Save faulty turns here, for `Turn.load`.", rich_help_panel=_PANEL),
+    ] = None,
     as_json: Json = False,
 ) -> None:
-    """Play duplicate deals between two strategies, two-handed, with stacks of 100 least bets."""
+    """Play two strategies two-handed, with stacks of 100 least bets: duplicate deals, or as in a league."""
     chosen, names = chosen_game(game, rule), (first, second)
     if not 3 <= hands <= MOST_HANDS:
         raise BadInput(
@@ -49,74 +73,83 @@ def command(
     if jobs is not None and jobs < 1:
         raise BadInput(f"--jobs is at least 1, not {jobs}.")
     if plot:
-        _check_plot_file(plot)
-    with redirect_stdout(sys.stderr):
-        for name in names:
-            load(name)
+        _check_output(plot, ".svg", "the plot is an SVG picture")
+    if histories:
+        _check_output(histories, ".phhs", "it will hold many hands")
+        if hands > MOST_EXPORTED_HANDS:
+            raise BadInput(f"--histories takes at most {MOST_EXPORTED_HANDS:,} hands, not {hands:,}.")
     seed = secrets.randbelow(1_000_000) if seed is None else seed
-
-    result = _play(chosen, names, deals=(hands + 1) // 2, seed=seed, jobs=min(jobs or cores(), cores()))
     title = f"{first} against {second} at {' '.join([chosen.name, *(rule or [])])}"
+
+    faults = FaultLog(names, record)
+    with ExitStack() as stack:
+        shown_on = (sys.stderr if as_json else sys.stdout) if show else None
+        saved_in = stack.enter_context(saving(histories)) if histories else None
+        watcher = HandLog(f"{title}, seed {seed}", shown_on, saved_in).see if show or histories else None
+        stack.enter_context(_running_bots())
+        if league:
+            in_league = play_league(chosen, names, hands=hands, seed=seed, watcher=watcher, warn=note)
+            result: Result | LeagueResult = _gather(LeagueResult(), in_league, hands, faults, bar=not show)
+        else:
+            _check_for_duplicate(names)
+            deals, jobs = (hands + 1) // 2, min(jobs or cores(), cores())
+            blocks = play_match(chosen, names, deals=deals, seed=seed, jobs=jobs, watcher=watcher)
+            result = _gather(Result(), blocks, 2 * deals, faults, bar=not show)
+
     if as_json:
-        figures = {"hands": result.hands, "win_rate": result.win_rate, "ci95": result.ci95, "seed": seed}
-        faults = [asdict(each) for each in result.faults]
-        print_json(figures | {"verdict": verdict(result, names), "faults": faults})
+        print_json(figures(result, names, seed))
     else:
-        say(
-            f"{title}: {result.hands:,} hands, seed {seed}",
-            f"Win rate: {result.win_rate:+,.1f} ± {result.ci95:,.1f} least bets per 100 hands (95% interval)",
-            verdict(result, names),
-        )
-    _report_faults(result, names)
+        say(f"{title}: {result.hands:,} hands, seed {seed}", *result_lines(result, names))
+    faults.sum_up(result.faults)
     if plot:
         with saving(plot) as out:
-            out.write(draw_plot(result, plain(title)))
+            out.write(draw_plot(result, plain(f"{title}, adjusted for luck" if league else title)))
 
 
-def verdict(result: Result, names: tuple[str, str]) -> str:
-    if result.hands < FEW_HANDS:
-        return f"Too few hands to tell: play at least {FEW_HANDS}."
-    if result.winner is not None:
-        return f"{names[0]} is {'worse' if result.winner else 'better'} than {names[1]}."
-    if not result.ci95:
-        return "No difference: they broke even on every deal."
-    if abs(result.win_rate) < result.ci95 / 4:
-        return "Too close to call."
-    # Twice the count at which the interval would just clear zero gives four chances in five.
-    needed = 2 * result.hands * (result.ci95 / result.win_rate) ** 2
-    needed = round(needed, 1 - int(math.log10(needed)))
-    return f"Too close to call. A gap of this size needs about {needed:,.0f} hands."
-
-
-def _check_plot_file(file: Path) -> None:
+def _check_output(file: Path, suffix: str, reason: str) -> None:
     """Before the match, so that a long one is not played in vain."""
-    if file.suffix.lower() != ".svg":
-        raise BadInput(f"{file}: the plot is an SVG picture, so its name must end in .svg.")
+    if file.suffix.lower() != suffix:
+        raise BadInput(f"{file}: {reason}, so its name must end in {suffix}.")
     if file.is_dir():
         raise BadInput(f"{file} is a folder.")
     if not file.parent.is_dir():
         raise BadInput(f"{file}: there is no folder {file.parent}.")
 
 
-def _play(game: Game, names: tuple[str, str], *, deals: int, seed: int, jobs: int) -> Result:
-    result, console = Result(), Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with (
-        Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress,
-        closing(play_match(game, names, deals=deals, seed=seed, jobs=jobs)) as blocks,
-    ):
-        task = progress.add_task("Playing", total=2 * deals)
+def _check_for_duplicate(names: tuple[str, str]) -> None:
+    for player in load_players(names):
+        if player.hooks.hand_ended:
+            note(f"{player.name} has `hand_ended`, which is called only with --league.")
+
+
+@contextmanager
+def _running_bots() -> Iterator[None]:
+    try:
+        with redirect_stdout(sys.stderr):  # a strategy's prints must not spoil the result
+            yield
+    except BdbQuit:
+        note("The match was stopped in the debugger.")
+        raise typer.Exit(1) from None
+
+
+def _gather(result: R, blocks: Generator[R, None, None], hands: int, faults: FaultLog, *, bar: bool) -> R:
+    with _progress(hands, wanted=bar) as advance, closing(blocks):
         for block in blocks:
             result.add(block)
-            progress.advance(task, block.hands)
+            faults.tell_news(result.faults)
+            advance(block.hands)
     return result
 
 
-def _report_faults(result: Result, names: tuple[str, str]) -> None:
-    for name, faults in zip(names, result.faults, strict=True):
-        if faults.first:
-            note(
-                f"{name} lost {faults.errors + faults.illegal:,} turns to the timeout rule "
-                f"(errors: {faults.errors:,}, illegal actions: {faults.illegal:,}). The first:"
-            )
-            note(f"  {faults.first}")
+@contextmanager
+def _progress(hands: int, *, wanted: bool) -> Iterator[Callable[[int], None]]:
+    console = Console(stderr=True)
+    if not (wanted and console.is_terminal):
+        yield lambda _: None
+        return
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=console, transient=True) as progress:
+        # The bar would draw over the debugger's prompt.
+        sys.addaudithook(lambda event, _: progress.stop() if event == "pdb.Pdb" else None)
+        task = progress.add_task("Playing", total=hands)
+        yield lambda played: progress.advance(task, played)
