@@ -9,7 +9,7 @@ from poque.arena.faults import Faults
 from poque.arena.match import LEAST_BET, STACK, moments, seed_globals
 from poque.arena.players import Player, load_players, watching
 from poque.arena.table import Packs, Played, Watcher, play_hand
-from poque.plan.stakes import stakes_for
+from poque.plan.league import usual_stakes
 from poque.plan.win_rates import MatchSums
 from poque.rules.chances.luck import measure
 from poque.rules.chances.positions import question_of
@@ -81,7 +81,7 @@ def play_hands(
     game: Game, players: Sequence[Player], seed: int, hands: range, watcher: Watcher | None = None
 ) -> LeagueResult:
     """A hand's cards depend only on the seed and its number, and so does each strategy's own luck in it."""
-    stakes, result = stakes_for(game, LEAST_BET), LeagueResult()
+    stakes, result = usual_stakes(game), LeagueResult()
     for player, faults in zip(players, result.faults, strict=True):
         player.faults = faults
     gains, questions = [], []

@@ -79,8 +79,9 @@ def play_hand(
     """A faulty turn's move is marked `refused`, as live, and with `faults_time_out` also `timed_out`."""
     hand = Hand(game, stakes, stacks)
     stock = Stock(hand)
-    views = HandViews(hand, number, entries, entries, _game_message(game))
-    played, ids = Played(hand, views, players, []), [player.lasting_id for player in players]
+    ids = [player.lasting_id for player in players]
+    views = HandViews(hand, number, entries, entries, _game_message(game), ids)
+    played = Played(hand, views, players, [])
     while hand.awaits != "nothing":
         if hand.awaits == "cards":
             stock.take_pack(*packs.pack(len(stock.packs)))
@@ -88,7 +89,6 @@ def play_hand(
             hand.settle_in_process()
         else:
             turn = views.turn(f"{number}-{len(hand.events)}")
-            turn.player_ids.extend(ids)
             _act(played, stock, hand.turn, players[hand.turn].answer(turn), faults_time_out=faults_time_out)
             continue
         views.catch_up()
