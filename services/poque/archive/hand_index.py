@@ -1,4 +1,4 @@
-"""The archive's index: each member's hands and faults, and the pots of the tables that someone has asked about.
+"""The archive's index of each member's hands and faults, and of the pots of tables that were asked about.
 
 It follows from the table of hands alone, holds no name or card, and is built again wherever it is missing.
 A connection is used by one thread at a time.

@@ -73,14 +73,15 @@ def faults_of(record: HandRecord) -> list[Fault]:
     faults: list[Fault] = []
     if record.order.rules_version <= FIRST or not (record.timed_out or record.refused):
         return faults
-    refused = {each.position: each for each in record.refused}
+    refused, players = {each.position: each for each in record.refused}, players_of(record)
     with _unless_spoilt(record):
         for hand, position in turns_of(record):
             assert hand.turn is not None
             if turn := refused.get(position):
                 kind = enum_word(FaultKind.DESCRIPTOR, turn.kind)
                 faults.append(Fault(hand.turn, kind, turn.reason, position, len(hand.events)))
-            if position in record.timed_out:
+            # To sit out is no fault.
+            if position in record.timed_out and not players[hand.turn].sitting_out:
                 faults.append(Fault(hand.turn, TIMEOUT, "", position, len(hand.events)))
     return faults
 

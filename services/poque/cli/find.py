@@ -11,14 +11,24 @@ from poque.inputs.names import folded
 from poque.v1 import lobby_pb2 as lobby
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import ROLE_DIRECTOR, Account, GetAccountRequest, ListAccountsRequest
+from poque.v1.league_pb2 import GetCrosstableRequest, GetCrosstableResponse
 from poque.v1.season_pb2 import Series
 from poque.v1.seasons_pb2 import ListSeasonsRequest, Season
+from poque.wire.exports import Results, Tags
 
 Named = TypeVar("Named", api.Tournament, Series, Season)
 Likely = Callable[[list[api.Tournament]], list[api.Tournament]]
 
 OVER = (api.TOURNAMENT_STATE_FINISHED, api.TOURNAMENT_STATE_CANCELLED)
 _STATES = api.TournamentState.values()[1:]
+
+
+def is_league(tournament: api.Tournament) -> bool:
+    return tournament.settings.format == "league"
+
+
+def is_director(client: Client) -> bool:
+    return client.accounts.GetAccount(GetAccountRequest()).account.role == ROLE_DIRECTOR
 
 
 def in_play(namesakes: list[api.Tournament]) -> list[api.Tournament]:
@@ -112,10 +122,8 @@ def entry_among(client: Client, wanted: str, every: Sequence[api.Entry]) -> api.
 
 def position_among(client: Client, wanted: str, listed: Sequence[Candidate]) -> int | None:
     """Among those whom a public list names. A director finds them by their tags and present names too."""
-    is_director = client.accounts.GetAccount(GetAccountRequest()).account.role == ROLE_DIRECTOR
-    owners = {
-        id: each for each in map(Candidate.of, accounts(client) if is_director else ()) for id in each.ids
-    }
+    known = accounts(client) if is_director(client) else ()
+    owners = {id: each for each in map(Candidate.of, known) for id in each.ids}
     candidates = [
         each._replace(names=each.names + owner.names, ids=owner.ids, tag=owner.tag)
         if (owner := owners.get(each.ids[0]))
@@ -154,6 +162,27 @@ def entries(client: Client, tournament_id: str) -> list[api.Entry]:
     asked = lobby.ListEntriesRequest(tournament_id=tournament_id, page_size=PAGE_SIZE)
     pages = client.pages(client.lobby.ListEntries, asked)
     return list({entry.number: entry for page in pages for entry in page.entries}.values())
+
+
+def tags(client: Client) -> Tags:
+    if not is_director(client):
+        return None
+    return {id: each.tag for each in accounts(client) for id in (each.id, *each.merged_accounts)}
+
+
+def crosstable(client: Client, tournament_id: str, *, with_matches: bool = False) -> GetCrosstableResponse:
+    asked = GetCrosstableRequest(tournament_id=tournament_id, standings_only=not with_matches)
+    return client.leagues.GetCrosstable(asked)
+
+
+def scores(client: Client, tournament: api.Tournament) -> GetCrosstableResponse | None:
+    """The standings, if it is a league."""
+    return crosstable(client, tournament.id) if is_league(tournament) else None
+
+
+def results(client: Client, tournament: api.Tournament, *, with_matches: bool = False) -> Results:
+    league = crosstable(client, tournament.id, with_matches=with_matches) if is_league(tournament) else None
+    return Results(tournament, entries(client, tournament.id), tags(client), league)
 
 
 def _chosen(

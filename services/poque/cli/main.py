@@ -40,6 +40,8 @@ COMMANDS = {
         "play": "Play at a prompt.",
         "chat": "Say, read and moderate a tournament's chat.",
         "bot": "Seat a bot from a Python file.",
+        "faults": "List your timeouts and refused actions.",
+        "hands": "Save the hands that you have played.",
         "arena": "Measure one strategy against another.",
         "protos": "Write out the API's definitions, for a client in any language.",
     },

@@ -104,4 +104,15 @@ def templates(now_ms: int, zone: str, target: str) -> list[Template]:
             rebuys={},
             add_on={},
         ),
+        template(
+            "A bot league",
+            "Bot league",
+            "For programs: each plays every other two-handed, and the luck of the cards is taken out.",
+            format="league",
+            league={"hands": 1000},
+            entries={},
+            structure={},
+            prizes={},
+            house_bots={"counts": {"book": 1, "caller": 1}},
+        ),
     ]

@@ -119,8 +119,9 @@ class ExportFileRequest(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     WITH_BALANCES_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
-    """Of a tournament, "results" or "results-json". Of a season, "season-points" or "season-places". Of an account,
-    "ledger" or "record". Of the club, "members" or "balances". More may be added.
+    """Of a tournament, "results" or "results-json", and of a league "crosstable" or "crosstable-json" too. Of a season,
+    "season-points" or "season-places". All those have members' tags. Of an account, "ledger" or "record".
+    Of the club, "members" or "balances". More may be added.
     """
     id: _builtins.str
     """The tournament, the season or the account, and "house" for the house's ledger. Empty for what is the club's."""

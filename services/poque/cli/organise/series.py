@@ -18,6 +18,7 @@ from poque.inputs import typed
 from poque.v1 import director_pb2, lobby_pb2
 from poque.v1.season_pb2 import Night, NightState, Series
 from poque.wire.data import as_data, enum_word
+from poque.wire.exports import tag_of
 from poque.wire.plan import plan_to_proto
 from poque.words import counted
 
@@ -58,10 +59,13 @@ def standings(which: Which, json: Json = False, csv: Csv = False) -> None:
     asked = lobby_pb2.ListSeriesStandingsRequest(series_id=series.id, page_size=PAGE_SIZE)
     pages = client.pages(client.lobby.ListSeriesStandings, asked)
     lines = [line for page in pages for line in page.standings]
+    tags = find.tags(client) if json or csv else None
+    data = [as_data(line) | tag_of(line.account_id, tags) for line in lines]
     if json:
-        print_json([as_data(line) for line in lines])
+        print_json(data)
     elif csv:
-        print_csv(_COLUMNS, ([getattr(line, column) for column in _COLUMNS] for line in lines))
+        columns = (*_COLUMNS, *tag_of("", tags))
+        print_csv(columns, ([line[column] for column in columns] for line in data))
     else:
         names = Names(lines)
         rows = ((s.rank, names.of(s), s.points, s.played, s.wins, s.best_place, s.prizes) for s in lines)

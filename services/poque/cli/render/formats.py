@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from poque.plan.fields import spell_ms
 from poque.plan.rounds import RoundSize
 from poque.plan.satellite import Satellite, SeatsPreview
 from poque.words import counted
@@ -34,6 +35,11 @@ def seats_words(tournament: "Tournament") -> str:
 
 def _seats_in(seats: int, target: str, price: int) -> str:
     return f"{counted(seats, 'seat')} in {target}" + (f" at {counted(price, 'point')} each" if price else "")
+
+
+def league_words(hands: int, stack: int, thinking_ms: int) -> str:
+    stacks = f"stacks of {counted(stack, 'least bet')}"
+    return f"{counted(hands, 'hand')}, with {stacks} and {spell_ms(thinking_ms)} of thinking for each bot"
 
 
 def round_words(players: int, tables: int, byes: int) -> str:

@@ -49,6 +49,10 @@ def print_json(data: object) -> None:
     print(json.dumps(data), flush=True)
 
 
+class Figure(str):
+    """A number that is written out already, and that a table still sets to the right."""
+
+
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
     """Lines of aligned columns. Numbers go to the right, and a column with nothing in it is left out."""
     body = list(rows)
@@ -58,7 +62,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str
         if body and not any(cells):
             continue
         width = max(map(cell_len, (heading, *cells)))
-        right = any(isinstance(value, int | float) for value in values)
+        right = any(isinstance(value, int | float | Figure) for value in values)
         padded = ((" " * (width - cell_len(cell)), cell) for cell in (heading, *cells))
         columns.append([gap + cell if right else cell + gap for gap, cell in padded])
     return ["  ".join(line).rstrip() for line in zip(*columns, strict=True)]

@@ -5,20 +5,22 @@ from typing import Annotated
 
 import typer
 
-from poque.cli.find import OVER
+from poque.cli.find import OVER, is_league
 from poque.cli.naming import Names, by_entry
 from poque.cli.render.amounts import clock_face, stakes_words, time_words
-from poque.cli.render.formats import seats_words
+from poque.cli.render.formats import league_words, seats_words
+from poque.cli.render.leagues import standing_lines
 from poque.cli.render.output import table
 from poque.cli.render.prizes import price_words, promise_words
 from poque.v1 import tournament_pb2 as api
+from poque.v1.league_pb2 import GetCrosstableResponse
 from poque.wire.data import enum_word
 from poque.words import counted
 
 Which = Annotated[str, typer.Argument(metavar="TOURNAMENT", help="Its id, the start of its id, or its name.")]
 Reason = Annotated[str, typer.Option(help="Why, for the record.", show_default=False)]
 
-_PRIZES_SHOWN = 10
+_PRIZES_SHOWN = _LEADERS_SHOWN = 10
 
 
 def state_word(tournament: api.Tournament) -> str:
@@ -76,7 +78,22 @@ def time_left(tournament: api.Tournament, since_ms: int = 0) -> str:
     return clock_face(clock.time_left.ToMilliseconds() - (since_ms if clock.running else 0))
 
 
-def overview(tournament: api.Tournament, since_ms: int = 0) -> list[str]:
+def progress_words(league: api.Tournament) -> str:
+    counts, hands = league.counts, league.settings.league.hands
+    if not league.HasField("start_time"):
+        return f"{counted(counts.entrants, 'entrant')}, for matches of {counted(hands, 'hand')}"
+    played = f"{counts.hands:,} of {counted(counts.tables_at_start * hands, 'hand')} played"
+    return (
+        played
+        if league.state in OVER
+        else f"{played}; matches in play: {counts.tables:,} of {counts.tables_at_start:,}"
+    )
+
+
+def overview(
+    tournament: api.Tournament, since_ms: int = 0, scores: GetCrosstableResponse | None = None
+) -> list[str]:
+    """A league's leaders are told only with its `scores`."""
     counts = tournament.counts
     by_deal = tournament.final_deal.state == api.FINAL_DEAL_STATE_AGREED
     facts: list[tuple[str, str]] = []
@@ -84,8 +101,15 @@ def overview(tournament: api.Tournament, since_ms: int = 0) -> list[str]:
         facts.append(("Series", tournament.series_id))
     if start := start_words(tournament, seconds=tournament.HasField("start_time")):
         facts.append(("Start", start))
+    if is_league(tournament):
+        league = tournament.settings.league
+        facts.append(("Game", level_words(tournament.clock.level)))
+        facts.append(
+            ("Each match", league_words(league.hands, league.stack, league.thinking.ToMilliseconds()))
+        )
     if tournament.state == api.TOURNAMENT_STATE_REGISTERING:
-        facts += [("Level 1", level_words(tournament.clock.level)), ("Entrants", f"{counts.entrants:,}")]
+        facts += [] if is_league(tournament) else [("Level 1", level_words(tournament.clock.level))]
+        facts.append(("Entrants", f"{counts.entrants:,}"))
     elif tournament.state in OVER:
         end = time_words(
             tournament.end_time.ToMilliseconds(), tournament.settings.schedule.zone, seconds=True
@@ -93,7 +117,13 @@ def overview(tournament: api.Tournament, since_ms: int = 0) -> list[str]:
         facts.append(("End", f"{end}, by a deal" if by_deal else end))
         facts.append(("Played", f"{counted(counts.entrants, 'entrant')}, {counted(counts.hands, 'hand')}"))
     else:
-        facts += _in_play(tournament, since_ms)
+        if tournament.clock.interrupted:
+            facts.append(("Stopped", "A part of the platform is down. The time lost will be given back."))
+        facts += (
+            [("Progress", progress_words(tournament))]
+            if is_league(tournament)
+            else _in_play(tournament, since_ms)
+        )
     facts.append(("Entry", price_words(tournament.settings.prizes)))
     if promised := promise_words(tournament.settings.prizes):
         facts.append(("Pool", promised))
@@ -110,7 +140,9 @@ def overview(tournament: api.Tournament, since_ms: int = 0) -> list[str]:
     lines += (f"{label:<12}{fact}" for label, fact in facts)
     if tournament.final_deal.state in (api.FINAL_DEAL_STATE_PROPOSED, api.FINAL_DEAL_STATE_AGREED):
         lines += ["", *deal_lines(tournament.final_deal)]
-    if tournament.leaders:
+    if scores and tournament.HasField("start_time"):
+        lines += ["", *standing_lines(scores, tournament.leaders, _LEADERS_SHOWN)]
+    elif tournament.leaders and not is_league(tournament):
         lines += ["", *entry_table(tournament.leaders)]
     return lines + correction_lines(tournament)
 
@@ -135,8 +167,6 @@ def _in_play(tournament: api.Tournament, since_ms: int) -> list[tuple[str, str]]
         ("Break ends" if in_break else "Level ends", f"in {time_left(tournament, since_ms)}"),
         ("Then" if in_break else "Next level", level_words(clock.next_level)),
     ]
-    if clock.interrupted:
-        facts.insert(0, ("Stopped", "A part of the platform is down. The time lost will be given back."))
     if tournament.round:
         facts.insert(0, ("Round", str(tournament.round)))
     if clock.HasField("time_to_break") and not in_break:
@@ -155,8 +185,9 @@ def _in_play(tournament: api.Tournament, since_ms: int) -> list[tuple[str, str]]
     ]
 
 
-def entry_table(entries: Sequence[api.Entry]) -> list[str]:
+def entry_table(entries: Sequence[api.Entry], *, always_faults: bool = False) -> list[str]:
     names = Names(entries)
+    with_faults = always_faults or any(entry.timeouts or entry.refused for entry in entries)
     rows = (
         (
             entry.place or "",
@@ -168,14 +199,13 @@ def entry_table(entries: Sequence[api.Entry]) -> list[str]:
             entry.bounties or "",
             entry.knockouts or "",
             entry.bounty or "",
+            *((entry.timeouts, entry.refused) if with_faults else ("", "")),
             _remarks(entry),
         )
         for entry in entries
     )
-    return table(
-        ("Place", "Player", "Chips", "Table", "Seat", "Prize", "Bounties", "Knockouts", "On head", "Note"),
-        rows,
-    )
+    headings = ("Place", "Player", "Chips", "Table", "Seat", "Prize", "Bounties", "Knockouts", "On head")
+    return table((*headings, "Timeouts", "Refused", "Note"), rows)
 
 
 def entry_words(entry: api.Entry) -> str:
@@ -185,6 +215,8 @@ def entry_words(entry: api.Entry) -> str:
     words = (
         f"{player_name(entry)}, entry {entry.number}, is {enum_word(api.EntryState.DESCRIPTOR, entry.state)}"
     )
+    if entry.tables:
+        return f"{words} at {counted(len(entry.tables), 'table')}."
     if entry.table:
         return f"{words} at table {entry.table}, seat {entry.seat}, with {counted(entry.chips, 'chip')}."
     return f"{words} in place {entry.place:,}." if entry.place else f"{words}."

@@ -20,8 +20,8 @@ from poque.v1 import books_pb2 as api
 from poque.v1 import lobby_pb2 as lobby
 from poque.v1.account_pb2 import Account
 from poque.v1.books_pb2_grpc import BooksServiceServicer
+from poque.v1.league_pb2 import GetCrosstableRequest, GetCrosstableResponse
 from poque.v1.seasons_pb2 import ListMemberResultsRequest, ListSeasonStandingsRequest
-from poque.v1.tournament_pb2 import Entry, Tournament
 from poque.wire import exports
 from poque.wire.exports import Sheet
 
@@ -29,6 +29,8 @@ MOST_ROWS, MOST_MEGABYTES = 100_000, 32
 _KINDS = (
     "results",
     "results-json",
+    "crosstable",
+    "crosstable-json",
     "season-points",
     "season-places",
     "ledger",
@@ -36,6 +38,8 @@ _KINDS = (
     "members",
     "balances",
 )
+_JSON_FILES = {"results-json": exports.results_data, "crosstable-json": exports.crosstable_data}
+_SHEETS = {"results": exports.results_sheet, "crosstable": exports.crosstable_sheet}
 
 
 class Books(BooksServiceServicer):
@@ -59,9 +63,10 @@ class Books(BooksServiceServicer):
     async def ExportFile(self, request: api.ExportFileRequest, context: Any) -> api.ExportFileResponse:
         director()
         # A long file takes long enough to hold up the tournaments in play.
-        if request.kind == "results-json":
-            tournament, entries = await self._results(request.id)
-            text, rows = await asyncio.to_thread(exports.results_json_file, tournament, entries), len(entries)
+        if as_data := _JSON_FILES.get(request.kind):
+            results = await self._results(request)
+            text = await asyncio.to_thread(lambda: exports.json_file(as_data(results)))
+            rows = len(results.entries)
         else:
             sheet = await self._sheet(request)
             text, rows = await asyncio.to_thread(exports.csv_file, sheet), len(sheet.rows)
@@ -71,8 +76,8 @@ class Books(BooksServiceServicer):
 
     async def _sheet(self, request: api.ExportFileRequest) -> Sheet:
         match request.kind:
-            case "results":
-                return await asyncio.to_thread(exports.results_sheet, *await self._results(request.id))
+            case "results" | "crosstable":
+                return await asyncio.to_thread(_SHEETS[request.kind], await self._results(request))
             case "season-points" | "season-places":
                 return await self._grid(request)
             case "ledger":
@@ -93,7 +98,9 @@ class Books(BooksServiceServicer):
         kind = request.kind[:40]
         raise invalid("BAD_REQUEST", f"No file is of the kind {kind!r}.{nearest(kind, _KINDS)}")
 
-    async def _results(self, tournament_id: str) -> tuple[Tournament, list[Entry]]:
+    async def _results(self, request: api.ExportFileRequest) -> exports.Results:
+        tournament_id, is_crosstable = request.id, request.kind.startswith("crosstable")
+
         async def list_entries(asked: lobby.ListEntriesRequest, _: None) -> lobby.ListEntriesResponse:
             return await self._tournaments.ask(asked, lobby.ListEntriesResponse, director())
 
@@ -101,7 +108,16 @@ class Books(BooksServiceServicer):
         tournament = (await self._tournaments.ask(asked, lobby.GetTournamentResponse, director())).tournament
         entries = await _items(list_entries, lobby.ListEntriesRequest(tournament_id=tournament_id), "entries")
         # One that slips to another page as hands are played is listed once.
-        return tournament, [*{entry.number: entry for entry in entries}.values()]
+        entries = [*{entry.number: entry for entry in entries}.values()]
+        results = exports.Results(
+            tournament, entries, await self._members.tags(each.account_id for each in entries)
+        )
+        if not (is_crosstable or tournament.settings.HasField("league")):
+            return results
+        league = GetCrosstableRequest(tournament_id=tournament_id, standings_only=not is_crosstable)
+        return results._replace(
+            crosstable=await self._tournaments.ask(league, GetCrosstableResponse, director())
+        )
 
     async def _grid(self, request: api.ExportFileRequest) -> Sheet:
         pages: list[Any] = []
@@ -112,8 +128,9 @@ class Books(BooksServiceServicer):
         rows = [row for page in pages for row in page.standings]
         for row in () if request.with_balances else rows:
             row.ClearField("balance")
+        tags = await self._members.tags(row.account_id for row in rows)
         places = request.kind == "season-places"
-        return await asyncio.to_thread(exports.season_sheet, pages[0].nights, rows, places=places)
+        return await asyncio.to_thread(exports.season_sheet, pages[0].nights, rows, tags, places=places)
 
     async def _sums(self) -> dict[str, int]:
         return {id.decode(): int(points) for id, points in (await self._redis.hgetall(BALANCES)).items()}

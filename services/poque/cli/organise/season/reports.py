@@ -15,7 +15,7 @@ from poque.cli.request import PAGE_SIZE
 from poque.client import connect
 from poque.v1 import seasons_pb2 as api
 from poque.wire.data import as_data
-from poque.wire.exports import season_cells, season_sheet
+from poque.wire.exports import season_cells, season_sheet, tag_of
 from poque.words import counted, figure
 
 app = typer.Typer()
@@ -65,9 +65,11 @@ def standings(
     for row in () if balances else rows:
         row.ClearField("balance")
     if json:
-        print_json({"nights": [*map(as_data, nights)], "standings": [*map(as_data, rows)]})
+        tags = find.tags(client)
+        tagged = [as_data(row) | tag_of(row.account_id, tags) for row in rows]
+        print_json({"nights": [*map(as_data, nights)], "standings": tagged})
     elif csv:
-        print_csv(*season_sheet(nights, rows, places=places))
+        print_csv(*season_sheet(nights, rows, find.tags(client), places=places))
     else:
         say(f"{season.settings.name}, after {counted(len(nights), 'night')}", "")
         say(*_grid(nights, rows, places=places), "", *_key(nights), *_notes(nights, rows))

@@ -9,7 +9,7 @@ import typer
 from poque.cli.options import Encoding
 from poque.cli.organise.files import File, read_file
 from poque.cli.render.amounts import rough_length, stakes_words, time_words
-from poque.cli.render.formats import rounds_preview, seats_preview
+from poque.cli.render.formats import league_words, rounds_preview, seats_preview
 from poque.cli.render.output import Json, print_json, say, table, warn
 from poque.cli.render.prizes import price_words
 from poque.errors import BadInput, nearest
@@ -18,6 +18,7 @@ from poque.inputs.typed import moment_ms
 from poque.plan import Level, Plan
 from poque.plan.estimate import Estimate
 from poque.plan.fields import spell_ms
+from poque.plan.league import League
 from poque.plan.preview import Preview, preview
 from poque.plan.schedule import from_ms
 from poque.plan.sections import DEFAULT_STRATEGY
@@ -55,6 +56,9 @@ def check(
     notes = [*warnings(plan, outlook), *strategy_warnings(plan)]
     if json:
         print_json(_as_data(plan, outlook) | {"warnings": notes})
+    elif plan.league:
+        say(*_summary(plan), "", *_starts(plan, outlook.starts_ms), "", *_prizes(plan, outlook), "")
+        say(*_league_length(plan.league, outlook))
     else:
         say(*_summary(plan), "", *_starts(plan, outlook.starts_ms), "", *_levels(outlook.levels), "")
         if outlook.rounds:
@@ -75,6 +79,13 @@ def _as_data(plan: Plan, outlook: Preview) -> dict[str, Any]:
         "prize_pool": outlook.totals.prize_pool,
         "prizes": outlook.prizes,
         "format": plan.format,
+        "matches": outlook.matches,
+        "league": plan.league
+        and {
+            "hands": plan.league.hands,
+            "stack": plan.league.stack,
+            "thinking_seconds": plan.league.thinking_ms / 1000,
+        },
         "rounds": [each._asdict() for each in outlook.rounds],
         "satellite": outlook.seats_won and outlook.seats_won._asdict(),
         "totals": outlook.totals._asdict(),
@@ -94,7 +105,7 @@ def _summary(plan: Plan) -> list[str]:
     rules = ", ".join(f"{setting} = {value}" for setting, value in plan.rules.items())
     lines = [
         f"{plan.name}: {plan.game}{f' ({rules})' if rules else ''}, at {plan.pace} pace",
-        f"Tables of {plan.seats}, {plan.stack:,} chips each, {price_words(plan.prizes)}",
+        *_format(plan),
         f"Turns of {spell_ms(clock.turn_ms)}, and a time bank of {spell_ms(clock.time_bank_ms)}",
         f"Entry is {'by invitation' if entries.invitation_only else 'open'}, for {entries.least:,} to "
         f"{entries.most:,}{'' if entries.outside_bots else '; no outside bots'}",
@@ -123,6 +134,26 @@ def _summary(plan: Plan) -> list[str]:
             f"after level {rebuys.levels}"
         )
     return lines
+
+
+def _format(plan: Plan) -> list[str]:
+    if not (league := plan.league):
+        return [f"Tables of {plan.seats}, {plan.stack:,} chips each, {price_words(plan.prizes)}"]
+    level = plan.level(1)
+    return [
+        f"A league, in which every bot plays every other: {price_words(plan.prizes)}",
+        f"Each match has {league_words(league.hands, league.stack, league.thinking_ms)}",
+        f"Every hand begins with {plan.stack:,} chips each: {stakes_words(level.game, level.stakes)}",
+    ]
+
+
+def _league_length(league: League, outlook: Preview) -> list[str]:
+    hands, rivals = outlook.matches * league.hands, outlook.entrants - 1
+    return [
+        f"With {outlook.entrants:,} entrants it has {counted(hands, 'hand')}, at {counted(outlook.matches, 'table')}. "
+        f"Each bot plays {rivals * league.hands:,}, at {counted(rivals, 'table')} at once.",
+        "Its length depends on the machine and the bots.",
+    ]
 
 
 def _starts(plan: Plan, starts: list[int]) -> list[str]:

@@ -51,4 +51,7 @@ def amend(client: Client, tournament: Tournament, plan: Plan, reason: str) -> tu
     if amended.too_late:
         note(f"Note: It is too late to change {', '.join(sorted(amended.too_late))}.")
     edited = amended.tournament
-    return edited, [*change_lines(amended.changes), f"Next level: {level_words(edited.clock.next_level)}"]
+    lines = change_lines(amended.changes)
+    if edited.clock.HasField("next_level"):
+        lines.append(f"Next level: {level_words(edited.clock.next_level)}")
+    return edited, lines

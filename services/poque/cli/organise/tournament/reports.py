@@ -9,9 +9,12 @@ from typing import Annotated, TextIO
 import typer
 
 from poque.cli import find
+from poque.cli.exporting import write_hands
 from poque.cli.find import OVER, coming, last_played
 from poque.cli.naming import Names
-from poque.cli.organise.tournament import watch
+from poque.cli.organise.tournament import crosstable, hands, watch
+from poque.cli.organise.tournament.hands import DealtIn, TableNumber, hand_filter
+from poque.cli.render import leagues
 from poque.cli.render.amounts import time_words
 from poque.cli.render.output import Csv, Json, note, print_csv, print_json, saving, say, table, warn
 from poque.cli.render.tournaments import (
@@ -28,7 +31,6 @@ from poque.client import Client, connect
 from poque.errors import BadInput, nearest
 from poque.v1 import history_pb2, lobby_pb2
 from poque.v1 import tournament_pb2 as api
-from poque.v1.account_pb2 import ROLE_DIRECTOR, GetAccountRequest
 from poque.v1.history_pb2 import VIEWPOINT_ORGANISER, VIEWPOINT_PLAYER, VIEWPOINT_SPECTATOR, HandFilter
 from poque.wire import exports
 from poque.wire.data import as_data, enum_word
@@ -104,17 +106,23 @@ def show(which: Which, json: Json = False) -> None:
     if json:
         print_json(as_data(tournament))
     else:
-        say(*overview(tournament))
+        say(*overview(tournament, scores=find.scores(client, tournament)))
 
 
 _command()(watch.watch)
+_command()(crosstable.crosstable)
+_command()(hands.hands)
 
 
 @_command()
 def tables(which: Which, json: Json = False) -> None:
-    """Show who sits where."""
+    """Show who sits where, or a league's matches that are in play."""
     client = connect()
-    asked = lobby_pb2.ListTablesRequest(tournament_id=find.tournament(client, which).id, page_size=PAGE_SIZE)
+    tournament = find.tournament(client, which)
+    if find.is_league(tournament) and not json:
+        say(*leagues.table_lines(find.crosstable(client, tournament.id, with_matches=True)))
+        return
+    asked = lobby_pb2.ListTablesRequest(tournament_id=tournament.id, page_size=PAGE_SIZE)
     pages = client.pages(client.lobby.ListTables, asked)
     found = [seating for page in pages for seating in page.tables]
     if json:
@@ -127,17 +135,21 @@ def tables(which: Which, json: Json = False) -> None:
 
 @_command()
 def results(which: Which, json: Json = False, csv: Csv = False) -> None:
-    """Show every player's place, prize and bounties, or their chips if they are still in."""
+    """Show every player's place, prize and faults, with their chips or their score in a league."""
     client = connect()
     tournament = find.tournament(client, which, last_played, coming)
-    entries = find.entries(client, tournament.id)
+    found = find.results(client, tournament)
     if json:
-        print_json(exports.results_data(tournament, entries))
+        print_json(exports.results_data(found))
     elif csv:
-        print_csv(*exports.results_sheet(tournament, entries))
+        print_csv(*exports.results_sheet(found))
     else:
         night = [f"The night of {tournament.date}"] if tournament.date else []
-        say(headline(tournament), *night, "", *entry_table(entries) if entries else ["No one has entered."])
+        say(headline(tournament), *night, "")
+        if found.crosstable:
+            say(*leagues.standing_lines(found.crosstable, found.entries))
+        else:
+            say(*entry_table(found.entries, always_faults=True) if found.entries else ["No one has entered."])
         if corrected := correction_lines(tournament):
             say(*corrected)
 
@@ -178,26 +190,26 @@ def export(
             case_sensitive=False, help="Whose cards the hands show. By default, all that you may see."
         ),
     ] = None,
-    table_number: Annotated[
-        int, typer.Option("--table", min=0, max=10**9, help="Only the hands of this table.")
-    ] = 0,
+    table_number: TableNumber = 0,
+    player: DealtIn = None,
     json: Json = False,
 ) -> None:
-    """Save the results or the hands to a file."""
+    """Save the results or the hands to a file. A director's has accounts' ids and tags."""
     if (suffix := file.suffix.lower()) not in (".csv", ".json", ".phhs"):
         raise BadInput(f"{file}: End the name with .csv or .json for the results, or .phhs for the hands.")
     client = connect()
     tournament = find.tournament(client, which, last_played, coming)
     with saving(file) as out:
         if suffix == ".phhs":
-            kind, count = "hand", _write_hands(client, tournament, out, cards, HandFilter(table=table_number))
+            only = hand_filter(client, tournament.id, table_number, player)
+            kind, count = "hand", _write_hands(client, tournament, out, cards, only)
         else:
-            entries = find.entries(client, tournament.id)
-            kind, count = "result", len(entries)
+            found = find.results(client, tournament)
+            kind, count = "result", len(found.entries)
             if suffix == ".csv":
-                out.write(exports.csv_file(exports.results_sheet(tournament, entries)))
+                out.write(exports.csv_file(exports.results_sheet(found)))
             else:
-                out.write(exports.results_json_file(tournament, entries))
+                out.write(exports.json_file(exports.results_data(found)))
     if json:
         print_json({"file": str(file), f"{kind}s": count})
     else:
@@ -207,17 +219,14 @@ def export(
 def _write_hands(
     client: Client, tournament: api.Tournament, out: TextIO, cards: Cards | None, only: HandFilter
 ) -> int:
-    if cards is None and client.accounts.GetAccount(GetAccountRequest()).account.role == ROLE_DIRECTOR:
+    is_director = find.is_director(client)
+    if cards is None and is_director:
         if tournament.state in OVER:
             cards = Cards.ALL
         else:
             note("Until the tournament is over, not even a director's export shows hidden cards.")
     viewpoint = _VIEWPOINTS[cards] if cards else history_pb2.VIEWPOINT_UNSPECIFIED
     asked = history_pb2.ExportHandsRequest(
-        tournament_id=tournament.id, viewpoint=viewpoint, filter=only, page_size=PAGE_SIZE
+        tournament_id=tournament.id, viewpoint=viewpoint, filter=only, with_accounts=is_director
     )
-    count = 0
-    for page in client.pages(client.history.ExportHands, asked):
-        out.write(page.phhs)
-        count += page.hands
-    return count
+    return write_hands(client, asked, out)
