@@ -1,4 +1,4 @@
-"""Results, crosstables, standings, ledgers and members as files, the same from the command line and from the API."""
+"""Results, standings, ledgers and members as files, the same from the command line and from the API."""
 
 import csv
 import io

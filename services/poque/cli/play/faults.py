@@ -38,8 +38,8 @@ def command(
         return
     say(*fault_lines(faults[:limit]))
     if faults:
-        latest = faults[0]
+        latest = f"{faults[0].tournament_id} {faults[0].table}-{faults[0].hand}"
         say(
             "",
-            f"To see a whole hand: poque tournament hands {latest.tournament_id} {latest.table}-{latest.hand}",
+            f"To see a whole hand: poque tournament hands {latest}",
         )

@@ -8,7 +8,7 @@ import { announce, attempt } from "./lib/dialogs.js";
 import { h, render } from "./lib/dom.js";
 import { to } from "./lib/links.js";
 import { dropToken, keepToken, signOut, token, tokenIn } from "./lib/session.js";
-import { isIn, isOver } from "./lib/words.js";
+import { isIn, isLeague, isOver } from "./lib/words.js";
 import { doorPage } from "./pages/door.js";
 import { showMasthead } from "./pages/masthead.js";
 import { routeOf } from "./routes.js";
@@ -96,10 +96,10 @@ async function answer(invitation) {
   const { signal } = visit;
   const tournamentId = invitation.get("tournament");
   let { tournament, entry } = await call("LobbyService/GetTournament", { tournamentId });
-  if (invitation.has("register") && !entry) {
+  if (invitation.has("register") && !entry && !isLeague(tournament)) {
     entry = (await attempt(command("LobbyService/Register", { tournamentId, abilities })))?.entry;
   }
-  if (signal.aborted || !isIn(entry) || isOver(tournament)) return;
+  if (signal.aborted || !isIn(entry) || isOver(tournament) || isLeague(tournament)) return;
   history.replaceState(null, "", to.seat(tournamentId));
   noteVisit(signal);
 }

@@ -10,11 +10,12 @@ const PUBLIC = [
   [/^#\/series\/([\w-]+)$/, "pages/ratings", "seriesPage"],
   [/^#\/season\/([\w-]+)$/, "pages/season", "seasonPage"],
   [
-    /^#\/tournament\/([\w-]+)(?:\/(standings|tables|hands|record|rounds|seats|roll-call))?$/,
+    /^#\/tournament\/([\w-]+)(?:\/(standings|crosstable|tables|hands|record|rounds|seats|roll-call))?$/,
     "pages/tournament",
     "tournamentPage",
   ],
   [/^#\/tournament\/([\w-]+)\/clock$/, "pages/clock", "clockPage"],
+  [/^#\/tournament\/([\w-]+)\/match\/(\d{1,9})(?:\/entry\/(\d{1,9}))?$/, "pages/match", "matchPage"],
 ];
 const FOR_MEMBERS = [
   [/^#\/hands$/, "pages/my-hands", "myHandsPage"],

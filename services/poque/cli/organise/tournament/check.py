@@ -150,7 +150,7 @@ def _format(plan: Plan) -> list[str]:
 def _league_length(league: League, outlook: Preview) -> list[str]:
     hands, rivals = outlook.matches * league.hands, outlook.entrants - 1
     return [
-        f"With {outlook.entrants:,} entrants it has {counted(hands, 'hand')}, at {counted(outlook.matches, 'table')}. "
+        f"With {outlook.entrants:,} entrants it has {hands:,} hands, at {counted(outlook.matches, 'table')}.",
         f"Each bot plays {rivals * league.hands:,}, at {counted(rivals, 'table')} at once.",
         "Its length depends on the machine and the bots.",
     ]

@@ -9,7 +9,8 @@ export function dial(tournament, trouble) {
   if (words.isOver(tournament)) return ending(tournament);
   const { level, nextLevel } = tournament.clock;
   const [heading, time] = face(tournament);
-  const nextGame = nextLevel.game.name !== level.game.name && `${words.gameName(nextLevel.game)}. `;
+  const nextGame =
+    nextLevel && nextLevel.game.name !== level.game.name && `${words.gameName(nextLevel.game)}. `;
   const isInBreak = words.isInBreak(tournament);
   return [
     h("h2", trouble ? "The clock is stopped" : heading),
@@ -17,7 +18,7 @@ export function dial(tournament, trouble) {
     h("p.why", { role: "alert" }, trouble || tournament.stateReason),
     h("p.game", isInBreak && `Then level ${level.number}: `, words.gameName(level.game)),
     h("p.stakes", words.stakesWords(level)),
-    !isInBreak && h("p.next", "Next: ", nextGame, words.stakesWords(nextLevel)),
+    nextLevel && !isInBreak && h("p.next", "Next: ", nextGame, words.stakesWords(nextLevel)),
   ];
 }
 
@@ -31,6 +32,10 @@ function face(tournament) {
       "Starts in",
       clockFace(clock.interrupted ? Date.parse(dueTime) - Date.parse(clock.readTime) : msUntil(dueTime)),
     ];
+  }
+  if (words.isLeague(tournament)) {
+    const percent = Math.floor((100 * tournament.counts.hands) / words.handsInAll(tournament));
+    return [isPaused ? "Paused" : "Hands played", `${percent}%`];
   }
   if (words.isInBreak(tournament))
     return [isPaused ? "Break, paused" : "Break", clockFace(readClock(tournament).breakMs)];

@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { fileName, save } from "../lib/files.js";
 import { choice, field, tick } from "../lib/forms.js";
 import { everything, pagesOf } from "../lib/lists.js";
-import { counted, figure, isOver } from "../lib/words.js";
+import { counted, figure, isLeague, isOver } from "../lib/words.js";
 import { THE_HOUSE } from "./books/account.js";
 import { saveFile } from "./books/files.js";
 import { showInClub } from "./frame.js";
@@ -34,7 +34,12 @@ export async function exportsPage({ show, signal }) {
     const { cards, table } = Object.fromEntries(new FormData(event.target));
     const report = (words) => paint((progress = words));
     report("Fetching the hands.");
-    const request = { tournamentId: tournament.id, viewpoint: cards, filter: { table: Number(table) } };
+    const request = {
+      tournamentId: tournament.id,
+      viewpoint: cards,
+      withAccounts: true,
+      filter: { table: Number(table) },
+    };
     await attempt(fetchHands(request, fileTitle(tournament), report, signal));
     report("");
   }
@@ -52,7 +57,15 @@ export async function exportsPage({ show, signal }) {
       "form.spaced",
       { key: tournament.id, onsubmit: saveHands },
       h("h3", tournamentTitle(tournament)),
-      h("div.row", results("results", "Save the results"), results("results-json", "Save them as JSON")),
+      h(
+        "div.row",
+        results("results", "Save the results"),
+        results("results-json", "Save them as JSON"),
+        isLeague(tournament) && [
+          results("crosstable", "Save the crosstable"),
+          results("crosstable-json", "Save it as JSON"),
+        ],
+      ),
       h(
         "div.fields",
         choice("Cards that the hands show", { name: "cards" }, viewpoints, { hint }),
@@ -109,7 +122,8 @@ export async function exportsPage({ show, signal }) {
       "Exports",
       h(
         "p.quiet",
-        "Tables are saved as CSV, which any spreadsheet opens. Text that it would take for a formula has an apostrophe before it.",
+        "Tables are saved as CSV, which any spreadsheet opens. Text that it would take for a formula has an apostrophe before it. ",
+        "Most files have members' tags, which may be their addresses: take those out before you publish one.",
       ),
       h(
         "section",
@@ -129,7 +143,7 @@ export async function exportsPage({ show, signal }) {
           button("Save a member's ledger", () => saveForMember("ledger")),
           button("Save a member's results", () => saveForMember("record")),
         ),
-        h("p.quiet", "The members and the balances have members' addresses. No file has a token."),
+        h("p.quiet", "No file has a token."),
       ),
     );
   }

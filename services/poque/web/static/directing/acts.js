@@ -5,7 +5,7 @@ import { call, unheeded } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { field } from "../lib/forms.js";
 import { msOf } from "../lib/time.js";
-import { counted, isInBreak, isLive, isolated, isOver, priceOf } from "../lib/words.js";
+import { counted, isInBreak, isLeague, isLive, isolated, isOver, priceOf } from "../lib/words.js";
 import { direct } from "./asking.js";
 
 const DAY_S = 86_400;
@@ -22,12 +22,13 @@ export function actsFor(tournament) {
   if (isOver(tournament)) return {};
   const { entriesOpen, state } = tournament;
   const isPlayed = isLive(tournament);
+  const hasLevels = isPlayed && !isLeague(tournament);
   return {
     "Add a player": entriesOpen && addPlayer,
     "Add bots": entriesOpen && addBots,
     "Extend entries": isPlayed && entriesOpen && openPeriods(tournament).length > 0 && extendEntries,
-    [isTimed(tournament) ? "Add time" : "Add hands"]: isPlayed && addTime,
-    "Set the level": isPlayed && setLevel,
+    [isTimed(tournament) ? "Add time" : "Add hands"]: hasLevels && addTime,
+    "Set the level": hasLevels && setLevel,
     "Turn clock": isPlayed && setTurnClock,
     "Stop play, and say why": isPlayed && state !== "TOURNAMENT_STATE_PAUSED" && pauseFor,
     "Cancel the event": cancel,

@@ -13,6 +13,7 @@ export const to = {
   tournament: (id, list = "standings") => `${event(id)}/${list}`,
   seat: (id) => `${event(id)}/seat`,
   table: (id, table) => `${event(id)}/table/${table}`,
+  match: (id, table, entry) => `${event(id)}/match/${table}${entry ? `/entry/${entry}` : ""}`,
   clock: (id) => `${event(id)}/clock`,
   hand: (id, table, number) => `${event(id)}/table/${table}/hand/${number}`,
   club: {

@@ -52,6 +52,7 @@ export const purchaseWords = ({ chips, cost }) => `${counted(chips, "chip")} for
 export const isComing = (tournament) => tournament.state === "TOURNAMENT_STATE_REGISTERING";
 export const isOver = (tournament) => /FINISHED|CANCELLED/.test(tournament.state);
 export const isLive = (tournament) => !isComing(tournament) && !isOver(tournament);
+export const isLeague = (tournament) => tournament.settings.format === "league";
 export const endedInDeal = (tournament) => tournament.finalDeal?.state === "FINAL_DEAL_STATE_AGREED";
 export const isIn = (entry) => /REGISTERED|PLAYING|REBUY_OFFERED/.test(entry?.state);
 
@@ -73,9 +74,16 @@ export function stateWords(tournament) {
       // Only its date tells a skipped night from the rest of its series.
       return `Cancelled${dueTime ? ` for ${dayAndTime(dueTime)}` : ""}${why}`;
     default:
+      if (isLeague(tournament)) return `In play: ${progressWords(tournament)}`;
       return `Level ${clock.level.number}${tournament.handForHand ? ", hand for hand" : ""}`;
   }
 }
+
+/** How many hands a league has in all, once it has started. */
+export const handsInAll = ({ counts, settings }) => counts.tablesAtStart * settings.league.hands;
+
+export const progressWords = (league) =>
+  `${figure(league.counts.hands)} of ${counted(handsInAll(league), "hand")}`;
 
 /** Of a final deal that is on offer or was agreed. Otherwise empty. */
 export function dealWords(tournament) {
@@ -108,9 +116,14 @@ export function levelFacts(tournament, hand) {
   const { level } = tournament.clock;
   const stakes = stakesWords(levelShown(tournament, hand));
   const own = stakes === stakesWords(level) ? stakes : `This hand: ${stakes.toLowerCase()}`;
-  if (!isLive(tournament)) return [stakes];
+  if (!isLive(tournament) || isLeague(tournament)) return [stakes];
   if (!isInBreak(tournament)) return [`Level ${level.number}, ${levelLeftWords(tournament)} left`, own];
   return [`Break, ${clockFace(readClock(tournament).breakMs)} left, then level ${level.number}`, own];
+}
+
+function matchWords({ tables, absent }) {
+  if (!tables.length) return "No match left to play";
+  return `At ${counted(tables.length, "table")}${absent ? ", absent" : ""}`;
 }
 
 export function entryWords(entry) {
@@ -119,6 +132,8 @@ export function entryWords(entry) {
     case "ENTRY_STATE_REGISTERED":
       return "Registered";
     case "ENTRY_STATE_PLAYING":
+      // Only a league's entries play with no seat of their own.
+      if (!entry.table) return matchWords(entry);
       return `Table ${entry.table}, seat ${entry.seat}${entry.sittingOut ? ", sitting out" : entry.absent ? ", absent" : ""}`;
     case "ENTRY_STATE_REBUY_OFFERED":
       return "May rebuy";

@@ -3,7 +3,10 @@
 import { stayAwake } from "../calls/awake.js";
 import { dial } from "../clock/dial.js";
 import { fitAll } from "../clock/fit.js";
+import { intervalWords } from "../league/figures.js";
+import { Scores } from "../league/scores.js";
 import { isDirector } from "../lib/accounts.js";
+import { unheeded } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
 import { classes, h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
@@ -17,9 +20,12 @@ import { directorButtons } from "./directing.js";
 const { figure } = words;
 const TICK_MS = 250;
 const SHOWN_PRIZES = 12;
+const SHOWN_LEADERS = 10;
 
 export async function clockPage({ show, signal, account }, tournamentId) {
-  const live = new LiveTournament(tournamentId, { paint });
+  const scores = new Scores(tournamentId, { standingsOnly: true });
+  const onRead = () => words.isLeague(live.tournament) && scores.load(live.tournament).catch(unheeded);
+  const live = new LiveTournament(tournamentId, { paint, onRead });
   const changed = () => attempt(live.read());
 
   function paint() {
@@ -36,7 +42,7 @@ export async function clockPage({ show, signal, account }, tournamentId) {
         fitted("section.figures", figures(tournament)),
         fitted("section.payouts", prizes(tournament)),
         h("section.dial", fitted("div", dial(tournament, trouble))),
-        fitted("section.leaders", leaders(tournament)),
+        fitted("section.leaders", words.isLeague(tournament) ? leagueLeaders(scores) : leaders(tournament)),
         fitted("div.words.first", h("p.announcement", { role: "status" }, tournament.announcement?.text)),
         h(
           "footer.row",
@@ -65,13 +71,16 @@ function figures(tournament) {
   const { toBreakMs } = readClock(tournament);
   const isTimed = toBreakMs !== undefined && !words.isInBreak(tournament);
   const nextBreak = isTimed ? clockFace(toBreakMs) : `after level ${clock.nextBreakLevel}`;
-  const isLive = words.isLive(tournament);
+  const isLeaguePlaying = words.isLive(tournament) && words.isLeague(tournament);
+  const isLive = words.isLive(tournament) && !isLeaguePlaying;
   const rows = [
     isLive
       ? ["Players left", `${figure(counts.playersLeft)} of ${figure(counts.entrants)}`]
       : ["Entrants", figure(counts.entrants)],
     isLive && ["Average stack", figure(Math.round(counts.chipsInPlay / Math.max(1, counts.playersLeft)))],
     isLive && ["Next break", clock.nextBreakLevel ? nextBreak : "none"],
+    isLeaguePlaying && ["Matches in play", `${figure(counts.tables)} of ${figure(counts.tablesAtStart)}`],
+    isLeaguePlaying && ["Hands played", figure(counts.hands)],
     ["Prize pool", figure(tournament.prizePool)],
   ];
   return h(
@@ -85,6 +94,21 @@ function prizes(tournament) {
   if (!hasPrizes(tournament)) return null;
   const paid = tournament.paidPlaces > 1 && h("small", ` ${figure(tournament.paidPlaces)} paid`);
   return [h("h2", prizesTitle(tournament), paid), prizeList(tournament, SHOWN_PRIZES)];
+}
+
+/** The bars run from the last one's score, since scores may be below zero. */
+function leagueLeaders({ standings }) {
+  const scored = standings.filter((each) => each.score && !each.removed);
+  if (!scored.length) return null;
+  const [most, least] = [scored[0], scored.at(-1)].map((each) => each.score.adjusted);
+  const bar = (each) =>
+    h(
+      "li",
+      named(each),
+      h("span", intervalWords(each.score.adjusted, each.score.adjustedCi95)),
+      h("span.length", { "--share": (each.score.adjusted - least) / (most - least || 1) }),
+    );
+  return [h("h2", "Least bets per 100 hands"), h("ol.chart", scored.slice(0, SHOWN_LEADERS).map(bar))];
 }
 
 function leaders(tournament) {

@@ -7,7 +7,7 @@ import { ask, attempt, tell } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { dayAndTime, msUntil } from "../lib/time.js";
-import { counted, isComing, isIn, isLive, isOver } from "../lib/words.js";
+import { counted, isComing, isIn, isLeague, isLive, isOver } from "../lib/words.js";
 
 // The acts that have been sent, and whose outcome is not yet on the page.
 const pending = new Set();
@@ -56,26 +56,29 @@ export function directorButtons(tournament, changed, { isBrief = false } = {}) {
       state === "TOURNAMENT_STATE_PAUSED"
         ? now("Resume", "ResumeTournament")
         : now("Pause", "PauseTournament"),
-      add("−", -1),
-      add("+", 1),
-      level > 1 && now("Previous level", "SetLevel", { level: level - 1 }),
-      now("Next level", "SetLevel", { level: level + 1 }),
+      !isLeague(tournament) && [
+        add("−", -1),
+        add("+", 1),
+        level > 1 && now("Previous level", "SetLevel", { level: level - 1 }),
+        now("Next level", "SetLevel", { level: level + 1 }),
+      ],
     ],
     !isOver(tournament) && asking(["Announce", announceTo]),
     isBrief ? button("More", () => tell("The director", h("div.row", rarer))) : rarer,
   );
 }
 
-export function removalButtons(entry, changed) {
+export function removalButtons(entry, tournament, changed) {
   const remove = (verb, method, terms) =>
     entryButton(entry, verb, `DirectorService/${method}`, terms, changed);
   const isWaiting = entry.state === "ENTRY_STATE_REGISTERED";
+  const uncounted = isLeague(tournament) ? " Their matches stop, and count for no one." : "";
   const leaves = isWaiting
     ? "They have their buy-in back."
-    : "They leave after their hand, with the lowest open place.";
+    : `They leave after their hand, with the lowest open place.${uncounted}`;
   const barred = isWaiting
     ? `${leaves} They cannot register again.`
-    : "They win no prize, and cannot enter again.";
+    : `They win no prize, and cannot enter again.${uncounted}`;
   return h(
     "div.row.end",
     isIn(entry) && remove("Take out", "WithdrawPlayer", leaves),

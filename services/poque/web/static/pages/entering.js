@@ -5,7 +5,7 @@ import { attempt } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { token } from "../lib/session.js";
-import { counted, figure, isComing, isIn, isOver, priceOf } from "../lib/words.js";
+import { counted, figure, isComing, isIn, isLeague, isOver, priceOf } from "../lib/words.js";
 
 // The requests whose outcome is not yet on the page.
 const asked = new Set();
@@ -18,6 +18,15 @@ export function priceWords({ settings }) {
   const price = counted(priceOf(settings), "point");
   if (!fee && !bounty) return price;
   return `${price}: ${parts.map(([part, points]) => `${part} ${figure(points)}`).join(", ")}`;
+}
+
+export function leagueNote(tournament) {
+  if (!isLeague(tournament) || !isComing(tournament)) return null;
+  return h(
+    "p.centred.typed",
+    "A league is for programs, which play all their matches at once. Enter yours with ",
+    h("code", `poque bot mybot.py ${tournament.id}`),
+  );
 }
 
 export function enteringButtons(tournament, entry, refresh) {
@@ -43,11 +52,12 @@ export function enteringButtons(tournament, entry, refresh) {
   };
   if (isIn(entry)) {
     return [
-      h("a.button.brass", { href: to.seat(id), guard: id }, "Take your seat"),
+      !isLeague(tournament) && h("a.button.brass", { href: to.seat(id), guard: id }, "Take your seat"),
       isComing(tournament) &&
         button("button", "Withdraw", price !== "Free" && "with a full refund", "Withdraw"),
     ];
   }
+  if (isLeague(tournament)) return null;
   const stack = `${price}, for ${counted(tournament.settings.stack, "chip")}`;
   if (entry?.mayBuy?.reEntry) return button("button.brass", "Re-enter", stack, "ReEnter");
   const takesLateEntries =

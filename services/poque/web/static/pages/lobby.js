@@ -6,7 +6,17 @@ import { call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { keepFresh, named, Pages } from "../lib/lists.js";
-import { counted, entryWords, figure, gameName, isComing, isLive, isOver, stateWords } from "../lib/words.js";
+import {
+  counted,
+  entryWords,
+  figure,
+  gameName,
+  isComing,
+  isLeague,
+  isLive,
+  isOver,
+  stateWords,
+} from "../lib/words.js";
 import { enteringButtons, priceWords } from "./entering.js";
 
 const PAGE_SIZE = 12;
@@ -108,10 +118,11 @@ function firstSteps() {
 }
 
 /** What sets a tournament apart from a plain freezeout. */
-function features({ settings }) {
+function features({ settings, challenge }) {
   const { format, seats, satellite, prizes, rebuys, entries, season } = settings;
   return [
     format === "shootout" && (seats === 2 ? "Bracket" : "Shootout"),
+    format === "league" && (challenge ? "Challenge" : "League, for programs"),
     satellite && ["Satellite to ", h("bdi", satellite.targetName)],
     prizes.bounty > 0 && `${prizes.progressive ? "Progressive bounty" : "Bounty"} ${figure(prizes.bounty)}`,
     prizes.guarantee > 0 && `${figure(prizes.guarantee)} guaranteed`,
@@ -131,7 +142,7 @@ function bill(tournament, entry, buttons) {
   const { id, settings, counts, clock, leaders, seriesId } = tournament;
   const facts = [
     gameName(clock.level.game),
-    isLive(tournament)
+    isLive(tournament) && !isLeague(tournament)
       ? `${figure(counts.playersLeft)} of ${figure(counts.entrants)} in`
       : counted(counts.entrants, "entrant"),
     isComing(tournament) ? priceWords(tournament).split(":")[0] : `Pool ${figure(tournament.prizePool)}`,

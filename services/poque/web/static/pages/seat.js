@@ -8,7 +8,7 @@ import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { prefers } from "../lib/session.js";
 import { every } from "../lib/time.js";
-import { counted, isIn, isLive, isOver } from "../lib/words.js";
+import { counted, isIn, isLeague, isLive, isOver } from "../lib/words.js";
 import { witnessCut } from "../proof/witness.js";
 import { Ahead } from "../table/ahead.js";
 import { standingChoices } from "../table/choices.js";
@@ -30,7 +30,7 @@ const LINGER_MS = 3000;
 export async function seatPage({ show, signal, account }, tournamentId) {
   const room = await Room.enter(tournamentId, { account, paint: () => seat.paint() });
   if (signal.aborted) return;
-  if (!room.entry) return location.replace(to.tournament(tournamentId));
+  if (!room.entry || isLeague(room.tournament)) return location.replace(to.tournament(tournamentId));
   const seat = new Seat(room, show, signal);
   seat.paint();
   listenForKeys(signal);

@@ -15,7 +15,7 @@ import { outcomeNotes } from "../tournament/outcome.js";
 import { TABS } from "../tournament/tabs.js";
 import { hasPrizes, levelList, prizeList, prizesTitle, terms } from "../tournament/terms.js";
 import { directorButtons } from "./directing.js";
-import { enteringButtons } from "./entering.js";
+import { enteringButtons, leagueNote } from "./entering.js";
 
 const TICK_MS = 500;
 const SHOWN_LEVELS = 10;
@@ -31,6 +31,7 @@ export async function tournamentPage(visit, tournamentId, chosen = "standings") 
 }
 
 class TournamentPage {
+  #chosen;
   #tab;
   #season;
   #levels;
@@ -42,7 +43,7 @@ class TournamentPage {
     this.live = new LiveTournament(tournamentId, { paint: this.paint, onRead: () => this.#load() });
     this.chat = new Chat({ tournamentId, account, paint: this.paint });
     this.#levels = new Pages("FormatService/ListLevels", "levels", { tournamentId }, SHOWN_LEVELS);
-    this.#open(chosen);
+    this.#chosen = chosen;
   }
 
   changed = () => attempt(this.live.read());
@@ -88,6 +89,7 @@ class TournamentPage {
         h("p.centred.typed.standing", standingWords(tournament), entry && `. You: ${ownWords(entry)}.`),
         trouble && h("p.centred.problem", { role: "alert" }, trouble),
         outcomeNotes(tournament),
+        leagueNote(tournament),
         settings.description && h("p.centred.quiet.typed", settings.description),
         announcement && h("p.centred.typed", h("strong", "The director: "), announcement.text),
         h(
@@ -113,6 +115,8 @@ class TournamentPage {
   }
 
   #load() {
+    // What a list holds depends on the format, so the first is opened once that is known.
+    if (!this.#tab) this.#open(this.#chosen);
     if (!this.#tab.loading && !this.#closedWords()) this.reload();
     if (this.#areLevelsOpen) this.#levels.load().then(this.paint, unheeded);
   }
@@ -142,6 +146,7 @@ class TournamentPage {
         ),
       part("Terms", { open }, terms(tournament, this.#season)),
       !words.isOver(tournament) &&
+        !words.isLeague(tournament) &&
         part(
           "Levels",
           { ontoggle },
@@ -180,7 +185,9 @@ class TournamentPage {
 
 function standingWords(tournament) {
   const left =
-    tournament.state === "TOURNAMENT_STATE_RUNNING" ? `, ${words.levelLeftWords(tournament)} left` : "";
+    tournament.state === "TOURNAMENT_STATE_RUNNING" && !words.isLeague(tournament)
+      ? `, ${words.levelLeftWords(tournament)} left`
+      : "";
   const round = tournament.round > 0 && words.isLive(tournament) ? `Round ${tournament.round}. ` : "";
   return `${round}${words.stateWords(tournament)}${left}`;
 }

@@ -6,7 +6,7 @@ import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { keepFresh } from "../lib/lists.js";
 import { every } from "../lib/time.js";
-import { counted, isComing, isIn, isLive, isOver, stateWords } from "../lib/words.js";
+import { counted, isComing, isIn, isLeague, isLive, isOver, stateWords } from "../lib/words.js";
 import { listenForKeys } from "../table/keys.js";
 import { Room } from "../table/room.js";
 import { Pacer } from "../table/run-out.js";
@@ -24,7 +24,9 @@ export async function watchPage({ show, signal, account }, tournamentId, table) 
     const { tournament, entry, view } = room;
     const link = (href, text) => h("a.button", { href }, text);
     const isEmpty = view.closed || (view.number > 0 && view.sitters.length === 0);
-    const watching = isEmpty ? "This table has been broken." : "You are watching. Hidden cards stay hidden.";
+    const isMatch = isLeague(tournament);
+    const ended = isMatch ? "This match is over." : "This table has been broken.";
+    const watching = isEmpty ? ended : "You are watching. Hidden cards stay hidden.";
     const below = h(
       "div.controls",
       h("div.hint", isOver(tournament) ? [stateWords(tournament), room.podium()] : watching),
@@ -32,7 +34,8 @@ export async function watchPage({ show, signal, account }, tournamentId, table) 
         "div.deeds",
         link(to.tournament(tournamentId), "Standings"),
         isLive(tournament) && link(to.tournament(tournamentId, "tables"), "Other tables"),
-        isLive(tournament) && isIn(entry) && link(to.seat(tournamentId), "To your seat"),
+        isMatch && link(to.match(tournamentId, table), "The score"),
+        isLive(tournament) && !isMatch && isIn(entry) && link(to.seat(tournamentId), "To your seat"),
       ),
     );
     show(tournament.settings.name, room.draw({ below }));

@@ -8,7 +8,8 @@ const TICKS = 4;
 
 /**
  * Each of `lines` has `values`, one for each of `steps`, which are the steps' labels. One with a `pen`, from 0,
- * stands out. `at` is the marked step, where the lines stop if `stopsThere`, and `onPoint(step)` hears a press.
+ * stands out, and may have `margins`, which are shaded to either side of its values.
+ * `at` is the marked step, where the lines stop if `stopsThere`, and `onPoint(step)` hears a press.
  * Ranks run from 1 at the top.
  */
 export function lineChart({ label, steps, lines, at, onPoint, stopsThere = false, isRank = false }) {
@@ -24,11 +25,21 @@ export function lineChart({ label, steps, lines, at, onPoint, stopsThere = false
       .slice(0, stopsThere ? at + 1 : undefined)
       .map(point)
       .join("L")}`;
+  const band = (line) => {
+    const [upper, lower] = edgesOf(line).map((edge) => edge.map(point));
+    return h(`path.margin.pen-${line.pen}`, { d: `M${[...upper, ...lower.reverse()].join("L")}Z` });
+  };
   const marked = lines.filter((line) => line.pen !== undefined);
   const words = ticks.map((tick) => tickWords(tick, Math.max(-least, most)));
 
   const rule = (tick, index) => [
-    h("line.rule", { x1: 0, x2: "100%", y1: percent(y(tick)), y2: percent(y(tick)) }),
+    h("line.rule", {
+      class: tick === 0 && least < 0 && "zero",
+      x1: 0,
+      x2: "100%",
+      y1: percent(y(tick)),
+      y2: percent(y(tick)),
+    }),
     h("text", { x: 0, y: percent(y(tick)), dx: "-0.5em", dy: "0.35em", "text-anchor": "end" }, words[index]),
   ];
   const stepLabel = (step, anchor, rest) =>
@@ -55,6 +66,7 @@ export function lineChart({ label, steps, lines, at, onPoint, stopsThere = false
         "svg",
         { viewBox: `0 0 ${SIDE} ${SIDE}`, preserveAspectRatio: "none" },
         lines.filter((line) => line.pen === undefined).map((line) => h("path.others", { d: path(line) })),
+        marked.filter((line) => line.margins).map(band),
         marked.map((line) => h(`path.pen.pen-${line.pen}`, { d: path(line) })),
       ),
       marked.map(({ pen, values }) =>
@@ -83,10 +95,14 @@ export function penSample(pen) {
   return h("svg.sample", { viewBox: "0 0 28 8", "aria-hidden": true }, line);
 }
 
+function edgesOf({ values, margins }) {
+  return [1, -1].map((way) => values.map((value, step) => value + way * margins[step]));
+}
+
 /** Round figures that take in every value. */
 function ticksFor(lines, isRank) {
   let [least, most] = [0, isRank ? 2 : 1];
-  for (const value of lines.flatMap((line) => line.values)) {
+  for (const value of lines.flatMap((line) => (line.margins ? edgesOf(line).flat() : line.values))) {
     [least, most] = [Math.min(least, value), Math.max(most, value)];
   }
   const rough = (most - least) / TICKS;

@@ -46,7 +46,11 @@ export function grid(nights, rows, cells, ownId) {
     );
   };
   return [
-    h("div.ledger.season-grid", { tabindex: 0 }, h("table", h("thead", head), h("tbody", rows.map(line)))),
+    h(
+      "div.ledger.sticky-grid.season-grid",
+      { tabindex: 0 },
+      h("table", h("thead", head), h("tbody", rows.map(line))),
+    ),
     h("p.quiet", h("small", key(rows))),
   ];
 }

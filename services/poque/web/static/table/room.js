@@ -12,6 +12,7 @@ import {
   figure,
   gameName,
   isComing,
+  isLeague,
   isLive,
   levelFacts,
   levelShown,
@@ -152,7 +153,9 @@ export class Room {
     const facts = [
       view.number > 0 && `Table ${view.number}`,
       ...levelFacts(tournament, hand),
-      isLive(tournament) && `${figure(counts.playersLeft)} of ${figure(counts.entrants)} in`,
+      isLive(tournament) &&
+        !isLeague(tournament) &&
+        `${figure(counts.playersLeft)} of ${figure(counts.entrants)} in`,
       isComing(tournament) && `${figure(counts.entrants)} registered`,
       tournament.handForHand && "Hand for hand",
     ];

@@ -55,7 +55,7 @@ const SENTENCES = {
     const sitsOut = sitters.some(({ entry, sittingOut }) => entry === move.entry && sittingOut);
     const forced = sitsOut ? ", sitting out" : ", out of time";
     const isAllIn = stack === 0 && /CALL|RAISE/.test(move.kind);
-    const how = `${isAllIn ? ", all-in" : ""}${move.timedOut ? forced : ""}`;
+    const how = `${isAllIn ? ", all-in" : ""}${move.timedOut ? forced : ""}${move.refused ? ", after a refused answer" : ""}`;
     return hand && `${who(move.entry)} ${deed(move, hand)}${how}.`;
   },
   dealPassed: () => "No one opens. All ante again, and the cards are dealt afresh.",

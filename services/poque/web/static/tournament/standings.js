@@ -5,6 +5,7 @@ import { h } from "../lib/dom.js";
 import { ledger, linkedName } from "../lib/lists.js";
 import * as words from "../lib/words.js";
 import { removalButtons } from "../pages/directing.js";
+import { faultWords } from "./faults.js";
 
 const { figure } = words;
 
@@ -17,6 +18,7 @@ export function standings({ items, skipped }, { live, account, changed }) {
     linkedName(entry),
     entry.number === live.entry?.number && h("small.you", " you"),
     h("small.quiet.remarks", remarks(entry, tournament)),
+    faultWords(entry) && h("small.faults.remarks", faultWords(entry)),
   ];
   const columns = {
     "#Place": isPlaced && ((entry, index) => entry.place || skipped + index + 1),
@@ -27,7 +29,9 @@ export function standings({ items, skipped }, { live, account, changed }) {
     "#On head": !words.isOver(tournament) && ifAny("bounty"),
     "#Knockouts": ifAny("knockouts"),
     "#Director":
-      isDirector(account) && !words.isOver(tournament) && ((entry) => removalButtons(entry, changed)),
+      isDirector(account) &&
+      !words.isOver(tournament) &&
+      ((entry) => removalButtons(entry, tournament, changed)),
   };
   const { noShows } = tournament.counts;
   return [
@@ -36,7 +40,7 @@ export function standings({ items, skipped }, { live, account, changed }) {
   ];
 }
 
-function remarks(entry, tournament) {
+export function remarks(entry, tournament) {
   const { state, reEntries, rebuys, adjustment } = entry;
   const isPlain = words.isOver(tournament)
     ? state === "ENTRY_STATE_FINISHED" || tournament.state === "TOURNAMENT_STATE_CANCELLED"

@@ -1,14 +1,16 @@
 // The lists on a tournament's page. Each is opened as `{load(), draw()}`.
 
 import { rollCall } from "../directing/roll-call.js";
+import { crosstable, leagueStandings, matches } from "../league/tabs.js";
 import { isDirector } from "../lib/accounts.js";
 import { h } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { ledger, named, Pages, tellApart } from "../lib/lists.js";
 import { recordTime } from "../lib/time.js";
-import { counted, figure } from "../lib/words.js";
+import { counted, figure, isLeague } from "../lib/words.js";
 import { MyHands } from "../pages/my-hands.js";
 import { switcher } from "../pieces/switcher.js";
+import { handList } from "./hands.js";
 import { MOST_MATCHES, rounds } from "./rounds.js";
 import { seats } from "./seats.js";
 import { standings } from "./standings.js";
@@ -17,7 +19,11 @@ const signedIn = ({ account }) => Boolean(account);
 
 // Each is given the page: `{live, account, paint, changed}`. `mayOpen` is a courtesy, as the gateway refuses.
 export const TABS = {
-  standings: { title: () => "Standings", open: paged("LobbyService/ListEntries", "entries", standings) },
+  standings: {
+    title: () => "Standings",
+    open: inLeague(leagueStandings, paged("LobbyService/ListEntries", "entries", standings)),
+  },
+  crosstable: { title: (tournament) => isLeague(tournament) && "Crosstable", open: crosstable },
   rounds: {
     title: ({ settings }) => settings.format === "shootout" && (settings.seats === 2 ? "Bracket" : "Rounds"),
     open: paged("FormatService/ListRounds", "matches", rounds, { pageSize: MOST_MATCHES }),
@@ -26,7 +32,10 @@ export const TABS = {
     title: ({ settings }) => settings.satellite && "Seats",
     open: paged("FormatService/ListSeats", "seats", seats),
   },
-  tables: { title: () => "Tables", open: paged("LobbyService/ListTables", "tables", tables) },
+  tables: {
+    title: (tournament) => (isLeague(tournament) ? "Matches" : "Tables"),
+    open: inLeague(matches, paged("LobbyService/ListTables", "tables", tables)),
+  },
   hands: { title: () => "Hands", mayOpen: signedIn, open: handsTab },
   record: {
     title: () => "Record",
@@ -39,6 +48,10 @@ export const TABS = {
     open: paged("RollCallService/ListRollCall", "lines", rollCall, { pageSize: 200 }),
   },
 };
+
+function inLeague(open, otherwise) {
+  return (page) => (isLeague(page.live.tournament) ? open : otherwise)(page);
+}
 
 function paged(method, field, draw, { pageSize, ...request } = {}) {
   return (page) => {
@@ -64,6 +77,7 @@ function tables({ items }, { live, account }) {
 }
 
 function handsTab(page) {
+  const hands = ({ items }) => handList(items, page.live.tournamentId);
   const all = paged("HistoryService/ListHands", "hands", hands, { newestFirst: true })(page);
   const mine = new MyHands(page.paint, page.live.tournamentId);
   const lists = { all, mine };
@@ -79,23 +93,6 @@ function handsTab(page) {
       lists[shown].draw(),
     ],
   };
-}
-
-function hands({ items }, { live }) {
-  tellApart(items.flatMap((hand) => hand.players));
-  const gain = (player) => player.finishingStack - player.startingStack;
-  const gainers = ({ players }) => players.filter((player) => gain(player) > 0);
-  const columns = {
-    Hand: ({ table, number }) =>
-      h("a", { href: to.hand(live.tournamentId, table, number) }, `Table ${table}, hand ${number}`),
-    Dealt: (hand) => recordTime(hand.beginTime),
-    Gained: (hand) =>
-      h(
-        "span.facts",
-        gainers(hand).map((each) => h("span", named(each), ` ${figure(gain(each))}`)),
-      ),
-  };
-  return ledger(items, columns, "No hand has been finished.");
 }
 
 function record({ items }) {

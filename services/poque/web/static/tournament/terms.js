@@ -14,7 +14,7 @@ const toLevel = (level) => `to the end of level ${level}`;
 /** `season` is the one that the settings name, if it has been found. */
 export function terms(tournament, season) {
   const { settings, clock, counts, prizePool } = tournament;
-  const { rebuys, addOn, entries, prizes, satellite } = settings;
+  const { rebuys, addOn, entries, prizes, satellite, league } = settings;
   const bought = [
     counts.reEntries > 0 && `${figure(counts.reEntries)} re-entered`,
     counts.rebuys > 0 && counted(counts.rebuys, "rebuy"),
@@ -22,9 +22,11 @@ export function terms(tournament, season) {
   ];
   const rows = {
     Game: words.gameName(clock.level.game),
-    Format: formatWords(settings),
+    Format: tournament.challenge ? "A challenge, unrated" : formatWords(settings),
+    "Each match": league && counted(league.hands, "hand"),
     [words.isInBreak(tournament) ? "Stakes after the break" : "Stakes"]: words.stakesWords(clock.level),
-    "Starting stack": figure(settings.stack),
+    [league ? "Stack in every hand" : "Starting stack"]: figure(settings.stack),
+    "Thinking time": league && `${lengthWords(league.thinking)} a match`,
     "Each turn": `${lengthWords(settings.clock.turn)}, and a bank of ${lengthWords(settings.clock.timeBank)}`,
     Entrants: [figure(counts.entrants), ...bought].filter(Boolean).join(", "),
     Field: fieldWords(settings),
@@ -48,6 +50,7 @@ export function terms(tournament, season) {
 }
 
 function formatWords({ format, seats, satellite }) {
+  if (format === "league") return "League: each program plays every other";
   if (format === "shootout" && seats === 2) return "Heads-up bracket";
   return `${satellite ? "Satellite" : words.capital(format)}, ${seats} to a table`;
 }

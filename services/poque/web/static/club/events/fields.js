@@ -15,8 +15,17 @@ const row = (key, draw, label, more) => ({ key, draw, label, ...more });
 const within = (outer, names) => names.map((name) => `${outer}.${name}`);
 const having = (key) => ({ when: (form) => Boolean(form.stated(key)) });
 const starting = (test) => ({ when: (form) => test(form.work.when) });
+export const isLeague = (form) => form.stated("format") === "league";
+const LEAGUE = { early: "league", when: (form) => isLeague(form) || hasValues(form.stated("league")) };
+const hasValues = (section) => Object.keys(section ?? {}).length > 0;
 const RULE_KEYS = within("rules", Object.keys(RULES));
 const SATELLITE = { ...having("satellite"), early: "satellite" };
+
+// A league refuses these, so its form shows one only while it is set.
+export const NOT_IN_LEAGUE = [
+  ...["stack", "seats", "seating", "reseat_minutes", "structure", "satellite", "rebuys", "add_on"],
+  ...["entries.late_levels", "entries.re_entries", "prizes.bounty", "prizes.progressive"],
+];
 
 export const FIRST = [
   row("name", text, "Name", { isRequired: true }),
@@ -33,8 +42,11 @@ export const SECTIONS = {
   Format: [
     row("format", pick, "Format", {
       early: "format",
-      hint: "In a shootout each table plays to one winner. With two seats it is a bracket.",
+      hint: "In a shootout each table plays to one winner. With two seats it is a bracket. A league is for programs, and each plays every other.",
     }),
+    row("league.hands", whole, "Hands in each match", LEAGUE),
+    row("league.stack", whole, "Stack in every hand, in least bets", LEAGUE),
+    row("league.thinking_seconds", decimal, "Seconds of thinking for each bot in a match", LEAGUE),
     row("satellite", switched, "A satellite: its prizes are seats in another event", { early: "satellite" }),
     row("satellite.target", pick, "Seats in", { ...SATELLITE, blank: "Choose an event", spell: String }),
     row("satellite.seats", whole, "Seats to be won", { ...SATELLITE, hint: "Only if that event is free." }),

@@ -2,7 +2,7 @@
 
 import { h } from "../../lib/dom.js";
 import { isWithin, putAt, stepsOf, valueAt } from "./draft.js";
-import { FIRST, SECTIONS } from "./fields.js";
+import { FIRST, isLeague, NOT_IN_LEAGUE, SECTIONS } from "./fields.js";
 import { apart, together, unfinished } from "./schedule.js";
 
 /** All that must outlast a reload, from a draft that the server gave. */
@@ -113,8 +113,12 @@ export class Form {
   }
 
   #controls(rows) {
+    const isBeside = (key) =>
+      isLeague(this) && NOT_IN_LEAGUE.some((part) => isWithin(key, part)) && this.stated(key) === undefined;
     const isOffered = ({ key, when }) =>
-      (!when || when(this)) && (!this.amendable.length || this.amendable.some((part) => isWithin(key, part)));
+      (!when || when(this)) &&
+      !isBeside(key) &&
+      (!this.amendable.length || this.amendable.some((part) => isWithin(key, part)));
     return rows.map((row) => isOffered(row) && row.draw(this, row));
   }
 

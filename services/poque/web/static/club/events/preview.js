@@ -11,17 +11,20 @@ const PRIZES_SHOWN = 20;
 /** `begun` is the level in play, if there is one. Only those after it can then differ. */
 export function previewOf({ settings, preview, warnings }, begun) {
   const part = (title, content) => content && h("section", h("h3", title), content);
+  if (begun && settings.league) return sentences(warnings);
   if (begun) return [sentences(warnings), part("Levels to come", levels(preview.levels.slice(begun)))];
   return [
     sentences(warnings),
     part("Starts", [starts(settings, preview), fillers(settings)]),
-    part("Length", h("p", estimateWords(preview))),
+    part("Length", h("p", settings.league ? leagueWords(settings, preview) : estimateWords(preview))),
     part("Rounds", preview.rounds.length > 0 && rounds(preview)),
     part(`Prizes for ${counted(preview.entrants, "entrant")}`, [
       totals(preview.totals),
       prizes(settings, preview),
     ]),
-    part("Levels", levels(preview.levels)),
+    settings.league
+      ? part("Stakes", h("p", stakesWords(preview.levels[0])))
+      : part("Levels", levels(preview.levels)),
   ];
 }
 
@@ -46,6 +49,11 @@ function starts({ schedule, entries }, { startTimes }) {
 function fillers({ schedule, houseBots }) {
   const words = "Bots that fill the field do not make it full. To play with them, press Start on its page.";
   return schedule.whenFull && houseBots?.fillTo > 0 && h("p.caution", words);
+}
+
+function leagueWords({ league }, { entrants, matches }) {
+  const hands = `${counted(matches * league.hands, "hand")} at ${counted(matches, "table")}`;
+  return `${hands}. Each bot plays ${figure((entrants - 1) * league.hands)}, and its speed sets the time.`;
 }
 
 function estimateWords({ estimate }) {
