@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from poque.operations.launcher.hangs import Silence
+from poque.operations.launcher.warden import Warden
 from poque.runtime.process.pulse import PULSE_VARIABLE
 
 _POLL_S = 0.05
@@ -54,15 +55,7 @@ class Supervisor:
         self._on_death, self._on_hang = on_death, on_hang
         self._stopping = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
-        # The children join this shell's process group. Its input closes when we end, however we end, and it
-        # then kills the group. A group of their own also keeps Ctrl-C from them, so that they stop in order.
-        self._warden = subprocess.Popen(
-            ["/bin/sh", "-c", "read _; kill -KILL 0"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            process_group=0,
-        )
+        self._warden = Warden()
         self._watcher.start()
 
     def add(self, name: str, child: Child) -> None:
@@ -79,9 +72,7 @@ class Supervisor:
             _terminate([process for name, process in running.items() if name != last])
             _terminate([process for name, process in running.items() if name == last])
         finally:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._warden.pid, signal.SIGKILL)
-            self._warden.communicate()
+            self._warden.kill()
             for process in running.values():
                 process.wait()
             for end in (end for child in self.children.values() for end in child.pipe):
@@ -100,7 +91,7 @@ class Supervisor:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                process_group=self._warden.pid,
+                process_group=self._warden.group,
             )
         child.started_at = time.monotonic()
 
