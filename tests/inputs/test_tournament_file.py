@@ -163,6 +163,7 @@ def test_each_missing_member_is_named_with_their_line_and_their_new_name(read, t
         ("horse", 5),
         ("shootout", 1),
         ("bracket", 1),
+        ("league", 1),
         ("bounty-night", 1),
         ("satellite", 1),
         ("eight-game", 8),
@@ -176,7 +177,7 @@ def test_the_examples_are_sound(example, games):
 KEYS = """description pace seats stack reseat_minutes rules rules.ranking rules.mishaps schedule.start
 schedule.cron schedule.zone entries.invited entries.most house_bots.counts structure.rise levels levels.blind
 levels.minutes rebuys rebuys.cost add_on prizes.shares prizes.buy_in prizes.shares.6 prizes.fee
-prizes.progressive house_bots.prizes series.points clock.turn_seconds"""
+prizes.progressive house_bots.prizes series.points clock.turn_seconds league league.hands"""
 VALUES = """0 -1 3 1e308 nan -inf 99999999999999999999999999999999999 true "" "x" "\\u0000" "9999999999d"
 [] [[]] [0] ["a"] [{}] [nan] {} {a=1} {a=[]} 07:00:00 0001-01-01T00:00:00 9999-12-31T23:59:59Z
 "+999999999999d" """

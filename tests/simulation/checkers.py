@@ -136,20 +136,21 @@ class Places(Checker):
         super().__init__()
         self.steps = 0
         self.lost = {}  # when each player last lost his chips, and the stack that he began with
-        self.hand_for_hand = self.tied_by_format = False
+        self.hand_for_hand = self.placed_by_format = False
         self.told = Counter()
         self.results = None
 
     def check(self, t, applied, ended):
         self.steps += 1
         for player, chips in ended or ():
-            if not chips and not self.hand_for_hand and not self.tied_by_format:
+            if not chips and not self.hand_for_hand and not self.placed_by_format:
                 self.lost[player.entry] = self.steps, player.stack
         for entry in [t.entries[player.entry] for player, _ in ended or ()]:
-            if entry.chips or self.hand_for_hand or self.tied_by_format:
+            if entry.chips or self.hand_for_hand or self.placed_by_format:
                 self.lost.pop(entry.number, None)
         self.hand_for_hand = t.hand_for_hand
-        self.tied_by_format = (t.plan.format == "shootout" and len(t.tables) > 1) or seats_are_won(t)
+        in_early_round = t.plan.format == "shootout" and len(t.tables) > 1
+        self.placed_by_format = in_early_round or seats_are_won(t) or t.plan.format == "league"
         for event in applied.events:
             changed = event.tournament.entry_changed
             if changed.change == api.ENTRY_CHANGE_PLACED and not changed.entry.provisional:

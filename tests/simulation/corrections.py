@@ -96,8 +96,7 @@ class Corrections:
     def check_disqualification(self, t, before, after, number):
         [out] = [each for each in before if each.number == number]
         assert (after[number].place, after[number].prize) == (len(before), 0)
-        for old in before:
-            assert old is out or after[old.number].place == old.place - (old.place > out.place)
+        self.check_others_places(t, before, after, out)
 
         contenders = [each for each in after.values() if t.plays_for_prizes(t.entries[each.number])]
         has_winner = any(not t.entries[each.number].disqualified for each in contenders)
@@ -109,6 +108,10 @@ class Corrections:
             t.entries[each.number].disqualified for each in paid
         ):
             assert [each.prize for each in paid if each.prize] == [each for each in prizes.ladder(t) if each]
+
+    def check_others_places(self, t, before, after, out):
+        for old in before:
+            assert old is out or after[old.number].place == old.place - (old.place > out.place)
 
 
 def _won(entry):

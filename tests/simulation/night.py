@@ -12,7 +12,7 @@ NO_ONE_LEFT = "With the no-shows taken out, no one is left to win."
 
 
 def connection():
-    return AttendRequest(abilities={"any_game": True})
+    return AttendRequest(abilities={"any_game": True, "leagues": True})
 
 
 def live_wishes(rng, t):

@@ -17,7 +17,7 @@ def account(number):
 
 
 def registration():
-    return lobby.RegisterRequest(abilities={"any_game": True})
+    return lobby.RegisterRequest(abilities={"any_game": True, "leagues": True})
 
 
 def player_wish(rng, t, accounts):

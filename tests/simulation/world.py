@@ -92,10 +92,13 @@ class World:
         self.crash()
         for checker in self.checkers:
             checker.at_end(self.machine.tournament)
-        self.seen += Corrections(self).run()
+        self.seen += self.correct()
         self.seen[t.phase.value] += 1
         self.seen.update(game.name for game in self.plan.resolved.games)
         return self.seen + self.blinds.seen + self.bounties.seen
+
+    def correct(self):
+        return Corrections(self).run()
 
     def advance(self):
         deadline_ms = self.machine.deadline_ms
