@@ -90,7 +90,7 @@ def test_each_setting_that_makes_no_sense_is_refused_once_with_its_cause(rest, m
 
 
 def test_the_section_needs_the_format():
-    with pytest.raises(BadInput, match='line 4: league: .* Set format = "league"'):
+    with pytest.raises(BadInput, match=r'line 4: league: .* Set format = "league"'):
         read("[league]\nhands = 100", format="freezeout")
     with pytest.raises(BadInput, match=r"Did you mean 'league'\?$"):
         read("[league]\nhands = 100", format="leage")

@@ -54,7 +54,7 @@ class MatchTable(SimulatedTable):
         rng, result = self.rng, super()._new_result(order, begin_ms)
         result.thinking_ms.extend(max(0, each.thinking_ms - rng.randrange(2200)) for each in order.players)
         result.turns_timed_out.extend(min(1, timeouts) for timeouts in result.timeouts)
-        result.turns_refused.extend(rng.random() < 0.05 for _ in order.players)
+        result.turns_refused.extend(int(rng.random() < 0.05) for _ in order.players)
         result.luck = rng.gauss(0, order.players[0].stack / 4)
         return result
 

@@ -26,7 +26,8 @@ def simulate(seeds, fields=(2, 3, 3, 4)):
 @pytest.mark.timeout(1800)
 def test_random_leagues_finish_with_hands_scores_places_and_prizes_in_order(size):
     seen = simulate(range(size(4, 150)), size((2, 3, 3, 4), (2, 3, 4, 5, 7)))
-    worth_simulating = ["finished", "crash", "come_back", "disqualify_after_end"] + size(
+    worth_simulating = ["finished", "crash", "come_back", "disqualify_after_end"]
+    worth_simulating += size(
         [],
         [
             *("pause_tournament", "withdraw_player", "disqualify_player", "remove_no_show", "set_turn_clock"),

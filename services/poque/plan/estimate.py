@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from poque.plan.fields import SECOND_MS
+from poque.plan.league import match_count
 from poque.plan.levels import Level
 from poque.plan.plan import Plan
 from poque.plan.rounds import round_sizes, table_sizes
@@ -30,7 +31,8 @@ class Estimate:
 def estimate(plan: Plan, entrants: int, winners: int = 1) -> Estimate:
     """Rebuys and re-entries are left out. In a shootout, each round lasts as long as its fullest table."""
     if league := plan.league:
-        return Estimate(1, league.hands, round(league.hands * _hand_ms(plan, plan.level(1), plan.seats)))
+        hand_ms = plan.clock.between_hands_ms + league_hand_ms(plan, entrants)
+        return Estimate(1, league.hands, round(league.hands * hand_ms))
     if plan.format != "shootout":
         return _down_to(winners, plan, entrants)
     fullest = [max(table_sizes(each.players, plan.seats)) for each in round_sizes(entrants, plan.seats)]
@@ -40,6 +42,11 @@ def estimate(plan: Plan, entrants: int, winners: int = 1) -> Estimate:
         sum(each.hands for each in rounds),
         sum(each.ms for each in rounds),
     )
+
+
+def league_hand_ms(plan: Plan, entrants: int) -> float:
+    """Between bots that answer at once. All the matches share the platform, so each waits for the others."""
+    return match_count(entrants) * _turns(plan.level(1), plan.seats) * TURN_MS["fast"]
 
 
 def _down_to(winners: int, plan: Plan, entrants: int) -> Estimate:
@@ -69,6 +76,9 @@ def _share_out(level: Level, average_stack: float) -> float:
 
 
 def _hand_ms(plan: Plan, level: Level, players: float) -> float:
+    return plan.clock.between_hands_ms + _turns(level, players) * TURN_MS[plan.pace]
+
+
+def _turns(level: Level, players: float) -> float:
     _, *later = variant_of(level.game).form.streets
-    turns = max(2, players) * (_TURNS + sum(_TURNS if street.draw else _LATER_TURNS for street in later))
-    return plan.clock.between_hands_ms + turns * TURN_MS[plan.pace]
+    return max(2, players) * (_TURNS + sum(_TURNS if street.draw else _LATER_TURNS for street in later))
