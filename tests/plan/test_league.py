@@ -107,7 +107,7 @@ def test_the_preview_counts_matches_and_has_one_level():
     ("rest", "entrants", "warning"),
     [
         ("", 20, None),
-        ("", 100, "4,950 matches"),
+        ("", 100, "Raise `league.thinking_seconds`"),
         ("[league]\nthinking_seconds = 20_000", 100, None),
     ],
 )

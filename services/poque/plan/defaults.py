@@ -38,12 +38,12 @@ def with_defaults(settings: Mapping[str, Any]) -> dict[str, Any]:
             filled[name] = {**defaults, **filled[name]}
 
     fill("clock", _CLOCKS[pace])
-    if is_league:
+    if is_league or "league" in filled:
         hands = section("league").get("hands")
         hands = hands if isinstance(hands, int) and 0 < hands <= MOST_HANDS else USUAL_HANDS
         fill("league", {"thinking_ms": hands * THINKING_MS_A_HAND})
-        fill("structure", {})
-    else:
+    fill("structure", {})
+    if not is_league:
         fill("structure", _STRUCTURES[pace])
         if not section("structure").keys() & {"level_ms", "level_hands"}:
             fill("structure", _LENGTHS[pace])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
+from math import ceil
 from zoneinfo import ZoneInfo
 
 from poque.plan.estimate import league_hand_ms
@@ -32,8 +33,8 @@ def warnings(plan: Plan, outlook: Preview) -> Iterator[str]:
         wait_ms = league.hands * league_hand_ms(plan, outlook.entrants) / plan.seats
         if wait_ms > league.thinking_ms:
             yield (
-                f"With {outlook.entrants:,} entrants, {counted(outlook.matches, 'match', 'matches')} share the platform, and"
-                f" waiting for it may take {round(wait_ms / SECOND_MS):,} seconds of each player's thinking time,"
+                f"With {outlook.entrants:,} entrants, waiting for the platform may take"
+                f" {counted(ceil(wait_ms / SECOND_MS), 'second')} of a player's thinking time in each match,"
                 " which is more than they have. Raise `league.thinking_seconds`."
             )
     yield from _falling_stakes([plan.level(number) for number in range(1, len(plan.levels) + 1)])

@@ -80,3 +80,16 @@ def test_the_levels_are_listed_from_the_one_in_force_until_the_end():
     assert (len(levels(room).levels), levels(room).next_page_token) == (1, "")
     room.direct(director.cancel)
     assert not levels(room).levels
+
+
+@pytest.mark.parametrize("format", ["freezeout", "shootout"])
+def test_the_results_of_every_format_count_each_players_timeouts_and_refused_turns(format):
+    room = Room.started(2, format=format)
+    for _ in range(3):
+        is_first = [entry is room[1] for entry in room.players(1)]
+        room.play(
+            turns_timed_out=[2 * each for each in is_first], turns_refused=[1 - each for each in is_first]
+        )
+    room.play_out()
+    shown = [views.entry(room.t, room[number]) for number in (1, 2)]
+    assert [(each.timeouts, each.refused) for each in shown] == [(6, 0), (0, 3)]
