@@ -75,11 +75,15 @@ def test_an_endless_loop_ends_the_match_and_names_its_line(tmp_path, monkeypatch
         ({"jobs": 0}, "--jobs"),
         ({"plot": "run.png"}, "must end in .svg"),
         ({"plot": "nowhere/run.svg"}, "no folder"),
+        ({"histories": "hands.txt"}, "must end in .phhs"),
+        ({"histories": "hands.phhs", "hands": 2_000_000}, "at most 1,000,000 hands"),
+        ({"record": "/dev/null/faults"}, "Not a directory"),
     ],
 )
 def test_bad_input_is_refused_before_any_play(changes, words, tmp_path):
-    if "plot" in changes:
-        changes = {"plot": tmp_path / changes["plot"]}
+    changes = changes | {
+        key: tmp_path / changes[key] for key in changes.keys() & {"plot", "histories", "record"}
+    }
     with pytest.raises(BadInput, match=words):
         command(**{"first": "book", "second": "caller", "game": "bluff", **changes})
 
