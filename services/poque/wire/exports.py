@@ -100,7 +100,7 @@ def results_data(results: Results) -> dict[str, Any]:
     about = as_data(results.tournament)
     return {
         "id": about["id"],
-        "name": about["settings"]["name"],
+        "name": results.tournament.settings.name,
         **{key: about[key] for key in ("state", "series_id", "date", "start_time", "end_time", "prize_pool")},
         "standings": _results(results),
         **{key: about[key] for key in ("voided", "revision", "corrections")},
