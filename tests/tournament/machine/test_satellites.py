@@ -283,3 +283,11 @@ def test_a_satellite_that_owes_a_seat_stays_awake_and_offers_it_again_to_the_sam
 def test_settings_that_make_no_sense_in_a_satellite_are_refused(settings, message):
     with pytest.raises(SettingError, match=message):
         Room(**settings)
+
+
+@pytest.mark.parametrize("leagues", [True, False])
+def test_a_seat_in_a_league_is_given_only_to_a_client_that_plays_leagues(leagues):
+    room, target = one_seat(), Room(format="league", stack=None, structure=None, prizes={"buy_in": 30})
+    room[1].abilities = Abilities(any_game=True, leagues=leagues)
+    offer(room, target)
+    assert ("a1" in target.t.by_account) == leagues

@@ -1,5 +1,7 @@
 """The messages by which a satellite's seats reach its target."""
 
+from dataclasses import asdict
+
 from poque.internal.v1.satellite_pb2 import SeatAnswer, SeatAnswers, SeatClaim, SeatOffer
 from poque.tournament.commands.requests import declared_in
 from poque.tournament.machine import satellites
@@ -55,5 +57,5 @@ def _claim_of(entry: Entry) -> SeatClaim:
     return SeatClaim(
         entry=entry.number,
         member=Member(account_id=entry.account_id, name=entry.name, bot=entry.bot),
-        abilities=Abilities(games=declared.games, any_game=declared.any_game) if declared else None,
+        abilities=Abilities(**asdict(declared)) if declared else None,
     )
