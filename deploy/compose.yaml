@@ -123,6 +123,9 @@ services:
     environment:
       <<: *settings
       POQUE_NOTICE_URLS: ${POQUE_NOTICE_URLS:-}
+      POQUE_CHALLENGES: ${POQUE_CHALLENGES:-}
+      POQUE_CHALLENGES_AN_ACCOUNT: ${POQUE_CHALLENGES_AN_ACCOUNT:-}
+      POQUE_CHALLENGE_HANDS: ${POQUE_CHALLENGE_HANDS:-}
     mem_limit: 1g
     volumes: ["tournament-credentials:/run/poque:ro"]
 

@@ -12,7 +12,7 @@ from poque.v1 import account_pb2, history_pb2, lobby_pb2, play_pb2, table_pb2
 from poque.wire.status import refusal_of
 from tests.gateway.rpcs import METHODS, call, reason, request_class
 
-NEEDS_A_TOKEN = sorted(set(METHODS) - {"SignUp"})
+NEEDS_A_TOKEN = sorted(set(METHODS) - {"SignUp", "GetSignUpOptions"})
 
 # What each RPC does with a stranger's token, when the request names what belongs to another player.
 PUBLIC = {
@@ -25,7 +25,7 @@ PUBLIC = {
     *("GetSeason", "ListSeasons", "ListSeasonStandings", "ListSeasonLines", "ListMemberResults"),
     # A stranger speaks on the rail, and mutes only for themselves.
     *("Say", "ListChatLines", "Mute", "Unmute", "ListMutes"),
-    "GetCalendar",
+    *("GetCalendar", "GetSignUpOptions", "ListOpponents", "CreateChallenge"),
     # It names no one, and enters the caller himself.
     "Register",
 }
@@ -35,6 +35,7 @@ REFUSED = {
     *("CheckSeason", "ImportSeasonFile", "PreviewCorrection", "ListBalances", "ExportFile"),
     *("GetAccount", "ListAccounts", "CreateAccounts", "ReissueToken", "RevokeToken", "ListLedgerLines"),
     *("UpdateAccount", "MergeAccounts", "EraseAccount", "PreviewRoster"),
+    *("CreateSignUpCode", "ListSignUpCodes", "EndSignUpCode", "CancelChallenge"),
     *("Play", "Follow", "Act", "CutPack", "GetHand", "ExportHands"),
     *("Withdraw", "ReEnter", "Rebuy", "TakeAddOn", "SetStandingChoices", "ComeBack"),
     *("CreateSeason", "UpdateSeason", "EndSeason", "CountTowardsSeason"),

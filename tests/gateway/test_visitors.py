@@ -45,15 +45,15 @@ def test_only_the_listed_methods_answer_and_only_while_a_director_says_so(platfo
     def let_in():
         return {name for name in METHODS if reason(call(channel, name, b"", "")) != "TOKEN_MISSING"}
 
-    assert let_in() == {"SignUp"}
+    assert let_in() == {"SignUp", "GetSignUpOptions"}
     with public_reading(platform):
-        assert let_in() == {"SignUp", *OPEN}
+        assert let_in() == {"SignUp", "GetSignUpOptions", *OPEN}
         assert reason(call(channel, "ListRatings", b"", "wrong")) == "TOKEN_INVALID"
         unchanged = platform.client().platform.UpdatePlatformSettings(
             platform_pb2.UpdatePlatformSettingsRequest()
         )
         assert unchanged.settings.public_reading
-    assert let_in() == {"SignUp"}
+    assert let_in() == {"SignUp", "GetSignUpOptions"}
     assert all(name.startswith(("Get", "List", "Watch")) for name in OPEN)
 
 

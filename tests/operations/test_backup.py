@@ -10,7 +10,7 @@ from poque.operations import backup_file, keys
 from poque.operations.access import Access
 from poque.operations.launcher import Platform
 from poque.runtime.process.credentials import SERVICES
-from poque.v1 import director_pb2, history_pb2, lobby_pb2
+from poque.v1 import account_pb2, director_pb2, history_pb2, lobby_pb2
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED, TOURNAMENT_STATE_RUNNING
 from tests.chaos.faults import operator_redis
 from tests.chaos.field import STACK, Field
@@ -44,6 +44,7 @@ def test_a_backup_in_mid_tournament_is_restored_and_clients_hear_that_play_was_r
         with LivePlatform(tmp_path / "first") as first:
             field = Field(first.address, first.director_token, players=8, house_bots=4, think_s=0.01)
             later.enter_context(field).wait_for_play(actions=30)
+            code = first.client().accounts.CreateSignUpCode(account_pb2.CreateSignUpCodeRequest()).code.code
             assert operator.of(first).run("backup", file).status == 0
             assert file.stat().st_mode & 0o777 == 0o600
             field.wait_for_play(actions=60)
@@ -56,6 +57,8 @@ def test_a_backup_in_mid_tournament_is_restored_and_clients_hear_that_play_was_r
         with LivePlatform(tmp_path / "second", port=int(first.address.rpartition(":")[2])) as second:
             field.wait_for(field.was_rewound, "word of the rewinding")
             field.wait_for_play(actions=60)
+            student = account_pb2.SignUpRequest(name="Student", code=code, tag="s1")
+            assert second.client("").accounts.SignUp(student).account.tag == "s1"
             field.direct_as(second.director_token)
             field.finish()
             assert export(second.client(), field.id, tmp_path / "all.phhs") == field.tournament.counts.hands

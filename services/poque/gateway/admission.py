@@ -10,8 +10,9 @@ from poque.runtime.rpc.guard import OPEN_TO_ALL, Metadata, bearer_token
 from poque.runtime.rpc.rights import require_director
 from poque.v1.account_pb2 import ROLE_PLAYER, Account
 
-_SIGN_UP = "/poque.v1.AccountService/SignUp"
 _ACT = "/poque.v1.PlayService/Act"
+SIGN_UP = "/poque.v1.AccountService/SignUp"
+_SIGN_UP_OPTIONS = "/poque.v1.AccountService/GetSignUpOptions"
 _FOR_DIRECTORS = (
     "/poque.v1.PlatformService/",
     "/poque.v1.BooksService/",
@@ -32,6 +33,9 @@ _FOR_DIRECTORS = (
     "/poque.v1.AccountService/UpdateAccount",
     "/poque.v1.AccountService/MergeAccounts",
     "/poque.v1.AccountService/EraseAccount",
+    "/poque.v1.AccountService/CreateSignUpCode",
+    "/poque.v1.AccountService/ListSignUpCodes",
+    "/poque.v1.AccountService/EndSignUpCode",
 )
 _FOR_THE_HOUSE = "/poque.v1.PlayService/Play"
 
@@ -46,10 +50,10 @@ class Admission:
         self._house_hashes = credentials.callers
 
     async def admit(self, method: str, metadata: Metadata) -> Account:
-        if method == _SIGN_UP:
+        if method == SIGN_UP:
             self._sign_ups.charge("")
             return Account()
-        if method.startswith(OPEN_TO_ALL):
+        if method == _SIGN_UP_OPTIONS or method.startswith(OPEN_TO_ALL):
             return Account()
         if not (token := bearer_token(metadata)):
             if await self._visitors.may_call(method):

@@ -3,8 +3,11 @@
 import contextlib
 from collections.abc import AsyncIterator
 
+from poque.gateway.accounts.guesses import Guesses
 from poque.gateway.accounts.store import Accounts
+from poque.gateway.admission import SIGN_UP
 from poque.gateway.connections import Connections
+from poque.gateway.limits import ALL_WRONG_CODES, WRONG_CODES_A_HOST
 from poque.gateway.sockets import peer_of_grpc, plain_peer
 from poque.gateway.visitors import VISITOR, is_visitor
 from poque.gateway.visitors.access import Visitors
@@ -30,6 +33,7 @@ class Entrance:
         self._accounts, self._connections, self._workload = accounts, connections, workload
         self._visitors, self._own_host = visitors, own_host
         self._each_host, self._all_hosts = VisitorLimit(OF_A_HOST), VisitorLimit(OF_ALL)
+        self._guesses_of_each, self._all_guesses = Guesses(WRONG_CODES_A_HOST), Guesses(ALL_WRONG_CODES)
 
     def enter(
         self, method: str, account: Account, peer: str
@@ -55,8 +59,7 @@ class Entrance:
     @contextlib.asynccontextmanager
     async def _enter_as_visitor(self, method: str, peer: Peer) -> AsyncIterator[Ticket]:
         """However many hosts they have, the visitors of each port have one player's share of the time."""
-        # The bridge's calls were counted by host as they came to it.
-        is_bridged = is_loopback(peer[0]) or peer[0] == self._own_host
+        is_bridged = self._is_bridged(peer)
         of_host = contextlib.nullcontext() if is_bridged else self._each_host.call(method, peer[0])
         crowd = f"{VISITOR} by {'web' if is_bridged else 'gRPC'}"
         with of_host, self._all_hosts.call(method):
@@ -68,7 +71,17 @@ class Entrance:
         self, method: str, account: Account, peer: Peer, *, by_web: bool, counted_as: str = ""
     ) -> AsyncIterator[Ticket]:
         # With no token, only their hosts tell callers apart.
-        caller, is_director = account.id or counted_as or peer[0], account.role == ROLE_DIRECTOR
+        host = counted_as or peer[0]
+        caller, is_director = account.id or host, account.role == ROLE_DIRECTOR
         with self._connections.call(peer, account):
             async with self._workload.turn(method, caller, is_director=is_director, by_web=by_web) as ticket:
-                yield ticket
+                with contextlib.ExitStack() as guarding:
+                    if method == SIGN_UP and (by_web or not self._is_bridged(peer)):
+                        guarding.enter_context(self._guesses_of_each.sign_up(host))
+                    if method == SIGN_UP and not by_web:
+                        guarding.enter_context(self._all_guesses.sign_up())
+                    yield ticket
+
+    def _is_bridged(self, peer: Peer) -> bool:
+        """The bridge's calls were counted by host as they came to it."""
+        return is_loopback(peer[0]) or peer[0] == self._own_host

@@ -17,6 +17,7 @@ from poque.runtime.rpc.ids import with_request_id
 from poque.runtime.rpc.rights import require_active
 from poque.v1 import (
     books_pb2,
+    challenge_pb2,
     check_pb2,
     correction_pb2,
     director_pb2,
@@ -35,6 +36,7 @@ from poque.v1.settings_pb2 import Member
 
 FORWARDED: dict[Any, str] = {
     books_pb2.DESCRIPTOR.services_by_name["BooksService"]: "tournament",
+    challenge_pb2.DESCRIPTOR.services_by_name["ChallengeService"]: "tournament",
     check_pb2.DESCRIPTOR.services_by_name["CheckService"]: "tournament",
     lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]: "tournament",
     director_pb2.DESCRIPTOR.services_by_name["DirectorService"]: "tournament",

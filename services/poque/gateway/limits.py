@@ -17,6 +17,9 @@ REQUESTS_A_SECOND = 1_000
 IDLE_ACTIONS_A_SECOND = 1_000
 # For all who sign up together, having no token to tell them apart. They may save up a minute's worth.
 SIGN_UPS_A_SECOND = 10
+# Wrong sign-up codes in a minute: from one address, which may be a whole classroom's, and from all.
+WRONG_CODES_A_HOST = 30
+ALL_WRONG_CODES = 120
 # A reader with more events than this waiting is dropped. Each seat that they play adds its own share.
 QUEUED_EVENTS = 5_000
 QUEUED_EVENTS_A_SEAT = 50

@@ -89,9 +89,7 @@ class PlayService(PlayServiceServicer):
 
     async def FollowAccount(self, request: api.FollowAccountRequest, context: Any) -> None:  # type: ignore[override]
         listener = Listener(caller().id, _hashed_token(context), tables=(), turns_only=False)
-        await self._hold(
-            listener, partial(self._agendas.follow, listener, context.write, wants_turns=request.turns)
-        )
+        await self._hold(listener, partial(self._agendas.follow, listener, context.write, request))
 
     async def Act(self, request: api.ActRequest, context: Any) -> api.ActResponse:
         answer = await self._tables.call(

@@ -3,13 +3,16 @@
 from grpc_health.v1 import health
 from grpc_reflection.v1alpha import reflection
 
+from poque.gateway.accounts.codes import Codes
 from poque.gateway.accounts.membership import Membership
 from poque.gateway.accounts.roster_service import RosterService
 from poque.gateway.accounts.service import AccountService
+from poque.gateway.accounts.sign_up import SignUps
 from poque.gateway.accounts.store import Accounts
 from poque.gateway.admission import Admission
 from poque.gateway.agendas.agendas import Agendas
 from poque.gateway.agendas.news import follow_news
+from poque.gateway.agendas.offers import Offers
 from poque.gateway.calendar import CalendarService
 from poque.gateway.certificate import Certificate
 from poque.gateway.chat.service import ChatService
@@ -31,6 +34,7 @@ from poque.runtime.journal.router import Router
 from poque.runtime.process.credentials import SERVICES
 from poque.runtime.process.service import Service, listen
 from poque.runtime.process.settings import Settings
+from poque.runtime.redis.members import Members
 from poque.runtime.rpc.guard import Guard
 from poque.v1.account_pb2_grpc import add_AccountServiceServicer_to_server
 from poque.v1.calendar_pb2_grpc import add_CalendarServiceServicer_to_server
@@ -69,12 +73,14 @@ async def serve(settings: Settings) -> None:
     chat = ChatService(service)
     add_ChatServiceServicer_to_server(chat, server)
     backends = Backends(feeds, service.peers, tables, chat.rooms)
-    agendas = Agendas(backends)
+    offers = Offers(service)
+    agendas = Agendas(backends, offers)
     play = PlayService(backends, accounts, admission.actions, workload, visitors, agendas)
     add_PlayServiceServicer_to_server(play, server)
     membership = Membership(accounts, service.peers)
-    account_service = AccountService(accounts, membership, sign_up_is_open=settings.sign_up == "open")
-    add_AccountServiceServicer_to_server(account_service, server)
+    codes = Codes(service.redis)
+    sign_ups = SignUps(accounts, Members(service.redis), codes, is_open=settings.sign_up == "open")
+    add_AccountServiceServicer_to_server(AccountService(accounts, membership, sign_ups, codes), server)
     add_RosterServiceServicer_to_server(RosterService(accounts, service.peers), server)
     roll_call = RollCall(service, feeds, agendas)
     add_RollCallServiceServicer_to_server(roll_call, server)
@@ -111,6 +117,7 @@ async def serve(settings: Settings) -> None:
     service.on_leaving.append(play.end_streams)
     service.spawn(feeds.run())
     service.spawn(agendas.run())
+    service.spawn(offers.run())
     service.spawn(follow_news(service.redis, agendas.note_change, agendas.note_gap))
     service.spawn(connections.tend())
     service.spawn(workload.forget_the_idle())

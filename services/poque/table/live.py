@@ -19,6 +19,7 @@ from poque.table.turns import Turns
 from poque.v1.table_pb2 import FAULT_KIND_ILLEGAL, Action, FaultKind
 from poque.wire.hand import action_from_proto, action_to_proto, fault_in, hand_from_order
 from poque.wire.luck import luck_question
+from poque.wire.players import house_id
 from poque.wire.showdown import descriptions_of, strengths_of
 
 
@@ -29,7 +30,7 @@ def _recorded(action: actions.Action) -> bytes:
 
 
 def _lasting_id(occupant: Occupant) -> str:
-    return f"house/{occupant.strategy}" if occupant.crew else occupant.account_id
+    return house_id(occupant.strategy) if occupant.crew else occupant.account_id
 
 
 class LiveHand:

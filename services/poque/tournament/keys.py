@@ -4,8 +4,10 @@ from poque.runtime.redis.keys import SUMMARIES_KEY
 
 # A hash from id to poque.v1.Tournament, as of its latest event, until it moves to the archive.
 SUMMARIES = SUMMARIES_KEY
-# A sorted set of all ids by the time of creation.
+# A sorted set of all ids by the time of creation, but for those of challenges.
 CREATED = "tournament:created"
+# Likewise of challenges, which are apart so that no number of them slows the lobby.
+CHALLENGES = "tournament:challenges"
 # A stream with one Outcome, in the field "outcome", for each start, finish and cancellation.
 OUTCOMES = "tournament:outcomes"
 # A hash from account to the sum of its ledger.

@@ -7,6 +7,7 @@ from poque.runtime.journal.router import Router
 from poque.runtime.process.service import Service
 from poque.runtime.process.settings import Settings
 from poque.runtime.redis.members import Members
+from poque.tournament.api.challenges import Challenges
 from poque.tournament.api.membership import Membership
 from poque.tournament.api.routing import Tournaments
 from poque.tournament.api.services import add_services
@@ -26,6 +27,7 @@ from poque.tournament.season.finals import Finals
 from poque.tournament.season.store import Seasons
 from poque.tournament.series.writer import SeriesWriter
 from poque.tournament.writer import WATCHED
+from poque.v1.challenge_pb2_grpc import add_ChallengeServiceServicer_to_server
 from poque.v1.notices_pb2_grpc import add_NoticeServiceServicer_to_server
 
 
@@ -52,6 +54,9 @@ async def serve(settings: Settings) -> None:
     service.spawn(membership.follow())
     finals = Finals(service.redis, seasons, tournaments)
     service.spawn(finals.follow())
+    challenges = Challenges(service, settings, tournaments)
+    add_ChallengeServiceServicer_to_server(challenges, service.server)
+    service.spawn(challenges.tend())
     add_services(
         service.server,
         service.directory,

@@ -2,10 +2,20 @@
 
 from functools import lru_cache
 
+from poque.errors import Code, Refusal
 from poque.rules.games import Game, named_game
 from poque.rules.settings import SETTINGS
 from poque.rules.stakes import Stakes
 from poque.v1 import game_pb2
+
+MOST_DECLARED_GAMES, MOST_GAME_CHARS = 100, 40
+
+
+def check_abilities(message: game_pb2.Abilities) -> None:
+    games = message.games
+    if len(games) > MOST_DECLARED_GAMES or any(len(name) > MOST_GAME_CHARS for name in games):
+        limits = f"{MOST_DECLARED_GAMES} games, of at most {MOST_GAME_CHARS} characters each"
+        raise Refusal(Code.INVALID_ARGUMENT, "BAD_REQUEST", f"`abilities` may name at most {limits}.")
 
 
 def game_to_proto(game: Game) -> game_pb2.Game:

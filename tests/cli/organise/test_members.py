@@ -126,3 +126,18 @@ def test_invitations_are_qr_codes_at_the_terminal_and_on_private_cards(poque):
     assert poque.json("account show", token)["name"] == "Carded Two"
     link = poque.json("account reissue 'Carded Two' --links https://club.example --qr")["token"]
     assert link.startswith("https://club.example/#token=pq_")
+
+
+def test_a_class_signs_up_by_a_code_and_a_lost_token_is_reissued_by_the_id(poque):
+    code = poque.json("account code create --uses 5 --days 2 --bots")["code"]
+    try:
+        made = poque.json(f"account sign-up 'First of the class' --code {code} --id class-1")
+        assert (made["tag"], made["bot"]) == ("class-1", True)
+        assert "go together" in poque.refusal(f"account sign-up Second --code {code}")
+        assert "new token" in poque.refusal(f"account sign-up Second --code {code} --id CLASS-1")
+        assert "Only a director" in poque.refusal("account code list", made["token"])
+        assert f"{code} open 1 of 5" in " ".join(poque.text("account code list").split())
+    finally:
+        assert "It made 1 account." in poque.text(f"account code end {code.lower()}")
+    assert "was ended" in poque.refusal(f"account sign-up Second --code {code} --id class-2")
+    assert poque.json("account show", poque.json("account reissue class-1")["token"])["id"] == made["id"]

@@ -8,6 +8,7 @@ import typer
 from poque.cli import find
 from poque.cli.naming import MEMBER_HELP, account_title
 from poque.cli.options import NeededReason, Points
+from poque.cli.organise import sign_up_codes
 from poque.cli.organise.invitations import Cards, Invitation, Inviting, Links, Qr
 from poque.cli.organise.member_record import record
 from poque.cli.render.amounts import time_words
@@ -23,6 +24,12 @@ from poque.wire.exports import ledger_sheet, members_sheet
 from poque.words import counted
 
 app = typer.Typer()
+app.add_typer(
+    sign_up_codes.app,
+    name="code",
+    help="Make, list and end the codes that a class signs up with.",
+    no_args_is_help=True,
+)
 
 Whose = Annotated[str | None, typer.Argument(metavar="[ACCOUNT]", help=f"{MEMBER_HELP} By default your own.")]
 Named = Annotated[str, typer.Argument(metavar="ACCOUNT", help=MEMBER_HELP)]
@@ -65,9 +72,22 @@ def create(
 
 
 @app.command()
-def sign_up(name: str, bot: Bot = False, json: Json = False) -> None:
-    """Make an account of your own, where the operator allows it. It needs no token."""
-    made = connect(token="").accounts.SignUp(request(account_pb2.SignUpRequest, name=name, bot=bot))
+def sign_up(
+    name: str,
+    code: Annotated[
+        str, typer.Option(help="The code that the organiser handed out.", show_default=False)
+    ] = "",
+    tag: Annotated[
+        str, typer.Option("--id", help="With a code: your student's id, or the like.", show_default=False)
+    ] = "",
+    bot: Bot = False,
+    json: Json = False,
+) -> None:
+    """Make an account of your own, with a code or where sign-up is open. It needs no token."""
+    if bool(code.strip()) != bool(tag.strip()):
+        raise BadInput("--code and --id go together: the organiser's code, and the id that they know you by.")
+    asked = request(account_pb2.SignUpRequest, name=name, bot=bot, code=code, tag=tag)
+    made = connect(token="").accounts.SignUp(asked)
     _report_token(made.account, made.token, json=json)
 
 

@@ -3,7 +3,9 @@
 from typing import Any
 
 from poque.errors import Code, Refusal
+from poque.gateway.accounts.codes import Codes
 from poque.gateway.accounts.membership import Membership
+from poque.gateway.accounts.sign_up import SignUps
 from poque.gateway.accounts.store import Accounts
 from poque.gateway.limits import ACCOUNTS_A_REQUEST
 from poque.runtime.process.credentials import new_token, token_hash
@@ -14,18 +16,33 @@ from poque.v1.account_pb2_grpc import AccountServiceServicer
 
 
 class AccountService(AccountServiceServicer):
-    def __init__(self, accounts: Accounts, membership: Membership, *, sign_up_is_open: bool) -> None:
+    def __init__(self, accounts: Accounts, membership: Membership, sign_ups: SignUps, codes: Codes) -> None:
         self._accounts, self._membership = accounts, membership
-        self._sign_up_is_open = sign_up_is_open
+        self._sign_ups, self._codes = sign_ups, codes
 
     async def SignUp(self, request: api.SignUpRequest, context: Any) -> api.SignUpResponse:
-        if not self._sign_up_is_open:
-            message = "Accounts here are made by the organiser. Ask him for a token."
-            raise Refusal(Code.PERMISSION_DENIED, "SIGN_UP_CLOSED", message)
-        [issued] = await self._accounts.create([api.Account(name=request.name, bot=request.bot)])
-        if not issued.token:
-            raise Refusal(Code.ALREADY_EXISTS, "NAME_TAKEN", "That name is taken. Choose another.")
+        issued = await self._sign_ups.admit(request)
         return api.SignUpResponse(account=issued.account, token=issued.token)
+
+    async def GetSignUpOptions(
+        self, request: api.GetSignUpOptionsRequest, context: Any
+    ) -> api.GetSignUpOptionsResponse:
+        return await self._sign_ups.options()
+
+    async def CreateSignUpCode(
+        self, request: api.CreateSignUpCodeRequest, context: Any
+    ) -> api.CreateSignUpCodeResponse:
+        return api.CreateSignUpCodeResponse(code=await self._codes.create(request))
+
+    async def ListSignUpCodes(
+        self, request: api.ListSignUpCodesRequest, context: Any
+    ) -> api.ListSignUpCodesResponse:
+        return api.ListSignUpCodesResponse(codes=await self._codes.every())
+
+    async def EndSignUpCode(
+        self, request: api.EndSignUpCodeRequest, context: Any
+    ) -> api.EndSignUpCodeResponse:
+        return api.EndSignUpCodeResponse(code=await self._codes.end(request.code))
 
     async def GetAccount(self, request: api.GetAccountRequest, context: Any) -> api.GetAccountResponse:
         return api.GetAccountResponse(account=await self._own_or_directed(request.account_id))

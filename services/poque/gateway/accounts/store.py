@@ -3,7 +3,7 @@
 import secrets
 import unicodedata
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from redis.asyncio import Redis
 
@@ -24,24 +24,40 @@ _HASHES = "gateway:hashes"  # id -> its token's hash
 _DIRECTOR_FILES = "gateway:director-files"  # the hashes of every director.token seen so far
 _FIRST_DIRECTOR = "director"
 _ATTEMPTS = 20
+_KEYS = (ACCOUNTS_KEY, _IDS, _NAMES, _TOKENS, _HASHES, ACCOUNT_CHANGES_KEY)
 
-# ARGV holds each account as its folded name, id, message and token's hash. Returns those that existed.
-_CREATE = """
-local accounts, ids, names, tokens, hashes = unpack(KEYS)
-local existing = {}
+# Defines add(), which takes an account's folded name, id, message and token's hash.
+_ADD = """
+local accounts, ids, names, tokens, hashes, changes = unpack(KEYS)
+local function add(name, id, account, hash)
+  redis.call('HSET', accounts, id, account)
+  redis.call('HSET', ids, name, id)
+  redis.call('ZADD', names, 0, name)
+  redis.call('HSET', tokens, hash, account)
+  redis.call('HSET', hashes, id, hash)
+end
+"""
+
+# ARGV holds each account as add() takes it. Returns those that existed.
+_CREATE = f"""{_ADD}
+local existing = {{}}
 for i = 1, #ARGV, 4 do
-  local name, id, account, hash = unpack(ARGV, i, i + 3)
-  local taken = redis.call('HGET', ids, name)
+  local taken = redis.call('HGET', ids, ARGV[i])
   existing[#existing + 1] = taken and redis.call('HGET', accounts, taken) or ''
-  if not taken then
-    redis.call('HSET', accounts, id, account)
-    redis.call('HSET', ids, name, id)
-    redis.call('ZADD', names, 0, name)
-    redis.call('HSET', tokens, hash, account)
-    redis.call('HSET', hashes, id, hash)
-  end
+  if not taken then add(unpack(ARGV, i, i + 3)) end
 end
 return existing
+"""
+
+# ARGV holds a Version, one account as add() takes it, and perhaps a Swap.
+_ADD_UNLESS_CHANGED = f"""{_ADD}
+local count, changed = tonumber(ARGV[1]), tonumber(ARGV[2])
+if redis.call('HLEN', accounts) ~= count or redis.call('LLEN', changes) ~= changed then return 0 end
+local key, field, old, new = unpack(ARGV, 7, 10)
+if key and redis.call('HGET', key, field) ~= old then return 0 end
+add(unpack(ARGV, 3, 6))
+if key then redis.call('HSET', key, field, new) end
+return 1
 """
 
 # ARGV holds how many accounts there are; each as its id, its old and new message, its old and new folded
@@ -75,10 +91,27 @@ return 'done'
 """
 
 
+class Version(NamedTuple):
+    """It differs once any account has been made or changed."""
+
+    accounts: int
+    changes: int
+
+
+class Swap(NamedTuple):
+    """A field of a hash, which must still be `old` to become `new`."""
+
+    key: str
+    field: str
+    old: bytes
+    new: bytes
+
+
 class Accounts:
     def __init__(self, redis: Redis) -> None:
         self._redis: Any = redis
         self._create = redis.register_script(_CREATE)
+        self._add_unless_changed = redis.register_script(_ADD_UNLESS_CHANGED)
         self._replace = redis.register_script(_REPLACE)
 
     async def holder_of(self, hashed: str) -> Account | None:
@@ -108,7 +141,7 @@ class Accounts:
         return found, names[size - 1] if names[size:] else b""
 
     async def create(self, wanted: Sequence[Account]) -> list[IssuedAccount]:
-        issued = [IssuedAccount(account=_new_account(account), token=new_token()) for account in wanted]
+        issued = [IssuedAccount(account=new_account(account), token=new_token()) for account in wanted]
         words: list[str | bytes] = []
         names: set[str] = set()
         for each in issued:
@@ -116,12 +149,24 @@ class Accounts:
                 message = f"{each.account.name!r} is there twice. Give each a tag that tells them apart."
                 raise Refusal(Code.INVALID_ARGUMENT, "NAME_REPEATED", message)
             names.add(name)
-            words += (name, each.account.id, each.account.SerializeToString(), token_hash(each.token))
-        existing = await self._create([ACCOUNTS_KEY, _IDS, _NAMES, _TOKENS, _HASHES], words)
+            words += _words_for(each)
+        existing = await self._create(_KEYS, words)
         return [
             IssuedAccount(account=Account.FromString(old)) if old else new
             for new, old in zip(issued, existing, strict=True)
         ]
+
+    async def version(self) -> Version:
+        reads = self._redis.pipeline(transaction=True).hlen(ACCOUNTS_KEY).llen(ACCOUNT_CHANGES_KEY)
+        return Version(*await reads.execute())
+
+    async def add_unless_changed(
+        self, account: Account, version: Version, swap: Swap | None
+    ) -> IssuedAccount | None:
+        """For a new account that has been checked against all those of that version."""
+        issued = IssuedAccount(account=account, token=new_token())
+        words: list[Word] = [*version, *_words_for(issued), *(swap or ())]
+        return issued if await self._add_unless_changed(_KEYS, words) else None
 
     async def change(
         self, account_ids: Sequence[str], edit: Callable[..., None], new_hash: str = "kept"
@@ -137,8 +182,7 @@ class Accounts:
                 words += (new.id, was, new.SerializeToString(), _key(old), _key(new), hashed)
                 words.append(int(old != new))
             words += words_of(await former_names.writes_for(self._redis, stored, accounts))
-            keys = [ACCOUNTS_KEY, _IDS, _NAMES, _TOKENS, _HASHES, ACCOUNT_CHANGES_KEY]
-            if (outcome := await self._replace(keys, words)) == b"done":
+            if (outcome := await self._replace(_KEYS, words)) == b"done":
                 return accounts
             if outcome == b"taken":
                 message = "Another account has that name and tag. Merge the two, or tell them apart by a tag."
@@ -192,7 +236,12 @@ def _key(account: Account) -> str:
     return account_key(account.name, f"\n{account.id}" if account.erased else account.tag)
 
 
-def _new_account(wanted: Account) -> Account:
+def _words_for(issued: IssuedAccount) -> tuple[str | bytes, ...]:
+    account = issued.account
+    return _key(account), account.id, account.SerializeToString(), token_hash(issued.token)
+
+
+def new_account(wanted: Account) -> Account:
     role, name, tag = checked_role(wanted.role), checked_name(wanted.name), checked_tag(wanted.tag)
     account = Account(id=secrets.token_hex(8), name=name, tag=tag, role=role, bot=wanted.bot)
     account.create_time.GetCurrentTime()

@@ -6,20 +6,23 @@ of all newcomers together, and tells each stream of what differs. So whatever fa
 
 import asyncio
 from collections.abc import Collection
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 
 from poque.errors import Code, Refusal
+from poque.gateway.agendas.offers import Offers
 from poque.gateway.agendas.turns import TurnWatch
 from poque.gateway.listener import Listener
 from poque.gateway.session import Backends, Send
 from poque.internal.v1.engagements_pb2 import FindEngagementsRequest, FindEngagementsResponse
 from poque.internal.v1.writer_pb2 import EncodedResponse
 from poque.runtime.cluster.presence import BEAT_MS
+from poque.runtime.cluster.willing import Offer
 from poque.runtime.process.clock import now_ms
 from poque.runtime.rpc.peers import PATIENCE_S
 from poque.v1 import tournament_pb2 as api
 from poque.v1.agenda_pb2 import AccountEvent, Engagement
+from poque.v1.play_pb2 import FollowAccountRequest
 
 _FIND = "/poque.internal.v1.EngagementService/FindEngagements"
 _ACCOUNTS_A_CALL = 2000
@@ -42,8 +45,8 @@ class _Agenda:
 
 
 class Agendas:
-    def __init__(self, backends: Backends) -> None:
-        self._backends = backends
+    def __init__(self, backends: Backends, offers: Offers) -> None:
+        self._backends, self._offers = backends, offers
         # By account.
         self._agendas: dict[str, _Agenda] = {}
         # By tournament.
@@ -70,8 +73,13 @@ class Agendas:
         self._has_gap = True
         self._work.set()
 
-    async def follow(self, listener: Listener, send: Send, *, wants_turns: bool) -> None:
+    async def follow(self, listener: Listener, send: Send, request: FollowAccountRequest) -> None:
         """Serves one stream until it is cancelled."""
+        offer, is_willing = Offer(listener.id, listener.account_id), request.HasField("accept_challenges")
+        async with self._offers.standing(offer, request.accept_challenges) if is_willing else nullcontext():
+            await self._follow(listener, send, wants_turns=request.turns)
+
+    async def _follow(self, listener: Listener, send: Send, *, wants_turns: bool) -> None:
         agenda = self._agendas.setdefault(listener.account_id, _Agenda())
         agenda.streams[listener] = wants_turns
         try:

@@ -36,7 +36,7 @@ class VisitorLimit:
         """Lasts as long as the call."""
         if time.monotonic() > self._forget_at:
             self._forget_calls()
-        network, streams = _network_of(host), int(method == WATCH)
+        network, streams = network_of(host), int(method == WATCH)
         self._calls.charge(network)
         if self._streams[network] + streams > (most := self._allowance.streams):
             message = f"{self._allowance.whose} may have {most} live pages open. Sign in, or try later."
@@ -55,7 +55,7 @@ class VisitorLimit:
         self._forget_at = time.monotonic() + _FORGET_EVERY_S
 
 
-def _network_of(host: str) -> str:
+def network_of(host: str) -> str:
     """One subscriber has a whole /64 of IPv6."""
     try:
         return str(ipaddress.IPv6Network((host, 64), strict=False))

@@ -46,6 +46,10 @@ class Settings(BaseSettings):
 
     # For the tournament service: apprise's addresses, with white space between them.
     notice_urls: SecretStr = SecretStr("")
+    # For it too: how many challenges may run, in all and of one account, and the most hands in one.
+    challenges: Annotated[int, Field(ge=0, le=1000)] = 8
+    challenges_an_account: Annotated[int, Field(ge=1, le=1000)] = 2
+    challenge_hands: Annotated[int, Field(ge=100, le=100_000)] = 10_000
 
     # The archive's database.
     archive: Path = Path("archive.sqlite")

@@ -42,11 +42,10 @@ class ListingHandlers:
         page, response = page_of(request), lobby_pb2.ListTournamentsResponse()
         prefix = f"{(await listed_series(self._redis, request.series_id)).id}-" if request.series_id else ""
         listed: dict[str, Tournament | None] = {}
-        async with aclosing(self._from(page.start, prefix)) as found:
+        key = keys.CHALLENGES if request.challenges else keys.CREATED
+        async with aclosing(self._from(key, page.start, prefix)) as found:
             async for at, tournament_id, brief, tournament in found:
-                if brief.challenge != request.challenges or (
-                    request.states and brief.state not in request.states
-                ):
+                if request.states and brief.state not in request.states:
                     continue
                 if len(listed) == page.stop - page.start:
                     response.next_page_token = Page(page.start, at).next_token(at + 1)
@@ -64,10 +63,10 @@ class ListingHandlers:
         return response
 
     async def _from(
-        self, position: int, prefix: str
+        self, key: str, position: int, prefix: str
     ) -> AsyncGenerator[tuple[int, str, Tournament, Tournament | None], None]:
         """Each one's position, its id, what Redis has of it, and its summary unless it has moved."""
-        while ids := await self._redis.zrevrange(keys.CREATED, position, position + _SCAN - 1):
+        while ids := await self._redis.zrevrange(key, position, position + _SCAN - 1):
             wanted = {
                 at: id.decode() for at, id in enumerate(ids, position) if id.decode().startswith(prefix)
             }

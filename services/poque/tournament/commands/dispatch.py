@@ -190,7 +190,7 @@ class TournamentMachine:
             step.writes = [
                 *step.writes,
                 ("HSET", keys.SUMMARIES, t.id, summary),
-                ("ZADD", keys.CREATED, now_ms, t.id),
+                ("ZADD", keys.CHALLENGES if t.challenge else keys.CREATED, now_ms, t.id),
             ]
         return step
 

@@ -5,8 +5,10 @@ from poque.runtime.redis.entry_news import news_of
 from poque.runtime.redis.writes import Write
 from poque.tournament.commands import views
 from poque.tournament.machine.outbox import EntryNews, News
-from poque.tournament.machine.state import Tournament
+from poque.tournament.machine.state import Entry, Tournament
+from poque.v1.agenda_pb2 import Challenge
 from poque.wire.plan import timestamp
+from poque.wire.players import player_id
 
 _FOR_EVERYONE = {
     *(News.STARTED, News.BREAK, News.PAUSED, News.RESUMED),
@@ -26,9 +28,20 @@ def find(t: Tournament, request: FindEngagementsRequest) -> bytes:
                 state_reason=summary.state_reason,
                 due_time=None if t.due_ms is None else summary.due_time,
                 entry=views.own_entry(t, entry),
+                format=t.plan.format,
+                challenge=_challenge(t, entry) if t.challenge else None,
                 join_time=None if entry.connected_ms is None else timestamp(entry.connected_ms),
             )
     return response.SerializeToString()
+
+
+def _challenge(t: Tournament, entry: Entry) -> Challenge:
+    opponent = next(each for each in t.entries.values() if each is not entry)
+    return Challenge(
+        opponent_name=opponent.name,
+        opponent_id=player_id(opponent.account_id, opponent.strategy),
+        made_by_you=entry.number == 1,
+    )
 
 
 def news_writes(t: Tournament) -> list[Write]:

@@ -94,7 +94,7 @@ class Sweep:
             await ask_series(self._router, series_id, SeriesCommand(erase=erasure))
 
         erasers, leaving = {}, []
-        for tournament_id in await self._ids_in(keys.CREATED):
+        for tournament_id in await self._ids_in(keys.CREATED) + await self._ids_in(keys.CHALLENGES):
             erased = await self._erase_tournament(tournament_id, erasure)
             if erased.found or tournament_id not in cleared:
                 for number, wanted in erased.tables.items():

@@ -5,6 +5,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from poque.tournament.machine import (
     balancing,
+    challenges,
     clock,
     deals,
     entries,
@@ -103,6 +104,8 @@ def _settle_league(t: Tournament) -> None:
     _run_entries(t)
     if not t.tables:
         _finish_now(t, "Every match is over, and places go by the adjusted score.")
+    elif t.challenge:
+        challenges.cancel_if_abandoned(t)
 
 
 def _run_field(t: Tournament) -> None:

@@ -70,8 +70,7 @@ class Upgrade:
         return [
             id.decode()
             for id, summary, mark in zip(ids, *found, strict=True)
-            if (brief := Tournament.FromString(summary or mark or b"")).state == TOURNAMENT_STATE_FINISHED
-            and not brief.challenge
+            if Tournament.FromString(summary or mark or b"").state == TOURNAMENT_STATE_FINISHED
         ]
 
     async def _line_of(self, tournament_id: str) -> bytes | None:

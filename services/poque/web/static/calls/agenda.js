@@ -31,14 +31,18 @@ export async function followAgenda(signal, share) {
   }
 }
 
+/** The app plays no league, and a challenge is one, so the viewer is never called to either. */
+const isPlayable = (engagement) => engagement.format !== "league";
+
 function after(known, { agenda, engagement, turnOpened, turnClosed }) {
   if (agenda) {
-    const { engagements, turns, readTime } = agenda;
+    const { turns, readTime } = agenda;
+    const engagements = agenda.engagements.filter(isPlayable);
     return { engagements, turns, skewMs: Date.parse(readTime) - Date.now(), isConnected: true };
   }
   if (engagement) {
     const others = known.engagements.filter((each) => each.tournamentId !== engagement.tournamentId);
-    return { ...known, engagements: [...others, engagement] };
+    return { ...known, engagements: isPlayable(engagement) ? [...others, engagement] : others };
   }
   const turn = turnOpened ?? turnClosed;
   if (!turn) return known;

@@ -9,6 +9,7 @@ import { matching, searchField } from "../../lib/search.js";
 import { counted } from "../../lib/words.js";
 import { Pager } from "../../pieces/pager.js";
 import { showInClub } from "../frame.js";
+import { SignUpCodes } from "./codes.js";
 import { everyAccount, nameAndTag, titleOf } from "./directory.js";
 import { Invitations } from "./invitations.js";
 import { addMember, reissueMany } from "./issuing.js";
@@ -27,13 +28,14 @@ const KINDS = {
 
 export async function membersPage({ show, signal, account: director }) {
   const invitations = new Invitations({ director, signal, paint });
+  const codes = new SignUpCodes(paint);
   const pager = new Pager("members", 50);
   const filter = { search: "", kind: "Members" };
   let [accounts, byId, series] = [[], new Map(), []];
 
   async function refresh() {
     const before = new Set(unsent(director).map((each) => each.token));
-    accounts = await everyAccount();
+    [accounts] = await Promise.all([everyAccount(), codes.load()]);
     byId = new Map(accounts.map((each) => [each.id, each]));
     dropUnsent(director, ({ id, token }) => before.has(token) && byId.get(id)?.revoked);
     paint();
@@ -102,12 +104,14 @@ export async function membersPage({ show, signal, account: director }) {
         "div.row",
         h("a.button.brass", { href: to.club.import }, "Import a roster"),
         h("button", { onclick: doing(() => addMember(director)) }, "Add a member"),
+        h("button", { onclick: () => codes.make() }, "New sign-up code"),
         accounts.length > 1 && h("button", { onclick: doing(() => reissueMany(director)) }, "New links"),
       ),
       invitations.draw(
         waiting,
         seriesToJoin(series, newcomers, () => attempt(refresh())),
       ),
+      codes.draw(),
       h(
         "div.fields",
         searchField({ oninput: filtering }),
