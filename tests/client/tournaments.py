@@ -53,3 +53,15 @@ def is_finished(client, id):
 def entries(client, id):
     pages = client.pages(client.lobby.ListEntries, lobby_pb2.ListEntriesRequest(tournament_id=id))
     return [entry for page in pages for entry in page.entries]
+
+
+def create_league(director, bots, **settings):
+    """Of 100 hands a match, with clocks that no test runs out unless it sets them."""
+    league = {
+        "format": "league",
+        "league": {"hands": 100, "thinking_ms": 3_600_000},
+        "clock": {"turn_ms": 600_000},
+    }
+    plan = make_plan({"name": "League", "game": "holdem", "house_bots": {"counts": bots}} | league | settings)
+    request = director_pb2.CreateTournamentRequest(settings=plan_to_proto(plan))
+    return director.director.CreateTournament(request).tournament.id

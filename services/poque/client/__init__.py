@@ -14,8 +14,10 @@ from poque.errors import BadInput, Code, Refusal
 if TYPE_CHECKING:
     from poque.client.blocking import Client
     from poque.client.discovery import connect
+    from poque.client.player import take_seat
     from poque.client.runner import Runner
-    from poque.client.seat import Seat, take_seat
+    from poque.client.seat import Seat
+    from poque.client.stay import stay_on
 
 __all__ = [
     "Action",
@@ -34,6 +36,7 @@ __all__ = [
     "Trouble",
     "Turn",
     "connect",
+    "stay_on",
     "take_seat",
 ]
 
@@ -43,7 +46,8 @@ _LAZY = {
     "connect": "discovery",
     "Runner": "runner",
     "Seat": "seat",
-    "take_seat": "seat",
+    "stay_on": "stay",
+    "take_seat": "player",
 }
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,9 @@ def connect(*, token: str | None = None) -> Client:
 
 def local_platform() -> dict[str, Any] | None:
     """What a running `poque up` of this user has written of itself."""
+    if sys.platform == "win32":
+        # None runs there, and `os.kill` would not be a mere question.
+        return None
     try:
         note: dict[str, Any] = json.loads(state_file().read_bytes())
         # One that was killed leaves its note behind, and its port may now be someone else's.

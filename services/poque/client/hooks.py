@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from poque.client.past import PastAction, past_actions
-from poque.client.trouble import FAULTS, Report, raised
+from poque.client.trouble import FAULTS, HookTrouble, Report, raised
 from poque.client.turn import Strategy
 from poque.rules.games import Game
 from poque.v1 import table_pb2
@@ -132,5 +132,5 @@ def call_hook(hooks: Hooks, name: str, argument: object, report: Report) -> bool
     try:
         return bool(hook(argument))
     except FAULTS as error:
-        report(raised(name, error))
+        report(HookTrouble(*raised(name, error)))
         return False

@@ -25,7 +25,12 @@ Stream: TypeAlias = "grpc.aio.StreamStreamCall[PlayRequest, PlayResponse]"
 SILENCE_S = 20.0
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.05, 1.0
 _REPEAT_S = 0.25
-_PASSING = (Code.UNAVAILABLE, Code.RESOURCE_EXHAUSTED, Code.INTERNAL)
+PASSING = (Code.UNAVAILABLE, Code.RESOURCE_EXHAUSTED, Code.INTERNAL)
+
+
+def longer_pause(pause_s: float) -> float:
+    """Before the next try at a stream."""
+    return min(max(2 * pause_s, _FIRST_PAUSE_S), _LONGEST_PAUSE_S)
 
 
 class Runner:
@@ -84,12 +89,12 @@ class Runner:
                 continue
             else:
                 return
-            if refusal.reason == "STREAM_REPLACED" or refusal.code not in _PASSING:
+            if refusal.reason == "STREAM_REPLACED" or refusal.code not in PASSING:
                 raise refusal
             if not self._pause_s:
                 message = f"The stream was lost ({refusal.reason}). Reconnecting."
                 self._on_trouble(Trouble("disconnected", message))
-            self._pause_s = min(max(2 * self._pause_s, _FIRST_PAUSE_S), _LONGEST_PAUSE_S)
+            self._pause_s = longer_pause(self._pause_s)
             await asyncio.sleep(self._pause_s * random.uniform(0.5, 1))
 
     def is_open(self, turn: Turn) -> bool:
@@ -199,7 +204,7 @@ class Runner:
 
     def _refused(self, receipt: Receipt) -> None:
         error = receipt.error
-        if error.code in _PASSING:
+        if error.code in PASSING:
             asyncio.get_running_loop().call_later(_REPEAT_S, self._repeat, [receipt.turn_id])
         elif sent := self._unconfirmed.pop(receipt.turn_id, None):
             turn, answer = sent

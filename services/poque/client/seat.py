@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import logging
 import queue
 import threading
 from collections.abc import Callable, Iterator
@@ -13,9 +12,10 @@ from typing import Self, TypeAlias
 from poque.client.abilities import own_abilities
 from poque.client.action import Action
 from poque.client.blocking import Client
+from poque.client.loop import LOOP
 from poque.client.runner import Runner
-from poque.client.trouble import Report, Trouble, decide
-from poque.client.turn import Strategy, Turn
+from poque.client.trouble import Trouble
+from poque.client.turn import Turn
 from poque.client.witness import Cutter, SeenFile
 from poque.errors import Code, Refusal
 from poque.v1 import lobby_pb2
@@ -30,65 +30,15 @@ from poque.v1.table_pb2 import FAULT_KIND_UNSPECIFIED, FaultKind
 News: TypeAlias = Turn | Event | Trouble
 
 _CUT_S = 5
-_log = logging.getLogger("poque.client")
-
-
-def take_seat(
-    client: Client,
-    tournament_id: str,
-    strategy: Strategy,
-    *,
-    on_event: Callable[[Event], None] | None = None,
-    on_trouble: Report | None = None,
-    cut: bool = True,
-    seen: Path | str | None = None,
-    chat: bool = False,
-) -> api.Entry:
-    """Registers if need be, plays until the player's place is final, and returns his entry.
-
-    The strategy and the callbacks run in the calling thread, in the order of the stream. Trouble is logged
-    unless there is an `on_trouble`. `seen` names a file to add to, for `poque verify --seen`.
-    With `chat`, `on_event` gets the lines of chat too.
-    """
-    report = on_trouble or _log_trouble
-    with Seat(client, tournament_id, cut=cut, seen=seen, chat=chat) as seat:
-        for news in seat:
-            if isinstance(news, Trouble):
-                report(news)
-            elif isinstance(news, Turn):
-                if seat.is_open(news):
-                    seat.answer(news, *decide(strategy, news, report))
-            else:
-                # Only from here, so that a strategy which hangs stays absent and keeps no table waiting.
-                if seat.change_in(news) == api.ENTRY_CHANGE_ABSENT:
-                    seat.come_back()
-                if on_event:
-                    _tell(on_event, news, report)
-    return seat.entry
-
-
-class _SharedLoop:
-    """One for all of a process's seats: gRPC hands events to any loop that it has known, even closed."""
-
-    def __init__(self) -> None:
-        self._loop: asyncio.AbstractEventLoop | None = None
-        self._lock = threading.Lock()
-
-    def get(self) -> asyncio.AbstractEventLoop:
-        with self._lock:
-            if self._loop is None:
-                self._loop = asyncio.new_event_loop()
-                threading.Thread(target=self._loop.run_forever, name="poque", daemon=True).start()
-            return self._loop
-
-
-_LOOP = _SharedLoop()
+# On Windows, Ctrl-C does not break into a wait.
+_BLINK_S = 0.5
 
 
 class Seat:
-    """Open it with `with`, and iterate over its turns, events and trouble until his place is final.
+    """Open it with `with`, and iterate over its turns, events and trouble until the place is final.
 
-    With `chat`, the events include each line of chat, once.
+    With `chat`, the events include each line of chat, once. Set `leagues` if you can hold a turn at several
+    tables at once: you may answer them in any order, from any thread. Without `register`, it needs an entry.
     """
 
     def __init__(
@@ -99,23 +49,30 @@ class Seat:
         cut: bool = True,
         seen: Path | str | None = None,
         chat: bool = False,
+        leagues: bool = False,
+        register: bool = True,
     ) -> None:
         self._client, self._tournament_id = client, tournament_id
         self._seen = SeenFile(Path(seen), tournament_id) if seen else None
+        abilities = own_abilities(leagues=leagues)
         try:
             # As of the latest news that was handed out.
-            self.entry = entered(client, tournament_id, own_abilities())
+            self.entry = (
+                entered(client, tournament_id, abilities) if register else _own_entry(client, tournament_id)
+            )
         except BaseException:
             self._close_seen()
             raise
         self._cuts = cut
-        self._join = Join(tournament_id=tournament_id, chat=ChatWanted() if chat else None)
+        self._join = Join(
+            tournament_id=tournament_id, abilities=abilities, chat=ChatWanted() if chat else None
+        )
         # An exception, or None, is the end of the stream.
         self._news: queue.SimpleQueue[News | Exception | None] = queue.SimpleQueue()
         self._listening = threading.Event()
 
     def __enter__(self) -> Self:
-        self._listened = asyncio.run_coroutine_threadsafe(self._listen(), _LOOP.get())
+        self._listened = asyncio.run_coroutine_threadsafe(self._listen(), LOOP.get())
         self._listening.wait()
         return self
 
@@ -125,7 +82,7 @@ class Seat:
         self._close_seen()
 
     def __iter__(self) -> Iterator[News]:
-        while (news := self._news.get()) is not None:
+        while (news := self._next_news()) is not None:
             if isinstance(news, Exception):
                 raise news
             if isinstance(news, Event):
@@ -143,6 +100,8 @@ class Seat:
     def answer(
         self, turn: Turn, action: Action, stands_in_for: FaultKind.ValueType = FAULT_KIND_UNSPECIFIED
     ) -> None:
+        """Give `stands_in_for` if the action takes the place of a bot's error or illegal answer."""
+
         def send() -> None:
             if not self._runner.answer(self.entry.number, turn, action, stands_in_for):
                 self._news.put(Trouble("late", "The turn had run out before it was answered."))
@@ -157,6 +116,11 @@ class Seat:
         changed = event.tournament.entry_changed
         return changed.change if changed.entry.number == self.entry.number else api.ENTRY_CHANGE_UNSPECIFIED
 
+    def _next_news(self) -> News | Exception | None:
+        while True:
+            with contextlib.suppress(queue.Empty):
+                return self._news.get(timeout=_BLINK_S)
+
     def _follow_entry(self, event: Event) -> None:
         if event.welcome.entries:
             self.entry = event.welcome.entries[0]
@@ -166,7 +130,7 @@ class Seat:
                 self._news.put(None)
 
     def _soon(self, work: Callable[[], object]) -> None:
-        _LOOP.get().call_soon_threadsafe(work)
+        LOOP.get().call_soon_threadsafe(work)
 
     def _close_seen(self) -> None:
         if self._seen:
@@ -216,14 +180,3 @@ def entered(client: Client, tournament_id: str, abilities: Abilities) -> api.Ent
             raise
     request = lobby_pb2.RegisterRequest(tournament_id=tournament_id, abilities=abilities)
     return client.lobby.Register(request).entry
-
-
-def _tell(on_event: Callable[[Event], None], event: Event, report: Report) -> None:
-    try:
-        on_event(event)
-    except Exception as error:
-        report(Trouble("raised", f"on_event raised {type(error).__name__}: {error}", error))
-
-
-def _log_trouble(trouble: Trouble) -> None:
-    _log.warning("%s", trouble.message, exc_info=trouble.error)

@@ -23,6 +23,10 @@ class Trouble(NamedTuple):
     error: BaseException | None = None
 
 
+class HookTrouble(Trouble):
+    """It cost no turn."""
+
+
 class Answer(NamedTuple):
     action: Action
     stands_in_for: FaultKind.ValueType = FAULT_KIND_UNSPECIFIED

@@ -1,33 +1,54 @@
 """`poque bot`: seats a bot from a Python file."""
 
-import contextlib
+import re
+import signal
 import sys
-from collections import Counter
+from bdb import BdbQuit
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from functools import partial
+from linecache import getlines
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from poque.cli.play import find_tournament
-from poque.cli.render.output import Json, note, print_json, say
-from poque.cli.render.stream import Narrator
-from poque.cli.render.tournaments import start_words
-from poque.client import Action, Strategy, Trouble, Turn, take_seat
-from poque.client.files import fault_in, load_strategy
-from poque.v1 import lobby_pb2
+from poque.cli.play import practice as practising
+from poque.cli.play.bot_faults import Faults
+from poque.cli.play.bot_log import Log, StayLog, Telling
+from poque.cli.play.find_tournament import Place
+from poque.cli.play.main_thread import run_aside
+from poque.cli.render.output import Json, note
+from poque.client import Client, Strategy, debugger
+from poque.client.abilities import own_abilities
+from poque.client.files import load_strategy
+from poque.client.lanes import Lanes
+from poque.client.player import Player
+from poque.client.seat import entered
+from poque.client.stay import Stay
+from poque.errors import BadInput
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import Account
-from poque.v1.event_pb2 import Event
-from poque.wire.data import as_data
 
-# Each kind of trouble is told this many times, and after that only counted.
-_TOLD = 3
+_BREAKPOINT = re.compile(r"^[^#]*\b(breakpoint|set_trace)\(")
 
 
 def command(
     file: Annotated[Path, typer.Argument(metavar="FILE.py", help="It defines `play(turn)`.")],
     wanted: find_tournament.Wanted = None,
+    stay: Annotated[
+        bool,
+        typer.Option("--stay", help="Play every tournament that the account is entered in, until stopped."),
+    ] = False,
+    accept_challenges: Annotated[
+        bool, typer.Option("--accept-challenges", help="With --stay, play whoever challenges it.")
+    ] = False,
     show: Annotated[bool, typer.Option("--show", help="Tell every hand as it is played.")] = False,
+    record: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Save the turns that the bot loses, for `Turn.load`."),
+    ] = None,
     seen: find_tournament.Seen = None,
     cut: find_tournament.Cuts = True,
     json: Json = False,
@@ -35,70 +56,98 @@ def command(
     game: find_tournament.PracticeGame = None,
     players: find_tournament.Players = None,
     against: find_tournament.Against = None,
+    seed: find_tournament.Seed = None,
     install_redis: find_tournament.InstallRedis = False,
 ) -> None:
-    """Register a bot for a tournament, and play it until it has its place."""
+    """Register a bot for a tournament, and play it until it has its place. With --stay, play them all."""
     find_tournament.check_options(
-        wanted, practice=practice, game=game, players=players, against=against, install_redis=install_redis
+        wanted,
+        practice=practice,
+        game=game,
+        players=players,
+        against=against,
+        seed=seed,
+        install_redis=install_redis,
     )
-    name = "".join(char for char in file.stem if char.isprintable()).strip()[:64] or "bot"
-    # With --json, what the bot prints must not spoil the output.
-    with contextlib.redirect_stdout(sys.stderr if json else sys.stdout):
-        strategy = load_strategy(file)
-        if practice:
-            settings = find_tournament.practice_settings(game, players, against, pace="fast")
-            finding = find_tournament.practice_place(
-                settings, Account(name=name, bot=True), install_redis=install_redis
-            )
-        else:
-            finding = find_tournament.public_place(wanted, bot_name=name)
-        with finding as place:
-            log, id = _Log(file, strategy, place, show=show), place.tournament.id
-            entry = take_seat(
-                place.client, id, log.play, on_event=log.see, on_trouble=log.report, cut=cut, seen=seen
-            )
-            tournament = place.client.lobby.GetTournament(
-                lobby_pb2.GetTournamentRequest(tournament_id=id)
-            ).tournament
-
+    if stay and practice:
+        raise BadInput("Give --stay or --practice, not both: practice is one tournament.")
+    if accept_challenges and not stay:
+        raise BadInput("--accept-challenges needs --stay.")
+    name = bot_name(file)
+    telling = Telling(Faults(file, record), hands=show, json=sys.stdout if json else None, seed=seed)
     if json:
-        counts = {"entrants": tournament.counts.entrants, "hands": log.hands, "turns": log.turns}
-        print_json({**as_data(entry), **counts, "troubles": dict(log.troubles)})
-    else:
-        troubles = ", ".join(f"{count:,} {kind}" for kind, count in log.troubles.items())
-        played = f"Hands: {log.hands:,}. Turns: {log.turns:,}. Trouble: {troubles or 'none'}."
-        say(find_tournament.result_words(entry, tournament), played)
+        # For good: what the bot prints must not spoil the output, even as the program ends.
+        sys.stdout = sys.stderr
+
+    with ExitStack() as stack:
+        stack.push(_end_on_quit)
+        strategy = load(file, seed)
+        lanes = Lanes(lent=True)
+        player = stack.enter_context(Player(strategy, lanes, cut=cut and seed is None, seen=seen))
+        if stay:
+            client = _staying_client(stack, wanted, name)
+            staying = Stay(client, player, StayLog(replace(telling, news=False), client), seen=seen)
+            work = partial(staying.run, accept_challenges=accept_challenges)
+        else:
+            if practice:
+                plan = practising.plan_for(wanted, game, players, against, pace="fast")
+                if any(map(_BREAKPOINT.search, getlines(str(file)))):
+                    note(f"{file} has a breakpoint, so each turn may take an hour.")
+                    plan = practising.unhurried(plan)
+                finding = practising.place(
+                    plan, Account(name=name, bot=True), seed, install_redis=install_redis
+                )
+            else:
+                finding = find_tournament.public_place(wanted, bot_name=name)
+            work = partial(_play, player, stack.enter_context(finding), telling)
+        run_aside(work, player, lanes, clean_up=stack.close)
 
 
-class _Log:
-    """Counts what happens to the bot, and tells its author what he would want to know."""
+def play_file(
+    file: Path, strategy: Strategy, place: Place, *, show: bool = False, record: Path | None = None
+) -> api.Entry:
+    """For a command that tells the result itself. Faults, and then the counts, go to standard error."""
+    debugger.install()
+    log = Log(Telling(Faults(file, record), hands=show, news=False), place)
+    with ExitStack() as stack:
+        stack.push(_end_on_quit)
+        player = stack.enter_context(Player(strategy, Lanes(), cut=True, seen=None))
+        outcome = player.sit(place.client, place.tournament.id, log)
+    note(log.counts)
+    return outcome.entry
 
-    def __init__(self, file: Path, strategy: Strategy, place: find_tournament.Place, *, show: bool) -> None:
-        self._file, self._strategy, self._place, self._shows = file, strategy, place, show
-        self._narrator = Narrator()
-        self.hands = self.turns = 0
-        self.troubles: Counter[str] = Counter()
 
-    def play(self, turn: Turn) -> Action:
-        self.turns += 1
-        return self._strategy(turn)
+def bot_name(file: Path) -> str:
+    return "".join(char for char in file.stem if char.isprintable()).strip()[:64] or "bot"
 
-    def see(self, event: Event) -> None:
-        self.hands += event.HasField("hand_ended")
-        if self._shows or not event.table:
-            for line in self._narrator.lines(event):
-                note(line)
-        tournament = event.welcome.tournament
-        if tournament.state == api.TOURNAMENT_STATE_REGISTERING and not self._place.director:
-            note(f"{event.welcome.entries[0].name} is entered. It starts {start_words(tournament)}.")
-        self._place.start_on_welcome(event)
 
-    def report(self, trouble: Trouble) -> None:
-        self.troubles[trouble.kind] += 1
-        told = self.troubles[trouble.kind]
-        if trouble.kind == "disconnected":
-            note(trouble.message)
-        elif told <= _TOLD:
-            cause = fault_in(self._file, trouble.error) if trouble.error else trouble.message
-            more = " More of this kind will only be counted." if told == _TOLD else ""
-            note(f"{cause.rstrip('.')}. The timeout rule played the turn.{more}")
+def load(file: Path, seed: int | None = None) -> Strategy:
+    debugger.install()
+    if seed is not None:
+        from poque.arena.match import seed_globals  # NumPy is slow to import
+
+        seed_globals(str(seed))
+    return load_strategy(file, warn=note)
+
+
+def _play(player: Player, place: Place, telling: Telling) -> None:
+    outcome = player.sit(place.client, place.tournament.id, log := Log(telling, place))
+    if not player.closed.is_set():
+        log.tell_result(outcome)
+
+
+def _staying_client(stack: ExitStack, wanted: str | None, name: str) -> Client:
+    """To be stopped, by Ctrl-C or by a service manager, is how a bot that stays on ends well."""
+    if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stack.enter_context(suppress(KeyboardInterrupt))
+    if wanted is None:
+        return stack.enter_context(find_tournament.own_client(name))
+    place = stack.enter_context(find_tournament.public_place(wanted, bot_name=name))
+    entered(place.client, place.tournament.id, own_abilities(leagues=True))
+    return place.client
+
+
+def _end_on_quit(_kind: object, error: BaseException | None, _trace: object) -> None:
+    if isinstance(error, BdbQuit):
+        raise typer.Abort

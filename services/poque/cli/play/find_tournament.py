@@ -16,20 +16,18 @@ from poque.cli.render.output import note
 from poque.cli.request import request
 from poque.client import Client, connect
 from poque.errors import BadInput, Code, Refusal
-from poque.plan import make_plan
-from poque.strategies import registry
 from poque.v1 import account_pb2, director_pb2, lobby_pb2
 from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import Account
 from poque.v1.event_pb2 import Event
 from poque.v1.settings_pb2 import TournamentSettings
-from poque.wire.plan import plan_to_proto
 
 _PANEL = "Practice"
 Wanted = Annotated[
     str | None,
     typer.Argument(
-        metavar="[TOURNAMENT]", help="Its id or its name. By default, the only one that you can play."
+        metavar="[TOURNAMENT]",
+        help="Its id or its name. By default, the only one that you can play. With --practice, its file.",
     ),
 ]
 Seen = Annotated[
@@ -46,6 +44,10 @@ Players = Annotated[
 ]
 Against = Annotated[
     str | None, typer.Option(help="The house bots' strategy. By default, book.", rich_help_panel=_PANEL)
+]
+Seed = Annotated[
+    int | None,
+    typer.Option(min=0, max=2**63 - 1, help="Deal the same cards each time.", rich_help_panel=_PANEL),
 ]
 InstallRedis = Annotated[
     bool, typer.Option("--install-redis", help="Install Redis if there is none.", rich_help_panel=_PANEL)
@@ -73,47 +75,49 @@ class Place:
 
 
 def check_options(wanted: str | None, *, practice: bool, **for_practice: object) -> None:
-    if practice and wanted is not None:
-        raise BadInput("Give a tournament or --practice, not both: practice makes a tournament of its own.")
-    if not practice and (given := [name for name, value in for_practice.items() if value]):
+    if practice and wanted is not None and not (wanted.lower().endswith(".toml") or os.path.isfile(wanted)):  # noqa: PTH113 (a Path raises for a long name)
+        raise BadInput(
+            "Give a tournament or --practice, not both: practice makes its own, or takes a tournament file."
+        )
+    if not practice and (
+        given := [
+            name for name, value in for_practice.items() if value not in (None, "") and value is not False
+        ]
+    ):
         raise BadInput(f"--{given[0].replace('_', '-')} needs --practice.")
 
 
-def practice_settings(
-    game: str | None, players: int | None, against: str | None, **more: object
-) -> TournamentSettings:
-    """Raises BadInput before any process is started."""
-    plan = make_plan({"name": "Practice", "game": game or "draw-1895"})
-    strategy = (against or plan.house_bots.strategy).strip().lower()
-    registry.check_name(strategy)
-    house_bots = {"fill_to": players or plan.seats, "strategy": strategy}
-    return plan_to_proto(make_plan({"name": plan.name, "game": plan.game, "house_bots": house_bots, **more}))
-
-
 @contextmanager
-def practice_place(settings: TournamentSettings, player: Account, *, install_redis: bool) -> Iterator[Place]:
+def practice_place(
+    settings: TournamentSettings, player: Account, *, seed: int | None = None, install_redis: bool
+) -> Iterator[Place]:
     # Only practice needs the services.
     from poque.operations.launcher import Platform
 
     note("Starting a private platform.")
     with (
-        Platform(None, install_redis=install_redis) as platform,
+        Platform(None, install_redis=install_redis, seed=seed) as platform,
         Client(platform.address, platform.director_token) as director,
         Client(platform.address, _token_for(director, player)) as client,
     ):
-        created = director.director.CreateTournament(director_pb2.CreateTournamentRequest(settings=settings))
-        yield Place(client, created.tournament, director)
+        # The tournament's id comes from the request's, and seeded packs from that.
+        asked = director_pb2.CreateTournamentRequest(settings=settings, request_id="practice")
+        yield Place(client, director.director.CreateTournament(asked).tournament, director)
 
 
-@contextmanager
-def public_place(wanted: str | None, *, bot_name: str | None = None) -> Iterator[Place]:
+def own_client(bot_name: str | None) -> Client:
     """With no token, the owner of a local platform plays as its director, and his bot as itself."""
     client = connect()
     if bot_name and not os.environ.get("POQUE_TOKEN") and client.endpoint.token:
         with client as director:
             token = _token_for(director, Account(name=bot_name, tag="poque bot", bot=True))
         client = director.with_token(token)
-    with client:
+    return client
+
+
+@contextmanager
+def public_place(wanted: str | None, *, bot_name: str | None = None) -> Iterator[Place]:
+    with own_client(bot_name) as client:
         likely = (partial(_entered, client), open_late, coming, not_over, last_played)
         tournament = _only_tournament(client) if wanted is None else find.tournament(client, wanted, *likely)
         if tournament.state in OVER:

@@ -3,15 +3,17 @@
 import os
 import queue
 import threading
+from collections import deque
 from typing import Annotated
 
 import typer
 
 from poque.cli import chat
 from poque.cli.play import find_tournament, prompt
+from poque.cli.play import practice as practising
 from poque.cli.render.output import say
 from poque.cli.render.rankings import ranking_lines
-from poque.cli.render.stream import Narrator
+from poque.cli.render.stream import StreamNarrator
 from poque.cli.render.tournaments import deal_lines, overview, start_words
 from poque.cli.request import request
 from poque.client import Seat, Trouble, Turn
@@ -67,6 +69,7 @@ def command(
     game: find_tournament.PracticeGame = None,
     players: find_tournament.Players = None,
     against: find_tournament.Against = None,
+    seed: find_tournament.Seed = None,
     fast: Annotated[
         bool, typer.Option("--fast", help="The bots do not pause to think.", rich_help_panel="Practice")
     ] = False,
@@ -79,20 +82,28 @@ def command(
         game=game,
         players=players,
         against=against,
+        seed=seed,
         fast=fast,
         install_redis=install_redis,
     )
     if practice:
         pace, clock = "fast" if fast else "human", {"turn_ms": _PRACTICE_TURN_MS}
-        settings = find_tournament.practice_settings(game, players, against, pace=pace, clock=clock)
-        finding = find_tournament.practice_place(
-            settings, Account(name="Player"), install_redis=install_redis
-        )
+        if fast and wanted:
+            raise BadInput("Give a tournament file or --fast, not both: the file sets the pace.")
+        plan = practising.plan_for(wanted, game, players, against, pace=pace, clock=clock)
+        finding = practising.place(plan, Account(name="Player"), seed, install_redis=install_redis)
     else:
         finding = find_tournament.public_place(wanted)
     with (
         finding as place,
-        Seat(place.client, place.tournament.id, cut=cut, seen=seen, chat=with_chat) as seat,
+        Seat(
+            place.client,
+            place.tournament.id,
+            cut=cut and seed is None,
+            seen=seen,
+            chat=with_chat,
+            leagues=True,
+        ) as seat,
     ):
         _Sitting(place, seat).run()
 
@@ -102,10 +113,12 @@ class _Sitting:
 
     def __init__(self, place: find_tournament.Place, seat: Seat) -> None:
         self._place, self._seat = place, seat
-        self._narrator = Narrator()
+        self._narrator = StreamNarrator()
         # None is the end of the news.
         self._inbox: queue.SimpleQueue[News | str | Exception | None] = queue.SimpleQueue()
+        # The turn that is being asked. In a league those of other matches wait behind it.
         self._turn: Turn | None = None
+        self._waiting: deque[Turn] = deque()
         # The number of the final deal on offer, or 0.
         self._deal = 0
         # A person's line is read as he types it. A script's waits for the turn that it answers.
@@ -136,12 +149,12 @@ class _Sitting:
                     self._is_reading = False
                     self._obey(item.strip())
                 case Turn():
-                    self._turn = item
-                    self._ask()
+                    self._waiting.append(item)
                 case Trouble():
                     say(item.message)
                 case _:
                     self._tell(item)
+            self._ask_next()
 
     def _bring_news(self) -> None:
         try:
@@ -157,9 +170,18 @@ class _Sitting:
             while self._line_wanted.acquire():
                 self._inbox.put(decode(typed.readline(_MOST_LINE_BYTES), encoding="utf-8").text or _LEAVE)
 
+    def _ask_next(self) -> None:
+        while self._waiting and not (self._turn and self._seat.is_open(self._turn)):
+            self._turn = self._waiting.popleft()
+            self._ask()
+
     def _ask(self) -> None:
         if self._turn and self._seat.is_open(self._turn):
-            say(*prompt.turn_lines(self._turn, self._narrator))
+            table, hand = self._turn.table, self._turn.hand.number
+            say(
+                *self._narrator.kept_lines(table, hand),
+                *prompt.turn_lines(self._turn, self._narrator.at(table)),
+            )
             self._show_prompt()
 
     def _show_prompt(self) -> None:

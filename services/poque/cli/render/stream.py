@@ -1,5 +1,6 @@
 """A player's stream as lines for a person."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from poque.cli.naming import by_entry
@@ -174,6 +175,38 @@ class Narrator:
         if news.entry_changed.change == api.ENTRY_CHANGE_MOVED and entry.number == self._entry:
             return [f"You are moved to table {entry.table}, seat {entry.seat}."]
         return []
+
+
+class StreamNarrator:
+    """In a league it keeps each match's lines back, so that a hand is told in one piece."""
+
+    def __init__(self) -> None:
+        self._own = Narrator()
+        self._is_league = False
+        self._matches: defaultdict[int, Narrator] = defaultdict(Narrator)
+        self._kept: defaultdict[int, list[str]] = defaultdict(list)
+
+    @property
+    def game(self) -> game_pb2.Game | None:
+        return self._own.game
+
+    def at(self, table: int) -> Narrator:
+        return self._matches[table] if self._is_league and table else self._own
+
+    def lines(self, event: Event) -> list[str]:
+        for told in (event.welcome, event.tournament.tournament_changed):
+            if told.HasField("tournament"):
+                self._is_league = told.tournament.settings.HasField("league")
+        lines = self.at(event.table).lines(event)
+        if self.at(event.table) is self._own or event.WhichOneof("kind") in ("chat", "table_state"):
+            return lines
+        if not event.HasField("hand_began"):
+            self._kept[event.table] += lines
+        return self.kept_lines(event.table, event.hand_ended.number) if event.HasField("hand_ended") else []
+
+    def kept_lines(self, table: int, hand: int) -> list[str]:
+        """What has not yet been told of a match's hand, under a heading."""
+        return ["", f"Table {table}, hand {hand}", *self._kept.pop(table, [])] if self._is_league else []
 
 
 def _which_draw(hand: table_pb2.HandView) -> list[str]:
