@@ -25,6 +25,8 @@ COMMANDS = [
 ]
 # Programs, which no command of the organiser's reads. tests/e2e/test_outside_bots.py runs the second.
 PROGRAMS = {"bot.py", "node-bot"}
+# Its recipe has a page of its own, which test_contest.py runs.
+CONTEST = {"league.toml"}
 
 
 def test_every_example_is_in_a_recipe_and_is_read_by_its_commands():
@@ -32,7 +34,7 @@ def test_every_example_is_in_a_recipe_and_is_read_by_its_commands():
     assert set(re.findall(r"\]\(\.\./examples/([^)]+)\)", PAGE)) == examples
     read = {Path(words[-1]).name for words in COMMANDS if words[1:2] in (["create"], ["import"])}
     read |= {Path(words[2]).name for words in COMMANDS if words[:2] == ["roster", "import"]}
-    assert examples - read == PROGRAMS
+    assert examples - read == PROGRAMS | CONTEST
 
 
 def hurried(text):
@@ -77,7 +79,10 @@ def test_the_recipes_work_as_they_are_written(start_platform, monkeypatch, capsy
     shutil.copytree(ROOT / "examples", "examples", ignore=shutil.ignore_patterns("node_modules"))
     events = set()
     for file in Path("examples").glob("*.toml"):
-        if "game" in (settings := tomllib.loads(text := file.read_text("utf-8"))):
+        if (
+            "game" in (settings := tomllib.loads(text := file.read_text("utf-8")))
+            and file.name not in CONTEST
+        ):
             file.write_text(hurried(text), "utf-8")
             events.add(settings["name"])
 
