@@ -134,10 +134,16 @@ def position_among(client: Client, wanted: str, listed: Sequence[Candidate]) -> 
 
 
 def tournaments(
-    client: Client, states: Sequence[api.TournamentState.ValueType] = (), series_id: str = ""
+    client: Client,
+    states: Sequence[api.TournamentState.ValueType] = (),
+    series_id: str = "",
+    *,
+    challenges: bool = False,
 ) -> Iterator[api.Tournament]:
     """The latest first. A page is asked for only when it is reached."""
-    asked = lobby.ListTournamentsRequest(states=states, series_id=series_id, page_size=PAGE_SIZE)
+    asked = lobby.ListTournamentsRequest(
+        states=states, series_id=series_id, challenges=challenges, page_size=PAGE_SIZE
+    )
     return (each for page in client.pages(client.lobby.ListTournaments, asked) for each in page.tournaments)
 
 

@@ -63,6 +63,9 @@ def list_tournaments(
         list[str] | None, typer.Option(help=f"Only those that are {', '.join(_STATES)}.")
     ] = None,
     series: Annotated[str | None, typer.Option(help="Only the occurrences of this series.")] = None,
+    challenges: Annotated[
+        bool, typer.Option("--challenges", help="List challenges, and not tournaments.")
+    ] = False,
     limit: Annotated[int, typer.Option(min=1, max=10**9, help="The most to list.")] = 100,
     json: Json = False,
 ) -> None:
@@ -72,7 +75,8 @@ def list_tournaments(
         raise BadInput(f"--state: There is no state {unknown[0]!r}.{nearest(unknown[0], _STATES)}")
     client = connect()
     series_id = find.series(client, series).id if series else ""
-    found = list(islice(find.tournaments(client, [_STATES[word] for word in words], series_id), limit + 1))
+    listing = find.tournaments(client, [_STATES[word] for word in words], series_id, challenges=challenges)
+    found = list(islice(listing, limit + 1))
     if len(found) > limit:
         note(f"These are the latest {limit:,}. Raise --limit to see more.")
     if json:
