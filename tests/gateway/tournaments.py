@@ -5,6 +5,7 @@ from poque.v1 import director_pb2, lobby_pb2, play_pb2
 from poque.wire.plan import plan_to_proto
 
 PATIENT_CLOCK = {"turn_ms": 300_000}
+LEAGUE_CLIENT = {"any_game": True, "leagues": True}
 
 
 def create(platform, **settings):
@@ -13,6 +14,12 @@ def create(platform, **settings):
     )
     request = director_pb2.CreateTournamentRequest(settings=plan_to_proto(plan, members=True))
     return platform.client().director.CreateTournament(request).tournament.id
+
+
+def create_league(platform, game="holdem", hands=100, **settings):
+    """No one runs out of time in it."""
+    league = {"hands": hands, "thinking_ms": 86_400_000}
+    return create(platform, format="league", game=game, league=league, **settings)
 
 
 def register(platform, tournament_id, name):

@@ -57,6 +57,14 @@ def test_an_answer_that_the_platform_held_up_costs_nothing(taken_ms):
     assert (room.results[0].time_banks_ms, room.results[0].thinking_ms) == ([0, 400], [9000, 9000])
 
 
+@pytest.mark.parametrize(("thought_ms", "left_ms"), [(0, 9000), (30, 8970), (5000, 8100), (None, 8100)])
+def test_a_wait_behind_the_gateway_costs_no_thinking_time(thought_ms, left_ms):
+    room = deal(first={"thinking_ms": 9000}, second={"thinking_ms": 9000})
+    room.now_ms += 900
+    room.act("FOLD", thought_ms=thought_ms)
+    assert room.results[0].thinking_ms == [9000, left_ms]
+
+
 def test_a_turn_that_starts_again_has_cost_no_thinking_time():
     room = deal(first={"thinking_ms": 700}, second={"thinking_ms": 700})
     room.now_ms = 60_000

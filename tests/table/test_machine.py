@@ -73,10 +73,14 @@ class Room:
             }
         )
 
-    def act(self, kind, event=None, *, held_up=False, **more):
+    def act(self, kind, event=None, *, held_up=False, thought_ms=None, **more):
         event = event or self.turn
         action = {"turn_id": event.turn.id, "kind": f"ACTION_KIND_{kind}", **more}
-        return self.send(act={"account_id": f"{event.to_entry:016}", "action": action}, held_up=held_up)
+        return self.send(
+            act={"account_id": f"{event.to_entry:016}", "action": action},
+            held_up=held_up,
+            thought_ms=thought_ms,
+        )
 
     def stay(self):
         options = self.turn.turn.options

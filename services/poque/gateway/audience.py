@@ -1,6 +1,7 @@
 """The streams that follow one tournament, indexed so that a batch costs only as much as its hearers."""
 
 import asyncio
+import time
 from collections.abc import Callable, Iterable
 
 from poque.errors import Code, Refusal
@@ -21,6 +22,8 @@ class Audience:
         self.held: dict[Listener, list[EventBatch]] = {}
         # The members that are the gateway's own, and are given every table's batches.
         self.taps: dict[Listener, Callable[[EventBatch], None]] = {}
+        # By table, when its latest turn was passed on, by the monotonic clock.
+        self.turns_told_at: dict[int, float] = {}
         self._live: set[Listener] = set()
         self._players: _Index = {}
         self._turn_takers: _Index = {}
@@ -53,7 +56,10 @@ class Audience:
             self.fall_behind()
         for held in self.held.values():
             held += batches
+        now = time.monotonic()
         for batch in batches:
+            if batch.turn_of:
+                self.turns_told_at[batch.table] = now
             for listener in self._at_table(batch) if batch.table else self._of_tournament(batch):
                 listener.hear(batch)
             if batch.table:

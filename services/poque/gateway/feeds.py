@@ -57,6 +57,12 @@ class Feeds:
         audience = self._audiences.get(feed_key(tournament_id))
         return list(audience.members) if audience else []
 
+    def ms_since_turn(self, tournament_id: str, table: int) -> int | None:
+        """Since the latest of the table's turns that this gateway has passed on, if there is one."""
+        audience = self._audiences.get(feed_key(tournament_id))
+        told_at = audience.turns_told_at.get(table) if audience else None
+        return None if told_at is None else round((time.monotonic() - told_at) * 1000)
+
     async def end_of(self, tournament_id: str) -> int:
         """The number that the feed's next entry will have."""
         last = await self._redis.xrevrange(feed_key(tournament_id), count=1)

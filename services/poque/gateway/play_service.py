@@ -15,6 +15,7 @@ from poque.gateway import limits
 from poque.gateway.accounts.store import Accounts
 from poque.gateway.admission import bad_token
 from poque.gateway.agendas.agendas import Agendas
+from poque.gateway.feeds import Feeds
 from poque.gateway.listener import Listener
 from poque.gateway.session import Backends, Send, Session
 from poque.gateway.visitors import VISITOR, is_visitor
@@ -93,7 +94,12 @@ class PlayService(PlayServiceServicer):
 
     async def Act(self, request: api.ActRequest, context: Any) -> api.ActResponse:
         answer = await self._tables.call(
-            *_action_command(checked_tournament_id(request.tournament_id), caller().id, request.action)
+            *_action_command(
+                self._backends.feeds,
+                checked_tournament_id(request.tournament_id),
+                caller().id,
+                request.action,
+            )
         )
         self._refund_if_played(caller().id, answer)
         return api.ActResponse()
@@ -180,7 +186,7 @@ class PlayService(PlayServiceServicer):
     async def _take_actions(
         self, first: api.PlayRequest, requests: AsyncIterator[api.PlayRequest], listener: Listener
     ) -> None:
-        tournament_id, account_id = first.join.tournament_id, listener.account_id
+        feeds, tournament_id, account_id = self._backends.feeds, first.join.tournament_id, listener.account_id
         # The calls to tables that have no answer yet, and when those that are being timed arrived.
         unanswered: dict[int, float] = {}
 
@@ -201,7 +207,7 @@ class PlayService(PlayServiceServicer):
                 try:
                     if account_id != HOUSE:
                         self._actions.charge(account_id)
-                    key, command = _action_command(tournament_id, account_id, action)
+                    key, command = _action_command(feeds, tournament_id, account_id, action)
                 except Refusal as refusal:
                     listener.acknowledge(action.turn_id[:40], error_to_proto(refusal))
                 else:
@@ -237,7 +243,7 @@ def _hashed_token(context: Any) -> str:
     return token_hash(bearer_token(dict(context.invocation_metadata())))
 
 
-def _action_command(tournament_id: str, account_id: str, action: Action) -> tuple[str, bytes]:
+def _action_command(feeds: Feeds, tournament_id: str, account_id: str, action: Action) -> tuple[str, bytes]:
     """The key of the action's table, and the command for it."""
     if (turn := _TURN_ID.fullmatch(action.turn_id)) is None:
         raise Refusal(
@@ -247,6 +253,8 @@ def _action_command(tournament_id: str, account_id: str, action: Action) -> tupl
     sent = command.act
     sent.account_id = account_id
     sent.action.CopyFrom(action)
+    if (thought_ms := feeds.ms_since_turn(tournament_id, int(turn[1]))) is not None:
+        command.thought_ms = thought_ms
     encoded = command.SerializeToString()
     if len(encoded) > limits.ACTION_BYTES:
         raise Refusal(Code.INVALID_ARGUMENT, "BAD_ACTION", "No legal action is that long.")

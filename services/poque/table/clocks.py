@@ -1,11 +1,23 @@
 """The players' clocks in one hand: tournament rules 3.4 and 9.4."""
 
+from typing import NamedTuple
+
 from poque.internal.v1.table_pb2 import HandOrder
 from poque.plan.absence import ABSENT_AFTER_TIMEOUTS
 from poque.rules.versions import FIRST
 
 # For an answer that was sent in time and is still on its way.
 GRACE_MS = 250
+
+
+class Arrival(NamedTuple):
+    """How an answer came."""
+
+    now_ms: int
+    # By an outage or a stall of the platform's, so that it costs nothing.
+    held_up: bool
+    # As its gateway timed it, without the queues behind it, in which a large league's turns spend most time.
+    thought_ms: int | None
 
 
 class Clocks:
@@ -37,22 +49,26 @@ class Clocks:
         self.began_ms, self.deadline_ms = now_ms, now_ms + allowed_ms
         self.bank_time_ms = now_ms + min(self._turn_ms, allowed_ms)
 
-    def is_too_late(self, now_ms: int) -> bool:
-        return now_ms > self.deadline_ms + GRACE_MS and not self._forgives_lateness
+    def is_too_late(self, arrival: Arrival) -> bool:
+        is_late = arrival.now_ms > self.deadline_ms + GRACE_MS
+        return is_late and not arrival.held_up and not self._forgives_lateness
 
-    def acted(self, player: int, now_ms: int, *, held_up: bool) -> None:
-        """An answer that the platform `held_up` costs nothing."""
+    def acted(self, player: int, arrival: Arrival) -> None:
         self.timeouts[player] = 0
         self.have_acted.add(player)
+        now_ms, held_up, thought_ms = arrival
         if not (held_up or (now_ms > self.deadline_ms and self._forgives_lateness)):
-            self._charge(player, now_ms)
+            self._charge(player, now_ms, thought_ms)
 
     def timed_out(self, player: int) -> None:
         self.timeouts[player] += 1
         self._charge(player, self.deadline_ms)
 
-    def _charge(self, player: int, until_ms: int) -> None:
+    def _charge(self, player: int, until_ms: int, thought_ms: int | None = None) -> None:
         if until_ms > self.bank_time_ms:
             self.banks_ms[player] = max(0, self.banks_ms[player] - (until_ms - self.bank_time_ms))
         if self.thinking_ms and until_ms > self.began_ms:
-            self.thinking_ms[player] = max(0, self.thinking_ms[player] - (until_ms - self.began_ms))
+            taken_ms = until_ms - self.began_ms
+            if thought_ms is not None:
+                taken_ms = min(taken_ms, thought_ms)
+            self.thinking_ms[player] = max(0, self.thinking_ms[player] - taken_ms)

@@ -14,7 +14,7 @@ from poque.plan.absence import ABSENT_AFTER_TIMEOUTS
 from poque.rules import actions
 from poque.rules.pots import knockouts
 from poque.rules.stock import Stock
-from poque.table.clocks import Clocks
+from poque.table.clocks import Arrival, Clocks
 from poque.table.turns import Turns
 from poque.v1.table_pb2 import FAULT_KIND_ILLEGAL, Action, FaultKind
 from poque.wire.hand import action_from_proto, action_to_proto, fault_in, hand_from_order
@@ -75,16 +75,16 @@ class LiveHand:
         self._narrator.tell_step()
         self._next_turn(now_ms)
 
-    def act(self, player: int, action: Action, now_ms: int, *, held_up: bool) -> None:
+    def act(self, player: int, action: Action, arrival: Arrival) -> None:
         meant, fault = action_from_proto(action), fault_in(action)
         self.hand.act(player, meant)
         self._stock.deal()
-        self.clocks.acted(player, now_ms, held_up=held_up)
+        self.clocks.acted(player, arrival)
         if fault:
             self.count_refused(player, fault)
         self._actions.append(meant)
         self._narrator.tell_step(turn_id=self.turn_id, refused=self._is_refused)
-        self._next_turn(now_ms)
+        self._next_turn(arrival.now_ms)
 
     def count_refused(
         self, player: int, kind: FaultKind.ValueType = FAULT_KIND_ILLEGAL, reason: str = ""

@@ -10,6 +10,7 @@ from poque.narration.event_buffer import EventBuffer
 from poque.runtime.journal.machine import Step, UnknownCommand
 from poque.runtime.redis.keys import HANDS_KEY
 from poque.runtime.redis.writes import Write
+from poque.table.clocks import Arrival
 from poque.table.effects import Effect, HandCounted, LuckWanted, ShowdownWanted
 from poque.table.live import LiveHand
 from poque.table.packs import NextPack
@@ -74,7 +75,8 @@ class Table:
         message = pb.TableCommand.FromString(command)
         match kind := message.WhichOneof("kind"):
             case "act":
-                step = self._act(message.act, now_ms, held_up=message.held_up)
+                thought_ms = message.thought_ms if message.HasField("thought_ms") else None
+                step = self._act(message.act, Arrival(now_ms, message.held_up, thought_ms))
             case "play":
                 step = self._play(message.play, now_ms)
             case "shuffled":
@@ -167,20 +169,20 @@ class Table:
             live.begin(now_ms)
         return Step(None, effects=self._effects())
 
-    def _act(self, sent: pb.PlayerAction, now_ms: int, *, held_up: bool) -> Step[Effect]:
-        live, action = self.live, sent.action
+    def _act(self, sent: pb.PlayerAction, arrival: Arrival) -> Step[Effect]:
+        live, action, now_ms = self.live, sent.action, arrival.now_ms
         if live is None or (player := live.hand.turn) is None or action.turn_id != live.turn_id:
             if sent.SerializeToString() in self._receipts.values():
                 return Step(_REPEAT, changed=False)
             raise self._turns.not_open(action.turn_id, is_seated=not self.dormant)
         if sent.account_id != live.accounts[player]:
             raise Refusal(Code.PERMISSION_DENIED, "NOT_YOUR_TURN", "That turn is another player's.")
-        if live.clocks.is_too_late(now_ms) and not held_up:
+        if live.clocks.is_too_late(arrival):
             step = self._time_up(now_ms)
             step.refusal = self._turns.not_open(action.turn_id, is_seated=True)
             return step
         try:
-            live.act(player, action, now_ms, held_up=held_up)
+            live.act(player, action, arrival)
         except Refusal as refusal:
             # Only a turn's first is stored, so a flood of them writes nothing.
             if live.count_refused(player, reason=refusal.reason):

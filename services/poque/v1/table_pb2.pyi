@@ -624,7 +624,7 @@ class Turn(_message.Message):
     @_builtins.property
     def thinking_left(self) -> _duration_pb2.Duration:
         """In a league, what was left of your thinking time for this match as the turn began. Otherwise unset.
-        The turn's whole length is taken from it, and the deadline never lies beyond it.
+        It runs from when the gateway has the turn until it has your answer, and the deadline never lies beyond it.
         """
 
     def __init__(

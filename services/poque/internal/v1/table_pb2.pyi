@@ -43,12 +43,15 @@ class TableCommand(_message.Message):
     TIME_UP_FIELD_NUMBER: _builtins.int
     RESUME_FIELD_NUMBER: _builtins.int
     HELD_UP_FIELD_NUMBER: _builtins.int
+    THOUGHT_MS_FIELD_NUMBER: _builtins.int
     time_up: _builtins.bool
     """From the table service itself: the deadline has come."""
     resume: _builtins.bool
     """From the table service itself: the open turn starts again in full, and effects are run again."""
     held_up: _builtins.bool
     """Added by the table service, and read in an `act`: a part of the platform was away or stalled in the open turn."""
+    thought_ms: _builtins.int
+    """Added to an `act` by a gateway that passed the turn on: how long the answer took to come back to it."""
     @_builtins.property
     def seat(self) -> Global___Seating:
         """From the tournament. A version no higher than the table's is ignored. The reply is empty."""
@@ -100,13 +103,19 @@ class TableCommand(_message.Message):
         time_up: _builtins.bool = ...,
         resume: _builtins.bool = ...,
         held_up: _builtins.bool = ...,
+        thought_ms: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "cut", b"cut", "describe", b"describe", "forget", b"forget", "judged", b"judged", "kind", b"kind", "measured", b"measured", "play", b"play", "resume", b"resume", "seat", b"seat", "shuffled", b"shuffled", "time_up", b"time_up"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_thought_ms", b"_thought_ms", "act", b"act", "cut", b"cut", "describe", b"describe", "forget", b"forget", "judged", b"judged", "kind", b"kind", "measured", b"measured", "play", b"play", "resume", b"resume", "seat", b"seat", "shuffled", b"shuffled", "thought_ms", b"thought_ms", "time_up", b"time_up"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "cut", b"cut", "describe", b"describe", "forget", b"forget", "held_up", b"held_up", "judged", b"judged", "kind", b"kind", "measured", b"measured", "play", b"play", "resume", b"resume", "seat", b"seat", "shuffled", b"shuffled", "time_up", b"time_up"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_thought_ms", b"_thought_ms", "act", b"act", "cut", b"cut", "describe", b"describe", "forget", b"forget", "held_up", b"held_up", "judged", b"judged", "kind", b"kind", "measured", b"measured", "play", b"play", "resume", b"resume", "seat", b"seat", "shuffled", b"shuffled", "thought_ms", b"thought_ms", "time_up", b"time_up"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__thought_ms: _TypeAlias = _typing.Literal["thought_ms"]  # noqa: Y015
+    _WhichOneofArgType__thought_ms: _TypeAlias = _typing.Literal["_thought_ms", b"_thought_ms"]  # noqa: Y015
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["seat", "play", "forget", "act", "cut", "describe", "shuffled", "judged", "measured", "time_up", "resume"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__thought_ms) -> _WhichOneofReturnType__thought_ms | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
 Global___TableCommand: _TypeAlias = TableCommand  # noqa: Y015
