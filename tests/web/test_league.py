@@ -68,7 +68,7 @@ def test_a_league_is_followed_on_a_phone_from_its_start_to_a_matchs_biggest_hand
     expect(page.locator(".reading")).to_contain_text("After 200 hands")
     link(page, "Crosstable").click()
     cell = page.get_by_role("link", name=re.compile("^random 1 against"))
-    expect(cell).to_contain_text(written(house.adjusted))
+    expect(cell).to_have_accessible_name(re.compile(re.escape(f": {written(house.adjusted)} ±")))
     assert flaws(page) == []
     cell.click()
     expect(page.locator(".reading")).to_contain_text(f"adjusted {written(house.adjusted)}")

@@ -1,9 +1,11 @@
 // Scores as they are written, and what they mean.
 
 import { h } from "../lib/dom.js";
-import { tenths } from "../pieces/figures.js";
+import { signed, tenths } from "../pieces/figures.js";
 
 export const rateWords = (rate) => `${Math.round(rate * 10) > 0 ? "+" : ""}${tenths(rate).replace("-", "−")}`;
+
+export const roughRateWords = (rate) => signed(Math.round(rate)).replace("-", "−");
 
 export const intervalWords = (rate, half) => `${rateWords(rate)} ± ${tenths(half)}`;
 

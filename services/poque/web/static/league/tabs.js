@@ -1,7 +1,7 @@
 // A league's lists on its page: the standings, the crosstable and the matches.
 
 import { isDirector } from "../lib/accounts.js";
-import { classes, h } from "../lib/dom.js";
+import { classes, h, isPhone } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { everything, ledger, linkedName, named, nameWords } from "../lib/lists.js";
 import { counted, figure, isComing, isLive, isOver } from "../lib/words.js";
@@ -9,7 +9,7 @@ import { removalButtons } from "../pages/directing.js";
 import { Pager } from "../pieces/pager.js";
 import { faultWords } from "../tournament/faults.js";
 import { remarks } from "../tournament/standings.js";
-import { adjustedCell, intervalWords, rateWords, rawCell, scoreKey } from "./figures.js";
+import { adjustedCell, intervalWords, rateWords, rawCell, roughRateWords, scoreKey } from "./figures.js";
 import { Scores, verdictOf } from "./scores.js";
 
 const ROWS_SHOWN = 25;
@@ -32,6 +32,7 @@ export function leagueStandings({ live, account, changed }) {
     const rows = scores.standings.filter((each) => entries.has(each.entry));
     const entryOf = (standing) => entries.get(standing.entry);
     const isScored = rows.some((each) => each.score);
+    const isNarrow = isPhone();
     const player = (standing) => [
       linkedName(entryOf(standing)),
       standing.entry === live.entry?.number && h("small.you", " you"),
@@ -42,8 +43,13 @@ export function leagueStandings({ live, account, changed }) {
     const columns = {
       "#Place": isScored && ((each) => each.place || ""),
       Player: player,
-      "#Adjusted": isScored && ((each) => adjustedCell(each.score)),
-      "#Raw": isScored && ((each) => rawCell(each.score)),
+      "#Adjusted":
+        isScored &&
+        (({ score }) => [
+          adjustedCell(score),
+          isNarrow && score && h("small.quiet.aside", `raw ${rateWords(score.winRate)}`),
+        ]),
+      "#Raw": isScored && !isNarrow && ((each) => rawCell(each.score)),
       "#Prize":
         rows.some((each) => entryOf(each).prize) &&
         ((each) => entryOf(each).prize > 0 && figure(entryOf(each).prize)),
@@ -104,7 +110,7 @@ function grid(scores, rows, { tournamentId, entry }) {
         "a",
         { href: to.match(tournamentId, table, own.entry), title, "aria-label": title },
         sign && h("small", sign),
-        score ? rateWords(score.adjusted) : "…",
+        score ? roughRateWords(score.adjusted) : "…",
       ),
     );
   };

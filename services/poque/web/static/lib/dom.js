@@ -26,6 +26,8 @@ export function classes(conditions) {
     .join(" ");
 }
 
+export const isPhone = () => matchMedia("(max-width: 40rem)").matches;
+
 export function render(parent, ...children) {
   const wanted = tidy(children);
   if (!rendered.has(parent)) parent.replaceChildren();

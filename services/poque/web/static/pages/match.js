@@ -60,8 +60,8 @@ export async function matchPage({ show, signal, account }, tournamentId, table, 
       h(
         "div.sheet.wide.league-match",
         h("h1.centred", title),
-        h("p.centred.typed", h("bdi", tournament.settings.name), `, match ${table}. ${played}.`),
-        h("p.centred.typed.verdict", verdictWords(pairing.score, own, rival)),
+        h("p.centred.typed", h("bdi", tournament.settings.name), `, match ${table}: ${played}.`),
+        h("p.centred.typed.who-leads", verdictWords(pairing.score, own, rival)),
         h(
           "div.row.centred",
           account && !pairing.over && h("a.button.brass", { href: to.table(tournamentId, table) }, "Watch"),

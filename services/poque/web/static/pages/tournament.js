@@ -4,7 +4,7 @@ import { Chat } from "../chat/panel.js";
 import { isDirector } from "../lib/accounts.js";
 import { Refusal, unheeded } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
-import { h } from "../lib/dom.js";
+import { h, isPhone } from "../lib/dom.js";
 import { to } from "../lib/links.js";
 import { everything, Pages } from "../lib/lists.js";
 import { every } from "../lib/time.js";
@@ -19,7 +19,6 @@ import { enteringButtons, leagueNote } from "./entering.js";
 
 const TICK_MS = 500;
 const SHOWN_LEVELS = 10;
-const IS_PHONE = "(max-width: 40rem)";
 const HAS_TWO_COLUMNS = "(min-width: 64rem)";
 
 export async function tournamentPage(visit, tournamentId, chosen = "standings") {
@@ -99,8 +98,7 @@ class TournamentPage {
           seriesId && h("a.button", { href: to.series(seriesId) }, "Series"),
           account && rankingButton(tournament.clock.level),
         ),
-        isDirector(account) &&
-          directorButtons(tournament, this.changed, { isBrief: matchMedia(IS_PHONE).matches }),
+        isDirector(account) && directorButtons(tournament, this.changed, { isBrief: isPhone() }),
         h(
           "div.warnings",
           warnings.map((text) => h("p.problem.typed", text)),
