@@ -10,6 +10,8 @@ from poque.internal.v1.tournament_pb2 import TournamentCommand
 from poque.tournament.challenges.terms import settings_for
 from poque.v1 import challenge_pb2 as api
 from poque.v1 import lobby_pb2, play_pb2
+from poque.v1.account_pb2 import EraseAccountRequest
+from poque.v1.correction_pb2 import ERASURE_STATE_DONE, GetErasureRequest
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_CANCELLED, TOURNAMENT_STATE_RUNNING
 from tests.calls import refused
 from tests.chaos.faults import operator_redis
@@ -167,10 +169,18 @@ def test_the_limit_holds_across_replicas_and_kills(start_platform):
 
 
 @pytest.mark.long
-def test_an_abandoned_challenge_ends_and_frees_its_place(start_platform):
-    ada = Author(start_platform(environment={"POQUE_CHALLENGES": "1"}), "Ada")
+def test_an_abandoned_challenge_frees_its_place_and_an_erasure_reaches_it(start_platform):
+    platform = start_platform(environment={"POQUE_CHALLENGES": "1"})
+    ada, director = Author(platform, "Ada"), platform.client()
     ada.wait_for_the_house()
     ada.challenge("house/caller", request_id="left")
     wait_for(lambda: not ada.listing().running, "the place")
-    assert ada.challenge("house/caller", request_id="left").state_reason == "Ada is not answering."
-    assert ada.challenge("house/caller").state == TOURNAMENT_STATE_RUNNING
+    left = ada.challenge("house/caller", request_id="left")
+    assert left.state_reason == "Ada is not answering."
+    ada.cancel(ada.challenge("house/caller").id)
+
+    director.accounts.EraseAccount(EraseAccountRequest(account_id=ada.id))
+    asked = GetErasureRequest(account_id=ada.id)
+    wait_for(lambda: director.corrections.GetErasure(asked).state == ERASURE_STATE_DONE, "the erasure")
+    kept = director.lobby.GetTournament(lobby_pb2.GetTournamentRequest(tournament_id=left.id)).tournament
+    assert kept.state_reason == f"Erased member {ada.id[:8]} is not answering."

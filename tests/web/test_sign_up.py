@@ -6,9 +6,10 @@ from playwright.sync_api import expect
 from poque.gateway.limits import ALL_WRONG_CODES, WRONG_CODES_A_HOST
 from poque.v1 import account_pb2
 from tests.calls import refused
+from tests.gateway.tournaments import create, start
 from tests.platform import LivePlatform
 from tests.web.audit import flaws
-from tests.web.pages import button, press, signed_in
+from tests.web.pages import button, press, signed_in, wait_for_agenda
 
 pytestmark = pytest.mark.full
 
@@ -58,6 +59,14 @@ def test_the_door_offers_sign_up_only_while_a_code_is_open_and_guessing_shuts_it
     token = student.get_by_role("dialog").locator(".secret").last.inner_text()
     made = platform.client(token).accounts.GetAccount(account_pb2.GetAccountRequest()).account
     assert (made.name, made.tag, made.bot) == ("Ada", "<b>s1</b>", True)
+
+    # The app cannot play a league, so it calls them only to the other.
+    roster = {"roster": [{"account_id": made.id, "name": made.name, "bot": True}]}
+    league = create(platform, format="league", entries=roster, house_bots={"counts": {"caller": 1}})
+    start(platform, league)
+    student.reload()
+    wait_for_agenda(student, create(platform, entries=roster))
+    assert student.evaluate("(id) => agenda.engagementIn(id)", league) is None
 
     reasons = student.evaluate(GUESS, WRONG_CODES_A_HOST + 1)
     assert reasons == ["CODE_UNKNOWN"] * WRONG_CODES_A_HOST + ["TOO_MANY_REQUESTS"]
