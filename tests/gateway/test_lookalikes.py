@@ -29,7 +29,7 @@ def taken():
         *("Ada Love\u034flace", "Ada Lovelace\U000e0041", "i\u0307an", "Jose\u0301"),
         *("Ａｄａ Ｌｏｖｅｌａｃｅ", "𝐌𝐚𝐫𝐲", "ⅰan", "Bot ¹⁰"),
         *("Аdа Lоvеlасе", "Αda Lovelace", "Ꭺda Lovelace", "Hpώ", "Ивaн"),
-        *("Ada LoveIace", "Ada L0ve1ace", "lan", "rnary", "Bot lO"),
+        *("Ada LoveIace", "Ada L0ve1ace", "lan", "rnary", "˛an", "Bot lO"),
         *("Mary #3fa2", "Mary (entry 2)", "Mary #3fa2 (bot)"),
         *("book", "book 1", "ВООК 12", "sharp l", "Caller 2O", "plug-in 3", "random 1 (bot)"),
         *("The House", "house/book", "Erased member 3fa2c81d"),

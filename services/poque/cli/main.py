@@ -42,6 +42,8 @@ COMMANDS = {
         "bot": "Seat a bot from a Python file.",
         "faults": "List your timeouts and refused actions.",
         "hands": "Save the hands that you have played.",
+        "challenge": "Play an unrated match against a bot or a house strategy.",
+        "opponents": "List who can be challenged.",
         "arena": "Measure one strategy against another.",
         "protos": "Write out the API's definitions, for a client in any language.",
     },

@@ -43,10 +43,14 @@ def command(
 
 
 def chosen_game(name: str, rules: list[str] | None) -> Game:
+    return named_game(name, overrides_in(rules))
+
+
+def overrides_in(rules: list[str] | None) -> dict[str, str]:
     for rule in rules or []:
         if "=" not in rule:
             raise BadInput(f"--rule takes SETTING=VALUE, as in joker=true, not {rule!r}.")
-    return named_game(name, dict(rule.split("=", 1) for rule in rules or []))
+    return dict(rule.split("=", 1) for rule in rules or [])
 
 
 def _list(games: list[Game]) -> None:

@@ -14,13 +14,15 @@ from poque.v1.account_pb2 import Account
 _REORDERING = re.compile("[\u200f\u061c\u202a-\u202e\u2066-\u2069]")
 # What lists put after a name, as in "Ann #3fa2", "Ann (entry 3)" and "Ann (bot)".
 _MARKS = re.compile(r"(#[0-9a-f]{4,}|\(entry\d+\)|\(bot\))+$", re.IGNORECASE)
+# Look-alikes that the skeleton's own normalising would turn into something else.
+_BEFORE_NORMALISING = str.maketrans("ſ˛", "fi")
 # A number, as a skeleton spells it.
 _NUMBER = "[l2-9][ol2-9]*"
 
 
 def skeletons(name: str) -> set[str]:
     """Names that share one look alike. A Greek capital may look like another letter than its small one."""
-    return {_skeleton(name), _skeleton(name.casefold())}
+    return {_skeleton(name.translate(_BEFORE_NORMALISING)), _skeleton(name.casefold())}
 
 
 def _skeleton(name: str) -> str:
