@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.platform"]
+pytest_plugins = ["tests.platform", "tests.node_bot"]
 
 _SUITES = ("compose", "long", "full")
 

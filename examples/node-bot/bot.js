@@ -9,7 +9,8 @@ import grpc from "@grpc/grpc-js";
 import protoLoader from "@grpc/proto-loader";
 
 // It picks only among a turn's options, so it plays any game legally, even one that it has never heard of.
-const abilities = { anyGame: true };
+// It keeps each turn by its id, so it can hold one in every match of a league.
+const abilities = { anyGame: true, leagues: true };
 
 // The strategy: keep pairs and better, or small odd cards where low wins. Bet them, and give up the rest.
 function decide({ cards, hand, options }) {
@@ -24,6 +25,25 @@ function decide({ cards, hand, options }) {
   if (options.check) return { kind: "ACTION_KIND_CHECK" };
   if (options.bringIn || (kept.length > 0 && options.call > 0)) return { kind: "ACTION_KIND_CALL" };
   return options.fold ? { kind: "ACTION_KIND_FOLD" } : raise;
+}
+
+// What is sent in place of an error or an illegal answer: the timeout rule's action, marked as a stand-in.
+function standIn({ id: turnId, options }, standsInFor) {
+  const action = (kind, more) => ({ turnId, kind: `ACTION_KIND_${kind}`, standsInFor, ...more });
+  if (options.draw) return action("DRAW");
+  if (options.miscount !== undefined) return action("DECLINE");
+  if (options.check) return action("CHECK");
+  if (options.bringIn) return action("CALL");
+  return options.fold ? action("FOLD") : action("RAISE", { raiseTo: options.leastRaiseTo });
+}
+
+function answer(turn) {
+  try {
+    return { turnId: turn.id, ...decide(turn) };
+  } catch (error) {
+    console.error(`Turn ${turn.id}:`, error);
+    return standIn(turn, "FAULT_KIND_ERROR");
+  }
 }
 
 const { POQUE_ADDRESS: address, POQUE_TOKEN: token, POQUE_CA_CERTIFICATE: certificate } = process.env;
@@ -53,14 +73,18 @@ const metadata = new grpc.Metadata();
 metadata.set("authorization", `Bearer ${token}`);
 
 const PASSING = [grpc.status.UNAVAILABLE, grpc.status.RESOURCE_EXHAUSTED, grpc.status.INTERNAL];
+const ILLEGAL = [grpc.status.FAILED_PRECONDITION, grpc.status.INVALID_ARGUMENT];
 const SILENCE_MS = 20_000; // four heartbeats
 const reasonOf = (error) => error.metadata?.get("poque-reason")[0];
+const isIllegal = (error) => ILLEGAL.includes(error?.code) && error.reason !== "TURN_NOT_OPEN";
 const ask = (method, fields) =>
   promisify(lobby[method]).call(lobby, { tournamentId, ...fields }, metadata, { deadline: Date.now() + 30_000 });
 
 // All that must outlive a connection: where to resume, and the actions that have no receipt yet.
 let cursor = "";
 const unconfirmed = new Map();
+// The turn that each of the strategy's own actions answers.
+const turnOf = new WeakMap();
 
 // Returns when the tournament is over, and throws if the stream breaks.
 async function playOneStream() {
@@ -74,13 +98,17 @@ async function playOneStream() {
       for (const { turnId, error } of response.receipts) {
         if (error) console.error(`Turn ${turnId}: ${error.message}`);
         if (error && PASSING.includes(error.code)) setTimeout(repeat, 250, turnId).unref();
-        else unconfirmed.delete(turnId);
+        else if (isIllegal(error) && turnOf.has(unconfirmed.get(turnId))) {
+          unconfirmed.set(turnId, standIn(turnOf.get(unconfirmed.get(turnId)), "FAULT_KIND_ILLEGAL"));
+          repeat(turnId);
+        } else unconfirmed.delete(turnId);
       }
       const actions = [];
       for (const event of response.events) {
         if (process.argv.includes("--events")) console.log(JSON.stringify(event));
         if (event.kind !== "turn") continue;
-        const action = unconfirmed.get(event.turn.id) ?? { turnId: event.turn.id, ...decide(event.turn) };
+        const action = unconfirmed.get(event.turn.id) ?? answer(event.turn);
+        if (!action.standsInFor) turnOf.set(action, event.turn);
         unconfirmed.set(action.turnId, action);
         actions.push(action);
       }

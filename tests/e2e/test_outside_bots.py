@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import shutil
 import subprocess
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -45,16 +44,6 @@ def from_node(line):
     time = body.get("time") or {"seconds": 0, "nanos": 0}
     mark = body.get("id") or body.get("turnId") or f"{time['seconds']}.{time['nanos']}"
     return Told(event["table"], int(event["number"]), event["toEntry"], event["kind"].lower(), mark)
-
-
-@pytest.fixture
-def node_bot(tmp_path):
-    """A copy that has the public protos and nothing else of the project."""
-    folder = tmp_path / "examples" / "node-bot"
-    shutil.copytree(EXAMPLE.parent / "node-bot", folder, ignore=shutil.ignore_patterns("node_modules"))
-    shutil.copytree(EXAMPLE.parents[1] / "protos/poque/v1", tmp_path / "protos/poque/v1")
-    subprocess.run(["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=folder, check=True)
-    return folder / "bot.js"
 
 
 def check_nothing_lost_or_repeated(told, entry, watched):

@@ -45,6 +45,7 @@ COMMANDS = {
         "challenge": "Play an unrated match against a bot or a house strategy.",
         "opponents": "List who can be challenged.",
         "arena": "Measure one strategy against another.",
+        "client-check": "Hold a client in any language to the rules of the stream.",
         "protos": "Write out the API's definitions, for a client in any language.",
     },
     "Study": {

@@ -7,7 +7,7 @@ import subprocess
 
 
 class Warden:
-    """A shell that leads the group. Its input closes when we end, however we end, and it then kills the group.
+    """A shell that leads the group. Its input closes when we end, however we end, and it kills the group.
 
     A group of their own also keeps Ctrl-C from its members, so that they can be stopped in order.
     """
