@@ -58,8 +58,7 @@ class Opponents:
 
     @contextlib.asynccontextmanager
     async def playing(self, channel: grpc.aio.Channel, tournament_id: str) -> AsyncIterator[None]:
-        stub = PlayServiceStub(channel)
-        tasks = [asyncio.create_task(self._play(stub, each, tournament_id)) for each in self._players]
+        tasks = [asyncio.create_task(self._play(channel, each, tournament_id)) for each in self._players]
         try:
             yield
         finally:
@@ -67,7 +66,7 @@ class Opponents:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _play(self, stub: PlayServiceStub, player: Endpoint, tournament_id: str) -> None:
+    async def _play(self, channel: grpc.aio.Channel, player: Endpoint, tournament_id: str) -> None:
         def on_turn(entry: int, turn: Turn) -> None:
             client = next((each for each in turn.hand.players if each.entry == self.client_entry), None)
             if client is None:
@@ -77,7 +76,7 @@ class Opponents:
 
         abilities = Abilities(any_game=True, leagues=True)
         runner = Runner(
-            partial(stub.Play, metadata=player.metadata),
+            partial(PlayServiceStub(channel).Play, metadata=player.metadata),
             Join(tournament_id=tournament_id, turns_only=True, abilities=abilities),
             on_turn=on_turn,
             on_event=lambda event: None,

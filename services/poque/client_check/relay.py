@@ -8,7 +8,7 @@ import contextlib
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import grpc
 
@@ -35,6 +35,7 @@ Intercept: TypeAlias = Callable[[Action], Awaitable[object]]
 Metadata: TypeAlias = tuple[tuple[str, str], ...]
 # A Refusal ends the stream, and None ends it with OK.
 _Outbox: TypeAlias = asyncio.Queue[PlayResponse | Receipt | Refusal | None]
+Result = TypeVar("Result")
 
 _FOLLOW = "/poque.v1.PlayService/Follow"
 _CALL_S = 60
@@ -128,7 +129,7 @@ class Relay(grpc.GenericRpcHandler):
             await abort(context, refusal)
         self._traffic.has_registered = True
         self._traffic.changed.set()
-        return response  # type: ignore[no-any-return]
+        return response
 
     async def _serve_play(self, requests: AsyncIterator[PlayRequest], context: Any) -> None:
         first = await anext(requests, PlayRequest())
@@ -227,7 +228,8 @@ class Relay(grpc.GenericRpcHandler):
         async def take(request: PlayRequest) -> None:
             for action in request.actions:
                 refusal = await self._act(ActRequest(tournament_id=tournament_id, action=action), token)
-                outbox.put_nowait(Receipt(turn_id=action.turn_id, error=refusal and error_to_proto(refusal)))
+                error = error_to_proto(refusal) if refusal else None
+                outbox.put_nowait(Receipt(turn_id=action.turn_id, error=error))
 
         await take(first)
         async for request in requests:
@@ -259,7 +261,7 @@ class Relay(grpc.GenericRpcHandler):
         self._traffic.answered(request.action, refusal)
         return refusal
 
-    def _spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+    def _spawn(self, work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
         self._tasks.add(task := asyncio.create_task(work))
         task.add_done_callback(self._tasks.discard)
         return task

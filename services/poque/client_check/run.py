@@ -136,7 +136,8 @@ class Run:
         sent = next(iter(self.traffic.open_turns), None)
         when = f", leaving {sent} unanswered" if sent else ""
         return Fault(
-            f"It {self.process.exit_words}{when}.{self.traffic.last_refusal}", kind=sent and sent.kind
+            f"It {self.process.exit_words}{when}.{self.traffic.last_refusal}",
+            kind=sent.kind if sent else None,
         )
 
     def _how_far(self) -> str:

@@ -1,6 +1,6 @@
 """The tournaments that the client is put in, each made to bring about certain turns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
@@ -50,7 +50,7 @@ def every_game(games: Sequence[Game]) -> Setup:
     levels = []
     for game in games:
         rules = {"mishaps": _MOST_MISHAPS} | ({} if game.raise_cap is None else {"raise_cap": 1})
-        levels.append(_level(game, **rules))
+        levels.append(_level(game, rules))
     return _deep(2, levels, seats=3)
 
 
@@ -63,7 +63,7 @@ def short_stack(games: Sequence[Game]) -> Setup:
     usual, huge = stakes_for(game, UNIT), stakes_for(game, 10 * _SHORT_STACK)
     bets = replace(usual, min_bet=huge.min_bet, big_bet=huge.big_bet, limit=huge.limit)
     stakes = bets, replace(bets, ante=100 * _SHORT_STACK)
-    levels = [_level(game, each, big_blind_ante=False) for each in stakes]
+    levels = [_level(game, {"big_blind_ante": False}, each) for each in stakes]
     rebuys = {"levels": 1, "most": 1, "chips": _DEEP_STACK}
     return Setup(
         1, {"game": game.name, "seats": 2, "stack": _SHORT_STACK, "levels": levels, "rebuys": rebuys}
@@ -85,7 +85,7 @@ def _deep(opponents: int, levels: list[dict[str, Any]], *, seats: int) -> Setup:
     )
 
 
-def _level(game: Game, stakes: Stakes | None = None, **rules: object) -> dict[str, Any]:
+def _level(game: Game, rules: Mapping[str, object] = {}, stakes: Stakes | None = None) -> dict[str, Any]:
     """With those of the rules that the game has."""
     allowed = {key: value for key, value in rules.items() if key in variant_of(game).rulebook.settings}
     amounts = asdict(stakes or stakes_for(game, UNIT))
