@@ -178,6 +178,20 @@ def test_a_member_lists_their_own_faults_with_the_turns_that_they_were_sent(arch
     assert listed(index, "stranger") == listed(index, "a3", tournament_id="other") == []
 
 
+def test_a_hand_that_cannot_be_played_again_keeps_no_other_fault_from_its_list(archive):
+    records = [*map(HandRecord.FromString, encoded(faulty_room().hands))]
+    database, index = archive()
+    database.add(encoded(faulty_room().hands))
+    whole = listed(fill(index), "a3")
+    spoilt = records[whole[0].hand - 1]
+    spoilt.finishing_stacks[0] += 1
+    with database._connection as file:
+        file.execute(
+            "UPDATE hands SET record = ? WHERE number = ?", [spoilt.SerializeToString(), whole[0].hand]
+        )
+    assert listed(index, "a3") == [each for each in whole if each.hand != whole[0].hand] != []
+
+
 def test_to_sit_out_is_no_fault_and_a_fault_is_no_choice_of_fair_play():
     hand = next(each for each in faulty_room().hands if each.record.timed_out)
     (record,) = map(HandRecord.FromString, encoded([hand]))

@@ -83,7 +83,8 @@ def faults_of(record: HandRecord) -> list[Fault]:
             # To sit out is no fault.
             if position in record.timed_out and not players[hand.turn].sitting_out:
                 faults.append(Fault(hand.turn, TIMEOUT, "", position, len(hand.events)))
-    return faults
+        return faults
+    return []
 
 
 def is_of_league(record: HandRecord) -> bool:

@@ -103,6 +103,23 @@ def test_an_author_sees_the_same_faults_everywhere_and_saves_their_hands(poque, 
     poque.text(f"verify {saved['file']}")
 
 
+def test_a_league_is_previewed_entered_and_shown_before_its_start(poque, platform):
+    rest = 'game = "holdem"\nformat = "league"\n[league]\nhands = 400'
+    id = poque.create("Coming league", rest)["id"]
+    assert "it has 18,000 hands, at 45 tables" in poque.text("tournament check event.toml --entrants 10")
+    account, token = platform.player("Early", bot=True)
+    poque.text(f"tournament register {id}", token)
+    assert "400 hands, with stacks of 100 least bets" in poque.text(f"tournament show {id}")
+    table = poque.json(f"tournament crosstable {id}")
+    assert (table["players"], table["adjusted"]) == ([account.name], [[None]])
+    assert "drawn when it starts" in poque.refusal(f"tournament crosstable {id} 1")
+    poque.text(f"tournament cancel {id}")
+
+    id = poque.create("No league", 'game = "holdem"')["id"]
+    assert "is not a league" in poque.refusal(f"tournament crosstable {id}")
+    poque.text(f"tournament cancel {id}")
+
+
 @pytest.mark.parametrize(
     ("command", "complaint"),
     [

@@ -34,7 +34,9 @@ class Method(StrEnum):
 def register(which: Which, json: Json = False) -> None:
     """Enter a tournament."""
     with acting_on(which, open_late, coming) as (client, tournament):
-        asked = request(lobby_pb2.RegisterRequest, tournament_id=tournament.id, abilities=own_abilities())
+        asked = request(
+            lobby_pb2.RegisterRequest, tournament_id=tournament.id, abilities=own_abilities(leagues=True)
+        )
         report_entry(tournament, client.lobby.Register(asked).entry, json=json)
 
 
