@@ -16,7 +16,7 @@ from tests.platform import POQUE, wait_for
 
 # ruff: noqa: F811
 
-CALLER = "def play(turn):\n    print('noise')\n    return turn.call()\n"
+NOISY = "def play(turn):\n    print('noise')\n    return turn.raise_to(turn.options.most_raise_to)\n"
 FOLDER = "def play(turn):\n    return turn.fold()\n"
 RAISER = "def play(turn):\n    return turn.raise_to(turn.options.least_raise_to)\n"
 
@@ -35,13 +35,13 @@ def test_an_author_plays_a_house_strategy_and_nothing_is_counted(platform, poque
     ada = Author(platform, "Ada")
     token = ada.client.endpoint.token
     ada.wait_for_the_house()
-    Path("mybot.py").write_text(CALLER)
+    Path("mybot.py").write_text(NOISY)
     assert "house/caller" in poque.text("opponents --game holdem", token)
     assert "Did you mean 'caller'" in poque.refusal("challenge mybot.py callr --game holdem", token)
     assert "to 10,000 hands" in poque.refusal("challenge mybot.py caller --game holdem --hands 10001", token)
 
     result = poque.json(
-        "challenge mybot.py Caller --game holdem --rule limit=pot --hands 100 --stack 20", token
+        "challenge mybot.py Caller --game holdem --rule limit=pot --hands 100 --stack 2", token
     )
     assert (result["state"], result["hands"], result["opponent_id"]) == ("finished", 100, "house/caller")
     [match] = poque.json(f"tournament crosstable {result['id']}")["win_rate"][:1]
