@@ -1,6 +1,5 @@
 """`poque account code`: the codes that a class signs up with."""
 
-from datetime import timedelta
 from typing import Annotated
 
 import typer
@@ -9,8 +8,10 @@ from poque.cli.render.amounts import time_words
 from poque.cli.render.output import Json, print_json, say, table
 from poque.cli.request import request
 from poque.client import connect
+from poque.plan.fields import DAY_MS
 from poque.v1 import account_pb2 as api
 from poque.wire.data import as_data, enum_word
+from poque.wire.plan import duration
 from poque.words import counted
 
 app = typer.Typer()
@@ -28,8 +29,8 @@ def create(
     json: Json = False,
 ) -> None:
     """Make a code to hand out."""
-    lifetime = timedelta(days=days) if days else None
-    asked = request(api.CreateSignUpCodeRequest, most_uses=uses, lifetime=lifetime, bots=bots)
+    lifetime = duration(days * DAY_MS) if days else None
+    asked = request(api.CreateSignUpCodeRequest, most_uses=uses or 0, lifetime=lifetime, bots=bots)
     made = connect().accounts.CreateSignUpCode(asked).code
     if json:
         print_json(as_data(made))

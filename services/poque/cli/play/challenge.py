@@ -56,8 +56,8 @@ def command(
     asked = request(
         api.CreateChallengeRequest,
         game=choice,
-        hands=hands,
-        stack=stack,
+        hands=hands or 0,
+        stack=stack or 0,
         abilities=own_abilities(leagues=True),
     )
     # With --json, what the bot prints must not spoil the output.

@@ -25,7 +25,8 @@ from poque.tournament.machine.refusals import not_now
 from poque.v1 import challenge_pb2 as api
 from poque.v1.account_pb2 import ROLE_DIRECTOR, Account
 from poque.v1.challenge_pb2_grpc import ChallengeServiceServicer
-from poque.v1.director_pb2 import CancelTournamentRequest, CancelTournamentResponse
+from poque.v1.director_pb2 import CancelTournamentRequest, CancelTournamentResponse, CreateTournamentRequest
+from poque.v1.game_pb2 import GameChoice
 from poque.v1.lobby_pb2 import (
     GetTournamentRequest,
     GetTournamentResponse,
@@ -54,7 +55,8 @@ class Challenges(ChallengeServiceServicer):
         self, request: api.ListOpponentsRequest, context: Any
     ) -> api.ListOpponentsResponse:
         page, slots = page_of(request), await self._slots.held()
-        plan = self._plan(api.CreateChallengeRequest(game={"name": request.game})) if request.game else None
+        game = GameChoice(name=request.game)
+        plan = self._plan(api.CreateChallengeRequest(game=game)) if game.name else None
         listed = await self._opponents.listed(plan) if self._limits.at_once else []
         others = [each for each in listed if each.player_id != caller().id]
         challenged = Counter(slot.opponent_id for slot in slots)
@@ -123,7 +125,8 @@ class Challenges(ChallengeServiceServicer):
         players = [challenger, opponent] if opponent else [challenger]
         settings = settings_for(request, self._limits.hands, players, strategy_in(request.opponent_id))
         creation = TournamentCommand(
-            caller=Account(id=challenger.id, name=challenger.name), create_tournament={"settings": settings}
+            caller=Account(id=challenger.id, name=challenger.name),
+            create_tournament=CreateTournamentRequest(settings=settings),
         )
         return Slot(id, challenger.id, request.opponent_id, creation)
 
@@ -150,7 +153,7 @@ class Challenges(ChallengeServiceServicer):
         )
         opponents = [player_id(each.account_id, each.strategy) for each in listed.entries if each.number != 1]
         made = tournament.settings
-        asked = plan_to_proto(plan_from_proto(settings_for(request, request.hands or made.league.hands)))
+        asked = plan_to_proto(plan_from_proto(settings_for(request, request.hands or self._limits.hands)))
         if request.opponent_id not in opponents or (asked.game, asked.league) != (made.game, made.league):
             raise reused_request_id()
         return tournament
