@@ -1,9 +1,11 @@
 """docs/clients.md against the source."""
 
 import re
+from random import Random
 
 import pytest
 
+from poque.client import HandResult
 from poque.client.files import load_strategy
 from poque.gateway import limits
 from poque.inputs.names import MOST_NAME_CHARS
@@ -53,3 +55,23 @@ def test_the_bot_of_the_quick_start_plays(tmp_path):
     (file := tmp_path / "mybot.py").write_text(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1])
     turn = make_turn()
     assert load_strategy(file)(turn) == turn.raise_to(50)
+
+
+def test_the_bots_that_learn_count_what_each_opponent_did(tmp_path):
+    page = (EXAMPLE.parents[1] / "docs" / "bots.md").read_text(encoding="utf-8")
+    source = re.search(r"## A bot that learns.*?```python\n(.*?)```", page, re.DOTALL)[1]
+    (file := tmp_path / "mybot.py").write_text(source)
+    turn = make_turn(cards="Ah 9d 7c 4s 2d")
+    turn.message.player_ids.extend(ids := ["ann", "bob", "me"])
+    turn.random = Random(0)
+    hand = make_turn().hand
+    hand.moves.add(entry=2, kind="ACTION_KIND_RAISE", amount=20)
+    hand.moves.add(entry=4, kind="ACTION_KIND_RAISE", amount=40)
+    result = HandResult(hand, 2, ids, [20, 0, -20], [], {})
+
+    for bot, lesson in ((file, ("fold", "call")), (EXAMPLE.with_name("learner.py"), ("raise", "fold"))):
+        play = load_strategy(bot)
+        before = play(turn).kind
+        for _ in range(101):
+            play.hand_ended(result)
+        assert (before, play(turn).kind) == lesson

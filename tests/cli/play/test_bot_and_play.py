@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 
@@ -103,6 +105,28 @@ def test_a_person_proposes_a_deal_at_the_prompt_and_accepts_its_shares(platform)
     out = "".join(said)
     assert "No deal is on offer." in out and "by chips, is agreed" in out
     assert out.count("Type `accept`") == 1 and "Ada takes place " in said[-1]
+
+
+def test_a_person_is_asked_the_turns_of_a_leagues_matches_one_at_a_time(platform):
+    director, (_, token) = platform.client(), platform.player("Ada")
+    id = tournaments.create_league(director, {"caller": 2})
+    pipes, asked, table = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE), Counter(), None
+    environment = {**platform.env, "POQUE_TOKEN": token}
+    with subprocess.Popen(poque("play", id), env=environment, text=True, bufsize=1, **pipes) as process:
+        for line in process.stdout:
+            assert "not your turn" not in line and "not allowed" not in line
+            if "You are entered" in line:
+                tournaments.start(director, id)
+            elif heading := re.fullmatch(r"Table (\d), hand \d+\n", line):
+                table = heading[1]
+            elif "Your turn: " in line:
+                asked[table] += 1
+                if len(asked) == 2 and min(asked.values()) > 4:
+                    break
+                process.stdin.write("stay\n")
+        process.communicate("quit\n")
+    tournaments.cancel(director, id)
+    assert asked.keys() == {"1", "2"} and process.returncode == 0
 
 
 def test_a_person_who_leaves_keeps_his_seat(platform):

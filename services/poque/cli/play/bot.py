@@ -1,5 +1,6 @@
 """`poque bot`: seats a bot from a Python file."""
 
+import gc
 import re
 import signal
 import sys
@@ -141,6 +142,8 @@ def _staying_client(stack: ExitStack, wanted: str | None, name: str) -> Client:
     if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
     stack.enter_context(suppress(KeyboardInterrupt))
+    # Python's own thresholds. Each seat leaves cycles behind, which would pile up under the command line's.
+    gc.set_threshold(700, 10, 10)
     if wanted is None:
         return stack.enter_context(find_tournament.own_client(name))
     place = stack.enter_context(find_tournament.public_place(wanted, bot_name=name))
