@@ -24,7 +24,8 @@ def run_aside(work: Callable[[], None], player: Player, lanes: Lanes, clean_up: 
 
     def aside() -> None:
         try:
-            done.set_result(work())
+            work()
+            done.set_result(None)
         except BaseException as error:
             done.set_exception(error)
         player.close()
