@@ -8,7 +8,7 @@ ESLINT := tools/eslint/node_modules/.bin/eslint
 unexport PYTHONDONTWRITEBYTECODE
 export GRPC_VERBOSITY ?= ERROR
 
-.PHONY: demo saloon test test-full test-long lint lint-js protos promise bench ladder fair-play census redis
+.PHONY: demo saloon test test-full test-long lint lint-js protos promise bench ladder luck fair-play census redis
 
 demo: $(READY)
 	@$(BIN)/poque demo --install-redis
@@ -49,6 +49,9 @@ bench: redis
 
 ladder: $(READY)
 	$(BIN)/python tools/ladder.py
+
+luck: $(READY)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python tools/luck.py
 
 fair-play: $(READY)
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python tools/fair_play.py

@@ -143,7 +143,7 @@ class _Sampler:
         """One draw for both hands, in the samples whose packs can serve it."""
         thrown = np.vstack(
             [
-                usual_discards(self._judges[0], hand) & draws
+                usual_discards(self._judges[0].contest.order, hand) & draws
                 for hand, draws in zip(hands, who_draws, strict=True)
             ]
         )
@@ -160,4 +160,5 @@ class _Sampler:
             mine, theirs = strengths_of_rows(judge, first, common), strengths_of_rows(judge, second, common)
             ahead += np.sign(mine - theirs)
             contested += (mine | theirs) > 0
-        return 0.5 + 0.5 * ahead / np.maximum(contested, 1)
+        shares: NDArray[np.float64] = 0.5 + 0.5 * ahead / np.maximum(contested, 1)
+        return shares

@@ -21,7 +21,7 @@ class Position(NamedTuple):
     second: bytes
     board: bytes = b""
     gone: bytes = b""  # in neither hand nor the stock: discards, and cards exposed
-    first_draws: int = 0  # draws whose discards are not known yet
+    first_draws: int = 0  # draws to come, which are made by a rule of thumb
     second_draws: int = 0
 
 
@@ -79,7 +79,9 @@ class _Walk:
         self._held = [b"", b""]
         self._board = self._gone = self._openers_discards = b""
         self._discards, self._drawer = [b"", b""], 0  # the latest of each, and who made theirs last
-        self._draws = [self._hand.variant.form.draws] * 2
+        # A high hand is valued well enough as it stands. A low is not, since one bad card hides four good.
+        variant = self._hand.variant
+        self._draws = [0 if variant.contests[0].order == "high" else variant.form.draws] * 2
         self._is_drawing = False
         self._needs_openers = needs_openers
 
