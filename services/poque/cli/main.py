@@ -44,6 +44,7 @@ COMMANDS = {
         "hands": "Save the hands that you have played.",
         "challenge": "Play an unrated match against a bot or a house strategy.",
         "opponents": "List who can be challenged.",
+        "acpc": "Seat an ACPC agent in a league.",
         "arena": "Measure one strategy against another.",
         "client-check": "Hold a client in any language to the rules of the stream.",
         "protos": "Write out the API's definitions, for a client in any language.",
