@@ -38,9 +38,7 @@ def test_a_slow_answer_delays_no_other_match_and_every_hand_is_told(director, pl
             assert turn.opponent_ids == ["house/caller"] and turn.thinking_seconds_left <= 3600
             # The result of each hand comes before the turns of the next.
             assert turn.hand.number == len(self.results[turn.table]) + 1
-            return (
-                turn.stay() if turn.hand.number % 25 == 0 else turn.default() if turn.to_call else turn.bet(0)
-            )
+            return turn.fold() if turn.options.fold and turn.hand.number % 10 else turn.stay()
 
         def hand_ended(self, result):
             self.results[result.table].append(result)
@@ -58,7 +56,7 @@ def test_a_slow_answer_delays_no_other_match_and_every_hand_is_told(director, pl
     results = [each for results in bot.results.values() for each in results]
     assert len(results) == 200 and {each.opponent_ids[0] for each in results} == {"house/caller"}
     assert all(
-        each.player_ids[each.position] == entry.account_id and len(each.cards) == 2 for each in results
+        each.player_ids[each.position] == entry.account_id and len(each.cards) == 5 for each in results
     )
     assert {each.history[-1].kind == "fold" for each in results if each.shown} == {False}
 

@@ -56,12 +56,12 @@ def entries(client, id):
 
 
 def create_league(director, bots, **settings):
-    """Of 100 hands a match, with clocks that no test runs out unless it sets them."""
+    """Of 100 short hands a match, with clocks that no test runs out unless it sets them."""
     league = {
         "format": "league",
         "league": {"hands": 100, "thinking_ms": 3_600_000},
         "clock": {"turn_ms": 600_000},
     }
-    plan = make_plan({"name": "League", "game": "holdem", "house_bots": {"counts": bots}} | league | settings)
+    plan = make_plan({"name": "League", "game": "bluff", "house_bots": {"counts": bots}} | league | settings)
     request = director_pb2.CreateTournamentRequest(settings=plan_to_proto(plan))
     return director.director.CreateTournament(request).tournament.id

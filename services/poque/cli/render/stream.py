@@ -197,6 +197,8 @@ class StreamNarrator:
         for told in (event.welcome, event.tournament.tournament_changed):
             if told.HasField("tournament"):
                 self._is_league = told.tournament.settings.HasField("league")
+        if self._is_league and event.tournament.entry_changed.change == api.ENTRY_CHANGE_PLACED:
+            return []  # no one goes out of a league
         lines = self.at(event.table).lines(event)
         if self.at(event.table) is self._own or event.WhichOneof("kind") in ("chat", "table_state"):
             return lines
