@@ -22,12 +22,13 @@ CODE = "K7QM-2XHD-9FRT"
 
 @pytest.mark.full
 def test_a_contest_runs_from_sign_up_to_grading(poque, platform):
-    # The platform is shared, so the names are the test's own. Every match is as short as it may be.
+    # The platform is shared, so the names are the test's own. The matches are short and few.
     name, student, tag = (f"{start} {secrets.token_hex(4)}" for start in ("League", "Student", "s"))
     changes = {"Bot league": name, "Ace high": student, "s1001": repr(tag), "hands 2000": "hands 100"}
+    changes |= {"hands = 1000": "hands = 100", ", sharp = 1": ""}
 
     def changed(file):
-        text = (ROOT / file).read_text("utf-8").replace("hands = 1000", "hands = 100")
+        text = (ROOT / file).read_text("utf-8")
         return re.sub("|".join(changes), lambda found: changes[found[0]], text)
 
     Path("examples").mkdir()
@@ -58,7 +59,7 @@ def test_a_contest_runs_from_sign_up_to_grading(poque, platform):
     grades = {
         row["name"]: row for row in csv.DictReader(Path("grades.csv").read_text("utf-8-sig").splitlines())
     }
-    assert [grades[student][column] for column in ("tag", "hands", "refused")] == [tag, "300", "0"]
+    assert [grades[student][column] for column in ("tag", "hands", "refused")] == [tag, "200", "0"]
     assert sorted(grades.values(), key=lambda row: -float(row["adjusted"])) == [*grades.values()]
     rows = csv.DictReader(printed["tournament", "crosstable", name, "--csv"].splitlines())
     own = next(row for row in rows if row["tag"] == tag)

@@ -59,7 +59,7 @@ def test_a_bounty_night_pays_every_point_and_the_ledger_sums_to_zero(platform, p
     assert sum(row["bounties"] for row in rows) == checked["totals"]["bounties"] == 45
     knockouts = [line for line in poque.json(f"tournament record {night}") if line["kind"] == "knockout"]
     assert len(knockouts) == 4 <= sum(row["knockouts"] for row in rows)
-    assert "Knockouts" in poque.text(f"tournament results {night}")
+    assert {"Knockouts", "Timeouts", "Refused"} <= set(poque.text(f"tournament results {night}").split())
 
     house, own = lines_of(poque, "--house", night), lines_of(poque, ann.id, night)
     assert sum(line["points"] for line in house + own) == 0

@@ -153,7 +153,8 @@ def results(which: Which, json: Json = False, csv: Csv = False) -> None:
         if found.crosstable:
             say(*leagues.standing_lines(found.crosstable, found.entries))
         else:
-            say(*entry_table(found.entries, always_faults=True) if found.entries else ["No one has entered."])
+            lines = entry_table(found.entries, always_faults=tournament.HasField("start_time"))
+            say(*lines if found.entries else ["No one has entered."])
         if corrected := correction_lines(tournament):
             say(*corrected)
 
