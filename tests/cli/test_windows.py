@@ -76,7 +76,7 @@ def test_what_needs_the_platform_says_so(run, words):
 @pytest.mark.full
 def test_a_bot_plays_on_a_server(run, platform):
     _, token = platform.player("From Windows ♠", bot=True)
-    plan = {"name": "Für Windows ♠", "game": "bluff", "pace": "fast", "house_bots": {"fill_to": 2}}
+    plan = {"name": "Für Windows ♠", "game": "bluff", "pace": "fast", "house_bots": {"counts": {"caller": 1}}}
     plan |= {
         "format": "league",
         "league": {"hands": 100},

@@ -50,7 +50,7 @@ class Played(NamedTuple):
     def result_for(self, seat: int) -> HandResult:
         hand, entries, view = self.hand, self.views.entries, table_pb2.HandView()
         view.CopyFrom(self.views.public)
-        shown = [event for event in hand.events if isinstance(event, ev.Tabled | ev.Shown | ev.OpenersShown)]
+        shown = [event for event in hand.events if isinstance(event, ev.Tabled | ev.Shown)]
         return HandResult(
             hand=view,
             entry=entries[seat],

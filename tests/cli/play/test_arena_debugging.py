@@ -51,10 +51,10 @@ def test_the_first_fault_of_each_kind_is_told_in_full(faulty, capsys, league):
     assert answer["faults"][0].keys() == {"errors", "illegal", "first"} | more[1]
 
 
-def test_a_faulty_turn_is_saved_as_it_came_and_fails_again_when_loaded(faulty, tmp_path, monkeypatch):
+def test_a_faulty_turn_is_saved_as_it_came_and_fails_again_when_loaded(faulty, tmp_path):
     command(faulty, "caller", "bluff", hands=4, seed=1, record=tmp_path / "faults")
-    raised, illegal = sorted((tmp_path / "faults").iterdir())
-    assert (raised.name, illegal.name) == ("001-raised.json", "002-illegal.json")
+    illegal, raised = sorted((tmp_path / "faults").iterdir())
+    assert (raised.name, illegal.name) == ("001-raised.json", "001-illegal.json")
     turn = Turn.load(raised)
     assert (turn.hand.number, len(turn.cards), turn.opponent_ids) == (1, 5, ["house/caller"])
     player, _ = load_players((faulty, "caller"))

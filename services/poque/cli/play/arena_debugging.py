@@ -7,9 +7,9 @@ from typing import TextIO
 
 from poque.arena.faults import Faults
 from poque.arena.table import Played
+from poque.cli.play import bot_faults
 from poque.cli.render.output import note, say
 from poque.client import Turn
-from poque.errors import BadInput
 from poque.history.commentary import tell
 from poque.history.faults import tell_faults
 from poque.history.write import ORGANISER, hand_table, to_toml
@@ -41,13 +41,9 @@ class FaultLog:
     """It tells of faults as the match goes on, so that one that is cut short loses none."""
 
     def __init__(self, names: tuple[str, str], folder: Path | None) -> None:
-        self._names, self._folder = names, folder
+        self._names = names
+        self._recorders = [bot_faults.Faults(Path(name), folder) for name in names]
         self._examples_told, self._turns_saved = [0, 0], [0, 0]
-        if folder:
-            try:
-                folder.mkdir(parents=True, exist_ok=True)
-            except OSError as error:
-                raise BadInput(f"{folder}: {error.strerror}.") from None
 
     def tell_news(self, both: Sequence[Faults]) -> None:
         for seat, (name, faults) in enumerate(zip(self._names, both, strict=True)):
@@ -55,10 +51,9 @@ class FaultLog:
                 for line in f"{name}, hand {example.hand}: {example.text}".split("\n"):
                     note(line)
             self._examples_told[seat] = len(faults.examples)
-            for turn in faults.turns[self._turns_saved[seat] :] if self._folder else ():
-                self._turns_saved[seat] += 1
-                file = self._folder / f"{sum(self._turns_saved):03}-{turn.kind}.json"
-                Turn(table_pb2.Turn.FromString(turn.message)).save(file)
+            for turn in faults.turns[self._turns_saved[seat] :]:
+                self._recorders[seat].record(Turn(table_pb2.Turn.FromString(turn.message)), turn.kind)
+            self._turns_saved[seat] = len(faults.turns)
 
     def sum_up(self, both: Sequence[Faults]) -> None:
         for name, faults in zip(self._names, both, strict=True):
