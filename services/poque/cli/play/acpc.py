@@ -36,7 +36,7 @@ def command(
     words: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[-- COMMAND...]",
+            metavar="-- COMMAND",
             help="Run once for each match. The host and the port are added, unless it places {host} and "
             "{port} itself. {game} becomes a file with the game's definition.",
         ),
