@@ -7,7 +7,6 @@ from poque.inputs.tournament_draft import draft_of, filled_draft, read_draft
 from poque.inputs.tournament_file import read_uploaded_file
 from poque.inputs.tournament_writing import file_text
 from poque.plan.preview import preview
-from poque.plan.warnings import warnings
 from poque.rules.games import GAMES
 from poque.rules.stakes import Stakes
 from poque.wire.plan import plan_from_proto, plan_to_proto
@@ -101,17 +100,3 @@ def test_the_preview_counts_matches_and_has_one_level():
     assert (outlook.matches, len(outlook.levels), outlook.length.hands) == (28, 1, 1000)
     with pytest.raises(BadInput, match="A league has from 2 to 100 entrants, not 101"):
         preview(read(), 0, 101)
-
-
-@pytest.mark.parametrize(
-    ("rest", "entrants", "warning"),
-    [
-        ("", 20, None),
-        ("", 100, "Raise `league.thinking_seconds`"),
-        ("[league]\nthinking_seconds = 20_000", 100, None),
-    ],
-)
-def test_a_warning_says_when_waiting_could_spend_the_thinking_time(rest, entrants, warning):
-    plan = read(rest)
-    said = [*warnings(plan, preview(plan, 0, entrants))]
-    assert [warning in each for each in said] == [True] * bool(warning)

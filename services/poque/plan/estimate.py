@@ -31,8 +31,9 @@ class Estimate:
 def estimate(plan: Plan, entrants: int, winners: int = 1) -> Estimate:
     """Rebuys and re-entries are left out. In a shootout, each round lasts as long as its fullest table."""
     if league := plan.league:
-        hand_ms = plan.clock.between_hands_ms + league_hand_ms(plan, entrants)
-        return Estimate(1, league.hands, round(league.hands * hand_ms))
+        # Bots answer at once, and all the matches share the platform.
+        play_ms = match_count(entrants) * _turns(plan.level(1), plan.seats) * TURN_MS["fast"]
+        return Estimate(1, league.hands, round(league.hands * (plan.clock.between_hands_ms + play_ms)))
     if plan.format != "shootout":
         return _down_to(winners, plan, entrants)
     fullest = [max(table_sizes(each.players, plan.seats)) for each in round_sizes(entrants, plan.seats)]
@@ -42,11 +43,6 @@ def estimate(plan: Plan, entrants: int, winners: int = 1) -> Estimate:
         sum(each.hands for each in rounds),
         sum(each.ms for each in rounds),
     )
-
-
-def league_hand_ms(plan: Plan, entrants: int) -> float:
-    """Between bots that answer at once. All the matches share the platform, so each waits for the others."""
-    return match_count(entrants) * _turns(plan.level(1), plan.seats) * TURN_MS["fast"]
 
 
 def _down_to(winners: int, plan: Plan, entrants: int) -> Estimate:

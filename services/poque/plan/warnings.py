@@ -2,17 +2,13 @@
 
 from collections.abc import Iterator
 from datetime import date
-from math import ceil
 from zoneinfo import ZoneInfo
 
-from poque.plan.estimate import league_hand_ms
-from poque.plan.fields import SECOND_MS
 from poque.plan.levels import STAKE_NAMES, Level
 from poque.plan.plan import Plan
 from poque.plan.preview import Preview
 from poque.plan.schedule import from_ms
 from poque.plan.stakes import staked_alike
-from poque.words import counted
 
 
 def warnings(plan: Plan, outlook: Preview) -> Iterator[str]:
@@ -29,14 +25,6 @@ def warnings(plan: Plan, outlook: Preview) -> Iterator[str]:
         yield f"It takes {entries.least:,} to {entries.most:,} entrants, not {outlook.entrants:,}."
     if plan.prizes.progressive and not plan.prizes.bounty:
         yield "The bounty is progressive, but there is no bounty."
-    if league := plan.league:
-        wait_ms = league.hands * league_hand_ms(plan, outlook.entrants) / plan.seats
-        if wait_ms > league.thinking_ms:
-            yield (
-                f"With {outlook.entrants:,} entrants, waiting for the platform may take"
-                f" {counted(ceil(wait_ms / SECOND_MS), 'second')} of a player's thinking time in each match,"
-                " which is more than they have. Raise `league.thinking_seconds`."
-            )
     yield from _falling_stakes([plan.level(number) for number in range(1, len(plan.levels) + 1)])
 
 
