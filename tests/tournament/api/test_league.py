@@ -3,6 +3,8 @@
 import tomllib
 from collections import Counter
 
+import pytest
+
 from poque.v1 import play_pb2, table_pb2
 from poque.v1.league_pb2 import GetCrosstableRequest, GetMatchRequest
 from tests.calls import export, refused
@@ -12,6 +14,7 @@ from tests.tournament.api.test_live import Event, never_bet
 ABLE = {"any_game": True, "leagues": True}
 
 
+@pytest.mark.full
 def test_a_league_is_played_out_and_its_crosstable_agrees_with_its_hands(platform):
     league = Event(
         platform,
