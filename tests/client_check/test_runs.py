@@ -1,14 +1,17 @@
 """Short checks on the shared platform: commands that go wrong, and what a check leaves behind."""
 
+import itertools
 import json
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from poque.cli.render.client_check import report_lines
+from poque.client_check import dealing
 from poque.client_check.points import Point
 from poque.errors import BadInput
 from tests.client import tournaments
@@ -119,3 +122,14 @@ def test_the_node_example_says_when_its_answer_stands_in(platform, node_bot, sli
         turns = sum(json.loads(line)["kind"] == "turn" for line in process.stdout)
     [entry] = [each for each in tournaments.entries(director, id) if each.account_id]
     assert (entry.refused, entry.timeouts) == (turns, 0) and turns
+
+
+@pytest.mark.long
+def test_a_game_whose_share_of_the_time_is_spent_is_still_dealt(platform, monkeypatch):
+    """With a clock that stands at the end of the shares, and before the end of the time."""
+    readings = itertools.chain([1], itertools.repeat(250))
+    monkeypatch.setattr(dealing, "time", SimpleNamespace(monotonic=lambda: next(readings)))
+    games = ["bluff", "holdem", "limit-holdem", "omaha"]
+    report = check(platform, *PLAIN, games=games, points=[Point.ANSWERS])
+    assert not_passed(report) == {}
+    assert {game for each in report.kinds for game in each.games} == set(games)

@@ -94,7 +94,7 @@ class _Check:
 
     async def report(self) -> Report:
         began, limit_s = time.monotonic(), self._options.time_limit_s
-        left = [each for each in _trials(Dealing(limit_s / 3)) if each.point in self._wanted]
+        left = [each for each in _trials(Dealing(limit_s / 2)) if each.point in self._wanted]
         async with self._stack:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(limit_s):

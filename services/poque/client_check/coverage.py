@@ -20,6 +20,9 @@ class Coverage:
         if is_in_last_round(turn):
             self.dealt[Kind.LAST_ROUND][game] += 1
 
+    def has_dealt(self, game: Game) -> bool:
+        return any(games[game.name] for games in self.dealt.values())
+
     def lacking(self, game: Game) -> set[Kind]:
         """Its kinds still to be dealt. An all-in may cost the client its seat, so one game does for all."""
         return {

@@ -59,4 +59,5 @@ def _verdict(report: Report) -> str:
         return f"The client fails {', '.join(failed)}. {tally}"
     if report.result == "unfinished":
         return f"No fault was found, but the check did not finish. {tally}"
-    return f"The client passes. {tally}"
+    missed = [each.kind.id for each in report.kinds if not each.turns]
+    return f"The client passes. {tally}" + (f" It was never dealt {', '.join(missed)}." if missed else "")
