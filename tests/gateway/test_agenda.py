@@ -267,9 +267,12 @@ def test_thousands_of_accounts_open_in_a_few_calls_and_a_change_asks_only_about_
             ]
             return FindEngagementsResponse(engagements=found).SerializeToString()
 
-        agendas = Agendas(SimpleNamespace(peers=SimpleNamespace(call=call)))
+        agendas = Agendas(SimpleNamespace(peers=SimpleNamespace(call=call)), offers=None)
         listeners = [Listener(f"account-{n}", "", tables=(), turns_only=False) for n in range(3000)]
-        tasks = [asyncio.create_task(agendas.follow(each, sent.put, wants_turns=False)) for each in listeners]
+        tasks = [
+            asyncio.create_task(agendas.follow(each, sent.put, play_pb2.FollowAccountRequest()))
+            for each in listeners
+        ]
         tasks.append(asyncio.create_task(agendas.run()))
         for _ in listeners:
             await sent.get()

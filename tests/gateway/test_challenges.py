@@ -119,7 +119,7 @@ def test_a_bad_challenge_is_refused_with_its_cause(platform):
     cancel(platform, ordinary)
 
 
-@pytest.mark.full
+@pytest.mark.long
 def test_the_limit_holds_across_replicas_and_kills(start_platform):
     platform = start_platform(replicas={"tournament": 2}, environment={"POQUE_CHALLENGES": "3"})
     authors = [Author(platform, f"Author {number}") for number in range(6)]

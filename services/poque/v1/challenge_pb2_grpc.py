@@ -30,7 +30,8 @@ class ChallengeServiceStub:
 
     A challenge is a league of two that has started by the time that it is returned. The challenger has entry 1.
     Both play it with PlayService and read its score with LeagueService, by its tournament's id. It costs no points,
-    and counts for no rating, season or record. It is cancelled if a player lets 20 turns in a row time out.
+    and counts for no rating, season or record. It is cancelled once a player is absent or out of thinking time,
+    and the clock has taken 20 of their turns in it.
     """
 
     def __init__(self, channel):
@@ -61,7 +62,8 @@ class ChallengeServiceServicer:
 
     A challenge is a league of two that has started by the time that it is returned. The challenger has entry 1.
     Both play it with PlayService and read its score with LeagueService, by its tournament's id. It costs no points,
-    and counts for no rating, season or record. It is cancelled if a player lets 20 turns in a row time out.
+    and counts for no rating, season or record. It is cancelled once a player is absent or out of thinking time,
+    and the clock has taken 20 of their turns in it.
     """
 
     def ListOpponents(self, request, context):
@@ -118,7 +120,8 @@ class ChallengeService:
 
     A challenge is a league of two that has started by the time that it is returned. The challenger has entry 1.
     Both play it with PlayService and read its score with LeagueService, by its tournament's id. It costs no points,
-    and counts for no rating, season or record. It is cancelled if a player lets 20 turns in a row time out.
+    and counts for no rating, season or record. It is cancelled once a player is absent or out of thinking time,
+    and the clock has taken 20 of their turns in it.
     """
 
     @staticmethod

@@ -31,7 +31,8 @@ class ChallengeServiceStub:
 
     A challenge is a league of two that has started by the time that it is returned. The challenger has entry 1.
     Both play it with PlayService and read its score with LeagueService, by its tournament's id. It costs no points,
-    and counts for no rating, season or record. It is cancelled if a player lets 20 turns in a row time out.
+    and counts for no rating, season or record. It is cancelled once a player is absent or out of thinking time,
+    and the clock has taken 20 of their turns in it.
     """
 
     @_typing.overload
@@ -54,7 +55,8 @@ class ChallengeServiceAsyncStub(ChallengeServiceStub):
 
     A challenge is a league of two that has started by the time that it is returned. The challenger has entry 1.
     Both play it with PlayService and read its score with LeagueService, by its tournament's id. It costs no points,
-    and counts for no rating, season or record. It is cancelled if a player lets 20 turns in a row time out.
+    and counts for no rating, season or record. It is cancelled once a player is absent or out of thinking time,
+    and the clock has taken 20 of their turns in it.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -73,7 +75,8 @@ class ChallengeServiceServicer(metaclass=_abc_1.ABCMeta):
 
     A challenge is a league of two that has started by the time that it is returned. The challenger has entry 1.
     Both play it with PlayService and read its score with LeagueService, by its tournament's id. It costs no points,
-    and counts for no rating, season or record. It is cancelled if a player lets 20 turns in a row time out.
+    and counts for no rating, season or record. It is cancelled once a player is absent or out of thinking time,
+    and the clock has taken 20 of their turns in it.
     """
 
     @_abc_1.abstractmethod

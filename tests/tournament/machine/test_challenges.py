@@ -19,17 +19,24 @@ def challenge():
 
 def test_a_challenge_outlasts_absence_and_is_cancelled_once_it_is_abandoned():
     league = challenge()
-    league.hand(1, timeouts=[0, ABANDONED_AFTER_TIMEOUTS - 1])
+    # The first has timed out more often, and is back.
+    league.hand(1, timeouts=[0, 2], turns_timed_out=[50, ABANDONED_AFTER_TIMEOUTS - 1])
     assert league.read().state == api.TOURNAMENT_STATE_RUNNING
-    league.hand(1, timeouts=[0, ABANDONED_AFTER_TIMEOUTS])
+    league.hand(1, timeouts=[0, 2], turns_timed_out=[0, 1])
     ended = league.read()
     assert (ended.state, ended.state_reason) == (api.TOURNAMENT_STATE_CANCELLED, "Player 2 is not answering.")
     assert not league.ordered and not ended.counts.tables
 
 
+def test_so_is_one_whose_player_has_spent_their_thinking_time():
+    league = challenge()
+    league.hand(1, thinking_ms=[0, 5], turns_timed_out=[ABANDONED_AFTER_TIMEOUTS, 0])
+    assert league.read().state_reason == "Player 1 has no thinking time left."
+
+
 def test_any_other_league_plays_on():
     league = League.started(2)
-    league.hand(1, timeouts=[0, ABANDONED_AFTER_TIMEOUTS])
+    league.hand(1, timeouts=[0, 2], turns_timed_out=[0, ABANDONED_AFTER_TIMEOUTS])
     assert league.read().state == api.TOURNAMENT_STATE_RUNNING
 
 
