@@ -217,7 +217,7 @@ def test_a_deal_is_for_the_last_round_and_no_one_joins_after_the_start():
         ({"rebuys": {}}, "rebuys: A shootout has no rebuys"),
         ({"add_on": {}}, "add_on: A shootout has no add-on"),
         ({"reseat_ms": MINUTE}, "reseat: In a shootout no one is moved"),
-        ({"format": "league"}, "format: It cannot be 'league'"),
+        ({"format": "ladder"}, "format: It cannot be 'ladder'"),
     ],
 )
 def test_settings_that_make_no_sense_in_a_shootout_are_refused(settings, message):
