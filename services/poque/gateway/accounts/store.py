@@ -1,6 +1,5 @@
 """Accounts in Redis. Of a token only the hash is kept."""
 
-import secrets
 import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -10,6 +9,7 @@ from redis.asyncio import Redis
 from poque.errors import Code, Refusal
 from poque.gateway.accounts import former_names
 from poque.inputs.names import MOST_NAME_CHARS, MOST_TAG_CHARS, account_key
+from poque.runtime.process import chance
 from poque.runtime.process.credentials import new_token, token_hash
 from poque.runtime.redis.keys import ACCOUNT_CHANGES_KEY, ACCOUNTS_KEY
 from poque.runtime.redis.writes import RUN_WRITES, Word, words_of
@@ -243,7 +243,9 @@ def _words_for(issued: IssuedAccount) -> tuple[str | bytes, ...]:
 
 def new_account(wanted: Account) -> Account:
     role, name, tag = checked_role(wanted.role), checked_name(wanted.name), checked_tag(wanted.tag)
-    account = Account(id=secrets.token_hex(8), name=name, tag=tag, role=role, bot=wanted.bot)
+    # A tournament's id comes from its director's, and its packs from that, so a seed must decide this too.
+    id = chance.secret(f"account {name} <{tag}>")[:8].hex()
+    account = Account(id=id, name=name, tag=tag, role=role, bot=wanted.bot)
     account.create_time.GetCurrentTime()
     return account
 
