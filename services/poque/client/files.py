@@ -81,7 +81,7 @@ def _library_folders() -> set[Path]:
     sites = [folder for folder in site.getsitepackages() if Path(folder).name.endswith("-packages")]
     compiled = Path(sys.base_exec_prefix, "DLLs"), sysconfig.get_config_var("DESTSHARED")
     folders = *sites, site.getusersitepackages(), sysconfig.get_path("stdlib"), *compiled
-    return {Path(folder).resolve() for folder in folders if folder}
+    return {Path(str(folder)).resolve() for folder in folders if folder}
 
 
 def _search_in(folder: Path) -> None:
