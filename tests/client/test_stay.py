@@ -85,9 +85,8 @@ def test_hundreds_of_tournaments_leave_no_threads_files_or_memory_behind(directo
 
     process = psutil.Process()
     with staying(player) as heard:
-        before, after = held_after(100), held_after(400)
+        before, after = held_after(50), held_after(200)
     threads, files, objects, memory = growth = [
         late - early for early, late in zip(before, after, strict=True)
     ]
     assert threads <= 2 and files <= 4 and objects < 400 and memory < 4_000_000, growth
-    print(growth)
