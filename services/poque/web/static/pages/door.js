@@ -10,7 +10,7 @@ import { card } from "../pieces/cards.js";
 
 export async function doorPage({ show, signIn }, problem = "") {
   // How one may sign up, once the platform has said.
-  let options;
+  let options = {};
   // A second press while the first is unanswered would be refused the name that the first has taken.
   let isAsking = false;
 
@@ -59,7 +59,7 @@ export async function doorPage({ show, signIn }, problem = "") {
   }
 
   paint();
-  options = await insist("AccountService/GetSignUpOptions").catch(unheeded);
+  options = (await insist("AccountService/GetSignUpOptions").catch(unheeded)) ?? {};
   paint();
 }
 
@@ -72,7 +72,7 @@ function oneLineForm(onsubmit, label, input, verb) {
   );
 }
 
-function signingUp({ open, byCode } = {}, onsubmit) {
+function signingUp({ open, byCode }, onsubmit) {
   const name = { name: "nickname", maxlength: 64, autocomplete: "nickname", required: true };
   if (!open && !byCode) return h("p.quiet", "Ask your director for an invitation.");
   if (!byCode) {
