@@ -4,7 +4,7 @@ import os
 import platform
 import sys
 
-from bench import engines, flood, growth, latency, tournaments
+from bench import engines, flood, growth, latency, leagues, tournaments
 
 ROWS = {
     "engine": engines.rules_engine,
@@ -15,6 +15,8 @@ ROWS = {
     "crowd": latency.crowd,
     "flood": flood.flood,
     "large": tournaments.large_field,
+    "league": leagues.eight_bots,
+    "full-league": leagues.full_field,
     "twenty": tournaments.twenty_in_a_row,
     "growth": growth.years_of_tournaments,
     "start": engines.offline_start,

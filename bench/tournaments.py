@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -50,19 +50,21 @@ class Run:
 class Bench:
     def __init__(self, platform: Platform, client: Client, storage: redis.Redis) -> None:
         self.storage = storage
-        self._client = client
+        self.client, self.address = client, platform.address
         self._processes = {name: psutil.Process(platform.pid(name)) for name in platform.names}
 
     def memory(self, *, but: str = "") -> int:
         return sum(process.memory_info().rss for name, process in self._processes.items() if name != but)
 
     def play(self, entrants: int) -> Run:
+        return self.time(lambda: schedule(self.client, bot_plan("draw-1895", entrants, "caller")))
+
+    def time(self, begin: Callable[[], str]) -> Run:
+        """Follows to its end the tournament whose id `begin` gives."""
         before, idle_memory = self._cpu_s(), self.memory()
-        request = GetTournamentRequest(
-            tournament_id=schedule(self._client, bot_plan("draw-1895", entrants, "caller"))
-        )
+        request = GetTournamentRequest(tournament_id=begin())
         peak_memory = idle_memory
-        while (tournament := self._client.lobby.GetTournament(request).tournament).state not in OVER:
+        while (tournament := self.client.lobby.GetTournament(request).tournament).state not in OVER:
             peak_memory = max(peak_memory, self.memory())
             time.sleep(0.25)
         assert tournament.state == TOURNAMENT_STATE_FINISHED
@@ -81,7 +83,7 @@ class Bench:
 
 
 @contextmanager
-def _bench(**replicas: int) -> Iterator[Bench]:
+def private_bench(**replicas: int) -> Iterator[Bench]:
     with Platform(replicas=replicas) as platform, Client(platform.address, platform.director_token) as client:
         operator = read_credentials(platform.operator_file)
         login = {"username": operator.name, "password": operator.redis_password}
@@ -93,7 +95,7 @@ def whole_platform() -> None:
     """A shared machine's speed wanders, so each tournament is set against PokerKit just before and after."""
     trials, peer = [], [pokerkit_rate()]
     for _ in range(_TRIALS):
-        with _bench(**replicas_for(1200)) as bench:
+        with private_bench(**replicas_for(1200)) as bench:
             before = bench.settled_redis_memory()
             run = bench.play(1200)
             kept = (bench.settled_redis_memory() - before) / run.hands
@@ -119,7 +121,7 @@ def whole_platform() -> None:
 
 
 def one_replica() -> None:
-    with _bench(table=1) as bench:
+    with private_bench(table=1) as bench:
         run = bench.play(1200)
     report("  with one table replica", f"{run.rate:,.0f} actions/s, {run.cpu_words()}")
 
@@ -127,7 +129,7 @@ def one_replica() -> None:
 def large_field() -> None:
     runs, per_seat = {}, {}
     for entrants in (1000, 10_000):
-        with _bench(**replicas_for(entrants)) as bench:
+        with private_bench(**replicas_for(entrants)) as bench:
             runs[entrants] = run = bench.play(entrants)
         per_seat[entrants] = (run.peak_memory - run.idle_memory) / entrants
         figures = f"{run.actions:,} actions in {run.seconds:.0f} s, {run.cpu_words()}"
@@ -142,7 +144,7 @@ def large_field() -> None:
 
 
 def twenty_in_a_row() -> None:
-    with _bench() as bench:
+    with private_bench() as bench:
         services, storage = [], []
         for _ in range(20):
             bench.play(60)

@@ -14,10 +14,10 @@ from tests.secrecy.room import ILLEGAL
 
 
 class Recorder:
-    def __init__(self, client, tournament_id):
-        self.client, self.tournament_id = client, tournament_id
+    def __init__(self, client, tournament_id, abilities=None):
+        self.client, self.tournament_id, self._abilities = client, tournament_id, abilities
         self.entry = client.lobby.Register(
-            lobby_pb2.RegisterRequest(tournament_id=tournament_id)
+            lobby_pb2.RegisterRequest(tournament_id=tournament_id, abilities=abilities)
         ).entry.number
         # The messages of the player's own streams, those of the streams that they watch, and refusals.
         self.played, self.watched, self.errors = [], [], []
@@ -35,7 +35,8 @@ class Recorder:
     def _play_a_while(self, cursor, most_turns):
         """Returns the stream's cursors, or None once the tournament is over."""
         requests, cursors, turns = queue.SimpleQueue(), [], 0
-        requests.put(play_pb2.PlayRequest(join={"tournament_id": self.tournament_id, "cursor": cursor}))
+        join = {"tournament_id": self.tournament_id, "cursor": cursor, "abilities": self._abilities}
+        requests.put(play_pb2.PlayRequest(join=join))
         stream = self.client.play.Play(iter(requests.get, None))
         try:
             for response in stream:
