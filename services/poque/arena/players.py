@@ -21,6 +21,7 @@ from poque.client.trouble import FAULTS, place_of, traceback_of
 from poque.errors import BadInput
 from poque.strategies import registry
 from poque.v1 import table_pb2
+from poque.wire.players import house_id
 
 T = TypeVar("T")
 
@@ -41,7 +42,7 @@ class Player:
     call_in_progress: int = field(init=False, default=0)
 
     def __post_init__(self) -> None:
-        self.lasting_id = self.lasting_id or f"house/{self.name.lower()}"
+        self.lasting_id = self.lasting_id or house_id(self.name.lower())
         self.hooks = hooks_of(self.strategy)
 
     def answer(self, message: table_pb2.Turn) -> Action | FaultyTurn:

@@ -24,6 +24,7 @@ from poque.errors import BadInput, Refusal
 from poque.v1 import tournament_pb2 as api
 from poque.v1.event_pb2 import Event
 from poque.v1.lobby_pb2 import GetEntryRequest
+from poque.wire.players import player_id
 
 # How long a hook is awaited, and how long hooks that have fallen behind get once the place is final.
 HOOK_S, CATCH_UP_S = 10.0, 30.0
@@ -258,7 +259,7 @@ class Sitting(Seat):
             with contextlib.suppress(Refusal):
                 request = GetEntryRequest(tournament_id=self._tournament_id, entry=entry)
                 found = self._client.lobby.GetEntry(request, timeout=_LOOK_UP_S).entry
-                self._player_ids[entry] = found.account_id or f"house/{found.strategy}"
+                self._player_ids[entry] = player_id(found.account_id, found.strategy)
         return self._player_ids.get(entry, "")
 
     @contextlib.contextmanager
