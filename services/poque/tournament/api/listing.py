@@ -44,8 +44,8 @@ class ListingHandlers:
         listed: dict[str, Tournament | None] = {}
         key = keys.CHALLENGES if request.challenges else keys.CREATED
         async with aclosing(self._from(key, page.start, prefix)) as found:
-            async for at, tournament_id, brief, tournament in found:
-                if request.states and brief.state not in request.states:
+            async for at, tournament_id, state, tournament in found:
+                if request.states and state not in request.states:
                     continue
                 if len(listed) == page.stop - page.start:
                     response.next_page_token = Page(page.start, at).next_token(at + 1)
@@ -64,8 +64,8 @@ class ListingHandlers:
 
     async def _from(
         self, key: str, position: int, prefix: str
-    ) -> AsyncGenerator[tuple[int, str, Tournament, Tournament | None], None]:
-        """Each one's position, its id, what Redis has of it, and its summary unless it has moved."""
+    ) -> AsyncGenerator[tuple[int, str, int, Tournament | None], None]:
+        """Each one's position, id and state, and its summary unless it has moved."""
         while ids := await self._redis.zrevrange(key, position, position + _SCAN - 1):
             wanted = {
                 at: id.decode() for at, id in enumerate(ids, position) if id.decode().startswith(prefix)
@@ -77,4 +77,4 @@ class ListingHandlers:
             pipeline.hmget(keys.SUMMARIES, names).hmget(MOVED_TOURNAMENTS_KEY, names)
             for at, summary, mark in zip(wanted, *await pipeline.execute(), strict=True):
                 tournament = Tournament.FromString(summary or mark)
-                yield at, wanted[at], tournament, tournament if summary else None
+                yield at, wanted[at], tournament.state, tournament if summary else None
