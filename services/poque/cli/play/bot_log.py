@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from random import Random
 from typing import TextIO
 
+from poque.cli import find
 from poque.cli.play.bot_faults import Faults
 from poque.cli.play.find_tournament import Place, result_words
+from poque.cli.render.amounts import rate_words
 from poque.cli.render.output import note, say
 from poque.cli.render.stream import StreamNarrator
 from poque.cli.render.tournaments import start_words
@@ -19,7 +21,7 @@ from poque.client.sitting import Listener
 from poque.v1 import tournament_pb2 as api
 from poque.v1.agenda_pb2 import Engagement
 from poque.v1.event_pb2 import Event
-from poque.v1.league_pb2 import GetCrosstableRequest, LeagueStanding
+from poque.v1.league_pb2 import LeagueStanding
 from poque.v1.lobby_pb2 import GetTournamentRequest
 from poque.wire.data import as_data
 from poque.words import counted
@@ -82,9 +84,8 @@ class Log(Listener):
             tournament = client.lobby.GetTournament(
                 GetTournamentRequest(tournament_id=tournament.id)
             ).tournament
-            if tournament.settings.HasField("league"):
-                request = GetCrosstableRequest(tournament_id=tournament.id, standings_only=True)
-                standings = list(client.leagues.GetCrosstable(request).standings)
+            if scores := find.scores(client, tournament):
+                standings = list(scores.standings)
         own = next(
             (each for each in standings if each.entry == entry.number and each.HasField("score")), None
         )
@@ -106,10 +107,7 @@ def _score_words(standing: LeagueStanding | None) -> list[str]:
     if standing is None:
         return []
     score = standing.score
-    adjusted, raw = (
-        f"{score.adjusted:+.1f} ± {score.adjusted_ci95:.1f}",
-        f"{score.win_rate:+.1f} ± {score.ci95:.1f}",
-    )
+    adjusted, raw = rate_words(score.adjusted, score.adjusted_ci95), rate_words(score.win_rate, score.ci95)
     return [
         f"Least bets per 100 hands: {adjusted} with the luck of the cards taken out, and {raw} as played."
     ]

@@ -14,13 +14,14 @@ from poque.cli import find
 from poque.cli.play.bot import bot_name, load, play_file
 from poque.cli.play.find_tournament import Place, own_client
 from poque.cli.play.opponents import opponent_named
-from poque.cli.render.leagues import standing_lines
+from poque.cli.render.leagues import standing_lines, verdict_words
 from poque.cli.render.output import Json, note, print_json, say
 from poque.cli.request import request
 from poque.cli.study.games import Rules, chosen_game, overrides_in
 from poque.client import Client
 from poque.client.abilities import own_abilities
 from poque.errors import Code, Refusal
+from poque.plan.league import BLOCK_HANDS
 from poque.v1 import challenge_pb2 as api
 from poque.v1.game_pb2 import GameChoice
 from poque.v1.league_pb2 import GetCrosstableResponse, LeagueStanding
@@ -38,7 +39,8 @@ def command(
     ],
     game: Annotated[str, typer.Option(help="The game to play; see `poque games`.")],
     hands: Annotated[
-        int | None, typer.Option(min=100, help="By default 1,000, or the operator's limit if that is less.")
+        int | None,
+        typer.Option(min=BLOCK_HANDS, help="By default 1,000, or the operator's limit if that is less."),
     ] = None,
     stack: Annotated[
         int | None, typer.Option(min=2, help="Each hand's stack, in least bets. By default 100.")
@@ -117,9 +119,8 @@ def _verdict(match: Tournament, scores: GetCrosstableResponse) -> str:
     if match.state == TOURNAMENT_STATE_CANCELLED:
         return f"The challenge was cancelled. {match.state_reason}".strip()
     own, other = _sides(scores)
-    if not is_clear(own.score):
-        return "The difference is within chance. More hands may tell them apart."
-    return f"{(own if own.score.adjusted > 0 else other).name} is ahead, clear of chance."
+    verdict = verdict_words(own.score, own.name, other.name)
+    return verdict if is_clear(own.score) else f"{verdict} More hands may tell them apart."
 
 
 def _as_data(match: Tournament, opponent: api.Opponent, scores: GetCrosstableResponse) -> dict[str, object]:

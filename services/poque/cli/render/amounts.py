@@ -62,6 +62,10 @@ def tenths(value: float) -> float:
     return round(value, 1) + 0.0
 
 
+def rate_words(rate: float, ci95: float) -> str:
+    return f"{tenths(rate):+,.1f} ± {ci95:,.1f}"
+
+
 def clock_face(ms: int) -> str:
     minutes, seconds = divmod(-(-max(ms, 0) // SECOND_MS), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"

@@ -4,18 +4,17 @@ import math
 
 from poque.arena.league import LeagueResult
 from poque.arena.match import Result
+from poque.cli.render.amounts import rate_words
 
 FEW_HANDS = 200  # under this, rare large pots make the interval unreliable
 
 
 def result_lines(result: Result | LeagueResult, names: tuple[str, str]) -> list[str]:
-    lines = [
-        f"Win rate: {result.win_rate:+,.1f} ± {result.ci95:,.1f} least bets per 100 hands (95% interval)"
-    ]
+    lines = [f"Win rate: {rate_words(result.win_rate, result.ci95)} least bets per 100 hands (95% interval)"]
     if isinstance(result, LeagueResult):
         adjusted = result.sums.adjusted
         lines.append(
-            f"Adjusted: {adjusted.rate:+,.1f} ± {adjusted.ci95:,.1f} with the luck of the cards taken out"
+            f"Adjusted: {rate_words(adjusted.rate, adjusted.ci95)} with the luck of the cards taken out"
         )
     return [*lines, verdict(result, names)]
 

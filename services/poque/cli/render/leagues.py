@@ -7,6 +7,7 @@ from rich.cells import cell_len
 from poque.cli.naming import by_entry
 from poque.cli.render.amounts import clock_face, tenths
 from poque.cli.render.output import Figure, table
+from poque.plan.league import BLOCK_HANDS
 from poque.v1.league_pb2 import GetCrosstableResponse, LeagueStanding, Score
 from poque.v1.tournament_pb2 import Entry
 from poque.wire.crosstable import Pairing, is_clear, pairings, score_grid
@@ -15,7 +16,7 @@ from poque.words import counted
 _SCORE_HEADINGS = ("Adjusted", "±", "Raw", "±")
 _KEY = (
     "Scores are least bets won per 100 hands, with 95% intervals. The adjusted score is the raw one less the",
-    "luck of the cards, and gives the places. Scores move on 100 hands at a time.",
+    f"luck of the cards, and gives the places. Scores move on {BLOCK_HANDS} hands at a time.",
 )
 _PLOT_ROWS, _PLOT_WIDTH = 10, 45
 
@@ -57,7 +58,7 @@ def grid_lines(crosstable: GetCrosstableResponse, width: int) -> list[str]:
     """In figures if they fit so many columns, and otherwise a sign for each match."""
     grid, names = score_grid(crosstable), names_in(crosstable)
     if not any(map(any, grid)):
-        return ["No match has a score yet. The first comes after 100 hands."]
+        return [f"No match has a score yet. The first comes after {BLOCK_HANDS} hands."]
     players = [(number, names[each.entry]) for number, each in enumerate(crosstable.standings, 1)]
     figures = table(
         ("", "Player", *(f"{number} " for number, _ in players)),
@@ -118,13 +119,16 @@ def match_lines(
         "",
     ]
     if not running:
-        return [*lines, "It has no score yet. The first comes after 100 hands."]
+        return [*lines, f"It has no score yet. The first comes after {BLOCK_HANDS} hands."]
     scores = [pairing.own_score(each) for each in running]
-    last = scores[-1]
-    verdict = "The difference is within chance."
-    if is_clear(last):
-        verdict = f"{own if last.adjusted > 0 else rival} is ahead, clear of chance."
+    verdict = verdict_words(scores[-1], own, rival)
     return [*lines, f"The score of {own} as the match went on", *plot_lines(scores), "", verdict, *_KEY]
+
+
+def verdict_words(score: Score, own: str, rival: str) -> str:
+    if not is_clear(score):
+        return "The difference is within chance."
+    return f"{own if score.adjusted > 0 else rival} is ahead, clear of chance."
 
 
 def plot_lines(running: Sequence[Score]) -> list[str]:
