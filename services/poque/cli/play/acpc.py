@@ -16,6 +16,7 @@ from poque.acpc.definition import Definition, definition_of, read_definition, sc
 from poque.acpc.lines import Terms
 from poque.cli import find
 from poque.cli.play import find_tournament
+from poque.cli.play.bot_faults import tell_unless_often, trouble_words
 from poque.cli.render.output import Json, note, print_json, say
 from poque.cli.render.stream import Narrator
 from poque.cli.render.tournaments import start_words
@@ -26,8 +27,6 @@ from poque.v1 import tournament_pb2 as api
 from poque.v1.event_pb2 import Event
 from poque.wire.data import as_data
 
-# Each kind of trouble is told this many times, and after that only counted.
-_TOLD = 3
 _ALONE = "An agent that you start yourself"
 
 
@@ -138,8 +137,7 @@ def command(
         counts = {"entrants": league.counts.entrants, "hands": tally.hands, "chips_won": tally.chips}
         print_json({**as_data(entry), **counts, "troubles": dict(log.troubles)})
     else:
-        troubles = ", ".join(f"{count:,} {kind}" for kind, count in log.troubles.items())
-        played = f"Hands: {tally.hands:,}. Chips: {tally.chips:+,}. Trouble: {troubles or 'none'}."
+        played = f"Hands: {tally.hands:,}. Chips: {tally.chips:+,}. {trouble_words(log.troubles)}"
         say(find_tournament.result_words(entry, league), played)
 
 
@@ -183,5 +181,4 @@ class _Log:
 
     def report(self, kind: str, message: str) -> None:
         self.troubles[kind] += 1
-        if (told := self.troubles[kind]) <= _TOLD:
-            note(f"{message}.{' More of this kind will only be counted.' if told == _TOLD else ''}")
+        tell_unless_often(f"{message}.", self.troubles[kind])

@@ -7,7 +7,7 @@ from typing import TextIO
 
 from poque.arena.faults import Faults
 from poque.arena.table import Played
-from poque.cli.play import bot_faults
+from poque.cli.play.bot_faults import FaultTeller
 from poque.cli.render.output import note, say
 from poque.client import Turn
 from poque.history.commentary import tell
@@ -42,7 +42,7 @@ class FaultLog:
 
     def __init__(self, names: tuple[str, str], folder: Path | None) -> None:
         self._names = names
-        self._recorders = [bot_faults.Faults(Path(name), folder) for name in names]
+        self._recorders = [FaultTeller(Path(name), folder) for name in names]
         self._examples_told, self._turns_saved = [0, 0], [0, 0]
 
     def tell_news(self, both: Sequence[Faults]) -> None:

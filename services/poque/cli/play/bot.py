@@ -16,7 +16,7 @@ import typer
 
 from poque.cli.play import find_tournament
 from poque.cli.play import practice as practising
-from poque.cli.play.bot_faults import Faults
+from poque.cli.play.bot_faults import FaultTeller
 from poque.cli.play.bot_log import Log, StayLog, Telling
 from poque.cli.play.find_tournament import Place
 from poque.cli.play.main_thread import run_aside
@@ -75,7 +75,7 @@ def command(
     if accept_challenges and not stay:
         raise BadInput("--accept-challenges needs --stay.")
     name = bot_name(file)
-    telling = Telling(Faults(file, record), hands=show, json=sys.stdout if json else None, seed=seed)
+    telling = Telling(FaultTeller(file, record), hands=show, json=sys.stdout if json else None, seed=seed)
     if json:
         # For good: what the bot prints must not spoil the output, even as the program ends.
         sys.stdout = sys.stderr
@@ -109,7 +109,7 @@ def play_file(
 ) -> api.Entry:
     """For a command that tells the result itself. Faults, and then the counts, go to standard error."""
     debugger.install()
-    log = Log(Telling(Faults(file, record), hands=show, news=False), place)
+    log = Log(Telling(FaultTeller(file, record), hands=show, news=False), place)
     with ExitStack() as stack:
         stack.push(_end_on_quit)
         player = stack.enter_context(Player(strategy, Lanes(), cut=True, seen=None))

@@ -13,11 +13,26 @@ from poque.client.trouble import HookTrouble, place_of, traceback_of
 from poque.errors import BadInput
 
 # Each kind of trouble is told this many times, and after that only counted.
-TOLD = 3
+_TOLD = 3
 MOST_TRACEBACKS, MOST_RECORDED = 20, 100
 
 
-class Faults:
+def tell_unless_often(message: str, count: int) -> None:
+    """`count` is how often its kind has happened, this time included."""
+    if count <= _TOLD:
+        note(f"{message}{_last_words(count)}")
+
+
+def trouble_words(counts: Counter[str]) -> str:
+    listed = ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
+    return f"Trouble: {listed or 'none'}."
+
+
+def _last_words(count: int) -> str:
+    return " More of this kind will only be counted." if count == _TOLD else ""
+
+
+class FaultTeller:
     """One for the whole run. Its methods are for any thread."""
 
     def __init__(self, file: Path, record: Path | None = None) -> None:
@@ -43,10 +58,9 @@ class Faults:
         with self._lock:
             self._told[kind] += 1
             is_new = error and len(self._traced) < MOST_TRACEBACKS and place_of(error) not in self._traced
-            if is_new or self._told[kind] <= TOLD:
+            if is_new or self._told[kind] <= _TOLD:
                 played = "" if isinstance(trouble, HookTrouble) else " The timeout rule played the turn."
-                more = " More of this kind will only be counted." if self._told[kind] == TOLD else ""
-                note(f"{self._cause(trouble).rstrip('.')}.{played}{more}")
+                note(f"{self._cause(trouble).rstrip('.')}.{played}{_last_words(self._told[kind])}")
             if error and is_new:
                 self._traced.add(place_of(error))
                 for line in traceback_of(error).splitlines():

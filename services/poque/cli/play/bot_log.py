@@ -9,7 +9,7 @@ from random import Random
 from typing import TextIO
 
 from poque.cli import find
-from poque.cli.play.bot_faults import Faults
+from poque.cli.play.bot_faults import FaultTeller, trouble_words
 from poque.cli.play.find_tournament import Place, result_words
 from poque.cli.render.amounts import rate_words
 from poque.cli.render.output import note, say
@@ -29,7 +29,7 @@ from poque.words import counted
 
 @dataclass(frozen=True)
 class Telling:
-    faults: Faults
+    faults: FaultTeller
     # Every hand; the tournament's own news.
     hands: bool = False
     news: bool = True
@@ -74,8 +74,7 @@ class Log(Listener):
 
     @property
     def counts(self) -> str:
-        troubles = ", ".join(f"{count:,} {kind}" for kind, count in self._troubles.items())
-        return f"Hands: {self._hands:,}. Turns: {self._turns:,}. Trouble: {troubles or 'none'}."
+        return f"Hands: {self._hands:,}. Turns: {self._turns:,}. {trouble_words(self._troubles)}"
 
     def tell_result(self, outcome: Outcome) -> None:
         (entry, tournament), client, standings = outcome, self._place.client, []
