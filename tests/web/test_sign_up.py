@@ -28,13 +28,7 @@ def platform(tmp_path_factory):
 
 
 def test_the_door_offers_sign_up_only_while_a_code_is_open_and_guessing_shuts_it(platform, visit):
-    def come_to_the_door():
-        with student.expect_response("**/GetSignUpOptions") as asked:
-            student.reload()
-        asked.value.finished()
-
     student = visit("/")
-    come_to_the_door()
     expect(student.get_by_text("Ask your director for an invitation.")).to_be_visible()
     expect(button(student, "Sign up")).to_have_count(0)
 
@@ -48,7 +42,7 @@ def test_the_door_offers_sign_up_only_while_a_code_is_open_and_guessing_shuts_it
     code = listed.locator("code").inner_text()
     assert flaws(director) == []
 
-    come_to_the_door()
+    student.reload()
     for label, text in (("Your name", "Dіrector"), ("Sign-up code", code), ("Your id", "<b>s1</b>")):
         student.get_by_label(label).fill(text)
     press(student, "Sign up")

@@ -10,7 +10,7 @@ import { card } from "../pieces/cards.js";
 
 export async function doorPage({ show, signIn }, problem = "") {
   // How one may sign up, once the platform has said.
-  let options = {};
+  let options = null;
   // A second press while the first is unanswered would be refused the name that the first has taken.
   let isAsking = false;
 
@@ -53,7 +53,7 @@ export async function doorPage({ show, signIn }, problem = "") {
         problem && h("p.problem.typed", { role: "alert" }, problem),
         oneLineForm(withToken, "Token or invitation link", token, "Sign in"),
         h("h2", "No token?"),
-        signingUp(options, withName),
+        options && signingUp(options, withName),
       ),
     );
   }
