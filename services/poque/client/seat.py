@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import importlib
 import queue
 import threading
 from collections.abc import Callable, Iterator
@@ -180,3 +181,10 @@ def entered(client: Client, tournament_id: str, abilities: Abilities) -> api.Ent
             raise
     request = lobby_pb2.RegisterRequest(tournament_id=tournament_id, abilities=abilities)
     return client.lobby.Register(request).entry
+
+
+def __getattr__(name: str) -> object:
+    # Programs import it from here too. Its module stands on this one, so it cannot be imported at the top.
+    if name == "take_seat":
+        return importlib.import_module("poque.client.player").take_seat
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
