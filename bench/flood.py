@@ -14,7 +14,6 @@ import psutil
 from bench import flooder
 from bench.latency import Room, Stopwatch
 from bench.report import report
-from poque.cli.find import OVER
 from poque.cli.operate.demo import bot_plan, schedule
 from poque.client import Client
 from poque.operations.launcher import Platform
@@ -22,6 +21,7 @@ from poque.plan import make_plan
 from poque.runtime.process import open_files
 from poque.v1 import account_pb2, director_pb2, lobby_pb2
 from poque.wire.plan import plan_to_proto
+from poque.wire.states import OVER
 
 _WARM_UP_S = 3
 

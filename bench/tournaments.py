@@ -11,7 +11,6 @@ import redis
 
 from bench.engines import pokerkit_rate
 from bench.report import report
-from poque.cli.find import OVER
 from poque.cli.operate.demo import bot_plan, replicas_for, schedule
 from poque.client import Client
 from poque.operations.launcher import Platform
@@ -19,6 +18,7 @@ from poque.runtime.process.credentials import read_credentials
 from poque.runtime.redis.keys import HANDS_KEY
 from poque.v1.lobby_pb2 import GetTournamentRequest
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED
+from poque.wire.states import OVER
 
 _MB = 1e6
 _TRIALS = 5

@@ -25,7 +25,7 @@ from poque.v1 import history_pb2 as api
 from poque.v1 import history_pb2_grpc
 from poque.v1.account_pb2 import Account
 from poque.v1.lobby_pb2 import GetTournamentRequest, GetTournamentResponse
-from poque.v1.tournament_pb2 import TOURNAMENT_STATE_CANCELLED, TOURNAMENT_STATE_FINISHED
+from poque.wire.states import OVER
 
 MOST_PAGE_BYTES = 2 << 20
 MOST_CALLS = 64
@@ -182,7 +182,7 @@ def grant(viewpoint: api.Viewpoint.ValueType, account: Account, lobby: GetTourna
         raise Refusal(Code.FAILED_PRECONDITION, "NOT_REGISTERED", message)
     if viewpoint == api.VIEWPOINT_ORGANISER:
         require_director(account, "Only a director may see every card. Ask for your own view.")
-        if lobby.tournament.state not in (TOURNAMENT_STATE_FINISHED, TOURNAMENT_STATE_CANCELLED):
+        if lobby.tournament.state not in OVER:
             message = "Hidden cards stay hidden until the tournament is over. Ask for a spectator's view."
             raise Refusal(Code.FAILED_PRECONDITION, "TOURNAMENT_NOT_OVER", message)
     return Reader(lobby.tournament.settings.name, viewpoint, entry)

@@ -10,11 +10,12 @@ import numpy as np
 from poque.arena.faults import Faults
 from poque.arena.players import Player
 from poque.arena.table import Packs, Watcher, play_hand
+from poque.plan.league import USUAL_LEAST_BET
 from poque.plan.stakes import stakes_for
 from poque.plan.win_rates import Rate, Sums, rate_of
 from poque.rules.games import Game
 
-LEAST_BET = 100
+LEAST_BET = USUAL_LEAST_BET
 STACK = 100 * LEAST_BET
 
 

@@ -15,11 +15,11 @@ from poque.v1.league_pb2 import GetCrosstableRequest, GetCrosstableResponse
 from poque.v1.season_pb2 import Series
 from poque.v1.seasons_pb2 import ListSeasonsRequest, Season
 from poque.wire.exports import Results, Tags
+from poque.wire.states import OVER
 
 Named = TypeVar("Named", api.Tournament, Series, Season)
 Likely = Callable[[list[api.Tournament]], list[api.Tournament]]
 
-OVER = (api.TOURNAMENT_STATE_FINISHED, api.TOURNAMENT_STATE_CANCELLED)
 _STATES = api.TournamentState.values()[1:]
 
 

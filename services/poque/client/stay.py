@@ -25,11 +25,11 @@ from poque.v1 import tournament_pb2 as api
 from poque.v1.agenda_pb2 import AccountEvent, Engagement
 from poque.v1.event_pb2 import Event
 from poque.v1.play_pb2 import FollowAccountRequest
+from poque.wire.states import OVER
 
 # An account has 64 streams. With so many open, a tournament is joined only once it has started.
 MOST_EARLY_SEATS = 32
 _LOOK_S, _PAUSE_S, _LEAVING_S = 0.25, 1.0, 5.0
-_OVER = (api.TOURNAMENT_STATE_FINISHED, api.TOURNAMENT_STATE_CANCELLED)
 
 
 def stay_on(
@@ -170,7 +170,7 @@ class Stay:
                 return refusal.reason == "STREAM_REPLACED"
             if not closed.is_set():
                 self._diary.ended(listener, outcome)
-            return bool(outcome.entry.place) or outcome.tournament.state in _OVER
+            return bool(outcome.entry.place) or outcome.tournament.state in OVER
         return True
 
 
@@ -179,7 +179,7 @@ def _is_to_play(engagement: Engagement) -> bool:
     entry = engagement.entry
     is_out = entry.state == api.ENTRY_STATE_WITHDRAWN or (entry.place and not entry.provisional)
     return bool(engagement.tournament_id) and not (
-        is_out or engagement.state in _OVER or engagement.challenge.made_by_you
+        is_out or engagement.state in OVER or engagement.challenge.made_by_you
     )
 
 

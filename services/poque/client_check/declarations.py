@@ -7,7 +7,7 @@ from poque.client_check.findings import Finding
 from poque.rules.games import GAMES, Game
 from poque.rules.versions import FIRST_GAMES
 from poque.v1.game_pb2 import Abilities
-from poque.words import counted
+from poque.words import counted, some_of
 
 _MOST_NAMED = 5
 
@@ -61,5 +61,4 @@ class Declarations:
 
 
 def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(name[:40] for name in names[:_MOST_NAMED]) + more
+    return some_of((name[:40] for name in names), _MOST_NAMED)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from poque.client import Turn
 from poque.client.action import choices
+from poque.client.runner import PASSING
 from poque.client_check.coverage import Coverage
 from poque.client_check.declarations import Declarations
 from poque.client_check.findings import Fault, Undeclared
@@ -16,8 +17,6 @@ from poque.v1.play_pb2 import Join, PlayResponse
 from poque.v1.table_pb2 import Action, ActionKind, FaultKind
 from poque.v1.tournament_pb2 import ENTRY_STATE_PLAYING, ENTRY_STATE_REGISTERED
 from poque.wire.data import enum_word
-
-_PASSING = (Code.UNAVAILABLE, Code.RESOURCE_EXHAUSTED, Code.INTERNAL)
 
 
 @dataclass
@@ -69,7 +68,7 @@ class Traffic:
         self.changed.set()
 
     def refused(self, call: str, refusal: Refusal) -> None:
-        if refusal.code not in _PASSING:
+        if refusal.code not in PASSING:
             self.last_refusal = f" Its {call} was refused with {refusal.reason}: {refusal.message}"
         self.was_replaced |= refusal.reason == "STREAM_REPLACED"
         if refusal.reason == "CLIENT_CANNOT_PLAY":

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 
 from poque.runtime.journal.journaled_machine import JournaledMachine
 from poque.runtime.process.clock import now_ms
-from poque.runtime.process.problems import Problems, some_of
+from poque.runtime.process.problems import Problems
 from poque.table.machine import Table
+from poque.words import some_of
 
 _LOOK_EVERY_S = 1
 # Counted in looks and not by the clock, which may be stepped.

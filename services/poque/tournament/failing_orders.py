@@ -2,7 +2,8 @@
 
 import asyncio
 
-from poque.runtime.process.problems import Problems, some_of
+from poque.runtime.process.problems import Problems
+from poque.words import some_of
 
 # Longer than the wait before an order is given again.
 _LOOK_EVERY_S = 1.5

@@ -9,7 +9,6 @@ import asyncio
 from poque.errors import Code, Refusal
 from poque.internal.v1.satellite_pb2 import SeatAnswer, SeatAnswers, SeatOffer
 from poque.internal.v1.tournament_pb2 import TournamentCommand
-from poque.runtime.process.problems import some_of
 from poque.runtime.process.service import Service
 from poque.runtime.process.telemetry import log
 from poque.runtime.redis.connection import STORAGE_ERRORS
@@ -18,6 +17,7 @@ from poque.tournament.api.routing import Tournaments
 from poque.tournament.api.targets import tournament_meant
 from poque.tournament.writer import TournamentWriter
 from poque.v1.account_pb2 import Account
+from poque.words import some_of
 
 _RETRY_S = 2
 

@@ -12,7 +12,6 @@ from rich.live import Live
 from rich.text import Text
 
 from poque.cli import find
-from poque.cli.find import OVER
 from poque.cli.options import InstallRedis
 from poque.cli.render.output import note, print_json, saving, say
 from poque.cli.render.tournaments import entry_table, overview
@@ -25,6 +24,7 @@ from poque.strategies import registry
 from poque.v1 import director_pb2, history_pb2, lobby_pb2
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED, Entry, Tournament
 from poque.wire.plan import plan_to_proto
+from poque.wire.states import OVER
 from poque.words import plain
 
 _LOOK_EVERY_S = 0.25

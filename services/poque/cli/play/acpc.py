@@ -18,7 +18,7 @@ from poque.cli import find
 from poque.cli.play import find_tournament
 from poque.cli.play.bot_faults import tell_unless_often, trouble_words
 from poque.cli.render.output import Json, note, print_json, say
-from poque.cli.render.stream import Narrator
+from poque.cli.render.stream import StreamNarrator
 from poque.cli.render.tournaments import start_words
 from poque.client import Seat, connect
 from poque.errors import BadInput
@@ -168,7 +168,7 @@ def _always_show(place: find_tournament.Place) -> None:
 
 class _Log:
     def __init__(self) -> None:
-        self._narrator = Narrator()
+        self._narrator = StreamNarrator()
         self.troubles: Counter[str] = Counter()
 
     def see(self, event: Event) -> None:

@@ -21,6 +21,7 @@ from poque.v1 import director_pb2
 from poque.v1.lobby_pb2 import GetTournamentRequest
 from poque.v1.settings_pb2 import Member
 from poque.wire.data import as_data
+from poque.wire.states import OVER
 
 app = typer.Typer()
 
@@ -170,7 +171,7 @@ def _follow(client: Client, tournament_id: str, after: int, *, json: bool) -> No
                 raise
         else:
             _print_each(lines, json=json)
-            is_over, after = state in find.OVER, lines[-1].number if lines else after
+            is_over, after = state in OVER, lines[-1].number if lines else after
 
 
 def _print_each(lines: Sequence[api.ChatLine], *, json: bool) -> None:

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from poque.cli import find
+from poque.cli.play.find_tournament import say_if_asking_as_director
 from poque.cli.render.hands import fault_lines
 from poque.cli.render.output import Json, note, print_json, say
 from poque.client import connect
@@ -39,7 +40,6 @@ def command(
     say(*fault_lines(faults[:limit]))
     if faults:
         latest = f"{faults[0].tournament_id} {faults[0].table}-{faults[0].hand}"
-        say(
-            "",
-            f"To see a whole hand: poque tournament hands {latest}",
-        )
+        say("", f"To see a whole hand: poque tournament hands {latest}")
+    else:
+        say_if_asking_as_director()

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from poque.cli import find
-from poque.cli.find import OVER, coming, in_play, last_played, not_over, open_late
+from poque.cli.find import coming, in_play, last_played, not_over, open_late
 from poque.cli.render.output import note
 from poque.cli.request import request
 from poque.client import Client, connect
@@ -21,6 +21,7 @@ from poque.v1 import tournament_pb2 as api
 from poque.v1.account_pb2 import Account
 from poque.v1.event_pb2 import Event
 from poque.v1.settings_pb2 import TournamentSettings
+from poque.wire.states import OVER
 
 _PANEL = "Practice"
 Wanted = Annotated[
@@ -113,6 +114,12 @@ def own_client(bot_name: str | None) -> Client:
             token = _token_for(director, Account(name=bot_name, tag="poque bot", bot=True))
         client = director.with_token(token)
     return client
+
+
+def say_if_asking_as_director() -> None:
+    """For a list of one's own that came back empty: a bot's are under its own account."""
+    if not os.environ.get("POQUE_TOKEN"):
+        note("With no POQUE_TOKEN you ask as the director. For a bot's own, set it to the bot's token.")
 
 
 @contextmanager

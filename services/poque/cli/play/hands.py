@@ -7,6 +7,7 @@ import typer
 
 from poque.cli import find
 from poque.cli.exporting import write_hands
+from poque.cli.play.find_tournament import say_if_asking_as_director
 from poque.cli.render.output import Json, note, print_json, saving, say
 from poque.cli.request import PAGE_SIZE
 from poque.client import Client, connect
@@ -46,6 +47,7 @@ def command(
         print_json(saved)
     elif not saved:
         say("You have finished no hand.")
+        say_if_asking_as_director()
 
 
 def _played(client: Client) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from poque.cli.find import OVER, is_league
+from poque.cli.find import is_league
 from poque.cli.naming import Names, by_entry
 from poque.cli.render.amounts import clock_face, stakes_words, time_words
 from poque.cli.render.formats import league_words, seats_words
@@ -15,6 +15,7 @@ from poque.cli.render.prizes import price_words, promise_words
 from poque.v1 import tournament_pb2 as api
 from poque.v1.league_pb2 import GetCrosstableResponse
 from poque.wire.data import enum_word
+from poque.wire.states import OVER
 from poque.words import counted
 
 Which = Annotated[str, typer.Argument(metavar="TOURNAMENT", help="Its id, the start of its id, or its name.")]

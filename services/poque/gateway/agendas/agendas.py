@@ -23,6 +23,7 @@ from poque.runtime.rpc.peers import PATIENCE_S
 from poque.v1 import tournament_pb2 as api
 from poque.v1.agenda_pb2 import AccountEvent, Engagement
 from poque.v1.play_pb2 import FollowAccountRequest
+from poque.wire.states import OVER
 
 _FIND = "/poque.internal.v1.EngagementService/FindEngagements"
 _ACCOUNTS_A_CALL = 2000
@@ -180,10 +181,7 @@ class Agendas:
     def _take(self, engagement: Engagement) -> None:
         if (agenda := self._agendas.get(engagement.entry.account_id)) is None:
             return
-        is_past = (
-            engagement.state in (api.TOURNAMENT_STATE_FINISHED, api.TOURNAMENT_STATE_CANCELLED)
-            or engagement.entry.state == api.ENTRY_STATE_WITHDRAWN
-        )
+        is_past = engagement.state in OVER or engagement.entry.state == api.ENTRY_STATE_WITHDRAWN
         known = agenda.engagements.pop(engagement.tournament_id, None)
         if not is_past:
             agenda.engagements[engagement.tournament_id] = engagement

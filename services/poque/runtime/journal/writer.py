@@ -18,7 +18,6 @@ from poque.runtime.journal.journaled_machine import JournaledMachine, M
 from poque.runtime.journal.machine import Step
 from poque.runtime.journal.store import Fenced, Store
 from poque.runtime.process.clock import now_ms, steady_ms
-from poque.runtime.process.problems import some_of
 from poque.runtime.process.service import Service
 from poque.runtime.process.telemetry import log
 from poque.runtime.redis.connection import STORAGE_ERRORS
@@ -26,6 +25,7 @@ from poque.runtime.redis.feed import closing_writes
 from poque.runtime.redis.writes import Write
 from poque.wire.errors import error_to_proto
 from poque.wire.event_batch import EventBatch
+from poque.words import some_of
 
 E = TypeVar("E")
 

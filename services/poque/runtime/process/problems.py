@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-from collections.abc import Sequence
 
 import msgspec
 from prometheus_client import Gauge
@@ -26,10 +25,6 @@ _TELL = f"{UNLOGGED}\nredis.call('DEL', KEYS[1])\nredis.call('SET', KEYS[1], ARG
 def problems_key(replica: str) -> str:
     """A JSON object of messages by reason."""
     return f"presence:problems:{replica}"
-
-
-def some_of(names: Sequence[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
 
 
 class Problems:

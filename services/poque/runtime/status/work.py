@@ -4,10 +4,10 @@ from typing import Any
 
 from poque.runtime.cluster.leases import SHARDS
 from poque.runtime.cluster.presence import LAPSE_MS, RUNNER, Directory
-from poque.runtime.process.problems import some_of
 from poque.runtime.redis.backups import read_backups
 from poque.runtime.redis.keys import HANDS_KEY, UNRUN_CREWS_KEY
 from poque.runtime.status.report import Status
+from poque.words import some_of
 
 # The archive empties the list twice a second, so this many means that it is stuck or slow.
 BACKLOG_HANDS = 10_000

@@ -12,7 +12,7 @@ from poque.runtime.process.settings import Settings
 from poque.runtime.process.telemetry import log
 from poque.runtime.redis.connection import STORAGE_ERRORS
 from poque.runtime.rpc.guard import caller
-from poque.runtime.rpc.ids import reused_request_id
+from poque.runtime.rpc.ids import reused_request_id, with_request_id
 from poque.runtime.rpc.pages import page_of
 from poque.runtime.rpc.rights import require_active
 from poque.tournament.api.routing import Tournaments, derived_id
@@ -72,7 +72,7 @@ class Challenges(ChallengeServiceServicer):
     async def CreateChallenge(
         self, request: api.CreateChallengeRequest, context: Any
     ) -> api.CreateChallengeResponse:
-        id = derived_id(caller(), f"challenge/{request.request_id}")
+        id = derived_id(caller(), f"challenge/{with_request_id(request).request_id}")
         # A repeat is answered even if the opponent has gone since, or there is no more room.
         if not await self._slots.was_created(id):
             await self._create(await self._slots.take(await self._slot_for(id, request)))

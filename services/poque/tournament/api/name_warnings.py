@@ -5,12 +5,12 @@ from typing import Any
 from redis.asyncio import Redis
 
 from poque.inputs.names import folded
-from poque.runtime.process.problems import some_of
 from poque.runtime.redis.connection import STORAGE_ERRORS
 from poque.tournament import keys
 from poque.tournament.series.keys import SERIES
 from poque.v1.season_pb2 import Series
 from poque.v1.tournament_pb2 import Tournament
+from poque.words import some_of
 
 
 class NameWarnings:

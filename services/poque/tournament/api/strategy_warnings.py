@@ -17,11 +17,11 @@ from poque.runtime.rpc.guard import caller
 from poque.tournament import keys
 from poque.v1.account_pb2 import ROLE_DIRECTOR
 from poque.v1.director_pb2 import AddHouseBotsRequest
-from poque.v1.tournament_pb2 import TOURNAMENT_STATE_CANCELLED, TOURNAMENT_STATE_FINISHED, Tournament
+from poque.v1.tournament_pb2 import Tournament
+from poque.wire.states import OVER
 
 Handler = Callable[[Any, Any], Awaitable[Any]]
 
-_OVER = (TOURNAMENT_STATE_FINISHED, TOURNAMENT_STATE_CANCELLED)
 _LOOK_EVERY_S = 3
 _MOST_NAMED = 3
 
@@ -68,7 +68,7 @@ class StrategyWarnings:
         added = await self._redis.smembers(keys.ADDED_STRATEGIES)
         needs = {}
         async for id, summary in self._redis.hscan_iter(keys.SUMMARIES, count=100):
-            if (tournament := Tournament.FromString(summary)).state not in _OVER:
+            if (tournament := Tournament.FromString(summary)).state not in OVER:
                 needs[id.decode()] = _named_by(tournament.settings.house_bots)
         for member in added:
             id, name = member.decode().split()
@@ -82,7 +82,7 @@ class StrategyWarnings:
         if not hasattr(response, "tournament"):
             return _named_by(response.series.settings.house_bots)
         id, bots = response.tournament.id, response.tournament.settings.house_bots
-        if response.tournament.state in _OVER:
+        if response.tournament.state in OVER:
             return set()
         if isinstance(request, AddHouseBotsRequest):
             name = strategy_name(request.strategy or bots.strategy)

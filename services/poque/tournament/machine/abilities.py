@@ -6,6 +6,7 @@ from poque.plan import Plan
 from poque.rules.versions import FIRST_GAMES
 from poque.tournament.machine.refusals import not_now
 from poque.tournament.machine.state import Abilities, Entry, Tournament
+from poque.words import some_of
 
 _MOST_NAMED = 20
 _LEAGUES = "a league"
@@ -57,6 +58,4 @@ def require_of_field(t: Tournament, plan: Plan) -> None:
 
 
 def _listed(names: Iterable[str]) -> str:
-    every = list(names)
-    more = len(every) - _MOST_NAMED
-    return ", ".join(every[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+    return some_of(names, _MOST_NAMED)

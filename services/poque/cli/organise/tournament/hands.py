@@ -19,6 +19,7 @@ from poque.history.replay import replay
 from poque.v1 import history_pb2 as api
 from poque.v1.tournament_pb2 import Tournament
 from poque.wire.data import as_data
+from poque.wire.states import OVER
 
 TableNumber = Annotated[int, typer.Option("--table", min=0, max=10**9, help="Only the hands of this table.")]
 DealtIn = Annotated[str | None, typer.Option("--player", help=f"Only this player's hands. {MEMBER_HELP}")]
@@ -85,7 +86,7 @@ def _first(client: Client, asked: api.ListHandsRequest, most: int) -> list[api.H
 def _tell(client: Client, tournament: Tournament, header: str, *, json: bool) -> None:
     if not (found := _HEADER.fullmatch(header.strip())):
         raise BadInput(f"{header!r:.40} is not a hand. Give its table and its number, such as 2-17.")
-    sees_all = tournament.state in find.OVER and find.is_director(client)
+    sees_all = tournament.state in OVER and find.is_director(client)
     asked = api.GetHandRequest(
         tournament_id=tournament.id,
         table=int(found[1]),

@@ -10,7 +10,7 @@ import typer
 
 from poque.cli import find
 from poque.cli.exporting import write_hands
-from poque.cli.find import OVER, coming, last_played
+from poque.cli.find import coming, last_played
 from poque.cli.naming import Names
 from poque.cli.organise.tournament import crosstable, hands, watch
 from poque.cli.organise.tournament.hands import DealtIn, TableNumber, hand_filter
@@ -34,6 +34,7 @@ from poque.v1 import tournament_pb2 as api
 from poque.v1.history_pb2 import VIEWPOINT_ORGANISER, VIEWPOINT_PLAYER, VIEWPOINT_SPECTATOR, HandFilter
 from poque.wire import exports
 from poque.wire.data import as_data, enum_word
+from poque.wire.states import OVER
 from poque.words import counted, plain_word
 
 app = typer.Typer()

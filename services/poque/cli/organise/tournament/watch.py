@@ -12,7 +12,7 @@ from rich.live import Live
 from rich.text import Text
 
 from poque.cli import chat, find
-from poque.cli.find import OVER, is_league
+from poque.cli.find import is_league
 from poque.cli.render.chat import chat_words
 from poque.cli.render.output import Json, note, print_json, say
 from poque.cli.render.tournaments import Which, headline, level_words, overview, progress_words, time_left
@@ -24,6 +24,7 @@ from poque.v1 import tournament_pb2 as api
 from poque.v1.chat_pb2 import ChatLine
 from poque.v1.league_pb2 import GetCrosstableResponse
 from poque.wire.data import as_data
+from poque.wire.states import OVER
 from poque.words import plain
 
 _READING_S = 1.0
