@@ -2,7 +2,6 @@
 
 import itertools
 import random
-import reprlib
 from bdb import BdbQuit
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -17,7 +16,7 @@ from poque.client import Action, Strategy, Turn
 from poque.client.action import choices, is_legal
 from poque.client.files import fault_in, load_strategy, place_in
 from poque.client.hooks import HandResult, Hooks, hooks_of
-from poque.client.trouble import FAULTS, place_of, traceback_of
+from poque.client.trouble import FAULTS, answer_words, place_of, traceback_of
 from poque.errors import BadInput
 from poque.strategies import registry
 from poque.v1 import table_pb2
@@ -91,10 +90,8 @@ class Player:
 
     def _note_illegal(self, action: object, options: table_pb2.Options, cards: list[str], hand: int) -> None:
         faults = self.faults
-        if isinstance(action, Action):
-            kind, answer = f"illegal {action.kind}", repr(action)[:80]
-        else:
-            kind, answer = f"illegal {type(action).__name__}", reprlib.repr(action)
+        kind = f"illegal {action.kind if isinstance(action, Action) else type(action).__name__}"
+        answer = answer_words(action)[:80]
         words = f"holding {' '.join(cards)} it returned {answer}, when it could {choices(options)}"
         faults.first = faults.first or f"{self.name}: {words}"
         if faults.is_new(kind):

@@ -105,6 +105,14 @@ def account(client: Client, wanted: str | None = None) -> Account:
     return every[at]
 
 
+def own_entry(client: Client, tournament_id: str) -> lobby.GetTournamentResponse:
+    """With its tournament."""
+    found = client.lobby.GetTournament(lobby.GetTournamentRequest(tournament_id=tournament_id))
+    if not found.entry.number:
+        raise BadInput(f"You have no entry in {found.tournament.settings.name} ({tournament_id}).")
+    return found
+
+
 def entry_number(client: Client, tournament_id: str, wanted: str, among: Sequence[api.Entry] = ()) -> int:
     """In the same ways, or by its number."""
     every = among or entries(client, tournament_id)

@@ -65,6 +65,7 @@ _NEEDS_UNIX = (
     "This needs the platform itself, which runs only on Linux and macOS, or under WSL. On Windows you can "
     "use `poque arena`, and play on a server that POQUE_ADDRESS names."
 )
+_NEEDS_TOKEN = "Set POQUE_TOKEN to your token. A director gives you one, or `poque account sign-up` does."
 
 
 def build(chosen: str | None) -> typer.Typer:
@@ -115,6 +116,8 @@ def main() -> None:
     except BadInput as error:
         _fail(error, status=2)
     except Refusal as refusal:
+        if refusal.reason == "TOKEN_MISSING":
+            _fail(BadInput(_NEEDS_TOKEN), status=1)
         _fail(refusal, status=2 if refusal.code.name == "INVALID_ARGUMENT" else 1)
     except ModuleNotFoundError as error:
         if error.name not in _UNIX_MODULES:

@@ -1,5 +1,6 @@
 """What goes wrong for a bot without ending its tournament."""
 
+import inspect
 import reprlib
 import traceback
 from collections.abc import Callable
@@ -44,9 +45,17 @@ def decide(strategy: Strategy, turn: Turn, report: Report) -> Answer:
         return Answer(turn.default(), FAULT_KIND_ERROR)
     if turn.allows(action):
         return Answer(action)
-    answer = repr(action) if isinstance(action, Action) else f"{reprlib.repr(action)}, which is no Action"
-    report(Trouble("illegal", f"The strategy answered {answer}, when it could {choices(turn.options)}."))
+    message = f"The strategy answered {answer_words(action)}, when it could {choices(turn.options)}."
+    report(Trouble("illegal", message))
     return Answer(turn.default(), FAULT_KIND_ILLEGAL)
+
+
+def answer_words(answer: object) -> str:
+    if isinstance(answer, Action):
+        return repr(answer)
+    if inspect.isroutine(answer):
+        return f"the function `{answer.__name__}` and not its result (add `()`)"
+    return f"{reprlib.repr(answer)}, which is no Action"
 
 
 def raised(culprit: str, error: BaseException) -> Trouble:

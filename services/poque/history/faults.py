@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 TIMEOUT = "timeout"
-_WORDS = {TIMEOUT: "timed out", "illegal": "answered illegally", "error": "failed to answer"}
+_WORDS = {TIMEOUT: "timed out", "illegal": "answered illegally", "error": "met an error"}
 
 
 class Fault(NamedTuple):

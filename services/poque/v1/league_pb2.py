@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15poque/v1/league.proto\x12\x08poque.v1\x1a\x1egoogle/protobuf/duration.proto\"_\n\x05Score\x12\r\n\x05hands\x18\x01 \x01(\x03\x12\x10\n\x08win_rate\x18\x02 \x01(\x01\x12\x0c\n\x04\x63i95\x18\x03 \x01(\x01\x12\x10\n\x08\x61\x64justed\x18\x04 \x01(\x01\x12\x15\n\radjusted_ci95\x18\x05 \x01(\x01\"\xb4\x01\n\x0eLeagueStanding\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\x12\r\n\x05place\x18\x04 \x01(\x05\x12\x1e\n\x05score\x18\x05 \x01(\x0b\x32\x0f.poque.v1.Score\x12\x15\n\rclear_of_next\x18\x06 \x01(\x08\x12\x10\n\x08timeouts\x18\x07 \x01(\x05\x12\x0f\n\x07refused\x18\x08 \x01(\x05\x12\x0f\n\x07removed\x18\t \x01(\x08\"\x7f\n\nLeagueSide\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\r\n\x05\x63hips\x18\x02 \x01(\x03\x12\x30\n\rthinking_left\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x10\n\x08timeouts\x18\x04 \x01(\x05\x12\x0f\n\x07refused\x18\x05 \x01(\x05\"\xa4\x01\n\x0bLeagueMatch\x12\r\n\x05table\x18\x01 \x01(\x05\x12#\n\x05\x66irst\x18\x02 \x01(\x0b\x32\x14.poque.v1.LeagueSide\x12$\n\x06second\x18\x03 \x01(\x0b\x32\x14.poque.v1.LeagueSide\x12\r\n\x05hands\x18\x04 \x01(\x03\x12\x0c\n\x04over\x18\x05 \x01(\x08\x12\x1e\n\x05score\x18\x06 \x01(\x0b\x32\x0f.poque.v1.Score\"E\n\x14GetCrosstableRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x16\n\x0estandings_only\x18\x02 \x01(\x08\"\x96\x01\n\x15GetCrosstableResponse\x12+\n\tstandings\x18\x01 \x03(\x0b\x32\x18.poque.v1.LeagueStanding\x12&\n\x07matches\x18\x02 \x03(\x0b\x32\x15.poque.v1.LeagueMatch\x12\x15\n\rhands_a_match\x18\x03 \x01(\x03\x12\x11\n\tleast_bet\x18\x04 \x01(\x03\"7\n\x0fGetMatchRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\x05\"Z\n\x10GetMatchResponse\x12$\n\x05match\x18\x01 \x01(\x0b\x32\x15.poque.v1.LeagueMatch\x12 \n\x07running\x18\x02 \x03(\x0b\x32\x0f.poque.v1.Score2\xa4\x01\n\rLeagueService\x12P\n\rGetCrosstable\x12\x1e.poque.v1.GetCrosstableRequest\x1a\x1f.poque.v1.GetCrosstableResponse\x12\x41\n\x08GetMatch\x12\x19.poque.v1.GetMatchRequest\x1a\x1a.poque.v1.GetMatchResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15poque/v1/league.proto\x12\x08poque.v1\x1a\x1egoogle/protobuf/duration.proto\"_\n\x05Score\x12\r\n\x05hands\x18\x01 \x01(\x03\x12\x10\n\x08win_rate\x18\x02 \x01(\x01\x12\x0c\n\x04\x63i95\x18\x03 \x01(\x01\x12\x10\n\x08\x61\x64justed\x18\x04 \x01(\x01\x12\x15\n\radjusted_ci95\x18\x05 \x01(\x01\"\xc8\x01\n\x0eLeagueStanding\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\x12\r\n\x05place\x18\x04 \x01(\x05\x12\x1e\n\x05score\x18\x05 \x01(\x0b\x32\x0f.poque.v1.Score\x12\x15\n\rclear_of_next\x18\x06 \x01(\x08\x12\x10\n\x08timeouts\x18\x07 \x01(\x05\x12\x0f\n\x07refused\x18\x08 \x01(\x05\x12\x0f\n\x07removed\x18\t \x01(\x08\x12\x12\n\naccount_id\x18\n \x01(\t\"\x7f\n\nLeagueSide\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\r\n\x05\x63hips\x18\x02 \x01(\x03\x12\x30\n\rthinking_left\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x10\n\x08timeouts\x18\x04 \x01(\x05\x12\x0f\n\x07refused\x18\x05 \x01(\x05\"\xa4\x01\n\x0bLeagueMatch\x12\r\n\x05table\x18\x01 \x01(\x05\x12#\n\x05\x66irst\x18\x02 \x01(\x0b\x32\x14.poque.v1.LeagueSide\x12$\n\x06second\x18\x03 \x01(\x0b\x32\x14.poque.v1.LeagueSide\x12\r\n\x05hands\x18\x04 \x01(\x03\x12\x0c\n\x04over\x18\x05 \x01(\x08\x12\x1e\n\x05score\x18\x06 \x01(\x0b\x32\x0f.poque.v1.Score\"E\n\x14GetCrosstableRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x16\n\x0estandings_only\x18\x02 \x01(\x08\"\x96\x01\n\x15GetCrosstableResponse\x12+\n\tstandings\x18\x01 \x03(\x0b\x32\x18.poque.v1.LeagueStanding\x12&\n\x07matches\x18\x02 \x03(\x0b\x32\x15.poque.v1.LeagueMatch\x12\x15\n\rhands_a_match\x18\x03 \x01(\x03\x12\x11\n\tleast_bet\x18\x04 \x01(\x03\"7\n\x0fGetMatchRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\x05\"Z\n\x10GetMatchResponse\x12$\n\x05match\x18\x01 \x01(\x0b\x32\x15.poque.v1.LeagueMatch\x12 \n\x07running\x18\x02 \x03(\x0b\x32\x0f.poque.v1.Score2\xa4\x01\n\rLeagueService\x12P\n\rGetCrosstable\x12\x1e.poque.v1.GetCrosstableRequest\x1a\x1f.poque.v1.GetCrosstableResponse\x12\x41\n\x08GetMatch\x12\x19.poque.v1.GetMatchRequest\x1a\x1a.poque.v1.GetMatchResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,19 +35,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SCORE']._serialized_start=67
   _globals['_SCORE']._serialized_end=162
   _globals['_LEAGUESTANDING']._serialized_start=165
-  _globals['_LEAGUESTANDING']._serialized_end=345
-  _globals['_LEAGUESIDE']._serialized_start=347
-  _globals['_LEAGUESIDE']._serialized_end=474
-  _globals['_LEAGUEMATCH']._serialized_start=477
-  _globals['_LEAGUEMATCH']._serialized_end=641
-  _globals['_GETCROSSTABLEREQUEST']._serialized_start=643
-  _globals['_GETCROSSTABLEREQUEST']._serialized_end=712
-  _globals['_GETCROSSTABLERESPONSE']._serialized_start=715
-  _globals['_GETCROSSTABLERESPONSE']._serialized_end=865
-  _globals['_GETMATCHREQUEST']._serialized_start=867
-  _globals['_GETMATCHREQUEST']._serialized_end=922
-  _globals['_GETMATCHRESPONSE']._serialized_start=924
-  _globals['_GETMATCHRESPONSE']._serialized_end=1014
-  _globals['_LEAGUESERVICE']._serialized_start=1017
-  _globals['_LEAGUESERVICE']._serialized_end=1181
+  _globals['_LEAGUESTANDING']._serialized_end=365
+  _globals['_LEAGUESIDE']._serialized_start=367
+  _globals['_LEAGUESIDE']._serialized_end=494
+  _globals['_LEAGUEMATCH']._serialized_start=497
+  _globals['_LEAGUEMATCH']._serialized_end=661
+  _globals['_GETCROSSTABLEREQUEST']._serialized_start=663
+  _globals['_GETCROSSTABLEREQUEST']._serialized_end=732
+  _globals['_GETCROSSTABLERESPONSE']._serialized_start=735
+  _globals['_GETCROSSTABLERESPONSE']._serialized_end=885
+  _globals['_GETMATCHREQUEST']._serialized_start=887
+  _globals['_GETMATCHREQUEST']._serialized_end=942
+  _globals['_GETMATCHRESPONSE']._serialized_start=944
+  _globals['_GETMATCHRESPONSE']._serialized_end=1034
+  _globals['_LEAGUESERVICE']._serialized_start=1037
+  _globals['_LEAGUESERVICE']._serialized_end=1201
 # @@protoc_insertion_point(module_scope)

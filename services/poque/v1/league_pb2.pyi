@@ -72,6 +72,7 @@ class LeagueStanding(_message.Message):
     TIMEOUTS_FIELD_NUMBER: _builtins.int
     REFUSED_FIELD_NUMBER: _builtins.int
     REMOVED_FIELD_NUMBER: _builtins.int
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
     entry: _builtins.int
     """The entry."""
     name: _builtins.str
@@ -88,6 +89,8 @@ class LeagueStanding(_message.Message):
     """In how many of their turns an answer was refused, or stood in for a fault."""
     removed: _builtins.bool
     """Whether the player was withdrawn or disqualified. Their matches stop, and count for no one."""
+    account_id: _builtins.str
+    """As their entry has it. A no-show is here, though ListEntries leaves them out."""
     @_builtins.property
     def score(self) -> Global___Score:
         """Over all of the player's matches that count. Unset until one has a score, and for a player who is removed."""
@@ -104,10 +107,11 @@ class LeagueStanding(_message.Message):
         timeouts: _builtins.int = ...,
         refused: _builtins.int = ...,
         removed: _builtins.bool = ...,
+        account_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["score", b"score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "clear_of_next", b"clear_of_next", "entry", b"entry", "name", b"name", "place", b"place", "refused", b"refused", "removed", b"removed", "score", b"score", "timeouts", b"timeouts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "bot", b"bot", "clear_of_next", b"clear_of_next", "entry", b"entry", "name", b"name", "place", b"place", "refused", b"refused", "removed", b"removed", "score", b"score", "timeouts", b"timeouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

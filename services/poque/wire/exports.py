@@ -127,10 +127,10 @@ def _score(standing: LeagueStanding) -> dict[str, Any]:
 def crosstable_data(results: Results) -> dict[str, Any]:
     """Each grid has the row's gain from the column, or null if there is no score."""
     tournament, crosstable = results.tournament, results.crosstable or GetCrosstableResponse()
-    grid, ids = score_grid(crosstable), {entry.number: entry.account_id for entry in results.entries}
+    grid = score_grid(crosstable)
     standings = []
     for each in crosstable.standings:
-        data, id = as_data(each) | _score(each) | {"place": each.place or None}, ids.get(each.entry, "")
+        data, id = as_data(each) | _score(each) | {"place": each.place or None}, each.account_id
         account = {} if results.tags is None else {"account_id": id, **tag_of(id, results.tags)}
         standings.append({key: data[key] for key in _STANDING_COLUMNS} | account)
     return {

@@ -46,6 +46,17 @@ def test_only_a_directors_crosstable_has_ids_and_tags_and_its_csv_agrees_with_it
         assert ("tag" in exports.results_data(results_of(league, tags))["standings"][0]) == bool(tags)
 
 
+def test_a_no_show_keeps_their_id_and_tag_in_the_crosstable():
+    league = League.started(entries={"no_shows": "remove"})
+    league.join(1)
+    league.join(2)
+    league.send(remove_no_show={"entry": 3})
+    league.play_out(won=[1, 0, 0])
+    results = results_of(league, {"a3": "s3"})._replace(entries=[])
+    last = exports.crosstable_data(results)["standings"][-1]
+    assert (last["account_id"], last["tag"], last["removed"]) == ("a3", "s3", True)
+
+
 def test_the_lines_say_what_is_clear_of_chance():
     scores = in_play().crosstable()
     _, first, second, third, *_ = (line.split() for line in leagues.grid_lines(scores, 80))

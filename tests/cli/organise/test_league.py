@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from poque.client import connect
 from poque.inputs.histories import read_hands
 from poque.v1 import books_pb2, history_pb2
 from poque.v1.account_pb2 import EraseAccountRequest
@@ -94,7 +95,7 @@ def test_an_author_sees_the_same_faults_everywhere_and_saves_their_hands(poque, 
     faults = poque.json("faults --limit 1000", token)
     assert len(faults) == count and faults[:2] == poque.json(f"faults {id} --limit 2", token)
     assert all(each["kind"] == "error" and "A" in "".join(each["turn"]["cards"]) for each in faults)
-    assert "failed to answer" in poque.text("faults", token)
+    assert "met an error" in poque.text("faults", token)
     assert "1 refused" in poque.text(f"tournament hands {id} --limit 100", token)
 
     (saved,) = poque.json("hands mine", token)
@@ -104,7 +105,7 @@ def test_an_author_sees_the_same_faults_everywhere_and_saves_their_hands(poque, 
 
 
 def test_a_league_is_previewed_entered_and_shown_before_its_start(poque, platform):
-    rest = 'game = "holdem"\nformat = "league"\n[league]\nhands = 400'
+    rest = 'game = "holdem"\nformat = "league"\n[league]\nhands = 400\n[entries]\nno_shows = "remove"'
     id = poque.create("Coming league", rest)["id"]
     assert "it has 18,000 hands, at 45 tables" in poque.text("tournament check event.toml --entrants 10")
     account, token = platform.player("Early", bot=True)
@@ -112,12 +113,19 @@ def test_a_league_is_previewed_entered_and_shown_before_its_start(poque, platfor
     assert "400 hands, with stacks of 100 least bets" in poque.text(f"tournament show {id}")
     table = poque.json(f"tournament crosstable {id}")
     assert (table["players"], table["adjusted"]) == ([account.name], [[None]])
+    assert "by the end of the league" in poque.text(f"tournament roll-call {id}")
+    assert f"from Coming league ({id})" in poque.text("tournament export 'Coming league' early.csv")
     assert "drawn when it starts" in poque.refusal(f"tournament crosstable {id} 1")
     poque.text(f"tournament cancel {id}")
 
     id = poque.create("No league", 'game = "holdem"')["id"]
     assert "is not a league" in poque.refusal(f"tournament crosstable {id}")
     poque.text(f"tournament cancel {id}")
+
+
+def test_one_who_has_not_set_a_token_is_told_where_it_goes(poque, monkeypatch):
+    monkeypatch.setattr("poque.cli.play.faults.connect", lambda: connect(token=""))
+    assert "Set POQUE_TOKEN" in poque.refusal("faults")
 
 
 @pytest.mark.parametrize(
@@ -132,6 +140,7 @@ def test_a_league_is_previewed_entered_and_shown_before_its_start(poque, platfor
         ("tournament hands {id} 1-101", "Table 1 has not finished a hand 101."),
         ("hands mine.phhs", "Name a folder."),
         ("hands mine {id}", "You have no entry in League"),
+        ("faults {id}", "You have no entry in League"),
     ],
 )
 def test_a_mistake_is_named(poque, league, command, complaint):

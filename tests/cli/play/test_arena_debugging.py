@@ -67,7 +67,7 @@ def test_hands_are_shown_and_their_export_replays_to_the_same_score(faulty, tmp_
     command(faulty, "random", game, hands=12, league=league, seed=1, show=True, histories=file, as_json=True)
     out, shown = capsys.readouterr()
     assert "Hand 12: bot.py deals" in shown and "random is dealt" in shown and "??" not in shown
-    assert "bot.py failed to answer at action" in shown
+    assert "bot.py met an error at action" in shown
 
     replay(file, as_json=True)
     ends = map(json.loads, capsys.readouterr().out.splitlines())

@@ -12,7 +12,7 @@ from poque.cli.organise import sign_up_codes
 from poque.cli.organise.invitations import Cards, Invitation, Inviting, Links, Qr
 from poque.cli.organise.member_record import record
 from poque.cli.render.amounts import time_words
-from poque.cli.render.output import Csv, Json, agreed, at_a_terminal, print_csv, print_json, say, table
+from poque.cli.render.output import Csv, Json, agreed, at_a_terminal, note, print_csv, print_json, say, table
 from poque.cli.request import PAGE_SIZE, request
 from poque.client import Client, connect
 from poque.errors import BadInput, Code, Refusal
@@ -89,6 +89,8 @@ def sign_up(
     asked = request(account_pb2.SignUpRequest, name=name, bot=bot, code=code, tag=tag)
     made = connect(token="").accounts.SignUp(asked)
     _report_token(made.account, made.token, json=json)
+    if not json:
+        note("Set POQUE_TOKEN to it before you run other commands.")
 
 
 @app.command("list")

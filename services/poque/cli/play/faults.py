@@ -24,6 +24,8 @@ def command(
     """List your turns that timed out or were refused, the latest first, with what you held and could do."""
     client = connect()
     id = "" if which is None else find.tournament(client, which, find.last_played, find.coming).id
+    if id:
+        find.own_entry(client, id)
     faults: list[MyFault] = []
     for page in client.pages(
         client.history.ListMyFaults, ListMyFaultsRequest(tournament_id=id, page_size=limit + 1)

@@ -13,7 +13,6 @@ from poque.cli.request import PAGE_SIZE
 from poque.client import Client, connect
 from poque.errors import BadInput
 from poque.v1 import history_pb2 as api
-from poque.v1.lobby_pb2 import GetTournamentRequest
 from poque.words import counted
 
 
@@ -32,10 +31,8 @@ def command(
     named = [find.tournament(client, each, find.last_played, find.coming).id for each in tournaments or ()]
     saved = []
     for id in named or _played(client):
-        lobby = client.lobby.GetTournament(GetTournamentRequest(tournament_id=id))
+        lobby = find.own_entry(client, id)
         name, file = lobby.tournament.settings.name, folder / f"{id}.phhs"
-        if not lobby.entry.number:
-            raise BadInput(f"You have no entry in {name} ({id}).")
         _make(folder)
         only = api.HandFilter(entry=lobby.entry.number)
         with saving(file) as out:

@@ -109,15 +109,12 @@ class Books(BooksServiceServicer):
         entries = await _items(list_entries, lobby.ListEntriesRequest(tournament_id=tournament_id), "entries")
         # One that slips to another page as hands are played is listed once.
         entries = [*{entry.number: entry for entry in entries}.values()]
-        results = exports.Results(
-            tournament, entries, await self._members.tags(each.account_id for each in entries)
-        )
-        if not (is_crosstable or tournament.settings.HasField("league")):
-            return results
-        league = GetCrosstableRequest(tournament_id=tournament_id, standings_only=not is_crosstable)
-        return results._replace(
-            crosstable=await self._tournaments.ask(league, GetCrosstableResponse, director())
-        )
+        ids, crosstable = {each.account_id for each in entries}, None
+        if is_crosstable or tournament.settings.HasField("league"):
+            league = GetCrosstableRequest(tournament_id=tournament_id, standings_only=not is_crosstable)
+            crosstable = await self._tournaments.ask(league, GetCrosstableResponse, director())
+            ids |= {each.account_id for each in crosstable.standings}
+        return exports.Results(tournament, entries, await self._members.tags(ids), crosstable)
 
     async def _grid(self, request: api.ExportFileRequest) -> Sheet:
         pages: list[Any] = []

@@ -61,6 +61,7 @@ def _standings(t: Tournament) -> list[api.LeagueStanding]:
             timeouts=entry.turns_timed_out,
             refused=entry.turns_refused,
             removed=entry.removed,
+            account_id=entry.account_id,
         )
         if score := scores.get(entry.number):
             _fill_score(score.figures, standing.score)

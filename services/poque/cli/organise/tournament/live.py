@@ -36,7 +36,8 @@ def roll_call(which: Which, json: Json = False) -> None:
     field = [line for line in roll.lines if not line.entry.no_show]
     say(headline(tournament), f"Connected: {sum(line.connected for line in field):,} of {len(field):,}")
     if roll.no_shows_level:
-        say(f"Whoever has not connected by the end of level {roll.no_shows_level} is taken out.")
+        period = "the league" if find.is_league(tournament) else f"level {roll.no_shows_level}"
+        say(f"Whoever has not connected by the end of {period} is taken out.")
     names = Names(line.entry for line in roll.lines)
     if rows := [(line.entry.number, names.of(line.entry), _presence(line)) for line in roll.lines]:
         say("", *table(("Entry", "Player", "Now"), rows))

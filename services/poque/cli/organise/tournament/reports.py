@@ -219,7 +219,7 @@ def export(
     if json:
         print_json({"file": str(file), f"{kind}s": count})
     else:
-        say(f"{counted(count, kind)} saved in {file}")
+        say(f"{counted(count, kind)} saved in {file}, from {tournament.settings.name} ({tournament.id})")
 
 
 def _write_hands(

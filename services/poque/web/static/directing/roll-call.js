@@ -2,11 +2,12 @@
 
 import { h } from "../lib/dom.js";
 import { ledger, named, tellApart } from "../lib/lists.js";
-import { figure } from "../lib/words.js";
+import { figure, isLeague } from "../lib/words.js";
 import { entryButton } from "./asking.js";
 
-export function rollCall({ items, answer }, { changed }) {
+export function rollCall({ items, answer }, { changed, live }) {
   const { noShowsLevel, totalSize } = answer;
+  const period = isLeague(live.tournament) ? "the league" : `level ${noShowsLevel}`;
   tellApart(items.map((line) => line.entry));
   const field = items.filter((line) => !line.entry.noShow);
   const here = field.filter((line) => line.connected).length;
@@ -20,7 +21,7 @@ export function rollCall({ items, answer }, { changed }) {
     h(
       "p",
       `Connected: ${figure(here)} of ${figure(field.length)}${totalSize > items.length ? " on this page" : ""}. `,
-      noShowsLevel > 0 && `Whoever has not connected by the end of level ${noShowsLevel} is taken out.`,
+      noShowsLevel > 0 && `Whoever has not connected by the end of ${period} is taken out.`,
     ),
     ledger(items, columns, "No member has entered."),
   ];
