@@ -65,6 +65,7 @@ def test_the_low_ace_and_the_cap_follow_the_pack_and_the_limit():
         ("draw-1985", {}, "Did you mean 'draw-1895'"),
         ("No-Limit Hold'em", {}, "Did you mean 'holdem'"),
         ("PLO", {}, "Did you mean 'omaha'"),
+        ("texas-holdem", {}, "Did you mean 'holdem'"),
         ("H.O.R.S.E.", {}, "name one in each of its levels"),
         ("xyz", {}, "`poque games` lists them"),
         ("bluff", {"jocker": True}, "Did you mean 'joker'"),

@@ -188,7 +188,15 @@ TITLES = {
 
 # What players call some of the games, where the nearest spelling would be another game or none.
 OTHER_NAMES = {
-    "holdem": ("nlh", "nlhe", "nl-holdem", "no-limit", "no-limit-holdem", "no-limit-texas-holdem"),
+    "holdem": (
+        "nlh",
+        "nlhe",
+        "nl-holdem",
+        "no-limit",
+        "no-limit-holdem",
+        "texas-holdem",
+        "no-limit-texas-holdem",
+    ),
     "limit-holdem": ("lhe", "flhe"),
     "omaha": ("plo", "pot-limit-omaha"),
     "omaha-8": ("o8", "plo8"),
