@@ -6,7 +6,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from types import FrameType, TracebackType
 
@@ -59,7 +59,7 @@ class Watchdog:
                 self._calls.discard(call)
                 if call in self._given_up:
                     self._given_up.remove(call)
-                    _raise_in(call.thread, None)
+                    _clear_pending()
 
     def calls(self) -> list[Call]:
         with self._lock:
@@ -98,6 +98,7 @@ class Watchdog:
             # Before the call can end, since its thread would go on to the lane's next job.
             call.on_give_up()
             _raise_in(call.thread, Hung)
+            _clear_pending()
 
 
 def _is_in_debugger(frame: FrameType) -> bool:
@@ -115,8 +116,18 @@ def _traceback_to(frame: FrameType) -> TracebackType | None:
     return trace
 
 
-def _raise_in(thread: int, error: type[BaseException] | None) -> None:
-    """At its next line of Python, so it ends a loop but not a wait. None takes back one that is pending."""
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(
-        ctypes.c_ulong(thread), ctypes.py_object(error) if error else None
-    )
+def _raise_in(thread: int, error: type[BaseException]) -> None:
+    """At its next line of Python, so it ends a loop but not a wait."""
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(error))
+
+
+def _clear_pending() -> None:
+    """Takes back what was raised in this thread and has yet to land.
+
+    Python 3.11 keeps a flag up until some thread takes such an exception, and meanwhile a debugger spins
+    at its first call. So this takes one, and does not withdraw it.
+    """
+    with suppress(Hung):
+        _raise_in(threading.get_ident(), Hung)
+        while True:
+            pass
