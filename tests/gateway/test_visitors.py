@@ -23,7 +23,7 @@ from poque.v1 import account_pb2, platform_pb2, play_pb2, seasons_pb2
 from poque.v1.event_pb2 import Event
 from tests.calls import refused
 from tests.gateway.rpcs import METHODS, call, reason, request_class
-from tests.gateway.tournaments import cancel, create, follow, start
+from tests.gateway.tournaments import cancel, create, create_league, follow, start
 from tests.gateway.visitors import public_reading, set_public_reading
 from tests.platform import wait_for
 from tests.tournament.notices.club_chat import SECRET, club_chat
@@ -101,15 +101,22 @@ def test_no_answer_to_a_visitor_holds_an_address_a_balance_a_card_chat_or_a_key(
         )
         about = {"tournament_id": tournament_id, "season_id": season_id, "account_id": ada.account.id}
         about["series_id"] = ask("GetTournament", **about).tournament.series_id
+        start(platform, league_id := create_league(platform, entries={"roster": roster}))
+        wait_for(lambda: ask("GetCrosstable", tournament_id=league_id).matches, "the league's match")
+        subjects = dict.fromkeys(METHODS, about)
+        subjects |= {name: {"tournament_id": league_id} for name in ("GetCrosstable", "GetMatch")}
         set_public_reading(platform, is_on=True)
         watched = platform.client("").play.Watch(play_pb2.WatchRequest(tournament_id=tournament_id))
         heard = [next(watched)]
 
         def every_answer():
             answers = {
-                name: answer_of(channel, name, "", **about, entry=1, table=1, hand=1) for name in METHODS
+                name: answer_of(channel, name, "", **subject, entry=1, table=1, hand=1)
+                for name, subject in subjects.items()
             }
-            assert {name for name, answer in answers.items() if not isinstance(answer, Refusal)} == OPEN
+            answered = {name for name, answer in answers.items() if not isinstance(answer, Refusal)}
+            assert answered == {"GetSignUpOptions", *OPEN}
+            assert "Ada Planted" in {row.name for row in answers["GetCrosstable"].standings}
             return [*answers.values()]
 
         start(platform, tournament_id)
