@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ from poque.rules.strength import batch
 from poque.rules.strength.ranking import ranking_of
 
 _GAME = GAMES["modern-draw"]
+_STAKES = Stakes(blind=5, big_blind=10, min_bet=10)
 _CASES = Path(__file__).parents[1] / "tests/cases/random.phhs"
 
 
@@ -38,14 +40,20 @@ def rate(work: Callable[[], int]) -> float:
     return statistics.median(rates)
 
 
-def _pokerkit_hand() -> int:
-    """Six-handed no-limit draw. Everyone checks or calls, and stands pat."""
-    streets = (
-        Street(False, (False,) * 5, 0, False, PokerKitOpening.POSITION, 10, None),  # noqa: FBT003
-        Street(False, (), 0, True, PokerKitOpening.POSITION, 10, None),  # noqa: FBT003
-    )
-    game = (tuple(Automation), Deck.STANDARD, (StandardHighHand,), streets, BettingStructure.NO_LIMIT)
-    state = State(*game, True, 0, (5, 10), 0, (1000,) * 6, 6, mode=Mode.TOURNAMENT)  # noqa: FBT003
+def _pokerkit_street(*, down: int = 0, board: int = 0, draw: bool = False) -> Street:
+    return Street(False, (False,) * down, board, draw, PokerKitOpening.POSITION, 10, None)  # noqa: FBT003
+
+
+_POKERKIT_STREETS = {
+    "modern-draw": (_pokerkit_street(down=5), _pokerkit_street(draw=True)),
+    "holdem": (_pokerkit_street(down=2), *(_pokerkit_street(board=cards) for cards in (3, 1, 1))),
+}
+
+
+def _pokerkit_hand(game: str) -> int:
+    """Six-handed and no-limit. Everyone checks or calls, and stands pat."""
+    rules = Deck.STANDARD, (StandardHighHand,), _POKERKIT_STREETS[game], BettingStructure.NO_LIMIT
+    state = State(tuple(Automation), *rules, True, 0, (5, 10), 0, (1000,) * 6, 6, mode=Mode.TOURNAMENT)  # noqa: FBT003
     actions = 0
     while state.status:
         if state.actor_index is None:
@@ -56,9 +64,9 @@ def _pokerkit_hand() -> int:
     return actions
 
 
-def _our_hand() -> int:
+def _our_hand(game: str) -> int:
     """The same game and policy, with a shuffle and a showdown too."""
-    hand, order = Hand(_GAME, Stakes(blind=5, big_blind=10, min_bet=10), [1000] * 6), list(range(61))
+    hand, order = Hand(GAMES[game], _STAKES, [1000] * 6), list(range(61))
     random.shuffle(order)
     stock = Stock(hand)
     stock.take_pack(order)
@@ -70,15 +78,17 @@ def _our_hand() -> int:
     return hand.actions
 
 
-def pokerkit_rate() -> float:
-    assert _pokerkit_hand() == _our_hand() == 18
-    return rate(_pokerkit_hand)
+def pokerkit_rate(game: str = "modern-draw") -> float:
+    """Actions a second, at `modern-draw` or `holdem`."""
+    assert _pokerkit_hand(game) == _our_hand(game)
+    return rate(partial(_pokerkit_hand, game))
 
 
 def rules_engine() -> None:
-    ours, theirs = rate(_our_hand), pokerkit_rate()
-    figures = f"{ours:,.0f} actions/s, PokerKit {theirs:,.0f}: {ours / theirs:.1f}x"
-    report("Rules engine", figures, "at least 10x", met=ours >= 10 * theirs)
+    for game in _POKERKIT_STREETS:
+        ours, theirs = rate(partial(_our_hand, game)), pokerkit_rate(game)
+        figures = f"{ours:,.0f} actions/s, PokerKit {theirs:,.0f}: {ours / theirs:.1f}x"
+        report(f"Rules engine, {game}", figures, "at least 30x", met=ours >= 30 * theirs)
 
 
 def evaluator() -> None:
