@@ -71,34 +71,47 @@ def moments(count: int, points: int) -> list[int]:
 def play_deals(
     game: Game, players: Sequence[Player], seed: int, deals: range, watcher: Watcher | None = None
 ) -> Result:
-    """A deal depends only on the seed and its number, and so does each strategy's own luck in it."""
-    stakes, result = stakes_for(game, LEAST_BET), Result()
-    for player, faults in zip(players, result.faults, strict=True):
-        player.faults = faults
+    gains = rotated_gains(game, players, seed, deals, watcher)
+    first, second = players
+    return Result([gain for gain, _ in gains], (first.faults, second.faults))
+
+
+def rotated_gains(
+    game: Game, players: Sequence[Player], seed: int, deals: range, watcher: Watcher | None
+) -> list[list[int]]:
+    """For each deal, every player's chips from playing it once in each seat. Their faults start afresh.
+
+    A deal depends only on the seed and its number, and so does each strategy's own luck in it.
+    """
+    stakes, seats, by_deal = stakes_for(game, LEAST_BET), len(players), []
+    for player in players:
+        player.faults = Faults()
     seed_globals(f"{seed}/{deals.start}/globals")
     for deal in deals:
         luck = random.Random(f"{seed}/{deal}")
-        packs, gain = Packs(luck), 0
+        packs, gains, entries = Packs(luck), [0] * seats, list(range(1, seats + 1))
         for player in players:
             player.luck.seed(luck.getrandbits(64))
-        for seat, entries in enumerate(((1, 2), (2, 1))):
-            seated = [players[entry - 1] for entry in entries]
-            number = 2 * deal + seat + 1
+        if seats > 2:
+            luck.shuffle(entries)  # or one would always have the same neighbours
+        for rotation in range(seats):
             played = play_hand(
                 game,
                 stakes,
-                seated,
-                (STACK, STACK),
+                [players[entry - 1] for entry in entries],
+                [STACK] * seats,
                 packs,
                 entries=entries,
-                number=number,
+                number=seats * deal + rotation + 1,
                 faults_time_out=True,
             )
             if watcher:
                 watcher(played)
-            gain += played.hand.stacks[seat] - STACK
-        result.gains.append(gain)
-    return result
+            for entry, stack in zip(entries, played.hand.stacks, strict=True):
+                gains[entry - 1] += stack - STACK
+            entries = entries[1:] + entries[:1]
+        by_deal.append(gains)
+    return by_deal
 
 
 def seed_globals(seed: str) -> None:

@@ -103,12 +103,14 @@ def watching(players: Sequence[Player]) -> AbstractContextManager[None]:
     return watchdog.watching(lambda: max(player.call_in_progress for player in players))
 
 
-def load_players(names: tuple[str, str], warn: Callable[[str], None] | None = None) -> list[Player]:
+def load_players(names: Sequence[str], warn: Callable[[str], None] | None = None) -> list[Player]:
     """Each is a fresh instance, with modules of its own. Raises BadInput."""
-    first, second = (_load_player(name, warn) for name in names)
-    if _is_file(second.name) and second.lasting_id == first.lasting_id:
-        second.lasting_id += "#2"
-    return [first, second]
+    players = [_load_player(name, warn) for name in names]
+    ids = [player.lasting_id for player in players]
+    for at, player in enumerate(players):
+        if _is_file(player.name) and (earlier := ids[:at].count(player.lasting_id)):
+            player.lasting_id += f"#{earlier + 1}"
+    return players
 
 
 def _load_player(name: str, warn: Callable[[str], None] | None) -> Player:

@@ -7,19 +7,24 @@ import sys
 import threading
 from bdb import BdbQuit
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import wait
+from typing import TypeAlias, TypeVar
 
 from poque.arena.match import Result, play_deals, seed_globals
-from poque.arena.players import load_players, watching
+from poque.arena.players import Player, load_players, watching
+from poque.arena.ring import RingResult, play_ring_deals
 from poque.arena.table import Watcher
 from poque.errors import BadInput
 from poque.rules.games import Game
 
-DEALS_A_BLOCK = 100
+R = TypeVar("R")
+_Play: TypeAlias = Callable[[Game, Sequence[Player], int, range, Watcher | None], R]
+
+HANDS_A_BLOCK = 200
 # Windows can wait on no more processes than this.
 _MOST_JOBS = 61 if sys.platform == "win32" else sys.maxsize
 
@@ -36,24 +41,44 @@ def play_match(
     game: Game, names: tuple[str, str], *, deals: int, seed: int, jobs: int, watcher: Watcher | None = None
 ) -> Generator[Result, None, None]:
     """The results of its blocks of deals, in order. With one job or a watcher, this process plays them."""
-    blocks = deque(range(deals)[first : first + DEALS_A_BLOCK] for first in range(0, deals, DEALS_A_BLOCK))
+    return _in_blocks(play_deals, game, names, deals, seed, jobs, watcher)
+
+
+def play_ring(
+    game: Game, names: Sequence[str], *, deals: int, seed: int, jobs: int, watcher: Watcher | None = None
+) -> Generator[RingResult, None, None]:
+    """The same, for three or more."""
+    return _in_blocks(play_ring_deals, game, names, deals, seed, jobs, watcher)
+
+
+def _in_blocks(
+    play: _Play[R],
+    game: Game,
+    names: Sequence[str],
+    deals: int,
+    seed: int,
+    jobs: int,
+    watcher: Watcher | None,
+) -> Generator[R, None, None]:
+    size = HANDS_A_BLOCK // len(names)
+    blocks = deque(range(deals)[first : first + size] for first in range(0, deals, size))
     if jobs > 1 and len(blocks) > 1 and not watcher:
         # Only this process has a terminal. It plays the block again, and so comes to the same breakpoint.
         with suppress(_Breakpoint, BdbQuit), _pool(min(jobs, len(blocks), _MOST_JOBS), names) as pool:
-            for future in [pool.submit(_play_block, game, names, seed, block) for block in blocks]:
+            for future in [pool.submit(_play_block, play, game, names, seed, block) for block in blocks]:
                 yield future.result()
                 blocks.popleft()
-    yield from (_play_block(game, names, seed, block, watcher) for block in blocks)
+    yield from (_play_block(play, game, names, seed, block, watcher) for block in blocks)
 
 
 @contextmanager
-def _pool(jobs: int, names: tuple[str, str]) -> Iterator[ProcessPoolExecutor]:
+def _pool(jobs: int, names: Sequence[str]) -> Iterator[ProcessPoolExecutor]:
     others = multiprocessing.active_children()
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), initializer=_begin_work)
     try:
         yield pool
     except BrokenProcessPool:
-        raise BadInput(f"{names[0]} or {names[1]} ended the process that was playing them.") from None
+        raise BadInput(f"{' or '.join(names)} ended the process that was playing them.") from None
     finally:
         # A strategy may be in an endless loop, so an interrupted match does not wait for it.
         for worker in multiprocessing.active_children():
@@ -63,13 +88,13 @@ def _pool(jobs: int, names: tuple[str, str]) -> Iterator[ProcessPoolExecutor]:
 
 
 def _play_block(
-    game: Game, names: tuple[str, str], seed: int, deals: range, watcher: Watcher | None = None
-) -> Result:
+    play: _Play[R], game: Game, names: Sequence[str], seed: int, deals: range, watcher: Watcher | None = None
+) -> R:
     """Bots are loaded afresh for each block, or what they remember would depend on who played which."""
     seed_globals(f"{seed}/{deals.start}/loading")
     players = load_players(names)
     with watching(players):
-        return play_deals(game, players, seed, deals, watcher)
+        return play(game, players, seed, deals, watcher)
 
 
 def _begin_work() -> None:

@@ -8,6 +8,7 @@ from typing import TextIO
 from poque.arena.faults import Faults
 from poque.arena.table import Played
 from poque.cli.play.bot_faults import FaultTeller
+from poque.cli.render.arena import told_apart
 from poque.cli.render.output import note, say
 from poque.client import Turn
 from poque.history.commentary import tell
@@ -23,9 +24,7 @@ class HandLog:
 
     def see(self, played: Played) -> None:
         hand, number = played.hand, played.views.public.number
-        names = [plain(player.name) for player in played.players]
-        if names[0] == names[1]:
-            names = [f"{name} #{entry}" for name, entry in zip(names, played.views.entries, strict=True)]
+        names = told_apart([plain(player.name) for player in played.players], played.views.entries)
         extra = {"event": self._event, "hand": number, "players": names}
         table = hand_table(hand, ORGANISER, extra, played.faults)
         if self._saved_in:
@@ -40,13 +39,13 @@ class HandLog:
 class FaultLog:
     """It tells of faults as the match goes on, so that one that is cut short loses none."""
 
-    def __init__(self, names: tuple[str, str], folder: Path | None) -> None:
+    def __init__(self, names: Sequence[str], folder: Path | None) -> None:
         self._names = names
         self._recorders = [FaultTeller(Path(name), folder) for name in names]
-        self._examples_told, self._turns_saved = [0, 0], [0, 0]
+        self._examples_told, self._turns_saved = [0] * len(names), [0] * len(names)
 
-    def tell_news(self, both: Sequence[Faults]) -> None:
-        for seat, (name, faults) in enumerate(zip(self._names, both, strict=True)):
+    def tell_news(self, by_bot: Sequence[Faults]) -> None:
+        for seat, (name, faults) in enumerate(zip(self._names, by_bot, strict=True)):
             for example in [*faults.examples.values()][self._examples_told[seat] :]:
                 for line in f"{name}, hand {example.hand}: {example.text}".split("\n"):
                     note(line)
@@ -55,8 +54,8 @@ class FaultLog:
                 self._recorders[seat].record(Turn(table_pb2.Turn.FromString(turn.message)), turn.kind)
             self._turns_saved[seat] = len(faults.turns)
 
-    def sum_up(self, both: Sequence[Faults]) -> None:
-        for name, faults in zip(self._names, both, strict=True):
+    def sum_up(self, by_bot: Sequence[Faults]) -> None:
+        for name, faults in zip(self._names, by_bot, strict=True):
             if faults.errors or faults.illegal:
                 note(
                     f"{name} lost {faults.errors + faults.illegal:,} turns to the timeout rule "
