@@ -118,7 +118,8 @@ class WrittenCards:
                 return
 
     def _give(self, cards: Sequence[Card]) -> None:
-        hand, possible, (kind, _, seat) = self._hand, self._possible, self._hand.due
+        hand, possible = self._hand, self._possible
+        kind, seat = hand.due.kind, hand.due.seat
         is_draw = hand.stage == "draw"
         if is_draw and hand.draw.is_replacing() and any(isinstance(e, ev.Reshuffled) for e in hand.events):
             # A late replacement passes over the player's own discards, so counting cannot tell whether

@@ -1,10 +1,10 @@
 """What a player can do, and how he is told that he cannot."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 from poque.errors import Code, Refusal
 from poque.rules.cards import Card
+from poque.rules.record import FrozenRecord
 
 Kind: TypeAlias = Literal["fold", "check", "call", "raise", "discard", "look", "decline"]
 
@@ -24,8 +24,7 @@ FOLD, CHECK, CALL = Action("fold"), Action("check"), Action("call")
 STAND_PAT, LOOK, DECLINE = Action("discard"), Action("look"), Action("decline")
 
 
-@dataclass(slots=True)
-class Options:
+class Options(FrozenRecord):
     """Exactly what the player in turn may do. Zero means that he may not."""
 
     fold: bool = False

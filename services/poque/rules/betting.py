@@ -29,7 +29,8 @@ _SENTENCES = {
 class Betting:
     __slots__ = (
         *("_complete_to", "_first_blinds", "_from_elsewhere", "_full_increases", "_game", "_least"),
-        *("_raise_cap", "_seats", "_spread_limit", "awaits_bring_in", "leader", "price", "unopened"),
+        *("_raise_cap", "_seats", "_spread_limit", "_twice_round", "awaits_bring_in", "leader", "price"),
+        "unopened",
     )
 
     def __init__(
@@ -39,7 +40,6 @@ class Betting:
         seats: list[Seat],
         street: Street,
         price: int,
-        *,
         leader: int,
         unopened: bool,
         has_bring_in: bool,
@@ -48,6 +48,7 @@ class Betting:
         """`price` is the price of coming in, if the blinds have set one."""
         self._game = game
         self._seats = seats
+        self._twice_round = seats + seats
         self._spread_limit = stakes.limit
         self._first_blinds = price > 0 and game.opening == "blinds"
         self._full_increases = 1 if price else 0
@@ -63,23 +64,21 @@ class Betting:
         elif game.limit == "fixed":
             self._least = stakes.big_bet if street.big_bet else stakes.min_bet
         else:
-            self._least = max(stakes.min_bet, price)
+            self._least = price if price > stakes.min_bet else stakes.min_bet
 
     def next_to_speak(self, start: int) -> Seat | None:
         """The first player from `start` leftwards who has a turn, or None if the round is over."""
-        seats, price = self._seats, self.price
-        for player in range(start - len(seats), start):
-            seat = seats[player]
+        price = self.price
+        for seat in self._twice_round[start:]:
             if seat.price_when_spoke < price and seat.is_in and seat.stack:
-                return seat if self._has_someone_to_answer(seat) else None
-        return None
-
-    def _has_someone_to_answer(self, seat: Seat) -> bool:
-        """The only player with chips has no turn once his bet equals or tops all the others."""
+                break
+        else:
+            return None
+        # The only player with chips has no turn once their bet equals or tops all the others.
         for other in self._seats:
             if other.is_in and other is not seat and (other.stack or other.bet > seat.bet):
-                return True
-        return False
+                return seat
+        return None
 
     def why_not_fold(self, seat: Seat) -> str | None:
         if not self.unopened:
@@ -126,21 +125,25 @@ class Betting:
         """The least and the most that he may make the price. All-in he may raise for less than the least."""
         limit, all_in = self._game.limit, seat.bet + seat.stack
         least = self._complete_to if self.price < self._complete_to else self.price + self._least
-        if limit == "spread":
+        if limit == "none":
+            most = all_in
+        elif limit == "spread":
             most = self.price + self._spread_limit
         elif limit == "fixed":
             most = least
-        elif limit == "pot":
+        else:
             pot_after_calling = sum([other.put_in for other in self._seats]) + self.price - seat.bet
             most = max(least, self.price + pot_after_calling)
-        else:
-            most = all_in
         return (least if least < all_in else all_in), (most if most < all_in else all_in)
 
     def options(self, seat: Seat) -> Options:
         least_to, most_to = (0, 0) if self.why_not_raise(seat) else self.raise_range(seat)
-        call = 0 if self.why_not_call(seat) else min(self.price - seat.bet, seat.stack)
-        fold, check = not self.why_not_fold(seat), not self.why_not_check(seat)
+        if self.why_not_call(seat):
+            check, call = not self.why_not_check(seat), 0
+        else:
+            owed = self.price - seat.bet
+            check, call = False, owed if owed < seat.stack else seat.stack
+        fold = not self.why_not_fold(seat)
         return Options(fold, check, call, least_to, most_to, self.awaits_bring_in)
 
     def take(self, seat: Seat, action: Action) -> Acted:
@@ -164,8 +167,10 @@ class Betting:
             raise IllegalAction(why_not, _SENTENCES[why_not])
         if kind == "raise":
             self._raise_price(seat, action.to)
-        chips = 0 if kind == "fold" else seat.pay(self.price - seat.bet)
-        seat.bet += chips
+        chips = 0
+        if kind != "fold" and seat.bet < self.price:
+            chips = seat.pay(self.price - seat.bet)
+            seat.bet += chips
         seat.price_when_spoke = self.price
         self.awaits_bring_in = False
         return Acted(seat.player, deed, chips, seat.bet, seat.stack)

@@ -6,6 +6,8 @@ from poque.rules.cards import Card
 from poque.rules.deal import Due
 from poque.rules.seat import Seat
 
+_TO_DISCARD = Options(discard=True)
+
 
 class Draw:
     __slots__ = (
@@ -31,13 +33,27 @@ class Draw:
         events.append(ev.DrawBegan())
 
     def options(self) -> Options:
-        return Options(discard=True) if self._miscount is None else Options(look=True, served=self._miscount)
+        return _TO_DISCARD if self._miscount is None else Options(look=True, served=self._miscount)
 
     def take(self, seat: Seat, action: Action) -> None:
         """Carry out the action, or raise IllegalAction having changed nothing."""
-        if self._miscount is None:
-            self._discard(seat, action)
+        if self._miscount is not None:
+            self._answer_miscount(seat, action)
             return
+        if action.kind != "discard":
+            raise IllegalAction("WRONG_KIND_OF_ACTION", "This is a turn to draw: discard, or stand pat.")
+        cards = tuple(action.cards)
+        if cards:
+            seat.cards = _without(seat.cards, cards)
+            seat.discards = cards
+            seat.all_discards += cards
+            seat.faced = ()  # no one can tell whether a card that was faced in dealing is kept
+            self._to_serve.append(seat)
+        seat.drew = len(cards)
+        del self.to_discard[0]
+        self._events.append(ev.Discarded(seat.player, cards))
+
+    def _answer_miscount(self, seat: Seat, action: Action) -> None:
         if action.kind == "look":
             self._looks_at = self._miscount
         elif action.kind == "decline":
@@ -90,20 +106,6 @@ class Draw:
         if kind == "look" or not self.due(seat).cards:
             self._served(seat)
         return kind == "look"
-
-    def _discard(self, seat: Seat, action: Action) -> None:
-        if action.kind != "discard":
-            raise IllegalAction("WRONG_KIND_OF_ACTION", "This is a turn to draw: discard, or stand pat.")
-        cards = tuple(action.cards)
-        if cards:
-            seat.cards = _without(seat.cards, cards)
-            seat.discards = cards
-            seat.all_discards += cards
-            seat.faced = ()  # no one can tell whether a card that was faced in dealing is kept
-            self._to_serve.append(seat)
-        seat.drew = len(cards)
-        del self.to_discard[0]
-        self._events.append(ev.Discarded(seat.player, cards))
 
     def _served(self, seat: Seat) -> None:
         """Only now may the discard be reshuffled, and the opener's never."""

@@ -3,10 +3,10 @@
 Players count from 0, which is p1. No event changes once it is recorded.
 """
 
-from dataclasses import dataclass
 from typing import ClassVar, Literal, TypeAlias, TypeGuard
 
 from poque.rules.cards import Card
+from poque.rules.record import Record
 
 Stake: TypeAlias = Literal["ante", "blind", "straddle", "small-blind", "big-blind"]
 Deed: TypeAlias = Literal["fold", "check", "pass", "call", "bring-in", "open", "bet", "complete", "raise"]
@@ -26,46 +26,40 @@ MishapKind: TypeAlias = Literal[
 MISDEALS = ("faced-in-pack", "extra-to-several")
 
 
-@dataclass(slots=True)
-class Posted:
+class Posted(Record):
     player: int
     stake: Stake
     chips: int
 
 
-@dataclass(slots=True)
-class DealBegan:
+class DealBegan(Record):
     """Everyone is in, and holds no cards. Deals count from 1, misdeals apart."""
 
     number: int
     needs_openers: bool
 
 
-@dataclass(slots=True)
-class Dealt:
+class Dealt(Record):
     player: int
     cards: tuple[Card, ...]
     faced: tuple[Card, ...]  # those of them that everyone saw
     pack: int  # which of the hand's packs they came from, counting from 0
 
 
-@dataclass(slots=True)
-class BoardDealt:
+class BoardDealt(Record):
     cards: tuple[Card, ...]
     pack: int
     player: ClassVar[None] = None
 
 
-@dataclass(slots=True)
-class RoundBegan:
+class RoundBegan(Record):
     """Rounds count from 1. Earlier bets are in the pot, but the blinds are bets of the first round."""
 
     number: int
     price: int
 
 
-@dataclass(slots=True)
-class Acted:
+class Acted(Record):
     player: int
     deed: Deed
     chips: int  # what he paid just now
@@ -73,29 +67,24 @@ class Acted:
     stack: int  # what he has left
 
 
-@dataclass(slots=True)
-class DealPassed:
+class DealPassed(Record):
     """No one opened."""
 
 
-@dataclass(slots=True)
-class DrawBegan:
+class DrawBegan(Record):
     """The last round's bets are in the pot."""
 
 
-@dataclass(slots=True)
-class Discarded:
+class Discarded(Record):
     player: int
     cards: tuple[Card, ...]
 
 
-@dataclass(slots=True)
-class Reshuffled:
+class Reshuffled(Record):
     count: int  # cards in the new stock
 
 
-@dataclass(slots=True)
-class Mishap:
+class Mishap(Record):
     kind: MishapKind
     player: int | None = None
     cards: tuple[Card, ...] = ()  # everyone saw them
@@ -103,15 +92,13 @@ class Mishap:
     pack: int = 0
 
 
-@dataclass(slots=True)
-class Declined:
+class Declined(Record):
     """He declined the wrong count of cards, and the dealer corrects it."""
 
     player: int
 
 
-@dataclass(slots=True)
-class Looked:
+class Looked(Record):
     """He looked at the wrong count of cards, and is out as if he had folded."""
 
     player: int
@@ -119,44 +106,38 @@ class Looked:
     pack: int
 
 
-@dataclass(slots=True)
-class Returned:
+class Returned(Record):
     """Chips that no one matched."""
 
     player: int
     chips: int
 
 
-@dataclass(slots=True)
-class Tabled:
+class Tabled(Record):
     """Shown with cards still to come, since no one can bet any more."""
 
     player: int
     cards: tuple[Card, ...]
 
 
-@dataclass(slots=True)
-class Shown:
+class Shown(Record):
     player: int
     cards: tuple[Card, ...]
     strengths: Strengths
 
 
-@dataclass(slots=True)
-class Mucked:
+class Mucked(Record):
     """Given up unseen at the showdown."""
 
     player: int
 
 
-@dataclass(slots=True)
-class OpenersShown:
+class OpenersShown(Record):
     player: int
     cards: tuple[Card, ...]
 
 
-@dataclass(slots=True)
-class Awarded:
+class Awarded(Record):
     pot: int  # 0 is the main pot
     chips: int
     contenders: tuple[int, ...]

@@ -38,6 +38,10 @@ class Game:
     first_dealer: str = "low-card"
     big_blind_ante: bool = False
 
+    def __hash__(self) -> int:
+        # Every hand looks its game up, and few games share a name.
+        return hash(self.name)
+
     @cached_property
     def _variant(self) -> Variant:
         row = VARIANTS[self.name]

@@ -64,8 +64,10 @@ class Hand:
         self.judges = judges_of(game)
         self.seats = [Seat(player, stack) for player, stack in enumerate(stacks)]
         self.board: list[Card] = []
-        self.events: list[ev.Event] = [*post_antes(self.forced, self.seats)]
-        self.events += post_blinds(self.forced, self.seats)
+        self.events: list[ev.Event] = [
+            *post_antes(self.forced, self.seats),
+            *post_blinds(self.forced, self.seats),
+        ]
         self.awaits: Awaits = "cards"
         self.stage: Stage = "deal"
         self.turn: int | None = None  # the player whose action is awaited
@@ -140,10 +142,14 @@ class Hand:
             if self.draw.give(seat := self._being_served, cards, pack):
                 self._put_out(seat)
             self._carry_on_drawing()
-            return
+        else:
+            self.deal_street([cards], pack)
+
+    def deal_street(self, hands: Sequence[tuple[Card, ...]], pack: int) -> None:
+        """The same for several players at once, in turn."""
         if self.round and self.variant.rulebook.mucks and not self.streets_run_out:
             self._table_if_all_in()
-        if self.dealing.give(cards, pack):
+        if self.dealing.give(hands, pack):
             self._begin_round()
 
     def fumble_deal(self, mishap: ev.Mishap) -> None:
@@ -170,7 +176,10 @@ class Hand:
         return [seat.cards for seat in self.still_in]
 
     def strengths(self, cards: Sequence[Card]) -> ev.Strengths:
-        return tuple([judge.strength(cards, self.board) for judge in self.judges])
+        strengths: ev.Strengths = ()
+        for judge in self.judges:
+            strengths += (judge.strength(cards, self.board),)
+        return strengths
 
     def settle(self, strengths: Sequence[ev.Strengths]) -> None:
         """End the showdown, given the strengths of each of `showdown_hands`."""
@@ -186,7 +195,7 @@ class Hand:
             )
 
     def settle_in_process(self) -> None:
-        self.settle([self.strengths(cards) for cards in self.showdown_hands()])
+        self.settle([self.strengths(seat.cards) for seat in self.still_in])
 
     # What a history knows better than the rules can, or tells in another order.
 
@@ -234,17 +243,17 @@ class Hand:
         self.street = street = self.variant.form.streets[self.round]
         if street.draw:
             self._draws += 1
-            self.stage, self.draw = (
-                "draw",
-                Draw(self._draws, self.still_in, self.muck, self.events, self.opener),
-            )
+            self.stage = "draw"
+            self.draw = Draw(self._draws, self.still_in, self.muck, self.events, self.opener)
             self._carry_on_drawing()
         else:
-            cards_left = (
-                len(self.game.cards) - len(self.board) - sum([len(seat.cards) for seat in self.seats])
-            )
-            self.dealing = Deal(street, self.still_in, self.board, self.events, cards_left)
+            is_short = street.common_if_short and self._cards_left < street.each * len(self.still_in)
+            self.dealing = Deal(street, self.still_in, self.board, self.events, is_short)
             self.stage, self.awaits, self.turn = "deal", "cards", None
+
+    @property
+    def _cards_left(self) -> int:
+        return len(self.game.cards) - len(self.board) - sum([len(seat.cards) for seat in self.seats])
 
     def _carry_on_drawing(self) -> None:
         if len(self.still_in) == 1:
@@ -281,16 +290,17 @@ class Hand:
             for seat in self.seats:
                 seat.has_openers = self.holds_openers(seat.cards)
         has_bring_in = is_first and self.stakes.bring_in > 0 and sum(map(bool, self.stacks)) > 1
+        price, leader = self.forced.price if is_first else 0, self._leader(has_bring_in=has_bring_in)
         self.betting = betting = Betting(
             self.game,
             self.stakes,
             self.seats,
             self.street,
-            self.forced.price if is_first else 0,
-            leader=self._leader(has_bring_in=has_bring_in),
-            unopened=unopened,
-            has_bring_in=has_bring_in,
-            from_elsewhere=self.from_elsewhere,
+            price,
+            leader,
+            unopened,
+            has_bring_in,
+            self.from_elsewhere,
         )
         self.stage, self.awaits = "betting", "action"
         self.events.append(ev.RoundBegan(self.round, betting.price))
@@ -366,6 +376,6 @@ class Hand:
         for pot in pots(self.seats):
             for awarded in award(pot, showdown):
                 self.events.append(awarded)
-                for winner, share in zip(awarded.winners, awarded.shares, strict=True):
-                    self.seats[winner].stack += share
+                for place, winner in enumerate(awarded.winners):
+                    self.seats[winner].stack += awarded.shares[place]
         self.stage, self.awaits, self.turn = "over", "nothing", None

@@ -1,21 +1,21 @@
 """The forced bets, which come before the cards."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from poque.rules.events import Posted, Stake
 from poque.rules.games import Game
+from poque.rules.record import FrozenRecord
 from poque.rules.seat import Seat
 from poque.rules.stakes import Stakes
 
 
-class Blind(NamedTuple):
+class Blind(FrozenRecord):
     player: int
     stake: Stake
     chips: int  # in full, even from a short stack
 
 
-class ForcedBets(NamedTuple):
+class ForcedBets(FrozenRecord):
     antes: tuple[int, ...]  # by player
     blinds: tuple[Blind, ...] = ()  # the next player after the last of them speaks first
     price: int = 0  # of coming in
@@ -81,8 +81,8 @@ def why_not_straddle(game: Game, stakes: Stakes, players: int, blind: int, stack
 
 def post_antes(forced: ForcedBets, seats: list[Seat]) -> list[Posted]:
     posts = []
-    for seat, ante in zip(seats, forced.antes, strict=True):
-        if ante:
+    for seat in seats:
+        if ante := forced.antes[seat.player]:
             posts.append(Posted(seat.player, "ante", paid := seat.pay(ante)))
             if forced.antes_are_dead:
                 seat.dead += paid
@@ -91,9 +91,9 @@ def post_antes(forced: ForcedBets, seats: list[Seat]) -> list[Posted]:
 
 def post_blinds(forced: ForcedBets, seats: list[Seat]) -> list[Posted]:
     posts = []
-    for player, stake, chips in forced.blinds:
-        seat = seats[player]
-        seat.bet = seat.pay(chips)
+    for blind in forced.blinds:
+        seat = seats[blind.player]
+        seat.bet = seat.pay(blind.chips)
         if seat.bet:
-            posts.append(Posted(player, stake, seat.bet))
+            posts.append(Posted(seat.player, blind.stake, seat.bet))
     return posts

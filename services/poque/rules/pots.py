@@ -2,30 +2,34 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from poque.rules.events import Awarded, Event, Half, Returned, Why
+from poque.rules.events import Awarded, Event, Half, Returned, Strengths, Why
+from poque.rules.record import Record
 from poque.rules.seat import Seat
 from poque.rules.showdown import Showdown
 
 
-class Pot(NamedTuple):
+class Pot(Record):
     number: int  # 0 is the main pot
     chips: int
     contenders: tuple[int, ...]
 
 
-class _Best(NamedTuple):
+class _Best(Record):
     strength: int
     winners: tuple[int, ...]
 
 
 def return_unmatched(seats: Sequence[Seat]) -> Returned | None:
-    totals = [seat.put_in - seat.dead for seat in seats]
-    *_, second, most = sorted(totals)
+    seat, most, second = seats[0], 0, 0
+    for each in seats:
+        total = each.put_in - each.dead
+        if total > most:
+            seat, most, second = each, total, most
+        elif total > second:
+            second = total
     if most == second:
         return None
-    seat = seats[totals.index(most)]
     seat.put_in -= most - second
     seat.stack += most - second
     return Returned(seat.player, most - second)
@@ -44,16 +48,20 @@ def gathered_pots(seats: Sequence[Seat]) -> list[Pot]:
 
 
 def _pots_of(seats: Sequence[Seat], stakes: list[int]) -> list[Pot]:
-    totals = sorted({stakes[seat.player] for seat in seats if seat.is_in})
-    dead = sum([seat.dead for seat in seats])
-    made, counted = [], 0
-    for number, total in enumerate(totals):
-        # A mishap can put out a player who has paid more than anyone left; the last pot takes that too.
-        chips = dead + sum(stakes if total == totals[-1] else [min(stake, total) for stake in stakes])
-        contenders = tuple([seat.player for seat in seats if seat.is_in and stakes[seat.player] >= total])
-        made.append(Pot(number, chips - counted, contenders))
-        counted = chips
-    return made
+    dead, still_in, totals = 0, [], set()
+    for seat in seats:
+        dead += seat.dead
+        if seat.is_in:
+            still_in.append(seat.player)
+            totals.add(stakes[seat.player])
+    made: list[Pot] = []
+    counted = 0
+    for total in sorted(totals)[:-1]:
+        chips = dead + sum([min(stake, total) for stake in stakes])
+        made.append(Pot(len(made), chips - counted, tuple(still_in)))
+        counted, still_in = chips, [player for player in still_in if stakes[player] > total]
+    # A mishap can put out a player who has paid more than anyone left; the last pot takes that too.
+    return [*made, Pot(len(made), dead + sum(stakes) - counted, tuple(still_in))] if still_in else []
 
 
 def award(pot: Pot, showdown: Showdown) -> list[Awarded]:
@@ -63,11 +71,12 @@ def award(pot: Pot, showdown: Showdown) -> list[Awarded]:
         strengths = showdown.get(contenders[0])
         alone: Why = "only-contender" if showdown else "uncalled"
         return [_awarded(pot, pot.chips, contenders, alone, strengths[0] if strengths else None)]
-    high, low = _best(contenders, showdown, 0), _best(contenders, showdown, 1)
-    if high is None:
+    shown = [(player, strengths) for player in contenders if (strengths := showdown.get(player))]
+    if (high := _best(shown, 0)) is None:
         mucked = [player for player in showdown if player in contenders]
         last = next((player for player in contenders if player not in mucked), mucked[-1])
         return [_awarded(pot, pot.chips, (last,), "others-mucked", None)]
+    low = _best(shown, 1) if len(shown[0][1]) > 1 else None
     if low is None or low.winners == high.winners:
         return [_won(pot, pot.chips, high)]
     half = pot.chips // 2
@@ -88,17 +97,17 @@ def knockouts(seats: Sequence[Seat], events: Sequence[Event]) -> dict[int, tuple
     }
 
 
-def _best(contenders: tuple[int, ...], showdown: Showdown, contest: int) -> _Best | None:
+def _best(shown: list[tuple[int, Strengths]], contest: int) -> _Best | None:
     """None if no hand that was shown qualifies."""
-    qualified = {
-        player: strength
-        for player in contenders
-        if (hand := showdown.get(player)) and contest < len(hand) and (strength := hand[contest]) is not None
-    }
-    if not qualified:
-        return None
-    best = max(qualified.values())
-    return _Best(best, tuple([player for player, strength in qualified.items() if strength == best]))
+    best = None
+    for player, strengths in shown:
+        if (strength := strengths[contest]) is None:
+            continue
+        if best is None or strength > best.strength:
+            best = _Best(strength, (player,))
+        elif strength == best.strength:
+            best.winners += (player,)
+    return best
 
 
 def _won(pot: Pot, chips: int, best: _Best, half: Half | None = None) -> Awarded:

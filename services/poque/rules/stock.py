@@ -1,7 +1,7 @@
 """A live hand's cards: the stock gives the hand what it asks for, from the packs that it is given."""
 
 from collections.abc import Container, Sequence
-from typing import NamedTuple
+from functools import lru_cache
 
 from poque.rules import events as ev
 from poque.rules.actions import IllegalAction
@@ -9,15 +9,21 @@ from poque.rules.cards import ALL_CARDS, Card
 from poque.rules.deal import Due
 from poque.rules.hand import Hand
 from poque.rules.mishaps import fumble_deal, fumble_draw
+from poque.rules.record import FrozenRecord
 
-_EVERY_CARD = frozenset(ALL_CARDS)
+_EVERY_CARD = bytes(ALL_CARDS)
 
 
-class Pack(NamedTuple):
+class Pack(FrozenRecord):
     order: bytes  # all 61 cards; a card's position is `order.index(card)`
     luck: bytes
     pile: frozenset[Card]  # the cards of the order that count: the game's pack, or those reshuffled
     is_reshuffle: bool
+
+
+@lru_cache(maxsize=32)
+def _all_but(pile: frozenset[Card]) -> bytes:
+    return _EVERY_CARD.translate(None, bytes(pile))
 
 
 class Stock:
@@ -36,17 +42,19 @@ class Stock:
         hand = self.hand
         if hand.awaits != "cards":
             raise IllegalAction("NO_PACK_NEEDED", "The hand does not await a pack.")
-        if len(order) != len(ALL_CARDS) or set(order) != _EVERY_CARD:
+        order = bytes(order)
+        missing = _EVERY_CARD.translate(None, order)
+        if missing or len(order) != len(ALL_CARDS):
             raise ValueError("A pack is an order of all 61 cards.")
         is_reshuffle = hand.stage == "draw"
         pile = frozenset(self.cards + hand.muck) if is_reshuffle else hand.game.cards
-        self.packs.append(Pack(bytes(order), luck, pile, is_reshuffle))
-        self.cards, self._exposed = [card for card in order if card in pile], 0
+        self.packs.append(Pack(order, luck, pile, is_reshuffle))
+        self.cards, self._exposed = list(order.translate(None, _all_but(pile))), 0
         if is_reshuffle:
             hand.reshuffle(len(pile))
         else:
             self._luck = luck
-            if self._is_misdealt():
+            if hand.game.mishaps and self._is_misdealt():
                 return
             self._deal = hand.deals
         self.deal()
@@ -59,8 +67,8 @@ class Stock:
             if due.kind == "street":
                 players = len(hand.dealing.to_deal)
                 dealt = self._take(players * due.cards)
-                for first in range(players):
-                    hand.deal(dealt[first::players], pack)  # one at a time, from p1
+                # One at a time, from p1.
+                hand.deal_street([dealt[first::players] for first in range(players)], pack)
             elif due.kind == "board":
                 hand.deal(self._take(due.cards), pack)
             elif not self._fumbles_draw(due):

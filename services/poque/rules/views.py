@@ -1,8 +1,9 @@
 """The one place that decides what a viewer may see. A viewer is a player's index, or None for a spectator."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
 
 from poque.rules import events as ev
 from poque.rules.cards import UNKNOWN, Card

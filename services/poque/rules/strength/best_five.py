@@ -1,6 +1,6 @@
 """The best five of any number of cards, by adding up the cards' keys and looking up the sum.
 
-A sum counts the cards of each suit (in its low bits) and of each rank (above them). Without five of a suit
+A sum counts the cards of each rank (in its low bits) and of each suit (above them). Without five of a suit
 only the ranks matter, and seven cards have just 49,205 shapes. Each shape is worked out when first met, from
 those with one card fewer, so a start costs nothing.
 """
@@ -12,15 +12,20 @@ from typing import Literal, Protocol, TypeAlias
 
 from poque.rules.cards import JOKER, Card, rank_of, suit_of
 
-# Ranks are counted in base five, in two halves of eight ranks. Each suit has five bits.
-SUIT_BITS, HALF_BITS = 20, 19
-RANK_KEYS = tuple(5 ** (rank % 8) << HALF_BITS * (rank // 8) for rank in range(16))
-_ONE_OF_EACH_SUIT = 0b00001_00001_00001_00001
+# Ranks are counted in base five. Each suit has five bits.
+SHAPE_BITS = 38
+SHAPE = (1 << SHAPE_BITS) - 1
+RANK_KEYS = tuple(5**rank for rank in range(16))
+_SUIT_KEYS = tuple(1 << SHAPE_BITS + 5 * suit for suit in range(4))
+_ONE_OF_EACH_SUIT = sum(_SUIT_KEYS)
 _TOP_BITS = 16 * _ONE_OF_EACH_SUIT
 KEYS = (
-    *(RANK_KEYS[rank_of(card)] << SUIT_BITS | 1 << 5 * suit_of(card) for card in range(JOKER)),
-    RANK_KEYS[rank_of(JOKER)] << SUIT_BITS | _ONE_OF_EACH_SUIT,
+    *(RANK_KEYS[rank_of(card)] | _SUIT_KEYS[suit_of(card)] for card in range(JOKER)),
+    RANK_KEYS[rank_of(JOKER)] | _ONE_OF_EACH_SUIT,
 )
+_PAIR_KEYS = [[first + second for second in KEYS] for first in KEYS]
+# By a suit's top bit: what each card adds to the shape of that suit.
+_SUITED_KEYS = {16 * suit: [key & SHAPE if key & suit else 0 for key in KEYS] for suit in _SUIT_KEYS}
 
 Flushes: TypeAlias = Literal["help", "hurt", "do not count"]
 
@@ -72,30 +77,48 @@ class BestFive:
         self.of_any = self._of_any()
 
     def _of_any(self) -> Strength:
-        keys, start, flush_bits, unsuited = KEYS, at_least(5), self.flush_bits, self.unsuited
+        keys, pairs, start = KEYS, _PAIR_KEYS, at_least(5)
+        last = [key + start for key in KEYS]
+        # A flush keeps its bit, and so is never among the shapes that are known.
+        known, shape_and_flush = self.unsuited.get, SHAPE | self.flush_bits
 
         def strength(own: Sequence[Card], board: Sequence[Card] = ()) -> int | None:
-            key = start
-            for card in own:
-                key += keys[card]
-            for card in board:
-                key += keys[card]
-            if key & flush_bits:
-                return self._with_a_flush([*own, *board], key)
-            return unsuited[key >> 20]  # SUIT_BITS, spelled out for speed
+            # The commonest hands are spelled out, since a loop takes twice as long.
+            size = len(own)
+            if size == 2 and len(board) == 5:
+                a, b = own
+                c, d, e, f, g = board
+                key = pairs[a][b] + pairs[c][d] + pairs[e][f] + last[g]
+            elif size == 5 and len(board) == 0:
+                a, b, c, d, e = own
+                key = pairs[a][b] + pairs[c][d] + last[e]
+            else:
+                key = start
+                for card in own:
+                    key += keys[card]
+                for card in board:
+                    key += keys[card]
+            return known(key & shape_and_flush) or self._flush_or_new_shape(own, board, key)
 
         return strength
 
-    def _with_a_flush(self, cards: list[Card], key: int) -> int | None:
+    def _flush_or_new_shape(self, own: Sequence[Card], board: Sequence[Card], key: int) -> int | None:
+        if not (suits := key & self.flush_bits):
+            return self.unsuited[key & SHAPE]
+        cards = (*own, *board)
         if len(cards) == 5:
-            return self.suited[key >> SUIT_BITS]
+            return self.suited[key & SHAPE]
         if self.flushes == "hurt":
             return max(self.of_any(fewer) or 0 for fewer in combinations(cards, len(cards) - 1)) or None
-        best = self.unsuited[key >> SUIT_BITS] or 0
-        for suit in range(4):
-            if key >> 5 * suit & 16:
-                shape = sum([RANK_KEYS[card >> 2] for card in cards if card & 3 == suit or card == JOKER])
-                best = max(best, self.suited[shape] or 0)
+        best = self.unsuited[key & SHAPE] or 0
+        while suits:
+            suit, shape = suits & -suits, 0
+            keys = _SUITED_KEYS[suit]
+            for card in cards:
+                shape += keys[card]
+            if (flush := self.suited[shape] or 0) > best:
+                best = flush
+            suits -= suit
         return best
 
     def of_exactly(self, count: int) -> Strength:
@@ -121,7 +144,7 @@ class BestFive:
                 values = [of_any(held, rest) for held in helds for rest in rests]
                 return max((value for value in values if value is not None), default=None)
             board_key = sum([KEYS[card] for card in board], enough_on_board)
-            row = rows.get(board_key >> SUIT_BITS) or rows.setdefault(board_key >> SUIT_BITS, unknown[:])
+            row = rows.get(board_key & SHAPE) or rows.setdefault(board_key & SHAPE, unknown[:])
             best, suits = 0, board_key & flush_bits
             for held in combinations(own, count):
                 key = all_held
@@ -129,7 +152,7 @@ class BestFive:
                     key += KEYS[card]
                 if key & suits:
                     value = with_the_board(held, board)
-                elif (value := row[column := columns[key >> SUIT_BITS]]) < 0:
+                elif (value := row[column := columns[key & SHAPE]]) < 0:
                     value = row[column] = with_the_board(held, board)
                 best = max(best, value)
             return best or None

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from poque.rules.cards import JOKER, rank_of, suit_of
 from poque.rules.strength.badugi import ACES_FIRST, PAIRS, places_that_play
-from poque.rules.strength.best_five import HALF_BITS, KEYS, RANK_KEYS, SUIT_BITS, BestFive, at_least
+from poque.rules.strength.best_five import KEYS, RANK_KEYS, SHAPE, BestFive, at_least
 from poque.rules.strength.judges import Judge
 from poque.rules.strength.lows import low_strength
 
@@ -24,8 +24,12 @@ Integers: TypeAlias = NDArray[np.signedinteger[Any]]
 
 CHUNK = 16_384  # hands at a time, so that the working arrays stay in the processor's cache
 _UNKNOWN = -1
+# Here a shape has two halves of eight ranks, each in bits of its own.
+_HALF, _HALF_BITS = RANK_KEYS[8], 19
 _KEYS = np.zeros(256, np.int64)
-_KEYS[: len(KEYS)] = KEYS
+_KEYS[: len(KEYS)] = [
+    key if key & SHAPE < _HALF else key & ~SHAPE | (key & SHAPE) // _HALF << _HALF_BITS for key in KEYS
+]
 _PAIR_KEYS = np.add.outer(_KEYS[:64], _KEYS).ravel()  # two cards at once, read as one 16-bit number
 # Sixteen bits for each suit and one of them for each rank. The joker is of every suit.
 _BITS = np.array(
@@ -112,9 +116,9 @@ class _Places:
         self.count = int(room.sum())
 
     def of(self, keys: Integers) -> Integers:
-        shapes = keys >> SUIT_BITS
-        places = self._upper.take(shapes >> HALF_BITS, mode="clip")
-        shapes &= (1 << HALF_BITS) - 1
+        shapes = keys & SHAPE
+        places = self._upper.take(shapes >> _HALF_BITS, mode="clip")
+        shapes &= (1 << _HALF_BITS) - 1
         places += self._lower.take(shapes, mode="clip")
         return places
 
@@ -147,7 +151,7 @@ def _of_any(tables: BestFive, own: Rows, board: Rows) -> Strengths:
     result = _look_up(
         _array(tables, "unsuited", width, size=places.count),
         places.of(keys),
-        lambda rows: [tables.unsuited[shape] or 0 for shape in (keys[rows] >> SUIT_BITS).tolist()],
+        lambda rows: [tables.unsuited[shape] or 0 for shape in _shapes(keys[rows])],
     )
     if tables.flush_bits and len(rows := np.flatnonzero(keys & tables.flush_bits != 0)):
         cards = _side_by_side(own.only(rows), board.only(rows))
@@ -158,6 +162,13 @@ def _of_any(tables: BestFive, own: Rows, board: Rows) -> Strengths:
         else:
             result[rows] = [tables.of_any(hand) or 0 for hand in cards.tolist()]
     return result
+
+
+def _shapes(keys: Integers) -> list[int]:
+    """As the judge's tables have them."""
+    upper, lower = np.divmod(keys & SHAPE, 1 << _HALF_BITS)
+    shapes: list[int] = (upper * _HALF + lower).tolist()
+    return shapes
 
 
 def _flushes(tables: BestFive, cards: Cards) -> Strengths:
