@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+PEERS := .venv/.peers
 # Two files at a time, since most tests leave a core idle.
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 ESLINT := tools/eslint/node_modules/.bin/eslint
@@ -44,7 +45,7 @@ protos: $(READY)
 promise: lint
 	$(BIN)/buf build --exclude-source-info --output protos/promised.binpb
 
-bench: redis
+bench: redis $(PEERS)
 	$(BIN)/python -m bench $(ROWS)
 
 ladder: $(READY)
@@ -66,6 +67,10 @@ $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -c 'import sys; sys.exit("poque needs Python 3.11 or later: set PYTHON." if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	@touch $@
+
+$(PEERS): $(READY)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,bench]'
 	@touch $@
 
 $(ESLINT): tools/eslint/package-lock.json

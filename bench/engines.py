@@ -29,15 +29,24 @@ _STAKES = Stakes(blind=5, big_blind=10, min_bet=10)
 _CASES = Path(__file__).parents[1] / "tests/cases/random.phhs"
 
 
+def rates(*works: Callable[[], int]) -> list[float]:
+    """For each, the median of five runs of about half a second, in whatever it counts, a second.
+
+    They take turns, since a machine's speed wanders.
+    """
+    turns = [[_run(work) for work in works] for _ in range(5)]
+    return [statistics.median(runs) for runs in zip(*turns, strict=True)]
+
+
 def rate(work: Callable[[], int]) -> float:
-    """The median of five runs of about half a second, in whatever `work` counts, a second."""
-    rates = []
-    for _ in range(5):
-        began, count = time.perf_counter(), 0
-        while (seconds := time.perf_counter() - began) < 0.5:
-            count += work()
-        rates.append(count / seconds)
-    return statistics.median(rates)
+    return rates(work)[0]
+
+
+def _run(work: Callable[[], int]) -> float:
+    began, count = time.perf_counter(), 0
+    while (seconds := time.perf_counter() - began) < 0.5:
+        count += work()
+    return count / seconds
 
 
 def _pokerkit_street(*, down: int = 0, board: int = 0, draw: bool = False) -> Street:
@@ -86,7 +95,8 @@ def pokerkit_rate(game: str = "modern-draw") -> float:
 
 def rules_engine() -> None:
     for game in _POKERKIT_STREETS:
-        ours, theirs = rate(partial(_our_hand, game)), pokerkit_rate(game)
+        assert _pokerkit_hand(game) == _our_hand(game)
+        ours, theirs = rates(partial(_our_hand, game), partial(_pokerkit_hand, game))
         figures = f"{ours:,.0f} actions/s, PokerKit {theirs:,.0f}: {ours / theirs:.1f}x"
         report(f"Rules engine, {game}", figures, "at least 30x", met=ours >= 30 * theirs)
 
