@@ -24,7 +24,7 @@ FOLD, CHECK, CALL = Action("fold"), Action("check"), Action("call")
 STAND_PAT, LOOK, DECLINE = Action("discard"), Action("look"), Action("decline")
 
 
-class Options(FrozenRecord):
+class Options(FrozenRecord, frozen=True):
     """Exactly what the player in turn may do. Zero means that he may not."""
 
     fold: bool = False

@@ -9,13 +9,13 @@ from poque.rules.seat import Seat
 from poque.rules.stakes import Stakes
 
 
-class Blind(FrozenRecord):
+class Blind(FrozenRecord, frozen=True):
     player: int
     stake: Stake
     chips: int  # in full, even from a short stack
 
 
-class ForcedBets(FrozenRecord):
+class ForcedBets(FrozenRecord, frozen=True):
     antes: tuple[int, ...]  # by player
     blinds: tuple[Blind, ...] = ()  # the next player after the last of them speaks first
     price: int = 0  # of coming in

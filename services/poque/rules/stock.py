@@ -14,7 +14,7 @@ from poque.rules.record import FrozenRecord
 _EVERY_CARD = bytes(ALL_CARDS)
 
 
-class Pack(FrozenRecord):
+class Pack(FrozenRecord, frozen=True):
     order: bytes  # all 61 cards; a card's position is `order.index(card)`
     luck: bytes
     pile: frozenset[Card]  # the cards of the order that count: the game's pack, or those reshuffled
