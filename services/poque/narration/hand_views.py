@@ -101,6 +101,9 @@ class HandViews:
         """For that player alone."""
         return [NAMES[card] for card in cards_seen(self.hand.seats[player], player)]
 
+    def set_endgame(self, endgame: api.Endgame) -> None:
+        self._turn.endgame.CopyFrom(endgame)
+
     def set_clock(self, *, bank_time_ms: int, deadline_ms: int, thinking_left_ms: int | None = None) -> None:
         """For the turn that is about to be told."""
         set_time(self._turn.bank_time, bank_time_ms)

@@ -48,6 +48,8 @@ class LiveHand:
         ids = [_lasting_id(occupant) for occupant in occupants]
         self.views = HandViews(self.hand, order.number, self.entries, seats, order.game, ids)
         self.views.public.dead_button = order.dead_button
+        if order.HasField("endgame"):
+            self.views.set_endgame(order.endgame)
         self.clocks = Clocks(order)
         self.not_before_ms = order.not_before_ms
         self.ordered_ms = 0

@@ -595,6 +595,7 @@ class Turn(_message.Message):
     PLAYER_IDS_FIELD_NUMBER: _builtins.int
     BANK_TIME_FIELD_NUMBER: _builtins.int
     THINKING_LEFT_FIELD_NUMBER: _builtins.int
+    ENDGAME_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Names this turn within the tournament. A turn that starts again after an outage keeps its id."""
     @_builtins.property
@@ -627,6 +628,10 @@ class Turn(_message.Message):
         It runs from when the gateway has the turn until it has your answer, and the deadline never lies beyond it.
         """
 
+    @_builtins.property
+    def endgame(self) -> Global___Endgame:
+        """Set near the end of a freezeout, when chips are no longer worth the same to everyone."""
+
     def __init__(
         self,
         *,
@@ -638,14 +643,47 @@ class Turn(_message.Message):
         player_ids: _abc.Iterable[_builtins.str] | None = ...,
         bank_time: _timestamp_pb2.Timestamp | None = ...,
         thinking_left: _duration_pb2.Duration | None = ...,
+        endgame: Global___Endgame | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bank_time", b"bank_time", "hand", b"hand", "options", b"options", "thinking_left", b"thinking_left"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bank_time", b"bank_time", "endgame", b"endgame", "hand", b"hand", "options", b"options", "thinking_left", b"thinking_left"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank_time", b"bank_time", "cards", b"cards", "discarded", b"discarded", "hand", b"hand", "id", b"id", "options", b"options", "player_ids", b"player_ids", "thinking_left", b"thinking_left"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank_time", b"bank_time", "cards", b"cards", "discarded", b"discarded", "endgame", b"endgame", "hand", b"hand", "id", b"id", "options", b"options", "player_ids", b"player_ids", "thinking_left", b"thinking_left"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Turn: _TypeAlias = Turn  # noqa: Y015
+
+@_typing.final
+class Endgame(_message.Message):
+    """What the last players play for, as the hand began. It is given once entries have closed and at most 40 are left, if
+    all of them play for prizes and second place wins something. Bounties are not in it.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PRIZES_FIELD_NUMBER: _builtins.int
+    OTHER_STACKS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def prizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The prizes still to be won, from first place on, in points. There are no more of them than players."""
+
+    @_builtins.property
+    def other_stacks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The chips of each player who is still in the tournament but not in this hand, the most first."""
+
+    def __init__(
+        self,
+        *,
+        prizes: _abc.Iterable[_builtins.int] | None = ...,
+        other_stacks: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["other_stacks", b"other_stacks", "prizes", b"prizes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Endgame: _TypeAlias = Endgame  # noqa: Y015
 
 @_typing.final
 class Cut(_message.Message):

@@ -228,6 +228,7 @@ class HandOrder(_message.Message):
     LONGEST_REST_MS_FIELD_NUMBER: _builtins.int
     RULES_VERSION_FIELD_NUMBER: _builtins.int
     MEASURE_LUCK_FIELD_NUMBER: _builtins.int
+    ENDGAME_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Rises with every hand under this table's key. An order for a hand already played gets the same result again."""
     no_small_blind: _builtins.bool
@@ -256,6 +257,8 @@ class HandOrder(_message.Message):
     def game(self) -> _game_pb2.Game: ...
     @_builtins.property
     def stakes(self) -> _game_pb2.Stakes: ...
+    @_builtins.property
+    def endgame(self) -> _table_pb2.Endgame: ...
     def __init__(
         self,
         *,
@@ -272,10 +275,11 @@ class HandOrder(_message.Message):
         longest_rest_ms: _builtins.int = ...,
         rules_version: _builtins.int = ...,
         measure_luck: _builtins.bool = ...,
+        endgame: _table_pb2.Endgame | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "seating", b"seating", "stakes", b"stakes"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["endgame", b"endgame", "game", b"game", "seating", b"seating", "stakes", b"stakes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["dead_button", b"dead_button", "game", b"game", "level", b"level", "longest_rest_ms", b"longest_rest_ms", "measure_luck", b"measure_luck", "no_small_blind", b"no_small_blind", "not_before_ms", b"not_before_ms", "number", b"number", "players", b"players", "rules_version", b"rules_version", "seating", b"seating", "stakes", b"stakes", "turn_ms", b"turn_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dead_button", b"dead_button", "endgame", b"endgame", "game", b"game", "level", b"level", "longest_rest_ms", b"longest_rest_ms", "measure_luck", b"measure_luck", "no_small_blind", b"no_small_blind", "not_before_ms", b"not_before_ms", "number", b"number", "players", b"players", "rules_version", b"rules_version", "seating", b"seating", "stakes", b"stakes", "turn_ms", b"turn_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

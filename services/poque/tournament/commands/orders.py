@@ -9,6 +9,7 @@ from poque.plan import Level
 from poque.plan.absence import ABSENT_AFTER_TIMEOUTS
 from poque.runtime.process.credentials import HOUSE
 from poque.tournament.commands import seats
+from poque.tournament.machine import prizes
 from poque.tournament.machine.state import Table, Tournament
 from poque.wire.game import game_to_proto, stakes_to_proto
 
@@ -66,6 +67,10 @@ def _order(t: Tournament, table: Table) -> Order:
     _fill_seating(t, table, order.seating)
     add_player, match = order.players.add, t.matches.get(table.number)
     order.measure_luck = match is not None
+    if still_to_win := prizes.endgame(t):
+        order.endgame.prizes.extend(still_to_win)
+        others = [entry.chips for entry in t.seated() if entry.number not in hand.players]
+        order.endgame.other_stacks.extend(sorted(others, reverse=True))
     for number in hand.players:
         entry = t.entries[number]
         side = match.side_of(number) if match else None

@@ -10,6 +10,8 @@ from poque.plan import Prizes, divide
 from poque.plan.satellite import Satellite
 from poque.tournament.machine.state import Entry, Tournament
 
+_MOST_IN_ENDGAME = 40  # players: each turn lists their stacks
+
 
 def pool(t: Tournament) -> int:
     """All that the places share, with what the house has promised."""
@@ -49,6 +51,15 @@ def seats_are_won(t: Tournament) -> bool:
 def ladder(t: Tournament) -> Sequence[int]:
     """The prizes from first place on, before ties, disqualifications and deals."""
     return _shares(t)[1]
+
+
+def endgame(t: Tournament) -> Sequence[int]:
+    """The prizes still to be won, once a few players compete for them by outlasting each other. Else none."""
+    left = t.counts.seated
+    if left > _MOST_IN_ENDGAME or t.entries_open or t.matches or t.rounds or contenders_seated(t) < left:
+        return ()
+    still_to_win = ladder(t)[:left]
+    return still_to_win if any(still_to_win[1:]) else ()
 
 
 def place_of(t: Tournament, entry: Entry) -> int:
