@@ -4,13 +4,14 @@ import os
 import platform
 import sys
 
-from bench import engines, flood, growth, latency, leagues, ranking, tournaments
+from bench import engines, environments, flood, growth, latency, leagues, ranking, tournaments
 
 ROWS = {
     "engine": engines.rules_engine,
     "evaluator": engines.evaluator,
     "equity": ranking.exact_equity,
     "seven-cards": ranking.seven_cards,
+    "env": environments.random_play,
     "platform": tournaments.whole_platform,
     "one-replica": tournaments.one_replica,
     "one-table": latency.one_table,

@@ -24,7 +24,7 @@ COMMANDS = [
     if line
 ]
 # Programs, which no command of the organiser's reads. tests/e2e/test_outside_bots.py runs the last.
-PROGRAMS = {"bot.py", "learner.py", "node-bot"}
+PROGRAMS = {"agent", "bot.py", "learner.py", "node-bot"}
 # Its recipe has a page of its own, which test_contest.py runs.
 CONTEST = {"league.toml"}
 
