@@ -9,7 +9,7 @@ ESLINT := tools/eslint/node_modules/.bin/eslint
 unexport PYTHONDONTWRITEBYTECODE
 export GRPC_VERBOSITY ?= ERROR
 
-.PHONY: demo saloon test test-full test-long lint lint-js protos promise bench ladder luck fair-play census redis
+.PHONY: demo saloon test test-full test-long lint lint-js protos promise bench ladder luck solved fair-play census redis
 
 demo: $(READY)
 	@$(BIN)/poque demo --install-redis
@@ -53,6 +53,9 @@ ladder: $(READY)
 
 luck: $(READY)
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python tools/luck.py
+
+solved: $(READY)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m tools.equilibrium
 
 fair-play: $(READY)
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python tools/fair_play.py

@@ -7,7 +7,7 @@ from typing import cast
 from poque.client import Strategy
 from poque.errors import BadInput, nearest
 
-BUILT_IN = ("book", "sharp", "caller", "random")
+BUILT_IN = ("book", "sharp", "solved", "caller", "random")
 ENTRY_POINT_GROUP = "poque.strategies"
 
 

@@ -10,6 +10,7 @@ from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 from poque.cli.play.protos import command
 from poque.errors import BadInput
+from poque.strategies.solved import TABLES
 
 ROOT = Path(__file__).parents[3]
 
@@ -91,6 +92,7 @@ def test_a_wheel_made_of_what_the_image_copies_writes_the_same_as_the_clone(tmp_
     with zipfile.ZipFile(*source.glob("dist/*.whl")) as wheel:
         wheel.extractall(tmp_path / "site")
     assert (tmp_path / "site/poque/manual").is_dir()
+    assert contents(tmp_path / "site/poque/strategies/solved/tables") == contents(TABLES)
 
     subprocess.run([sys.executable, "-m", "poque", "protos", "../wheel"], cwd=tmp_path / "site", check=True)
     command(tmp_path / "clone")

@@ -31,7 +31,10 @@ R = TypeVar("R", Result, LeagueResult, RingResult)
 
 MOST_HANDS = 10_000_000
 MOST_EXPORTED_HANDS = 1_000_000  # so that `poque replay` takes the file
-_BOT = "A strategy's name (book, sharp, caller, random, or a plug-in) or a .py file that defines play(turn)."
+_BOT = (
+    "A strategy's name (book, sharp, solved, caller, random, or a plug-in) "
+    "or a .py file that defines play(turn)."
+)
 _PANEL = "Debugging"
 
 

@@ -126,7 +126,9 @@ export const SECTIONS = {
     }),
     row("house_bots.strategy", pick, "Their strategy", {
       spell: String,
-      hint: "“book” is steady and “sharp” also bluffs. “caller” and “random” are easy to beat.",
+      hint:
+        "“book” is steady and “sharp” also bluffs. “solved” is “sharp”, but all but unbeatable in two-handed " +
+        "games of one betting round. “caller” and “random” are easy to beat.",
     }),
     row("house_bots.counts", botCounts, "Bots that always play", {
       hint: "How many of each strategy.",

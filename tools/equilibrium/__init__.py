@@ -1,0 +1,1 @@
+"""Solves, measures and draws the tables of the strategy `solved`. See docs/solved.md."""
