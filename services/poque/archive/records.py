@@ -11,7 +11,7 @@ from poque.history.faults import TIMEOUT, Fault
 from poque.history.write import ORGANISER, Viewer, hand_table
 from poque.inputs.names import Namesakes
 from poque.internal.v1.table_pb2 import HandRecord, Occupant, Pack
-from poque.narration.event_buffer import EventBuffer
+from poque.narration.event_buffer import EVENT, EventBuffer
 from poque.narration.hand_views import HandViews
 from poque.narration.narrator import Narrator, pack_opened
 from poque.rules.hand import Hand
@@ -183,9 +183,7 @@ def history_of(
 def views_of(record: HandRecord, hand: Hand) -> HandViews:
     order, players = record.order, players_of(record)
     entries, seats = [player.entry for player in players], [player.seat for player in players]
-    views = HandViews(hand, order.number, entries, seats, order.game)
-    views.public.dead_button = order.dead_button
-    return views
+    return HandViews(hand, order.number, entries, seats, order.game, dead_button=order.dead_button)
 
 
 def events_of(record: HandRecord, viewer: Viewer) -> list[Event]:
@@ -207,7 +205,9 @@ def events_of(record: HandRecord, viewer: Viewer) -> list[Event]:
         )
         for who, player in zip(players, order.players, strict=True)
     ]
-    buffer.add_public(Event(table_state=TableView(seat_count=order.seating.seat_count, sitters=sitters)))
+    buffer.add_public(
+        EVENT.table_state.holding(TableView(seat_count=order.seating.seat_count, sitters=sitters))
+    )
     narrator.tell_beginning(order.level)
     stock = Stock(hand)
     for pack, timed_out, refused in _steps(stock, record):

@@ -48,11 +48,10 @@ class Played(NamedTuple):
     faults: list[Fault]
 
     def result_for(self, seat: int) -> HandResult:
-        hand, entries, view = self.hand, self.views.entries, table_pb2.HandView()
-        view.CopyFrom(self.views.public)
+        hand, entries = self.hand, self.views.entries
         shown = [event for event in hand.events if isinstance(event, ev.Tabled | ev.Shown)]
         return HandResult(
-            hand=view,
+            hand=self.views.public(),
             entry=entries[seat],
             player_ids=[player.lasting_id for player in self.players],
             gains=[after - before for before, after in zip(hand.starting_stacks, hand.stacks, strict=True)],
@@ -107,7 +106,5 @@ def _act(
         message = table_pb2.Action(kind=WIRE_KINDS[answer.kind], raise_to=answer.to, discards=answer.discards)
         hand.act(seat, action_from_proto(message))
     stock.deal()
-    for _, move in played.views.catch_up():
-        if move and isinstance(answer, FaultyTurn):
-            move.refused, move.timed_out = True, faults_time_out
-            break
+    is_faulty = isinstance(answer, FaultyTurn)
+    played.views.catch_up(timed_out=is_faulty and faults_time_out, refused=is_faulty)

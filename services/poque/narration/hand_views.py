@@ -1,19 +1,28 @@
 """A hand as messages. Every card in them has passed through `rules.views`."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
-from google.protobuf.duration_pb2 import Duration
-from google.protobuf.timestamp_pb2 import Timestamp
-
+from poque.narration.turn_times import TurnTimes
 from poque.rules import events as ev
-from poque.rules.cards import NAMES, UNKNOWN
+from poque.rules.cards import UNKNOWN, names
 from poque.rules.hand import Hand
 from poque.rules.pots import gathered_pots
+from poque.rules.seat import Seat
+from poque.rules.stakes import Stakes
 from poque.rules.views import cards_seen, discards_seen, seen_by
 from poque.v1 import game_pb2
 from poque.v1 import table_pb2 as api
-from poque.v1.event_pb2 import Event
+from poque.wire.fields import CardsField, Fields
 from poque.wire.game import game_to_proto, stakes_to_proto
+
+_VIEW, _PLAYER, _MOVE = Fields(api.HandView), Fields(api.Player), Fields(api.Move)
+_TURN, _OPTIONS = Fields(api.Turn), Fields(api.Options)
+_BOARD, _SHOWING, _HELD, _DISCARDED = map(
+    CardsField, (_VIEW.board, _PLAYER.showing, _TURN.cards, _TURN.discarded)
+)
+_TO_DRAW = _TURN.options.holding(api.Options(draw=True))
+_NO_TIMES = TurnTimes()
 
 _PHASES = {
     "deal": api.PHASE_SHUFFLE,
@@ -33,16 +42,18 @@ _DEEDS = {
     "bet": api.ACTION_KIND_RAISE,
     "raise": api.ACTION_KIND_RAISE,
 }
+# Beside a bet and a discard, the events that the view takes note of.
+_NOTED = {ev.RoundBegan, ev.BoardDealt, ev.DealBegan, ev.Mishap, ev.Looked, ev.Declined}
 _OWN_AFFAIR = (ev.Acted, ev.Discarded)
 
 
-def set_time(field: Timestamp | Duration, ms: int) -> None:
-    """Several times faster than its own `FromMilliseconds`."""
-    field.seconds, field.nanos = ms // 1000, ms % 1000 * 1_000_000
+@lru_cache(maxsize=256)
+def _stakes_field(stakes: Stakes) -> bytes:
+    return _VIEW.stakes.holding(stakes_to_proto(stakes))
 
 
 class HandViews:
-    """Keeps one public HandView up to date: building it anew for each turn costs more than the rules do.
+    """Keeps the public HandView as serialized parts, of which an action changes only a few.
 
     `entries`, `seats` and `player_ids` are those of p1, p2 and so on.
     """
@@ -55,125 +66,170 @@ class HandViews:
         seats: Sequence[int],
         game: game_pb2.Game | None = None,
         player_ids: Sequence[str] = (),
+        dead_button: int = 0,
     ) -> None:
-        self.hand = hand
-        self.entries = entries
-        # The view lives inside the one message that tells each turn, so that it is never copied there.
-        self._turn_event = Event()
-        self._turn = turn = self._turn_event.turn
-        self._cards, self._discarded, self._options = turn.cards, turn.discarded, turn.options
-        turn.player_ids.extend(player_ids)
-        self.public = turn.hand
-        self.public.number = number
-        self.public.game.CopyFrom(game or game_to_proto(hand.game))
-        self.public.stakes.CopyFrom(stakes_to_proto(hand.stakes))
-        add = self.public.players.add
-        self._players = [add(entry=entry, seat=seat) for entry, seat in zip(entries, seats, strict=True)]
-        self._showing: list[tuple[int, ...]] = [()] * len(entries)
-        self._add_move = self.public.moves.add
-        self._seen = 0
-        self._round = 0
-        self._has_side_pot = False
+        self.hand, self.number, self.entries = hand, number, entries
+        self.pot = self.to_act = 0
+        self.gathered_pots: Sequence[int] = ()
+        # Of the latest turn that was told.
+        self.times = _NO_TIMES
+        self._seen = self._round = 0
+        self._needs_openers = False
+        self._mishaps: list[api.MishapNote] = []
         self._faced_in_dealing: api.MishapNote | None = None
 
-    def catch_up(self) -> list[tuple[ev.Event, api.Move | None]]:
-        """Call it after each step of the hand. Returns the new events, each with its move if it is one."""
-        hand, public = self.hand, self.public
+        self._terms = (
+            _VIEW.number[number]
+            + _VIEW.game.holding(game or game_to_proto(hand.game))
+            + _stakes_field(hand.stakes)
+        )
+        self._places = [
+            _PLAYER.entry[entry] + _PLAYER.seat[seat] for entry, seat in zip(entries, seats, strict=True)
+        ]
+        self._players = [b""] * len(entries)
+        self._stage = self._jack_pot = self._moves = self._board = self._side_pots_and_mishaps = b""
+        self._dead_button, self._endgame = _VIEW.dead_button[dead_button], b""
+        self._player_ids = b"".join(map(_TURN.player_ids.of, map(str.encode, player_ids)))
+
+    def catch_up(self, *, timed_out: bool = False, refused: bool = False) -> list[tuple[ev.Event, bytes]]:
+        """Call it after each step of the hand. Returns the new events, each with its Move if it is one.
+
+        `timed_out` and `refused` mark the step's first move.
+        """
+        hand, news = self.hand, []
         events = hand.events[self._seen :]
         self._seen += len(events)
-        news = [(event, self._note(event)) for event in events]
+        for event in events:
+            if move := self._note(event):
+                if timed_out or refused:
+                    move = _marked(move, timed_out=timed_out, refused=refused)
+                    timed_out = refused = False
+                self._moves += _VIEW.moves.of(move)
+            news.append((event, move))
 
         if len(events) == 1 and isinstance(only := events[0], _OWN_AFFAIR):
-            self._show_player(only.player)
+            self._players[only.player] = self._shown(hand.seats[only.player])
         else:
-            for player in range(len(self._players)):
-                self._show_player(player)
-            public.phase, public.round = _PHASES[hand.stage], hand.round
-            self._show_pots()
-        public.price, public.pot = hand.price, hand.pot
-        if hand.needs_openers or public.needs_openers:
-            public.needs_openers = hand.needs_openers and hand.opener is None
-            public.opener = 0 if hand.opener is None else self.entries[hand.opener]
-        public.to_act = 0 if hand.turn is None else self.entries[hand.turn]
+            self._players = list(map(self._shown, hand.seats))
+            self._stage = _VIEW.phase[_PHASES[hand.stage]] + _VIEW.round[hand.round]
+            self._count_pots()
+        if self.gathered_pots or self._mishaps or self._side_pots_and_mishaps:
+            rest = api.HandView(gathered_pots=self.gathered_pots, mishaps=self._mishaps)
+            self._side_pots_and_mishaps = rest.SerializeToString()
+        if hand.needs_openers or self._needs_openers:
+            self._needs_openers = hand.needs_openers and hand.opener is None
+            opener = 0 if hand.opener is None else self.entries[hand.opener]
+            self._jack_pot = _VIEW.opener[opener] + _VIEW.needs_openers[self._needs_openers]
+        self.pot, self.to_act = hand.pot, 0 if hand.turn is None else self.entries[hand.turn]
         return news
+
+    def set_endgame(self, endgame: api.Endgame) -> None:
+        self._endgame = _TURN.endgame.holding(endgame)
+
+    def stop_clock(self) -> None:
+        self.times = _NO_TIMES
+
+    def public(self) -> api.HandView:
+        return api.HandView.FromString(self.public_bytes())
+
+    def public_bytes(self) -> bytes:
+        parts = (
+            self._terms,
+            b"".join(self._players),
+            self._stage,
+            _VIEW.price[self.hand.price],
+            _VIEW.pot[self.pot],
+            self._jack_pot,
+            self._moves,
+            _VIEW.to_act[self.to_act],
+            self.times.in_view,
+            self._board,
+            self._dead_button,
+            self._side_pots_and_mishaps,
+        )
+        return b"".join(parts)
 
     def cards_of(self, player: int) -> list[str]:
         """For that player alone."""
-        return [NAMES[card] for card in cards_seen(self.hand.seats[player], player)]
-
-    def set_endgame(self, endgame: api.Endgame) -> None:
-        self._turn.endgame.CopyFrom(endgame)
-
-    def set_clock(self, *, bank_time_ms: int, deadline_ms: int, thinking_left_ms: int | None = None) -> None:
-        """For the turn that is about to be told."""
-        set_time(self._turn.bank_time, bank_time_ms)
-        set_time(self.public.deadline, deadline_ms)
-        if thinking_left_ms is not None:
-            set_time(self._turn.thinking_left, thinking_left_ms)
-
-    def turn_event(self, turn_id: str) -> Event:
-        """For the player in turn alone: even his options tell whether he has openers. Reused next turn."""
-        player = self.hand.turn
-        assert player is not None
-        self._turn.id = turn_id
-        self._cards[:] = self.cards_of(player)
-        if (discards := discards_seen(self.hand.seats[player], player)) or self._discarded:
-            self._discarded[:] = [NAMES[card] for card in discards]
-
-        legal, options = self.hand.options(), self._options
-        options.Clear()
-        if legal.discard:
-            options.draw = True
-        elif legal.look:
-            options.miscount, options.asked = legal.served, len(self.hand.seats[player].discards)
-        else:
-            options.fold, options.check, options.call = legal.fold, legal.check, legal.call
-            options.least_raise_to, options.most_raise_to = legal.least_to, legal.most_to
-            if legal.bring_in:
-                options.bring_in = True
-        return self._turn_event
+        return names(cards_seen(self.hand.seats[player], player))
 
     def turn(self, turn_id: str = "") -> api.Turn:
-        turn = api.Turn()
-        turn.CopyFrom(self.turn_event(turn_id).turn)
-        return turn
+        return api.Turn.FromString(self.turn_bytes(turn_id))
 
-    def _note(self, event: ev.Event) -> api.Move | None:
+    def turn_bytes(self, turn_id: str) -> bytes:
+        """For the player in turn alone: even their options tell whether they have openers."""
+        player = self.hand.turn
+        assert player is not None
+        seat = self.hand.seats[player]
+        discards = discards_seen(seat, player)
+        parts = (
+            _TURN.id.saying(turn_id),
+            _TURN.hand.of(self.public_bytes()),
+            _HELD.of(cards_seen(seat, player)),
+            self._options(seat),
+            _DISCARDED.of(discards) if discards else b"",
+            self._player_ids,
+            self.times.in_turn,
+            self._endgame,
+        )
+        return b"".join(parts)
+
+    def _options(self, seat: Seat) -> bytes:
+        legal = self.hand.options()
+        if legal.discard:
+            return _TO_DRAW
+        if legal.look:
+            return _TURN.options.holding(api.Options(miscount=legal.served, asked=len(seat.discards)))
+        parts = (
+            _OPTIONS.fold[legal.fold],
+            _OPTIONS.check[legal.check],
+            _OPTIONS.call[legal.call],
+            _OPTIONS.least_raise_to[legal.least_to],
+            _OPTIONS.most_raise_to[legal.most_to],
+            _OPTIONS.bring_in[legal.bring_in],
+        )
+        return _TURN.options.of(b"".join(parts))
+
+    def _note(self, event: ev.Event) -> bytes:
+        """Returns its Move, if it is one."""
         if isinstance(event, ev.Acted):
-            kind, amount = _DEEDS[event.deed], event.bet if event.chips else 0
-        elif isinstance(event, ev.Discarded):
-            kind, amount = api.ACTION_KIND_DRAW, len(event.cards)
+            move = self._move(event.player, _DEEDS[event.deed], event.bet if event.chips else 0)
+            return move + _MOVE.bring_in[True] if event.deed == "bring-in" else move
+        if isinstance(event, ev.Discarded):
             # No one can tell whether a card that was faced in dealing is kept.
-            if (faced := self._faced_in_dealing) and amount and faced.entry == self.entries[event.player]:
+            if (
+                (faced := self._faced_in_dealing)
+                and event.cards
+                and faced.entry == self.entries[event.player]
+            ):
                 del faced.cards[:]
-        elif isinstance(event, ev.Declined | ev.Looked):
-            kind, amount = (
-                api.ACTION_KIND_LOOK if isinstance(event, ev.Looked) else api.ACTION_KIND_DECLINE,
-                0,
-            )
-        else:
-            if isinstance(event, ev.RoundBegan):
-                self._round = event.number
-            elif isinstance(event, ev.DealBegan):
-                if event.number > 1:
-                    del self.public.moves[:], self.public.mishaps[:]
-                    self._faced_in_dealing = None
-            elif isinstance(event, ev.BoardDealt):
-                self.public.board.extend([NAMES[card] for card in seen_by(event, None).cards])
-            elif isinstance(event, ev.DrawBegan):
-                for shown in self._players:
-                    shown.ClearField("drew")
-            elif type(event) is ev.Mishap:
-                self._note_mishap(seen_by(event, None))
-            return None
-        move = self._add_move()
-        move.entry, move.kind, move.amount, move.round = self.entries[event.player], kind, amount, self._round
-        if kind == api.ACTION_KIND_CALL and isinstance(event, ev.Acted) and event.deed == "bring-in":
-            move.bring_in = True
-        return move
+            return self._move(event.player, api.ACTION_KIND_DRAW, len(event.cards))
+        if type(event) not in _NOTED:
+            return b""
+        if isinstance(event, ev.RoundBegan):
+            self._round = event.number
+        elif isinstance(event, ev.BoardDealt):
+            self._board += _BOARD.of(seen_by(event, None).cards)
+        elif isinstance(event, ev.DealBegan) and event.number > 1:
+            self._moves, self._mishaps, self._faced_in_dealing = b"", [], None
+        elif isinstance(event, ev.Mishap):
+            self._note_mishap(seen_by(event, None))
+        elif isinstance(event, ev.Looked):
+            return self._move(event.player, api.ACTION_KIND_LOOK, 0)
+        elif isinstance(event, ev.Declined):
+            return self._move(event.player, api.ACTION_KIND_DECLINE, 0)
+        return b""
+
+    def _move(self, player: int, kind: int, amount: int) -> bytes:
+        return (
+            _MOVE.entry[self.entries[player]]
+            + _MOVE.kind[kind]
+            + _MOVE.amount[amount]
+            + _MOVE.round[self._round]
+        )
 
     def _note_mishap(self, mishap: ev.Mishap) -> None:
-        note = self.public.mishaps.add(kind=mishap.kind, cards=[NAMES[card] for card in mishap.cards])
+        self._mishaps.append(note := api.MishapNote(kind=mishap.kind, cards=names(mishap.cards)))
         if mishap.player is None:
             return
         note.entry = self.entries[mishap.player]
@@ -182,25 +238,30 @@ class HandViews:
         elif mishap.kind in ("too-many", "too-few"):
             note.asked, note.served = len(self.hand.seats[mishap.player].discards), mishap.count
 
-    def _show_pots(self) -> None:
+    def _count_pots(self) -> None:
         """Only a player who is all-in makes a side pot, so most hands never count them."""
-        hand = self.hand
-        if self._has_side_pot:
-            self._has_side_pot = False
-            del self.public.gathered_pots[:]
+        hand, self.gathered_pots = self.hand, ()
         for seat in hand.still_in:
             if not seat.stack:
                 if hand.stage != "over" and len(pots := gathered_pots(hand.seats)) > 1:
-                    self._has_side_pot = True
-                    self.public.gathered_pots.extend([pot.chips for pot in pots])
+                    self.gathered_pots = [pot.chips for pot in pots]
                 return
 
-    def _show_player(self, player: int) -> None:
-        seat, shown = self.hand.seats[player], self._players[player]
-        shown.stack, shown.bet, shown.put_in = seat.stack, seat.bet, seat.put_in
-        shown.folded, shown.hidden = not seat.is_in, len(seat.cards) - len(seat.faced)
-        if seat.drew is not None:
-            shown.drew = seat.drew
-        if seat.faced != self._showing[player]:
-            self._showing[player] = seat.faced
-            shown.showing[:] = [NAMES[card] for card in cards_seen(seat, None) if card != UNKNOWN]
+    def _shown(self, seat: Seat) -> bytes:
+        parts = (
+            self._places[seat.player],
+            _PLAYER.stack[seat.stack],
+            _PLAYER.bet[seat.bet],
+            _PLAYER.put_in[seat.put_in],
+            _PLAYER.folded[not seat.is_in],
+            _SHOWING.of([card for card in cards_seen(seat, None) if card != UNKNOWN]) if seat.faced else b"",
+            _PLAYER.hidden[len(seat.cards) - len(seat.faced)],
+            b"" if seat.drew is None else _PLAYER.drew[seat.drew],
+        )
+        return _VIEW.players.of(b"".join(parts))
+
+
+def _marked(move: bytes, *, timed_out: bool, refused: bool) -> bytes:
+    marked = api.Move.FromString(move)
+    marked.timed_out, marked.refused = timed_out, refused
+    return marked.SerializeToString()

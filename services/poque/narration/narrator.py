@@ -3,15 +3,21 @@
 from collections.abc import Mapping, Sequence
 
 from poque.internal.v1.table_pb2 import Pack
-from poque.narration.event_buffer import EventBuffer
-from poque.narration.hand_views import HandViews, set_time
+from poque.narration.event_buffer import EVENT, EventBuffer
+from poque.narration.hand_views import HandViews
+from poque.narration.turn_times import turn_times
 from poque.rules import events as ev
-from poque.rules.cards import names
+from poque.rules.cards import Card, names
 from poque.rules.strength.judges import describe
-from poque.rules.views import seen_by
+from poque.rules.views import cards_seen, seen_by
 from poque.v1 import event_pb2 as api
-from poque.v1.event_pb2 import Event
-from poque.v1.table_pb2 import Move
+from poque.wire.fields import CardsField, Fields
+
+_ACTED, _TURN_BEGAN, _POSTED = Fields(api.Acted), Fields(api.TurnBegan), Fields(api.Posted)
+_DEALT, _SHOWN, _MUCKED = Fields(api.CardsDealt), Fields(api.CardsShown), Fields(api.CardsMucked)
+_HAND_BEGAN, _ENDED, _POT, _CHIPS = map(Fields, (api.HandBegan, api.HandEnded, api.Pot, api.Chips))
+_DEALT_CARDS, _SHOWN_CARDS = CardsField(_DEALT.cards), CardsField(_SHOWN.cards)
+_OWN_CARDS, _BOARD_CARDS = (CardsField(Fields(each).cards) for each in (api.CardsReceived, api.BoardDealt))
 
 _MISHAPS = {
     "faced-in-pack": "A card is found faced in the pack. It is a misdeal, and the stakes stay.",
@@ -22,28 +28,23 @@ _MISHAPS = {
     "too-many": "The dealer serves too many cards.",
     "too-few": "The dealer serves too few cards.",
 }
-# After any other event, more of the hand has changed than the events themselves tell.
-_SELF_TELLING = (ev.Acted, ev.Discarded, ev.Dealt)
+_DRAWING = (ev.Discarded, ev.Declined, ev.Looked)
+# These are told by the state of the hand that follows them, or by its end.
+_UNTOLD = {ev.DealBegan, ev.RoundBegan, ev.DrawBegan, ev.Reshuffled, ev.Returned, ev.Awarded}
 
 # By player, the evaluator's name for the hand in each contest.
 Descriptions = Mapping[int, Sequence[str]]
 
 
 class Narrator:
-    """The events that every action brings are made once a hand: a new message costs as much as ten fields."""
-
     def __init__(self, views: HandViews, buffer: EventBuffer) -> None:
         self._views, self._buffer = views, buffer
         self._hand, self._entries = views.hand, views.entries
-        self._acted_event, self._began_event = Event(), Event()
-        self._acted, self._began = self._acted_event.acted, self._began_event.turn_began
-        self._move = self._acted.move
-        self._bank_time, self._deadline = self._began.bank_time, self._began.deadline
+        self._has_mishaps = bool(views.hand.game.mishaps)
 
     def tell_beginning(self, level: int) -> None:
-        self._buffer.add_public(
-            Event(hand_began=api.HandBegan(number=self._views.public.number, level=level))
-        )
+        began = _HAND_BEGAN.number[self._views.number] + _HAND_BEGAN.level[level]
+        self._buffer.add_public(EVENT.hand_began.of(began))
         self.tell_step()
 
     def tell_step(
@@ -55,21 +56,21 @@ class Narrator:
         descriptions: Descriptions | None = None,
     ) -> None:
         """Tells the hand's latest step. `timed_out` and `refused` mark the move that it began with."""
-        has_moved_on = bool(self._hand.game.mishaps)
-        for event, move in self._views.catch_up():
-            if move is not None:
-                if timed_out:
-                    move.timed_out, timed_out = True, False
-                if refused:
-                    move.refused, refused = True, False
-                self._tell_move(event, move, turn_id)
-                turn_id = ""
+        # Whether more of the hand has changed than the events themselves tell.
+        has_moved_on = self._has_mishaps
+        for event, move in self._views.catch_up(timed_out=timed_out, refused=refused):
+            if isinstance(event, ev.Acted):
+                self._tell_move(move, turn_id, event.stack)
+                turn_id, has_moved_on = "", has_moved_on or event.deed == "open"
             elif isinstance(event, ev.Dealt):
                 self._tell_dealt(event)
-            elif told := self._other(seen_by(event, None), descriptions):
-                self._buffer.add_public(told)
-            opens = isinstance(event, ev.Acted) and event.deed == "open"
-            has_moved_on = has_moved_on or opens or not isinstance(event, _SELF_TELLING)
+            elif isinstance(event, _DRAWING):
+                self._tell_drawing(event, move, turn_id)
+                turn_id, has_moved_on = "", has_moved_on or not isinstance(event, ev.Discarded)
+            else:
+                has_moved_on = True
+                if type(event) not in _UNTOLD:
+                    self._buffer.add_public(self._other(seen_by(event, None), descriptions))
 
         if has_moved_on:
             self.tell_state()
@@ -77,98 +78,92 @@ class Narrator:
             self._tell_end()
 
     def tell_state(self) -> None:
-        self._buffer.add_public(Event(hand_state=self._views.public))
+        self._buffer.add_public(EVENT.hand_state.of(self._views.public_bytes()))
 
     def tell_turn(
         self, turn_id: str, *, bank_time_ms: int, deadline_ms: int, thinking_left_ms: int | None = None
     ) -> None:
-        self._views.set_clock(
-            bank_time_ms=bank_time_ms, deadline_ms=deadline_ms, thinking_left_ms=thinking_left_ms
-        )
-        set_time(self._bank_time, bank_time_ms)
-        set_time(self._deadline, deadline_ms)
-        self._began.entry = entry = self._views.public.to_act
-        self._buffer.add_public(self._began_event)
-        self._buffer.add_turn(entry, self._views.turn_event(turn_id))
+        views = self._views
+        views.times = times = turn_times(bank_time_ms, deadline_ms, thinking_left_ms)
+        self._buffer.add_public(EVENT.turn_began.of(_TURN_BEGAN.entry[views.to_act] + times.in_turn_began))
+        self._buffer.add_turn(views.to_act, views.turn_bytes(turn_id))
 
-    def _tell_move(self, event: ev.Event, move: Move, turn_id: str) -> None:
-        acted, seats = self._acted, self._hand.seats
-        acted.turn_id = turn_id
-        self._move.CopyFrom(move)
-        acted.stack = (
-            event.stack if isinstance(event, ev.Acted) else seats[self._entries.index(move.entry)].stack
-        )
+    def _tell_move(self, move: bytes, turn_id: str, stack: int) -> None:
         # The step may have gone on to end the hand, which empties the pot.
-        acted.pot = self._views.public.pot or sum(seat.put_in for seat in seats)
-        self._buffer.add_public(self._acted_event)
+        pot = self._views.pot or sum(seat.put_in for seat in self._hand.seats)
+        acted = _ACTED.turn_id.saying(turn_id) + _ACTED.move.of(move) + _ACTED.stack[stack] + _ACTED.pot[pot]
+        self._buffer.add_public(EVENT.acted.of(acted))
+
+    def _tell_drawing(self, event: ev.Discarded | ev.Declined | ev.Looked, move: bytes, turn_id: str) -> None:
+        self._tell_move(move, turn_id, self._hand.seats[event.player].stack)
         if isinstance(event, ev.Looked):
-            looked_at = names(seen_by(event, event.player).cards)
-            self._confide_cards(move.entry, [*self._views.cards_of(event.player), *looked_at])
+            self._confide_cards(event.player, seen_by(event, event.player).cards)
 
     def _tell_dealt(self, event: ev.Dealt) -> None:
-        seen, entry, told = seen_by(event, None), self._entries[event.player], Event()
-        dealt = told.cards_dealt
-        dealt.entry = entry
-        dealt.cards.extend(names(seen.cards))
-        self._buffer.add_public(told)
-        self._confide_cards(entry, self._views.cards_of(event.player))
+        dealt = _DEALT.entry[self._entries[event.player]] + _DEALT_CARDS.of(seen_by(event, None).cards)
+        self._buffer.add_public(EVENT.cards_dealt.of(dealt))
+        self._confide_cards(event.player)
 
-    def _confide_cards(self, entry: int, cards: list[str]) -> None:
-        told = Event()
-        told.cards_received.cards.extend(cards)
-        self._buffer.add_private(entry, told)
+    def _confide_cards(self, player: int, looked_at: tuple[Card, ...] = ()) -> None:
+        cards = _OWN_CARDS.of(cards_seen(self._hand.seats[player], player) + looked_at)
+        self._buffer.add_private(self._entries[player], EVENT.cards_received.of(cards))
 
-    def _other(self, event: ev.Event, descriptions: Descriptions | None) -> Event | None:
+    def _other(self, event: ev.Event, descriptions: Descriptions | None) -> bytes:
         entries = self._entries
         match event:
-            case ev.Shown(player, cards, strengths):
-                name, *low = descriptions[player] if descriptions else describe(self._hand.game, strengths)
-                shown = api.CardsShown(
-                    entry=entries[player], cards=names(cards), description=name, low_description="".join(low)
+            case ev.Shown():
+                player = event.player
+                name, *low = (
+                    descriptions[player] if descriptions else describe(self._hand.game, event.strengths)
                 )
-                return Event(cards_shown=shown)
+                words = _SHOWN.description.saying(name) + _SHOWN.low_description.saying("".join(low))
+                return EVENT.cards_shown.of(
+                    _SHOWN.entry[entries[player]] + _SHOWN_CARDS.of(event.cards) + words
+                )
+            case ev.Posted():
+                stake = _POSTED.stake.saying(event.stake) + _POSTED.amount[event.chips]
+                return EVENT.posted.of(_POSTED.entry[entries[event.player]] + stake)
+            case ev.Mucked():
+                return EVENT.cards_mucked.of(_MUCKED.entry[entries[event.player]])
+            case ev.BoardDealt():
+                return EVENT.board_dealt.of(_BOARD_CARDS.of(event.cards))
             case ev.Tabled(player, cards):
-                pots = self._views.public.gathered_pots
+                pots = self._views.gathered_pots
                 shown = api.CardsShown(
                     entry=entries[player], cards=names(cards), early=True, gathered_pots=pots
                 )
-                return Event(cards_shown=shown)
-            case ev.Mucked(player):
-                return Event(cards_mucked=api.CardsMucked(entry=entries[player]))
-            case ev.BoardDealt(cards):
-                return Event(board_dealt=api.BoardDealt(cards=names(cards)))
-            case ev.Posted(player, stake, chips):
-                return Event(posted=api.Posted(entry=entries[player], stake=stake, amount=chips))
+                return EVENT.cards_shown.holding(shown)
             case ev.OpenersShown(player, cards):
-                return Event(
-                    cards_shown=api.CardsShown(entry=entries[player], cards=names(cards), openers=True)
-                )
+                shown = api.CardsShown(entry=entries[player], cards=names(cards), openers=True)
+                return EVENT.cards_shown.holding(shown)
             case ev.DealPassed():
-                return Event(deal_passed=api.DealPassed())
+                return EVENT.deal_passed.of(b"")
             case ev.Mishap(kind, befell, cards):
                 entry = 0 if befell is None else entries[befell]
-                return Event(
-                    mishap=api.Mishap(kind=kind, entry=entry, cards=names(cards), description=_MISHAPS[kind])
-                )
-        return None
+                mishap = api.Mishap(kind=kind, entry=entry, cards=names(cards), description=_MISHAPS[kind])
+                return EVENT.mishap.holding(mishap)
+        raise ValueError(f"There are no words for {type(event).__name__}.")
 
     def _tell_end(self) -> None:
-        entries, told = self._entries, Event()
-        ended = told.hand_ended
-        ended.number = self._views.public.number
+        pots = returned = b""
         for event in self._hand.events:
-            if isinstance(event, ev.Returned):
-                ended.returned.add(entry=entries[event.player], amount=event.chips)
-            elif isinstance(event, ev.Awarded):
-                shares = ended.pots.add(amount=event.chips, number=event.pot, half=event.half).shares
-                for winner, share in zip(event.winners, event.shares, strict=True):
-                    shares.add(entry=entries[winner], amount=share)
-        add_stack = ended.stacks.add
-        for entry, stack in zip(entries, self._hand.stacks, strict=True):
-            add_stack(entry=entry, amount=stack)
-        self._buffer.add_public(told)
+            if type(event) is ev.Returned:
+                returned += _ENDED.returned.of(self._chips(event.player, event.chips))
+            elif type(event) is ev.Awarded:
+                shares = b"".join(map(_POT.shares.of, map(self._chips, event.winners, event.shares)))
+                which = _POT.number[event.pot] + _POT.half.saying(event.half or "")
+                pots += _ENDED.pots.of(_POT.amount[event.chips] + shares + which)
+        stacks = b"".join(
+            [_ENDED.stacks.of(self._chips(seat.player, seat.stack)) for seat in self._hand.seats]
+        )
+        self._buffer.add_public(
+            EVENT.hand_ended.of(_ENDED.number[self._views.number] + pots + returned + stacks)
+        )
+
+    def _chips(self, player: int, amount: int) -> bytes:
+        return _CHIPS.entry[self._entries[player]] + _CHIPS.amount[amount]
 
 
-def pack_opened(pack: Pack, *, reshuffle: bool) -> Event:
-    opened = api.PackOpened(commitment=pack.commitment.hex(), cuts=pack.cuts, reshuffle=reshuffle)
-    return Event(pack_opened=opened)
+def pack_opened(pack: Pack, *, reshuffle: bool) -> bytes:
+    opened = api.PackOpened(commitment=pack.commitment.hex(), cuts=pack.cuts or None, reshuffle=reshuffle)
+    return EVENT.pack_opened.holding(opened)

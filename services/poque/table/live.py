@@ -46,8 +46,9 @@ class LiveHand:
         self.returns = [occupant.returns for occupant in occupants]
         seats = [occupant.seat for occupant in occupants]
         ids = [_lasting_id(occupant) for occupant in occupants]
-        self.views = HandViews(self.hand, order.number, self.entries, seats, order.game, ids)
-        self.views.public.dead_button = order.dead_button
+        self.views = HandViews(
+            self.hand, order.number, self.entries, seats, order.game, ids, order.dead_button
+        )
         if order.HasField("endgame"):
             self.views.set_endgame(order.endgame)
         self.clocks = Clocks(order)
@@ -192,7 +193,7 @@ class LiveHand:
                 return
             self._act_for(player)
         self.turn_id = ""
-        self.views.public.ClearField("deadline")
+        self.views.stop_clock()
 
     def _act_for(self, player: int) -> None:
         action = self.hand.options().on_timeout()

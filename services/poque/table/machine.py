@@ -6,7 +6,7 @@ from poque.errors import Code, Refusal
 from poque.internal.v1 import table_pb2 as pb
 from poque.internal.v1.dealer_pb2 import Shuffled
 from poque.internal.v1.erasure_pb2 import Forget, Forgotten
-from poque.narration.event_buffer import EventBuffer
+from poque.narration.event_buffer import EVENT, EventBuffer
 from poque.runtime.journal.machine import Step, UnknownCommand
 from poque.runtime.redis.keys import HANDS_KEY
 from poque.runtime.redis.writes import Write
@@ -139,13 +139,13 @@ class Table:
         occupants = seating.occupants[:]
         if list(map(_place, before)) != list(map(_place, occupants)):
             changed = SeatingChanged(sitters=self._sitters(), closed=seating.closed)
-            self._buffer.add_public(Event(seating_changed=changed))
+            self._buffer.add_public(EVENT.seating_changed.holding(changed))
         if self.live:
             self.live.hear_returns(occupants)
         audience = [occupant.entry for occupant in occupants]
         for entry in audience:
             if entry not in self._audience:
-                self._buffer.add_private(entry, Event(table_state=self._view(entry)))
+                self._buffer.add_private(entry, EVENT.table_state.holding(self._view(entry)))
         self._audience = audience
         return True
 
@@ -291,7 +291,7 @@ class Table:
             event = Event(table=self._buffer.table, number=self._buffer.number, to_entry=entry)
             event.table_state.CopyFrom(self._view(entry))
             description.events.append(event)
-            if live and live.turn_id and live.views.public.to_act == entry:
+            if live and live.turn_id and live.views.to_act == entry:
                 event.turn.CopyFrom(live.views.turn(live.turn_id))
                 description.events.append(event)
         return Step(description.SerializeToString(), changed=False)
@@ -305,7 +305,7 @@ class Table:
             cuts=pack.cuts,
         )
         if (live := self.live) and live.has_begun and not live.luck_question:
-            view.hand.CopyFrom(live.views.public)
+            view.hand.CopyFrom(live.views.public())
             if live.turn_id:
                 view.bank_time.FromMilliseconds(live.clocks.bank_time_ms)
             if entry in live.entries:

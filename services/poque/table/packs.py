@@ -4,9 +4,9 @@ from poque.errors import Code, Refusal
 from poque.fairness.proof import CUT_TEXT
 from poque.internal.v1.dealer_pb2 import PackWanted, Shuffled
 from poque.internal.v1.table_pb2 import Pack, PlayerCut
-from poque.narration.event_buffer import EventBuffer
+from poque.narration.event_buffer import EVENT, EventBuffer
 from poque.narration.narrator import pack_opened
-from poque.v1.event_pb2 import CutMade, Event, PackCommitted
+from poque.v1.event_pb2 import CutMade, PackCommitted
 
 
 class NextPack:
@@ -34,12 +34,14 @@ class NextPack:
             message = "That is not the table's next pack, or its deal has begun. Cut the next one."
             raise Refusal(Code.FAILED_PRECONDITION, "CUT_CLOSED", message)
         made = self.pack.cuts.add(entry=entry, text=cut.text)
-        self._buffer.add_public(Event(cut_made=CutMade(commitment=cut.commitment, cut=made)))
+        self._buffer.add_public(EVENT.cut_made.holding(CutMade(commitment=cut.commitment, cut=made)))
         return True
 
     def commit(self, number: int, shuffled: Shuffled) -> None:
         self.pack = Pack(number=number, epoch=shuffled.epoch, commitment=shuffled.commitment)
-        self._buffer.add_public(Event(pack_committed=PackCommitted(commitment=shuffled.commitment.hex())))
+        self._buffer.add_public(
+            EVENT.pack_committed.holding(PackCommitted(commitment=shuffled.commitment.hex()))
+        )
 
     def open(self, shuffled: Shuffled, *, reshuffle: bool) -> Pack:
         """Each deal first publishes the commitment to the next."""

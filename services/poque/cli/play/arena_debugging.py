@@ -23,7 +23,7 @@ class HandLog:
         self._event, self._shown_on, self._saved_in = plain(event), shown_on, saved_in
 
     def see(self, played: Played) -> None:
-        hand, number = played.hand, played.views.public.number
+        hand, number = played.hand, played.views.number
         names = told_apart([plain(player.name) for player in played.players], played.views.entries)
         extra = {"event": self._event, "hand": number, "players": names}
         table = hand_table(hand, ORGANISER, extra, played.faults)
