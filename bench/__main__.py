@@ -4,7 +4,7 @@ import os
 import platform
 import sys
 
-from bench import engines, environments, flood, growth, latency, leagues, ranking, tournaments
+from bench import engines, environments, flood, growth, latency, leagues, ranking, spectators, tournaments
 
 ROWS = {
     "engine": engines.rules_engine,
@@ -16,6 +16,8 @@ ROWS = {
     "one-replica": tournaments.one_replica,
     "one-table": latency.one_table,
     "crowd": latency.crowd,
+    "big-crowd": latency.big_crowd,
+    "spectators": spectators.one_table_watched,
     "flood": flood.flood,
     "large": tournaments.large_field,
     "league": leagues.eight_bots,

@@ -162,7 +162,7 @@ async def test_an_answer_is_timed_from_when_its_tables_latest_turn_was_passed_on
     for module in ("audience", "feeds"):
         monkeypatch.setattr(f"poque.gateway.{module}.time", clock)
     feeds = Feeds(Redis())
-    feeds._audiences[feed_key("t")] = audience = Audience(0)
+    feeds._audiences[feed_key("t")] = audience = Audience(0, feeds.waker)
     audience.hear(0, [EventBatch(1, turn_of=7), EventBatch(2, turn_of=7)])
     clock.now += 1
     audience.hear(1, [EventBatch(1), EventBatch(2, turn_of=8), EventBatch(3)])

@@ -4,8 +4,11 @@ import asyncio
 import time
 from collections.abc import Callable, Iterable
 
+from msgspec.structs import replace
+
 from poque.errors import Code, Refusal
 from poque.gateway.listener import Listener
+from poque.gateway.waker import Waker
 from poque.wire.event_batch import EventBatch
 
 _Index = dict[int, set[Listener]]
@@ -13,7 +16,8 @@ _NO_ONE: frozenset[Listener] = frozenset()
 
 
 class Audience:
-    def __init__(self, position: int) -> None:
+    def __init__(self, position: int, waker: Waker) -> None:
+        self._waker = waker
         # The number of the feed's next entry.
         self.position = position
         # Every stream that holds this audience open, live or not yet.
@@ -60,11 +64,10 @@ class Audience:
         for batch in batches:
             if batch.turn_of:
                 self.turns_told_at[batch.table] = now
-            for listener in self._at_table(batch) if batch.table else self._of_tournament(batch):
-                listener.hear(batch)
             if batch.table:
-                for tap in self.taps.values():
-                    tap(batch)
+                self._hear_table(batch)
+            else:
+                self._hear_tournament(batch)
         self.position = number + 1
         self._moved.set()
 
@@ -73,14 +76,41 @@ class Audience:
             message = "The gateway fell behind. Open the stream again with your last cursor."
             listener.end(Refusal(Code.UNAVAILABLE, "UNAVAILABLE", message))
 
-    def _at_table(self, batch: EventBatch) -> Iterable[Listener]:
+    def _hear_table(self, batch: EventBatch) -> None:
+        """Its players are woken at once, and its spectators in turn."""
+        for listener in self._playing_at_table(batch):
+            if listener.hear(batch):
+                listener.has_news.set()
+        if watchers := self._watchers.get(batch.table):
+            addressed = zip(batch.events, batch.to_entries, strict=True)
+            if public := [event for event, entry in addressed if not entry]:
+                for watcher in watchers:
+                    watcher.events += public
+                self._waker.wake(watchers)
+        for tap in self.taps.values():
+            tap(batch)
+
+    def _playing_at_table(self, batch: EventBatch) -> Iterable[Listener]:
         takers = self._turn_takers.get(batch.turn_of, _NO_ONE)
-        if not self._players and not self._watchers:
+        if not self._players:
             return takers
         hearers = set(takers)
         for entry in batch.audience:
             hearers |= self._players.get(entry, _NO_ONE)
-        return hearers | self._watchers.get(batch.table, _NO_ONE)
+        return hearers
+
+    def _hear_tournament(self, batch: EventBatch) -> None:
+        """Each stream is given only its own part, for a start has an event for every player of the field."""
+        places: dict[int, list[int]] = {}
+        for place, entry in enumerate(batch.to_entries):
+            places.setdefault(entry, []).append(place)
+        public = places.get(0, [])
+        for_anyone, woken = _part_of(batch, public), []
+        for listener in self._of_tournament(batch):
+            own = [place for entry in _common(listener.entries, places) for place in places[entry]]
+            if listener.hear(_part_of(batch, sorted(public + own)) if own else for_anyone):
+                woken.append(listener)
+        self._waker.wake(woken)
 
     def _of_tournament(self, batch: EventBatch) -> Iterable[Listener]:
         entries = {*batch.to_entries, *(batch.takeover.entries if batch.takeover else ())}
@@ -94,3 +124,13 @@ class Audience:
         return [(by_entry, entry) for entry in listener.entries] + [
             (self._watchers, table) for table in listener.tables
         ]
+
+
+def _common(entries: frozenset[int], places: dict[int, list[int]]) -> Iterable[int]:
+    """A crew's stream has many entries, and most batches are for few."""
+    return entries.intersection(places) if len(places) < len(entries) else filter(places.get, entries)
+
+
+def _part_of(batch: EventBatch, places: list[int]) -> EventBatch:
+    events, to_entries = [batch.events[at] for at in places], [batch.to_entries[at] for at in places]
+    return replace(batch, events=events, to_entries=to_entries)

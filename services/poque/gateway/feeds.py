@@ -8,6 +8,7 @@ from redis.asyncio import Redis
 
 from poque.gateway.audience import Audience
 from poque.gateway.listener import Listener
+from poque.gateway.waker import Waker
 from poque.runtime.cluster.presence import BEAT_MS
 from poque.runtime.redis.connection import STORAGE_ERRORS, DedicatedConnection
 from poque.runtime.redis.feed import BATCHES_FIELD, MOVED_AFTER_MS, entry_number, feed_key
@@ -22,6 +23,7 @@ _READ_NEWS = ("XREAD", "COUNT", _ENTRIES_A_READ, "BLOCK", 1000, "STREAMS")
 class Feeds:
     def __init__(self, redis: Redis) -> None:
         self.epoch = 1
+        self.waker = Waker()
         self._redis: Any = redis
         self._connection = DedicatedConnection(redis)
         self._audiences: dict[str, Audience] = {}
@@ -36,7 +38,7 @@ class Feeds:
     async def join(self, tournament_id: str, listener: Listener) -> Audience:
         key = feed_key(tournament_id)
         if key not in self._audiences:
-            audience = Audience(await self.end_of(tournament_id))
+            audience = Audience(await self.end_of(tournament_id), self.waker)
             if not self._audiences:
                 self._caught_up_s = time.monotonic()
             if self._audiences.setdefault(key, audience) is audience:

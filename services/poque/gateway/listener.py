@@ -47,16 +47,19 @@ class Listener:
         self.is_last = False
         self.ended: asyncio.Future[Refusal] = asyncio.get_running_loop().create_future()
 
-    def hear(self, batch: EventBatch) -> None:
-        """Queues those of the batch's events that are for this stream."""
+    def hear(self, batch: EventBatch) -> bool:
+        """Queues those of the batch's events that are for this stream. Returns whether to wake it."""
         entries = self.entries
         if not batch.table:
-            self._hear_tournament(batch)
-        elif self.turns_only:
-            if batch.turn_of in entries:
-                self.tell([batch.events[-1]])
+            return self._hear_tournament(batch)
+        if self.turns_only:
+            events = [batch.events[-1]] if batch.turn_of in entries else []
         elif batch.table in self.tables or not entries.isdisjoint(batch.audience):
-            self.tell(self._own_events(batch))
+            events = self._own_events(batch)
+        else:
+            return False
+        self.events += events
+        return bool(events)
 
     def tell(self, events: list[bytes]) -> None:
         if events:
@@ -84,19 +87,16 @@ class Listener:
         if receipts is self.receipts:
             self.has_news.set()
 
-    def _hear_tournament(self, batch: EventBatch) -> None:
+    def _hear_tournament(self, batch: EventBatch) -> bool:
         if batch.takeover and batch.version > self.since_version and self._is_replaced_by(batch.takeover):
             message = "A newer stream plays this entry now. Do not reconnect."
             self.end(Refusal(Code.ABORTED, "STREAM_REPLACED", message))
         events = self._own_events(batch)
-        if batch.only_progress and self.entries and self.entries.isdisjoint(batch.to_entries):
-            # Waking every player at once would hold up their turns. This goes with his next message.
-            self.events += events
-        else:
-            self.tell(events)
-        if batch.last:
-            self.is_last = True
-            self.has_news.set()
+        self.events += events
+        self.is_last = self.is_last or batch.last
+        # The figures alone are not worth a message to every player. They go with the next one.
+        can_wait = batch.only_progress and self.entries and self.entries.isdisjoint(batch.to_entries)
+        return batch.last or (bool(events) and not can_wait)
 
     def _is_replaced_by(self, takeover: Takeover) -> bool:
         return takeover.stream_id != self.id and not self.entries.isdisjoint(takeover.entries)

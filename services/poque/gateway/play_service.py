@@ -118,8 +118,7 @@ class PlayService(PlayServiceServicer):
             quiet_since = loop.time() - limits.HEARTBEAT_S + 0.5
             for listener in self._listeners:
                 listener.end_if_stalled()
-                if listener.told_at < quiet_since:
-                    listener.has_news.set()
+            self._backends.feeds.waker.wake(each for each in self._listeners if each.told_at < quiet_since)
             players = [each for each in self._listeners if each.account_id not in (HOUSE, VISITOR)]
             self._workload.playing = {player.account_id for player in players if player.entries}
             try:

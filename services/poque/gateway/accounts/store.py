@@ -20,6 +20,7 @@ from poque.v1.account_pb2 import ROLE_DIRECTOR, ROLE_PLAYER, Account, IssuedAcco
 _IDS = "gateway:ids"  # folded name and tag -> id
 _NAMES = "gateway:names"  # the folded names and tags, in order
 _TOKENS = "gateway:tokens"  # a token's hash -> Account
+_TOKENS_A_READ = 500
 _HASHES = "gateway:hashes"  # id -> its token's hash
 _DIRECTOR_FILES = "gateway:director-files"  # the hashes of every director.token seen so far
 _FIRST_DIRECTOR = "director"
@@ -119,8 +120,13 @@ class Accounts:
         return Account.FromString(stored) if stored else None
 
     async def revoked_among(self, hashes: Sequence[str]) -> set[str]:
-        stored = await self._redis.hmget(_TOKENS, hashes) if hashes else []
-        return {hashed for hashed, account in zip(hashes, stored, strict=True) if not account}
+        """A few hundred at a time, so that a crowd's turns are served in between."""
+        revoked: set[str] = set()
+        for first in range(0, len(hashes), _TOKENS_A_READ):
+            some = hashes[first : first + _TOKENS_A_READ]
+            stored = await self._redis.hmget(_TOKENS, some)
+            revoked.update(hashed for hashed, account in zip(some, stored, strict=True) if not account)
+        return revoked
 
     async def get(self, account_ids: Sequence[str]) -> list[Account]:
         return [Account.FromString(account) for account in await self._stored(account_ids)]

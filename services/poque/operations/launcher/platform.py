@@ -72,11 +72,17 @@ class Platform:
         self._on_death, self._on_hang, self._hang_s = on_death, on_hang, hang_s
         self._ports = contextlib.ExitStack()
         self._redis_port, self._port, self._web_port = reserve_ports(self._ports, 0, port, web_port)
+        # Each gateway listens on ports of its own.
+        self._gateway_ports = {"gateway": [self._port, self._web_port]} | {
+            f"gateway-{number}": reserve_ports(self._ports, 0, 0)
+            for number in range(2, self._replicas["gateway"] + 1)
+        }
 
         host = self._environment.get("POQUE_HOST") or "127.0.0.1"
         self._host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         self.tls_certificate = self._environment.get("POQUE_TLS_CERTIFICATE") or None
         self.address = address(self._host, self._port)
+        self.addresses = [address(self._host, port) for port, _ in self._gateway_ports.values()]
         self.web = f"{'https' if self.tls_certificate else 'http'}://{address(self._host, self._web_port)}"
         self.redis_url = f"redis://127.0.0.1:{self._redis_port}"
 
@@ -148,6 +154,12 @@ class Platform:
             for name in [role, *(f"{role}-{number}" for number in range(2, count + 1))][:count]:
                 if first_port := int(self._environment.get("POQUE_METRICS_PORT") or 0):
                     environment = {**environment, "POQUE_METRICS_PORT": str(first_port + len(self.names) - 1)}
+                if ports := self._gateway_ports.get(name):
+                    environment = {
+                        **environment,
+                        "POQUE_PORT": str(ports[0]),
+                        "POQUE_WEB_PORT": str(ports[1]),
+                    }
                 command = [sys.executable, "-P", "-m", *self._module, "serve", role]
                 self._add(name, command, {**environment, PLACE_VARIABLE: name})
 
