@@ -4,7 +4,18 @@ import os
 import platform
 import sys
 
-from bench import engines, environments, flood, growth, latency, leagues, ranking, spectators, tournaments
+from bench import (
+    engines,
+    environments,
+    flood,
+    growth,
+    large,
+    latency,
+    leagues,
+    ranking,
+    spectators,
+    tournaments,
+)
 
 ROWS = {
     "engine": engines.rules_engine,
@@ -19,7 +30,7 @@ ROWS = {
     "big-crowd": latency.big_crowd,
     "spectators": spectators.one_table_watched,
     "flood": flood.flood,
-    "large": tournaments.large_field,
+    "large": large.large_field,
     "league": leagues.eight_bots,
     "full-league": leagues.full_field,
     "twenty": tournaments.twenty_in_a_row,
