@@ -9,6 +9,7 @@ from redis.asyncio import Redis
 from poque.client import Turn
 from poque.client.action import WIRE_KINDS
 from poque.gateway import limits, play_service
+from poque.gateway.actions import ActionCommands
 from poque.gateway.audience import Audience
 from poque.gateway.feeds import Feeds
 from poque.internal.v1.table_pb2 import TableCommand
@@ -159,7 +160,7 @@ def test_a_refused_answer_and_a_stand_in_are_counted_and_an_invented_turn_is_not
 
 async def test_an_answer_is_timed_from_when_its_tables_latest_turn_was_passed_on(monkeypatch):
     clock = SimpleNamespace(now=5.0, monotonic=lambda: clock.now)
-    for module in ("audience", "feeds"):
+    for module in ("audience", "feeds", "actions"):
         monkeypatch.setattr(f"poque.gateway.{module}.time", clock)
     feeds = Feeds(Redis())
     feeds._audiences[feed_key("t")] = audience = Audience(0, feeds.waker)
@@ -168,7 +169,7 @@ async def test_an_answer_is_timed_from_when_its_tables_latest_turn_was_passed_on
     audience.hear(1, [EventBatch(1), EventBatch(2, turn_of=8), EventBatch(3)])
     clock.now += 0.25
 
-    sent = [play_service._action_command(feeds, "t", "ada", Action(turn_id=f"{n}.1"))[1] for n in (1, 2, 3)]
+    sent = [ActionCommands(feeds, "t", "ada").of(id, Action(turn_id=id))[1] for id in ("1.1", "2.1", "3.1")]
     commands = map(TableCommand.FromString, sent)
     assert [each.thought_ms if each.HasField("thought_ms") else None for each in commands] == [
         1250,
@@ -185,7 +186,7 @@ async def test_only_actions_that_play_no_turn_count_towards_the_limit(monkeypatc
     async def call(key, command):
         return Answer(1, replies.pop(0))
 
-    feeds = SimpleNamespace(ms_since_turn=lambda tournament_id, table: None)
+    feeds = SimpleNamespace(turns_told_at=lambda tournament_id: {})
     backends = SimpleNamespace(tables=SimpleNamespace(call=call), feeds=feeds)
     service = play_service.PlayService(backends, None, limit, None, None, None)
     while replies:

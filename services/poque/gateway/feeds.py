@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Mapping
 from typing import Any
 
 from redis.asyncio import Redis
@@ -59,11 +60,10 @@ class Feeds:
         audience = self._audiences.get(feed_key(tournament_id))
         return list(audience.members) if audience else []
 
-    def ms_since_turn(self, tournament_id: str, table: int) -> int | None:
-        """Since the latest of the table's turns that this gateway has passed on, if there is one."""
+    def turns_told_at(self, tournament_id: str) -> Mapping[int, float]:
+        """By table, when this gateway passed its latest turn on, by the monotonic clock."""
         audience = self._audiences.get(feed_key(tournament_id))
-        told_at = audience.turns_told_at.get(table) if audience else None
-        return None if told_at is None else round((time.monotonic() - told_at) * 1000)
+        return audience.turns_told_at if audience else {}
 
     async def end_of(self, tournament_id: str) -> int:
         """The number that the feed's next entry will have."""

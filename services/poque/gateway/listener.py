@@ -6,13 +6,12 @@ from collections.abc import Collection
 
 from poque.errors import Code, Refusal
 from poque.gateway.limits import QUEUED_EVENTS, QUEUED_EVENTS_A_SEAT
-from poque.v1.play_pb2 import Error
+from poque.v1.play_pb2 import Error, Receipt
 from poque.wire.event_batch import EventBatch, Takeover
+from poque.wire.fields import Fields
 
 _RECEIPT_WAIT_S = 0.02
-
-# A turn's id, and why its action was refused if it was.
-Receipt = tuple[str, Error | None]
+_RECEIPT = Fields(Receipt)
 
 
 class Listener:
@@ -40,7 +39,7 @@ class Listener:
         self.since_version = 0
         # Serialized, as the feed has them.
         self.events: list[bytes] = []
-        self.receipts: list[Receipt] = []
+        self.receipts: list[bytes] = []
         self.has_news = asyncio.Event()
         self.told_at = asyncio.get_running_loop().time()
         # The tournament is over: send what is queued, and close.
@@ -68,11 +67,13 @@ class Listener:
 
     def acknowledge(self, turn_id: str, error: Error | None) -> None:
         """The action's events are about to come, so its receipt waits a moment to share their message."""
+        receipt = _RECEIPT.turn_id.saying(turn_id)
         if error is not None:
+            receipt += _RECEIPT.error.holding(error)
             self.has_news.set()
         elif not self.receipts:
             asyncio.get_running_loop().call_later(_RECEIPT_WAIT_S, self._wake_for, self.receipts)
-        self.receipts.append((turn_id, error))
+        self.receipts.append(receipt)
 
     def end(self, refusal: Refusal) -> None:
         if not self.ended.done():
@@ -83,7 +84,7 @@ class Listener:
             message = "This stream was not being read. Open it again with your last cursor."
             self.end(Refusal(Code.RESOURCE_EXHAUSTED, "READER_STALLED", message))
 
-    def _wake_for(self, receipts: list[Receipt]) -> None:
+    def _wake_for(self, receipts: list[bytes]) -> None:
         if receipts is self.receipts:
             self.has_news.set()
 

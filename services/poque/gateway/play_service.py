@@ -1,7 +1,6 @@
 """poque.v1.PlayService."""
 
 import asyncio
-import re
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
@@ -13,9 +12,9 @@ from prometheus_client import Gauge, Histogram
 from poque.errors import Code, Refusal
 from poque.gateway import limits
 from poque.gateway.accounts.store import Accounts
+from poque.gateway.actions import ActionCommands
 from poque.gateway.admission import bad_token
 from poque.gateway.agendas.agendas import Agendas
-from poque.gateway.feeds import Feeds
 from poque.gateway.listener import Listener
 from poque.gateway.session import Backends, Send, Session
 from poque.gateway.visitors import VISITOR, is_visitor
@@ -31,8 +30,6 @@ from poque.v1 import play_pb2 as api
 from poque.v1.play_pb2_grpc import PlayServiceServicer
 from poque.v1.table_pb2 import Action
 from poque.wire.errors import error_to_proto
-
-_TURN_ID = re.compile(r"([1-9][0-9]{0,8})\.[0-9]{1,18}")
 
 STREAMS = Gauge("poque_streams", "Open streams of players, spectators and accounts")
 ACTION_SECONDS = Histogram(
@@ -93,14 +90,10 @@ class PlayService(PlayServiceServicer):
         await self._hold(listener, partial(self._agendas.follow, listener, context.write, request))
 
     async def Act(self, request: api.ActRequest, context: Any) -> api.ActResponse:
-        answer = await self._tables.call(
-            *_action_command(
-                self._backends.feeds,
-                checked_tournament_id(request.tournament_id),
-                caller().id,
-                request.action,
-            )
+        commands = ActionCommands(
+            self._backends.feeds, checked_tournament_id(request.tournament_id), caller().id
         )
+        answer = await self._tables.call(*commands.of(request.action.turn_id, request.action))
         self._refund_if_played(caller().id, answer)
         return api.ActResponse()
 
@@ -186,32 +179,35 @@ class PlayService(PlayServiceServicer):
         self, first: api.PlayRequest, requests: AsyncIterator[api.PlayRequest], listener: Listener
     ) -> None:
         feeds, tournament_id, account_id = self._backends.feeds, first.join.tournament_id, listener.account_id
-        # The calls to tables that have no answer yet, and when those that are being timed arrived.
-        unanswered: dict[int, float] = {}
+        is_limited, send = account_id != HOUSE, self._tables.send
+        # The calls that have no answer yet: each one's turn, and when it arrived if it is being timed.
+        unanswered: dict[int, tuple[str, float]] = {}
 
-        def answered(turn_id: str, answer: Answer) -> None:
-            if arrived := unanswered.pop(answer.call_id):
+        def answered(answer: Answer) -> None:
+            turn_id, arrived = unanswered.pop(answer.call_id)
+            if arrived:
                 ACTION_SECONDS.observe(time.perf_counter() - arrived)
-            self._refund_if_played(account_id, answer)
+            if is_limited:
+                self._refund_if_played(account_id, answer)
             listener.acknowledge(turn_id, answer.error)
 
         def take(actions: Sequence[Action]) -> None:
-            if account_id != HOUSE and len(actions) + len(unanswered) > limits.UNANSWERED_ACTIONS:
+            if is_limited and len(actions) + len(unanswered) > limits.UNANSWERED_ACTIONS:
                 message = (
                     f"A stream may have {limits.UNANSWERED_ACTIONS:,} actions without a receipt. Slow down."
                 )
                 raise Refusal(Code.RESOURCE_EXHAUSTED, "TOO_MANY_REQUESTS", message)
-            arrived = time.perf_counter()
+            arrived, commands = time.perf_counter(), ActionCommands(feeds, tournament_id, account_id)
             for action in actions:
+                turn_id = action.turn_id
                 try:
-                    if account_id != HOUSE:
+                    if is_limited:
                         self._actions.charge(account_id)
-                    key, command = _action_command(feeds, tournament_id, account_id, action)
+                    key, command = commands.of(turn_id, action)
                 except Refusal as refusal:
-                    listener.acknowledge(action.turn_id[:40], error_to_proto(refusal))
+                    listener.acknowledge(turn_id[:40], error_to_proto(refusal))
                 else:
-                    call_id = self._tables.send(key, command, partial(answered, action.turn_id))
-                    unanswered[call_id], arrived = arrived, 0
+                    unanswered[send(key, command, answered)], arrived = (turn_id, arrived), 0
 
         try:
             take(first.actions)
@@ -220,7 +216,7 @@ class PlayService(PlayServiceServicer):
                     raise Refusal(
                         Code.INVALID_ARGUMENT, "BAD_JOIN", "Only a stream's first request holds `join`."
                     )
-                take(request.actions)
+                take(request.actions[:])
             # The client has no more to say, but may still be listening for its receipts.
             await asyncio.shield(listener.ended)
         except Refusal as refusal:
@@ -240,24 +236,6 @@ def _listener(
 
 def _hashed_token(context: Any) -> str:
     return token_hash(bearer_token(dict(context.invocation_metadata())))
-
-
-def _action_command(feeds: Feeds, tournament_id: str, account_id: str, action: Action) -> tuple[str, bytes]:
-    """The key of the action's table, and the command for it."""
-    if (turn := _TURN_ID.fullmatch(action.turn_id)) is None:
-        raise Refusal(
-            Code.INVALID_ARGUMENT, "BAD_ACTION", "Set `turn_id` to the `id` of the turn that you answer."
-        )
-    command = TableCommand()
-    sent = command.act
-    sent.account_id = account_id
-    sent.action.CopyFrom(action)
-    if (thought_ms := feeds.ms_since_turn(tournament_id, int(turn[1]))) is not None:
-        command.thought_ms = thought_ms
-    encoded = command.SerializeToString()
-    if len(encoded) > limits.ACTION_BYTES:
-        raise Refusal(Code.INVALID_ARGUMENT, "BAD_ACTION", "No legal action is that long.")
-    return f"{tournament_id}/{turn[1]}", encoded
 
 
 def _checked_table(table: int) -> int:

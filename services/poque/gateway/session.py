@@ -167,10 +167,7 @@ class Session:
         listener.has_news.clear()
         listener.told_at = asyncio.get_running_loop().time()
         cursor = f"{self._tournament_id}.{self._feeds.epoch}.{position}"
-        response = EncodedResponse(events=listener.events, cursor=cursor)
-        add_receipt = response.receipts.add
-        for turn_id, error in listener.receipts:
-            add_receipt(turn_id=turn_id, error=error)
+        response = EncodedResponse(events=listener.events, cursor=cursor, receipts=listener.receipts)
         listener.events, listener.receipts = [], []
         await self._send(response)
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from poque.narration.turn_times import TurnTimes
 from poque.rules import events as ev
+from poque.rules.actions import Options
 from poque.rules.cards import UNKNOWN, names
 from poque.rules.hand import Hand
 from poque.rules.pots import gathered_pots
@@ -21,7 +22,6 @@ _TURN, _OPTIONS = Fields(api.Turn), Fields(api.Options)
 _BOARD, _SHOWING, _HELD, _DISCARDED = map(
     CardsField, (_VIEW.board, _PLAYER.showing, _TURN.cards, _TURN.discarded)
 )
-_TO_DRAW = _TURN.options.holding(api.Options(draw=True))
 _NO_TIMES = TurnTimes()
 
 _PHASES = {
@@ -50,6 +50,23 @@ _OWN_AFFAIR = (ev.Acted, ev.Discarded)
 @lru_cache(maxsize=256)
 def _stakes_field(stakes: Stakes) -> bytes:
     return _VIEW.stakes.holding(stakes_to_proto(stakes))
+
+
+@lru_cache(maxsize=2048)
+def _options_field(legal: Options, asked: int) -> bytes:
+    if legal.discard:
+        return _TURN.options.holding(api.Options(draw=True))
+    if legal.look:
+        return _TURN.options.holding(api.Options(miscount=legal.served, asked=asked))
+    parts = (
+        _OPTIONS.fold[legal.fold],
+        _OPTIONS.check[legal.check],
+        _OPTIONS.call[legal.call],
+        _OPTIONS.least_raise_to[legal.least_to],
+        _OPTIONS.most_raise_to[legal.most_to],
+        _OPTIONS.bring_in[legal.bring_in],
+    )
+    return _TURN.options.of(b"".join(parts))
 
 
 class HandViews:
@@ -107,12 +124,12 @@ class HandViews:
                 self._moves += _VIEW.moves.of(move)
             news.append((event, move))
 
-        if len(events) == 1 and isinstance(only := events[0], _OWN_AFFAIR):
-            self._players[only.player] = self._shown(hand.seats[only.player])
-        else:
+        if len(events) != 1 or not isinstance(only := events[0], _OWN_AFFAIR):
             self._players = list(map(self._shown, hand.seats))
             self._stage = _VIEW.phase[_PHASES[hand.stage]] + _VIEW.round[hand.round]
             self._count_pots()
+        elif hand.turn is None or isinstance(only, ev.Discarded) or only.deed != "check":
+            self._players[only.player] = self._shown(hand.seats[only.player])
         if self.gathered_pots or self._mishaps or self._side_pots_and_mishaps:
             rest = api.HandView(gathered_pots=self.gathered_pots, mishaps=self._mishaps)
             self._side_pots_and_mishaps = rest.SerializeToString()
@@ -120,7 +137,7 @@ class HandViews:
             self._needs_openers = hand.needs_openers and hand.opener is None
             opener = 0 if hand.opener is None else self.entries[hand.opener]
             self._jack_pot = _VIEW.opener[opener] + _VIEW.needs_openers[self._needs_openers]
-        self.pot, self.to_act = hand.pot, 0 if hand.turn is None else self.entries[hand.turn]
+        self.to_act = 0 if hand.turn is None else self.entries[hand.turn]
         return news
 
     def set_endgame(self, endgame: api.Endgame) -> None:
@@ -161,12 +178,12 @@ class HandViews:
         player = self.hand.turn
         assert player is not None
         seat = self.hand.seats[player]
-        discards = discards_seen(seat, player)
+        discards, legal = discards_seen(seat, player), self.hand.options()
         parts = (
             _TURN.id.saying(turn_id),
             _TURN.hand.of(self.public_bytes()),
             _HELD.of(cards_seen(seat, player)),
-            self._options(seat),
+            _options_field(legal, len(seat.discards) if legal.look else 0),
             _DISCARDED.of(discards) if discards else b"",
             self._player_ids,
             self.times.in_turn,
@@ -174,25 +191,10 @@ class HandViews:
         )
         return b"".join(parts)
 
-    def _options(self, seat: Seat) -> bytes:
-        legal = self.hand.options()
-        if legal.discard:
-            return _TO_DRAW
-        if legal.look:
-            return _TURN.options.holding(api.Options(miscount=legal.served, asked=len(seat.discards)))
-        parts = (
-            _OPTIONS.fold[legal.fold],
-            _OPTIONS.check[legal.check],
-            _OPTIONS.call[legal.call],
-            _OPTIONS.least_raise_to[legal.least_to],
-            _OPTIONS.most_raise_to[legal.most_to],
-            _OPTIONS.bring_in[legal.bring_in],
-        )
-        return _TURN.options.of(b"".join(parts))
-
     def _note(self, event: ev.Event) -> bytes:
         """Returns its Move, if it is one."""
         if isinstance(event, ev.Acted):
+            self.pot += event.chips
             move = self._move(event.player, _DEEDS[event.deed], event.bet if event.chips else 0)
             return move + _MOVE.bring_in[True] if event.deed == "bring-in" else move
         if isinstance(event, ev.Discarded):
@@ -240,7 +242,8 @@ class HandViews:
 
     def _count_pots(self) -> None:
         """Only a player who is all-in makes a side pot, so most hands never count them."""
-        hand, self.gathered_pots = self.hand, ()
+        hand = self.hand
+        self.pot, self.gathered_pots = hand.pot, ()
         for seat in hand.still_in:
             if not seat.stack:
                 if hand.stage != "over" and len(pots := gathered_pots(hand.seats)) > 1:

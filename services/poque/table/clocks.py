@@ -1,16 +1,15 @@
 """The players' clocks in one hand: tournament rules 3.4 and 9.4."""
 
-from typing import NamedTuple
-
 from poque.internal.v1.table_pb2 import HandOrder
 from poque.plan.absence import ABSENT_AFTER_TIMEOUTS
+from poque.rules.record import Record
 from poque.rules.versions import FIRST
 
 # For an answer that was sent in time and is still on its way.
 GRACE_MS = 250
 
 
-class Arrival(NamedTuple):
+class Arrival(Record):
     """How an answer came."""
 
     now_ms: int
@@ -24,30 +23,32 @@ class Clocks:
     """Players count from 0, which is p1."""
 
     def __init__(self, order: HandOrder) -> None:
-        players = order.players
+        players = order.players[:]
         self.banks_ms = [player.time_bank_ms for player in players]
         # Empty unless the order limits it.
         self.thinking_ms = [player.thinking_ms for player in players if player.HasField("thinking_ms")]
         self.timeouts = [player.timeouts for player in players]
         self.have_acted: set[int] = set()
+        # Of the open turn.
         self.began_ms = self.bank_time_ms = self.deadline_ms = 0
+        self.thinking_left_ms: int | None = None
         self._turn_ms = order.turn_ms
         # The first rules took any answer that came before the timeout, and charged nothing for a late one.
         self._forgives_lateness = order.rules_version <= FIRST
 
     def gives_no_time(self, player: int) -> bool:
         """To one who is absent, or has spent their thinking time."""
-        return self.timeouts[player] >= ABSENT_AFTER_TIMEOUTS or self.thinking_left_ms(player) == 0
-
-    def thinking_left_ms(self, player: int) -> int | None:
-        return self.thinking_ms[player] if self.thinking_ms else None
+        if self.thinking_ms and not self.thinking_ms[player]:
+            return True
+        return self.timeouts[player] >= ABSENT_AFTER_TIMEOUTS
 
     def start(self, player: int, now_ms: int) -> None:
-        allowed_ms = self._turn_ms + self.banks_ms[player]
+        self.began_ms, self.bank_time_ms = now_ms, now_ms + self._turn_ms
+        self.deadline_ms = self.bank_time_ms + self.banks_ms[player]
         if self.thinking_ms:
-            allowed_ms = min(allowed_ms, self.thinking_ms[player])
-        self.began_ms, self.deadline_ms = now_ms, now_ms + allowed_ms
-        self.bank_time_ms = now_ms + min(self._turn_ms, allowed_ms)
+            self.thinking_left_ms = self.thinking_ms[player]
+            self.deadline_ms = min(self.deadline_ms, now_ms + self.thinking_left_ms)
+            self.bank_time_ms = min(self.bank_time_ms, self.deadline_ms)
 
     def is_too_late(self, arrival: Arrival) -> bool:
         is_late = arrival.now_ms > self.deadline_ms + GRACE_MS
@@ -56,9 +57,10 @@ class Clocks:
     def acted(self, player: int, arrival: Arrival) -> None:
         self.timeouts[player] = 0
         self.have_acted.add(player)
-        now_ms, held_up, thought_ms = arrival
-        if not (held_up or (now_ms > self.deadline_ms and self._forgives_lateness)):
-            self._charge(player, now_ms, thought_ms)
+        now_ms = arrival.now_ms
+        is_free = now_ms <= self.bank_time_ms and not self.thinking_ms
+        if not (is_free or arrival.held_up or (now_ms > self.deadline_ms and self._forgives_lateness)):
+            self._charge(player, now_ms, arrival.thought_ms)
 
     def timed_out(self, player: int) -> None:
         self.timeouts[player] += 1

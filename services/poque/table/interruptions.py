@@ -41,9 +41,11 @@ class Interruptions:
         return max(self._cut_ms, self._bots_cut_ms) if crew else self._cut_ms
 
     def any_since(self, began_ms: int, crew: str, now_ms: int) -> bool:
-        if self._away_ms > began_ms or self.last_cut_ms(crew) > began_ms or self._has_stalled(now_ms):
+        if self._away_ms > began_ms or self._cut_ms > began_ms or self._has_stalled(now_ms):
             return True
-        return bool(crew) and self._crews_away_ms.get(crew, now_ms) > began_ms
+        return crew != "" and (
+            self._bots_cut_ms > began_ms or self._crews_away_ms.get(crew, now_ms) > began_ms
+        )
 
     def _has_stalled(self, now_ms: int) -> bool:
         """This replica, or Redis."""

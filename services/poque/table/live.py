@@ -14,6 +14,7 @@ from poque.plan.absence import ABSENT_AFTER_TIMEOUTS
 from poque.rules import actions
 from poque.rules.pots import knockouts
 from poque.rules.stock import Stock
+from poque.runtime.cluster.presence import crew_name
 from poque.table.clocks import Arrival, Clocks
 from poque.table.turns import Turns
 from poque.v1.table_pb2 import FAULT_KIND_ILLEGAL, Action, FaultKind
@@ -42,7 +43,10 @@ class LiveHand:
         seated = {occupant.entry: occupant for occupant in order.seating.occupants}
         occupants = [seated[entry] for entry in self.entries]
         self.accounts = [occupant.account_id for occupant in occupants]
-        self.crews = [occupant.crew for occupant in occupants]
+        crews = [occupant.crew for occupant in occupants]
+        self._crews = [crew_name(tournament_id, crew) if crew else "" for crew in crews]
+        # Its name, if the open turn is a house bot's.
+        self.crew_in_turn = ""
         self.returns = [occupant.returns for occupant in occupants]
         seats = [occupant.seat for occupant in occupants]
         ids = [_lasting_id(occupant) for occupant in occupants]
@@ -63,7 +67,8 @@ class LiveHand:
         self._turns_timed_out, self._turns_refused = [0] * len(occupants), [0] * len(occupants)
         self._buffer, self._narrator = buffer, Narrator(self.views, buffer)
         self._actions: list[actions.Action] = []
-        self.record = HandRecord(tournament_id=tournament_id, table=buffer.table, order=order)
+        self.record = HandRecord(tournament_id=tournament_id, table=buffer.table)
+        self.record.order.CopyFrom(order)
         if len(seated) > len(occupants):
             del self.record.order.seating.occupants[:]
             self.record.order.seating.occupants.extend(occupants)
@@ -79,9 +84,10 @@ class LiveHand:
         self._next_turn(now_ms)
 
     def act(self, player: int, action: Action, arrival: Arrival) -> None:
-        meant, fault = action_from_proto(action), fault_in(action)
+        meant, fault = action_from_proto(action), action.stands_in_for and fault_in(action)
         self.hand.act(player, meant)
-        self._stock.deal()
+        if self.hand.turn is None:
+            self._stock.deal()
         self.clocks.acted(player, arrival)
         if fault:
             self.count_refused(player, fault)
@@ -107,13 +113,13 @@ class LiveHand:
         self._next_turn(now_ms)
 
     def start_clock(self, player: int, now_ms: int) -> None:
-        clocks = self.clocks
+        clocks, self.crew_in_turn = self.clocks, self._crews[player]
         clocks.start(player, now_ms)
         self._narrator.tell_turn(
             self.turn_id,
             bank_time_ms=clocks.bank_time_ms,
             deadline_ms=clocks.deadline_ms,
-            thinking_left_ms=clocks.thinking_left_ms(player),
+            thinking_left_ms=clocks.thinking_left_ms,
         )
 
     def hear_returns(self, occupants: Iterable[Occupant]) -> None:
@@ -147,8 +153,8 @@ class LiveHand:
         """Completes the record, and puts the question of luck if there is any to measure."""
         self.record.MergeFromString(b"".join(map(_recorded, self._actions)))
         self.record.finishing_stacks.extend(self.hand.stacks)
-        order, packs = self.record.order, self.record.packs
-        if order.measure_luck:
+        if (order := self.record.order).measure_luck:
+            packs = self.record.packs
             # A pack's `luck` may be opened to prove a mishap, but no player ever learns its whole order.
             seed = sha256(b"poque/1 samples\n" + packs[0].luck + packs[0].order).digest()
             if (question := luck_question(self.hand, order.game, seed)).positions:

@@ -99,7 +99,7 @@ class Table:
                 step = self._resume(now_ms)
             case _:
                 raise UnknownCommand(kind)
-        if step.changed and self._buffer.events:
+        if self._buffer.events and step.changed:
             step.batches = (self._buffer.take(self._audience),)
         return step
 
@@ -133,10 +133,12 @@ class Table:
         """Takes a seating no older than the present one. False if it tells nothing new."""
         if seating.version <= self._seating.version:
             return False
-        before, self._seating = self._seating.occupants[:], seating
+        before, self._seating = self._seating.occupants, seating
         if seating.closed:
             del seating.occupants[:]
-        occupants = seating.occupants[:]
+        occupants = seating.occupants
+        if before == occupants:
+            return True
         if list(map(_place, before)) != list(map(_place, occupants)):
             changed = SeatingChanged(sitters=self._sitters(), closed=seating.closed)
             self._buffer.add_public(EVENT.seating_changed.holding(changed))
@@ -188,11 +190,10 @@ class Table:
             if live.count_refused(player, reason=refusal.reason):
                 return Step(refusal=refusal)
             raise
-        receipts = self._receipts
-        receipts.pop(live.entries[player], None)
-        receipts[live.entries[player]] = sent.SerializeToString()
-        if len(receipts) > _RECEIPTS:
+        receipts, entry = self._receipts, live.entries[player]
+        if receipts.pop(entry, None) is None and len(receipts) >= _RECEIPTS:
             del receipts[next(iter(receipts))]
+        receipts[entry] = sent.SerializeToString()
         return self._carry_on(live, now_ms)
 
     def _cut(self, cut: pb.PlayerCut) -> Step[Effect]:

@@ -10,7 +10,7 @@ from poque.internal.v1.dealer_pb2 import PackWanted, Shuffled, ShuffleRequest, S
 from poque.internal.v1.luck_pb2 import LuckAnswer, LuckQuestion, MeasureRequest, MeasureResponse
 from poque.internal.v1.showdown_pb2 import JudgeRequest, JudgeResponse, Showdown, Verdict
 from poque.internal.v1.table_pb2 import Judged, Measured, TableCommand
-from poque.runtime.cluster.presence import CUT, RUNNER, Member, crew_name
+from poque.runtime.cluster.presence import CUT, RUNNER, Member
 from poque.runtime.journal.exchange import serve_writer
 from poque.runtime.journal.writer import Writer
 from poque.runtime.process.clock import now_ms
@@ -21,10 +21,10 @@ from poque.runtime.rpc.batcher import Batcher
 from poque.table.clocks import GRACE_MS
 from poque.table.effects import Effect, LuckWanted, ShowdownWanted
 from poque.table.interruptions import Interruptions
-from poque.table.live import LiveHand
 from poque.table.machine import Table
 from poque.table.outages import Ruling, ruling
 from poque.table.stalls import watch_for_stalls
+from poque.wire.fields import Fields
 from poque.wire.luck import MEASURE
 
 ACTIONS = Counter("poque_actions", "Players' actions, counted when their hand ends")
@@ -35,6 +35,7 @@ REFUSED = Counter(
 HANDS = Counter("poque_hands", "Hands played")
 TABLES = Gauge("poque_tables", "Open tables that this replica holds")
 
+_COMMAND, _JUDGED = Fields(TableCommand), Fields(Judged)
 _RESUME = TableCommand(resume=True).SerializeToString()
 _TIME_UP = TableCommand(time_up=True).SerializeToString()
 _HELD_UP = TableCommand(held_up=True).SerializeToString()
@@ -85,11 +86,11 @@ class Tables(Writer[Table, Effect]):
     def resume(self, key: str, machine: Table, down_since_ms: int) -> None:
         self.submit(key, _RESUME)
 
-    def stamp(self, machine: Table, command: bytes) -> bytes:
+    def stamp(self, machine: Table, command: bytes, now: int) -> bytes:
         """Whether an answer was held up goes into the journal, since a replay has no heartbeats to go by."""
         if (live := machine.live) is None or not live.turn_id:
             return command
-        held_up = self._interruptions.any_since(live.clocks.began_ms, _crew_in_turn(live), now_ms())
+        held_up = self._interruptions.any_since(live.clocks.began_ms, live.crew_in_turn, now)
         return command + _HELD_UP if held_up else command
 
     def deadline_came(self, key: str, machine: Table) -> None:
@@ -105,7 +106,7 @@ class Tables(Writer[Table, Effect]):
             # A player who has lost his stream cannot open another without the tournament service.
             members["tournament"].values(),
         ]
-        if crew := _crew_in_turn(live):
+        if crew := live.crew_in_turn:
             needed.append([members[RUNNER].get(crew)])
         cut_ms = self._interruptions.last_cut_ms(crew)
         match ruling(live.clocks, (filter(None, group) for group in needed), cut_ms):
@@ -124,20 +125,21 @@ class Tables(Writer[Table, Effect]):
         else:
             HANDS.inc()
             ACTIONS.inc(effect.actions)
-            TIMEOUTS.inc(effect.timeouts)
-            REFUSED.inc(effect.refused)
+            if effect.timeouts or effect.refused:
+                TIMEOUTS.inc(effect.timeouts)
+                REFUSED.inc(effect.refused)
 
     def _shuffled(self, key: str, shuffled: Shuffled) -> None:
         if shuffled.HasField("error"):
             self._ask_again(key, shuffled.error.reason)
         else:
-            self.submit(key, TableCommand(shuffled=shuffled).SerializeToString())
+            self.submit(key, _COMMAND.shuffled.holding(shuffled))
 
     def _judged(self, key: str, hand: int, verdict: Verdict) -> None:
         if verdict.HasField("error"):
             self._ask_again(key, verdict.error.reason)
         else:
-            self.submit(key, TableCommand(judged=Judged(hand=hand, verdict=verdict)).SerializeToString())
+            self.submit(key, _COMMAND.judged.of(_JUDGED.hand[hand] + _JUDGED.verdict.holding(verdict)))
 
     def _measured(self, key: str, hand: int, luck: LuckAnswer) -> None:
         if luck.HasField("error"):
@@ -148,12 +150,6 @@ class Tables(Writer[Table, Effect]):
     def _ask_again(self, key: str, reason: str) -> None:
         log.error("a hand is waiting on a refusal", table=key, reason=reason)
         asyncio.get_running_loop().call_later(_ASK_AGAIN_S, self.submit, key, _RESUME)
-
-
-def _crew_in_turn(live: LiveHand) -> str:
-    """Its name, if the open turn is a house bot's."""
-    crew = 0 if live.hand.turn is None else live.crews[live.hand.turn]
-    return crew_name(live.record.tournament_id, crew) if crew else ""
 
 
 async def serve(settings: Settings) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from poque.internal.v1.table_pb2 import HandResult
 from poque.internal.v1.tournament_pb2 import HandPlayed, TournamentCommand
 from poque.rules import versions
 from poque.runtime.cluster.crews import Crew, CrewQueue
@@ -24,10 +23,12 @@ from poque.tournament.commands.orders import Kind, Order, standing_orders_of
 from poque.tournament.failing_orders import FailingOrders
 from poque.tournament.machine.state import Tournament
 from poque.tournament.outages import NEEDED_TO_PLAY, Outages, borne_out
+from poque.wire.fields import Fields
 
 WATCHED = (*NEEDED_TO_PLAY, "archive", "bots", RUNNER, CUT)
 _TIME_UP = TournamentCommand(time_up=True).SerializeToString()
 _LATEST_RULES = TournamentCommand(rules_version=versions.LATEST).SerializeToString()
+_COMMAND, _PLAYED = Fields(TournamentCommand), Fields(HandPlayed)
 _RETRY_S = 1
 # A table's answers to an order that a later one has overtaken.
 _OVERTAKEN = ("TABLE_CLOSED", "STALE_ORDER")
@@ -54,7 +55,7 @@ class TournamentWriter(Writer[Machine[Any], Any]):
     def restore(self, key: str, snapshot: bytes) -> Machine[Any]:
         return TournamentMachine(key, snapshot)
 
-    def stamp(self, machine: Machine[Any], command: bytes) -> bytes:
+    def stamp(self, machine: Machine[Any], command: bytes, now: int) -> bytes:
         """Many a command can start a tournament, so each bears the version. Messages concatenate."""
         return command + _LATEST_RULES if isinstance(machine, TournamentMachine) else command
 
@@ -95,8 +96,7 @@ class TournamentWriter(Writer[Machine[Any], Any]):
             if answer.error.reason not in _OVERTAKEN:
                 self._failed(key, order.table, answer.error.reason)
         elif order.kind is Kind.PLAY:
-            played = HandPlayed(table=order.table, result=HandResult.FromString(answer.reply))
-            command = TournamentCommand(hand_played=played).SerializeToString()
+            command = _COMMAND.hand_played.of(_PLAYED.table[order.table] + _PLAYED.result.of(answer.reply))
             self.submit(key, command, deliver=partial(self._result_taken, key, order.table))
         elif order.kind is Kind.CLOSE:
             self.submit(key, TournamentCommand(table_closed=order.table).SerializeToString())

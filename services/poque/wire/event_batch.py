@@ -12,7 +12,7 @@ class Takeover(msgspec.Struct, array_like=True):
     entries: list[int]
 
 
-class EventBatch(msgspec.Struct, array_like=True):
+class EventBatch(msgspec.Struct, array_like=True, gc=False):
     """The events of one command, and who may hear them.
 
     It is stored as an array, and releases overlap in an upgrade: add fields only at the end, with defaults.

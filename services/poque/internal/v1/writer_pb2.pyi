@@ -188,7 +188,7 @@ Global___JournalEntry: _TypeAlias = JournalEntry  # noqa: Y015
 
 @_typing.final
 class EncodedResponse(_message.Message):
-    """A PlayResponse, FollowResponse or WatchResponse, put together from serialized events. The bytes are the same."""
+    """A PlayResponse, FollowResponse or WatchResponse, put together from serialized parts. The bytes are the same."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -199,13 +199,13 @@ class EncodedResponse(_message.Message):
     @_builtins.property
     def events(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
     @_builtins.property
-    def receipts(self) -> _containers.RepeatedCompositeFieldContainer[_play_pb2.Receipt]: ...
+    def receipts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
     def __init__(
         self,
         *,
         events: _abc.Iterable[_builtins.bytes] | None = ...,
         cursor: _builtins.str = ...,
-        receipts: _abc.Iterable[_play_pb2.Receipt] | None = ...,
+        receipts: _abc.Iterable[_builtins.bytes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...

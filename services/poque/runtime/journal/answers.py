@@ -1,14 +1,16 @@
 """A writer's answers to calls, and how they travel."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from itertools import compress, count
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from poque.internal.v1.writer_pb2 import ExchangeResponse
 from poque.v1.play_pb2 import Error
 
 
-@dataclass(slots=True)
-class Answer:
+class Answer(Struct, gc=False):
     call_id: int
     reply: bytes = b""
     # How many commands had changed the machine when it replied.
@@ -22,13 +24,12 @@ Deliver = Callable[[Answer], None]
 
 
 def answers_to_proto(answers: Sequence[Answer]) -> ExchangeResponse:
-    return ExchangeResponse(
-        ids=[answer.call_id for answer in answers],
-        replies=[answer.reply for answer in answers],
-        versions=[answer.version for answer in answers],
-        refusals={row: answer.error for row, answer in enumerate(answers) if answer.error is not None},
-        elsewhere=[row for row, answer in enumerate(answers) if answer.elsewhere],
-    )
+    ids, replies, versions, errors, elsewhere = zip(*map(astuple, answers), strict=True)
+    response = ExchangeResponse(ids=ids, replies=replies, versions=versions)
+    for row in compress(count(), errors):
+        response.refusals[row].CopyFrom(errors[row])
+    response.elsewhere.extend(compress(count(), elsewhere))
+    return response
 
 
 def answers_from_proto(response: ExchangeResponse) -> list[Answer]:

@@ -9,6 +9,7 @@ from poque.internal.v1.writer_pb2 import Journal, JournalEntry
 from poque.runtime.cluster.leases import shard_of
 from poque.runtime.journal.answers import Deliver
 from poque.runtime.journal.machine import Machine
+from poque.wire.fields import Fields
 
 M = TypeVar("M", bound=Machine[Any])
 
@@ -16,6 +17,7 @@ M = TypeVar("M", bound=Machine[Any])
 _JOURNAL_BYTES = 64 * 1024
 _SNAPSHOTS_A_JOURNAL = 4
 _COMPRESS_FROM_BYTES = 2048
+_ENTRY = Fields(JournalEntry)
 
 
 def snapshot_of(journal: Journal) -> bytes:
@@ -54,7 +56,7 @@ class JournaledMachine(Generic[M]):
         self.changed_ms = now_ms
         due = compact or len(self._journal) > self._compact_at_bytes or self.machine.dormant
         if not (due and self.compact()):
-            self._journal += JournalEntry(time_ms=now_ms, command=command).SerializeToString()
+            self._journal += _ENTRY.time_ms[now_ms] + _ENTRY.command.of(command)
 
     def compact(self) -> bool:
         snapshot = self.machine.snapshot()

@@ -1,8 +1,9 @@
 """What a pure machine must offer in order to run under the single writer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
+
+from msgspec import Struct
 
 from poque.errors import Refusal
 from poque.runtime.redis.writes import Write
@@ -18,8 +19,7 @@ class UnknownCommand(Exception):
         super().__init__(f"The machine knows no command of the kind {kind or '(none)'}.")
 
 
-@dataclass(slots=True)
-class Step(Generic[Effect]):
+class Step(Struct, Generic[Effect]):
     """The effect of one command. Nothing in it leaves the process until it is committed."""
 
     # None makes the caller wait for a later step's `late_reply`.

@@ -2,10 +2,11 @@
 
 import asyncio
 import itertools
-from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import grpc
+from msgspec import Struct
 
 from poque.errors import Code, Refusal
 from poque.internal.v1.writer_pb2 import ExchangeRequest
@@ -17,9 +18,10 @@ from poque.runtime.rpc.peers import PATIENCE_S, Peers
 from poque.runtime.rpc.send_queue import SendQueue
 from poque.wire.errors import error_from_proto
 
+_shard_of = lru_cache(maxsize=16_384)(shard_of)
 
-@dataclass(slots=True)
-class _Call:
+
+class _Call(Struct):
     id: int
     key: str
     command: bytes
@@ -78,7 +80,7 @@ class Router:
     def send(self, key: str, command: bytes, deliver: Deliver) -> int:
         call_id = next(self._ids)
         self._pending[call_id] = pending = _Call(call_id, key, command, deliver)
-        self._dispatch(pending, self._routes[shard_of(key)])
+        self._dispatch(pending, self._routes[_shard_of(key)])
         return call_id
 
     def give_up(self, call_id: int) -> None:

@@ -11,25 +11,27 @@ from poque.runtime.process.clock import steady_ms
 from poque.runtime.redis.connection import DedicatedConnection
 from poque.runtime.redis.feed import BATCHES_FIELD, Window, feed_key
 from poque.runtime.redis.keys import EPOCH_KEY
-from poque.runtime.redis.writes import RUN_WRITES, Write, words_of
+from poque.runtime.redis.writes import RUN_WRITES, Word, Write, words_of
 from poque.wire.event_batch import EventBatch, encode_batches
 
 # A script does not roll back, so it checks first and writes last. A full Redis refuses the first write.
-# ARGV: the leases' key, the epoch's key; a count and (shard, lease) pairs; a count and (feed, entry) pairs;
-# then the writes.
+# ARGV: the leases' key, the epoch's key; a count, the shards and their leases; a count and (feed, entry)
+# pairs; a count and (journal, bytes to append) pairs; then the other writes.
 _COMMIT = f"""{RUN_WRITES}
-local at = 4
-for _ = 1, tonumber(ARGV[3]) do
-  if redis.call('HGET', ARGV[1], ARGV[at]) ~= ARGV[at + 1] then return false end
-  at = at + 2
+local shards = tonumber(ARGV[3])
+for i, lease in ipairs(redis.call('HMGET', ARGV[1], unpack(ARGV, 4, 3 + shards))) do
+  if lease ~= ARGV[3 + shards + i] then return false end
 end
+local at = 4 + 2 * shards
 local ids, next_id, feeds = {{}}, (redis.call('GET', ARGV[2]) or '1') .. '-*', tonumber(ARGV[at])
 at = at + 1
 for i = 1, feeds do
   ids[i] = redis.call('XADD', ARGV[at], next_id, '{BATCHES_FIELD}', ARGV[at + 1])
   at = at + 2
 end
-run_writes(at)
+local last = at + 2 * tonumber(ARGV[at])
+for i = at + 1, last, 2 do redis.call('APPEND', ARGV[i], ARGV[i + 1]) end
+run_writes(last + 1)
 return ids
 """
 
@@ -67,17 +69,17 @@ class Store:
         writes: Sequence[Write],
     ) -> None:
         shards = {journaled.shard for journaled in machines}
-        words: list[Any] = [lease_key(self._role), EPOCH_KEY, len(shards)]
-        for shard in shards:
-            words += (shard, leases[shard])
+        words: list[Any] = [lease_key(self._role), EPOCH_KEY, len(shards), *shards]
+        words += map(leases.__getitem__, shards)
 
         entries = [encode_batches(batches) for batches in feeds.values()]
         words.append(len(feeds))
         for tournament_id, entry in zip(feeds, entries, strict=True):
             words += (feed_key(tournament_id), entry)
 
+        appends, journal_writes = self._journal_writes(machines)
         trims, self._trims = self._trims, []
-        words += words_of((*self._journal_writes(machines), *writes, *trims))
+        words += (len(appends) // 2, *appends, *words_of((*journal_writes, *writes, *trims)))
 
         ids = await self._connection.call("EVAL", _COMMIT, 0, *words)
         if ids is None:
@@ -91,12 +93,17 @@ class Store:
         """What was added to the others goes with their next trim, or with their end."""
         self._windows = {name: window for name, window in self._windows.items() if name in tournament_ids}
 
-    def _journal_writes(self, machines: Collection[JournaledMachine[Any]]) -> list[Write]:
+    def _journal_writes(self, machines: Collection[JournaledMachine[Any]]) -> tuple[list[Word], list[Write]]:
+        """Nearly all are appends, which go as bare pairs: Redis spends its time on the count of words."""
+        appends: list[Word] = []
         writes: list[Write] = []
         for journaled in machines:
             key = journal_key(self._role, journaled.key)
             command, unsaved = journaled.take_unsaved()
-            writes.append((command, key, unsaved))
+            if command == "APPEND":
+                appends += key, unsaved
+            else:
+                writes.append((command, key, unsaved))
             if journaled.machine.dormant:
                 journaled.listed = False
                 writes.append(("SREM", self._live_key(journaled.shard), journaled.key))
@@ -105,7 +112,7 @@ class Store:
             elif not journaled.listed:
                 journaled.listed = True
                 writes += [("SADD", self._live_key(journaled.shard), journaled.key), ("PERSIST", key)]
-        return writes
+        return appends, writes
 
     def _live_key(self, shard: int) -> str:
         return f"{self._role}:live:{shard}"

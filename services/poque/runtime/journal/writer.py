@@ -73,7 +73,7 @@ class Writer(ABC, Generic[M, E]):
     def run_effect(self, key: str, effect: E) -> None:
         """Start what a committed step asked for."""
 
-    def stamp(self, machine: M, command: bytes) -> bytes:
+    def stamp(self, machine: M, command: bytes, now: int) -> bytes:
         """A new command as it is applied and journalled. One that is replayed does not come this way."""
         return command
 
@@ -92,6 +92,7 @@ class Writer(ABC, Generic[M, E]):
         self._beat_ms = self._committed_ms = now_ms()
         # Only a step of the wall clock, or a suspend, changes this.
         self._clock_offset_ms = self._beat_ms - steady_ms()
+        self._applied_ms = 0
         # When this replica lost its leases to an outage, until it has them back.
         self._lost_ms: int | None = None
         self._has_claimed = False
@@ -123,9 +124,11 @@ class Writer(ABC, Generic[M, E]):
         self, journaled: JournaledMachine[M], command: bytes, call_id: int, deliver: Deliver | None
     ) -> None:
         journaled.used_ms = now = now_ms()
-        if abs(now - steady_ms() - self._clock_offset_ms) >= LAPSE_MS:
-            self._mind_the_clock(now)
-        command = self.stamp(journaled.machine, command)
+        if now != self._applied_ms:
+            self._applied_ms = now
+            if abs(now - steady_ms() - self._clock_offset_ms) >= LAPSE_MS:
+                self._mind_the_clock(now)
+        command = self.stamp(journaled.machine, command, now)
         try:
             step = journaled.machine.apply(command, now)
         except Exception as error:
