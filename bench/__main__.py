@@ -24,6 +24,8 @@ ROWS = {
     "seven-cards": ranking.seven_cards,
     "env": environments.random_play,
     "platform": tournaments.whole_platform,
+    "platform-holdem": tournaments.at_holdem,
+    "platform-book": tournaments.with_book_bots,
     "one-replica": tournaments.one_replica,
     "one-table": latency.one_table,
     "crowd": latency.crowd,

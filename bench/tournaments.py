@@ -1,10 +1,11 @@
-"""Whole tournaments of `caller` bots, as `poque demo` runs them."""
+"""Whole tournaments of house bots, as `poque demo` runs them."""
 
 import statistics
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import psutil
 import redis
@@ -21,7 +22,7 @@ from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED
 from poque.wire.states import OVER
 
 _MB = 1e6
-_TRIALS = 5
+_TRIALS = 3
 
 
 @dataclass
@@ -33,6 +34,8 @@ class Run:
     # Resident bytes of all processes together.
     idle_memory: int
     peak_memory: int
+    # Once the archive has caught up, where that is measured.
+    redis_growth: int = 0
 
     @property
     def rate(self) -> float:
@@ -56,8 +59,8 @@ class Bench:
     def memory(self, *, but: str = "") -> int:
         return sum(process.memory_info().rss for name, process in self._processes.items() if name != but)
 
-    def play(self, entrants: int) -> Run:
-        return self.time(lambda: schedule(self.client, bot_plan("draw-1895", entrants, "caller")))
+    def play(self, entrants: int, game: str = "draw-1895", bot: str = "caller") -> Run:
+        return self.time(lambda: schedule(self.client, bot_plan(game, entrants, bot)))
 
     def time(self, begin: Callable[[], str]) -> Run:
         """Follows to its end the tournament whose id `begin` gives."""
@@ -91,33 +94,52 @@ def private_bench(**replicas: int) -> Iterator[Bench]:
             yield Bench(platform, client, storage)
 
 
-def whole_platform() -> None:
-    """A shared machine's speed wanders, so each tournament is set against PokerKit just before and after."""
-    trials, peer = [], [pokerkit_rate()]
+def beside_pokerkit(title: str, game: str, play: Callable[[], Run], target: float | None = None) -> Run:
+    """A shared machine's speed wanders, so each run is set against PokerKit just before and after.
+
+    Reports and returns the run with the median ratio.
+    """
+    trials, peer = [], [pokerkit_rate(game)]
     for _ in range(_TRIALS):
-        with private_bench(**replicas_for(1200)) as bench:
-            before = bench.settled_redis_memory()
-            run = bench.play(1200)
-            kept = (bench.settled_redis_memory() - before) / run.hands
-        peer.append(pokerkit_rate())
+        run = play()
+        peer.append(pokerkit_rate(game))
         trials.append((run, statistics.mean(peer[-2:])))
     trials.sort(key=lambda trial: trial[0].rate / trial[1])
     ratios = ", ".join(f"{run.rate / theirs:.2f}" for run, theirs in trials)
     median, theirs = trials[_TRIALS // 2]
-    figures = f"{median.rate:,.0f} actions/s, PokerKit {theirs:,.0f}: {median.rate / theirs:.2f}x"
-    report(
-        "Whole platform, 1,200 bots",
-        f"{figures}, the median of {ratios}",
-        "at least 1x",
-        met=median.rate >= theirs,
+    ratio = median.rate / theirs
+    figures = f"{median.rate:,.0f} actions/s, PokerKit {theirs:,.0f}: {ratio:.2f}x, the median of {ratios}"
+    if target:
+        report(title, figures, f"at least {target}x", met=ratio >= target)
+    else:
+        report(title, figures)
+    report(f"  {median.actions:,} actions in {median.seconds:.0f} s", median.cpu_words())
+    return median
+
+
+def whole_platform() -> None:
+    run = beside_pokerkit(
+        "1,200 callers, draw-1895", "modern-draw", partial(_demo, "draw-1895", "caller"), 2.5
     )
-    report("  with two table replicas", median.cpu_words())
-    report(
-        "Redis memory kept",
-        f"{kept:.0f} bytes a hand over {run.hands:,} hands",
-        "at most 1 kB",
-        met=kept <= 1000,
-    )
+    kept = run.redis_growth / run.hands
+    figures = f"{kept:.0f} bytes a hand over {run.hands:,} hands"
+    report("Redis memory kept", figures, "at most 1 kB", met=kept <= 1000)
+
+
+def at_holdem() -> None:
+    beside_pokerkit("1,200 callers, holdem", "holdem", partial(_demo, "holdem", "caller"), 2.5)
+
+
+def with_book_bots() -> None:
+    beside_pokerkit("1,200 book bots, draw-1895", "modern-draw", partial(_demo, "draw-1895", "book"), 1.5)
+
+
+def _demo(game: str, bot: str) -> Run:
+    with private_bench(**replicas_for(1200)) as bench:
+        before = bench.settled_redis_memory()
+        run = bench.play(1200, game, bot)
+        run.redis_growth = bench.settled_redis_memory() - before
+    return run
 
 
 def one_replica() -> None:
