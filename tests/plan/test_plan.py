@@ -170,7 +170,7 @@ def test_prizes_are_rounded_down_and_the_rest_goes_from_first_place_on(shares, p
     assert Prizes(shares=shares).amounts(pool, players) == prizes
 
 
-@pytest.mark.parametrize("players", [2, 7, 20, 60, 333, 20_000])
+@pytest.mark.parametrize("players", [2, 7, 20, 60, 333, 20_000, 50_000])
 def test_the_default_ladder_pays_about_fifteen_in_a_hundred(players):
     prizes = Prizes().amounts(11 * players, players)
     assert sum(prizes) == 11 * players
@@ -192,7 +192,7 @@ def test_the_default_ladder_pays_about_fifteen_in_a_hundred(players):
         ({"levels": [{"ms": 1000, "hands": 3}]}, "minutes or hands, not both"),
         ({"levels": [{}] * 201}, "At most 200"),
         ({"structure": {"rise": 1}}, "so that every tournament ends"),
-        ({"entries": {"most": 20_001}}, "entries.most: It must be from 2 to 20,000"),
+        ({"entries": {"most": 50_001}}, "entries.most: It must be from 2 to 50,000"),
         ({"entries": {"least": 9, "most": 8}}, "entries.least"),
         ({"entries": {"re_entries": 1, "late_levels": 0}}, "Re-entry runs as long as late registration"),
         ({"entries": {"most": 4, "roster": members(3)}, "house_bots": {"counts": {"book": 2}}}, "5 entrants"),

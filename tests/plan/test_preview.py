@@ -41,7 +41,7 @@ def test_the_field_follows_from_the_plan(settings, entrants):
 def test_a_start_that_has_passed_and_a_field_that_does_not_fit_are_marked():
     outlook = preview(plan(schedule={"start_ms": NOW_MS - DAY_MS}, entries={"most": 6}), NOW_MS, 7)
     assert outlook.start_has_passed and not outlook.takes_entrants
-    with pytest.raises(BadInput, match="from 2 to 20,000 entrants, not 1"):
+    with pytest.raises(BadInput, match="from 2 to 50,000 entrants, not 1"):
         preview(plan(), NOW_MS, 1)
 
 

@@ -5,6 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice, starmap
 
 from poque.errors import Code, Refusal
 from poque.gateway.audience import Audience
@@ -23,6 +25,8 @@ from poque.v1.play_pb2 import Join
 from poque.wire.event_batch import decode_batches
 
 _CURSOR = re.compile(r"(.+)\.([0-9]{1,15})\.([0-9]{1,15})")
+# All the crews of a large field may open their streams together, and no call waits long for its answer.
+_TABLES_AT_ONCE = 250
 
 Send = Callable[[EncodedResponse], Awaitable[None]]
 
@@ -35,10 +39,10 @@ class Backends:
     chat: Rooms
 
     async def describe(
-        self, tournament_id: str, table: int, viewers: list[int]
+        self, tournament_id: str, table: int, viewers: list[int], *, turns_only: bool = False
     ) -> tuple[int, Sequence[Event]]:
         """A table's version, and the events that show it to these entries."""
-        command = TableCommand(describe=Describe(entries=viewers)).SerializeToString()
+        command = TableCommand(describe=Describe(entries=viewers, turns_only=turns_only)).SerializeToString()
         answer = await self.tables.call(f"{tournament_id}/{table}", command)
         return answer.version, Description.FromString(answer.reply).events
 
@@ -83,8 +87,10 @@ class Session:
             viewers[table].append(entry)
         for match in attended.matches:
             viewers[match.table].append(match.entry)
-        asked = (self._backends.describe(self._tournament_id, *each) for each in viewers.items())
-        answers = await asyncio.gather(*asked)
+        describe = partial(self._backends.describe, self._tournament_id, turns_only=listener.turns_only)
+        asked, answers = starmap(describe, viewers.items()), []
+        while some := list(islice(asked, _TABLES_AT_ONCE)):
+            answers += await asyncio.gather(*some)
         await audience.reach(await self._feeds.end_of(self._tournament_id))
 
         attended.welcome.gap = gap

@@ -9,7 +9,7 @@ from poque.errors import BadInput, nearest
 from poque.words import counted, plain_word
 
 # With these limits every sum of chips or points stays under 2**53, which any client can count exactly.
-MOST_ENTRANTS = 20_000
+MOST_ENTRANTS = 50_000
 MOST_STACK = 10**9
 MOST_POINTS = 10**9
 MOST_PURCHASES = 20

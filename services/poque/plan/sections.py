@@ -50,7 +50,8 @@ class Member(Section):
 
 class Entries(Section):
     least: Annotated[int, between(2, MOST_ENTRANTS)] = 2
-    most: Annotated[int, between(2, MOST_ENTRANTS)] = MOST_ENTRANTS
+    # The first release's commands can edit no tournament that allows more than this default.
+    most: Annotated[int, between(2, MOST_ENTRANTS)] = 20_000
     invitation_only: bool = False
     invited: tuple[Member, ...] = ()
     roster: tuple[Member, ...] = ()  # entered without asking, when registration opens

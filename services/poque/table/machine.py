@@ -290,8 +290,9 @@ class Table:
             if entry and entry not in self._audience:
                 continue
             event = Event(table=self._buffer.table, number=self._buffer.number, to_entry=entry)
-            event.table_state.CopyFrom(self._view(entry))
-            description.events.append(event)
+            if not describe.turns_only:
+                event.table_state.CopyFrom(self._view(entry))
+                description.events.append(event)
             if live and live.turn_id and live.views.to_act == entry:
                 event.turn.CopyFrom(live.views.turn(live.turn_id))
                 description.events.append(event)

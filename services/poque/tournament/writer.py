@@ -60,6 +60,18 @@ class TournamentWriter(Writer[Machine[Any], Any]):
         return command + _LATEST_RULES if isinstance(machine, TournamentMachine) else command
 
     def resume(self, key: str, machine: Machine[Any], down_since_ms: int) -> None:
+        self._give_time_back(key, machine, down_since_ms, orders_stand=False)
+
+    def resume_after_stall(self, key: str, machine: Machine[Any], down_since_ms: int) -> None:
+        """To give a large field's orders again could take long enough to be the next stall."""
+        if _tournament_of(machine):
+            self._give_time_back(key, machine, down_since_ms, orders_stand=True)
+        else:
+            self.resume(key, machine, down_since_ms)
+
+    def _give_time_back(
+        self, key: str, machine: Machine[Any], down_since_ms: int, *, orders_stand: bool
+    ) -> None:
         t, now = _tournament_of(machine), now_ms()
         # It may be taken over in an outage that began before its last holder stopped.
         if t and down_since_ms <= now:
@@ -67,7 +79,8 @@ class TournamentWriter(Writer[Machine[Any], Any]):
         if t and t.tables:
             down_since_ms = borne_out(down_since_ms, self.machines[key].changed_ms, machine.deadline_ms, now)
         self._halted_ms.pop(key, None)
-        self.submit(key, TournamentCommand(down_since_ms=down_since_ms).SerializeToString())
+        command = TournamentCommand(down_since_ms=down_since_ms, orders_stand=orders_stand)
+        self.submit(key, command.SerializeToString())
 
     def deadline_came(self, key: str, machine: Machine[Any]) -> None:
         if not self._outages.holds_up(_tournament_of(machine)):

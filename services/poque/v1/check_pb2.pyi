@@ -33,7 +33,7 @@ class CheckTournamentRequest(_message.Message):
     ENTRANTS_FIELD_NUMBER: _builtins.int
     AFTER_TIME_FIELD_NUMBER: _builtins.int
     entrants: _builtins.int
-    """The size of field to preview, house bots included: 2 to 20,000. Zero for the one that the settings suggest."""
+    """The size of field to preview, house bots included: 2 to 50,000. Zero for the one that the settings suggest."""
     @_builtins.property
     def settings(self) -> _settings_pb2.TournamentSettings:
         """The settings, as for CreateTournament."""

@@ -703,7 +703,7 @@ class CheckSeasonRequest(_message.Message):
     season_id: _builtins.str
     """The season that they are for. Empty for a new one."""
     entrants: _builtins.int
-    """The size of a night's field, from 2 to 20,000. Zero for 10."""
+    """The size of a night's field, from 2 to 50,000. Zero for 10."""
     buy_in: _builtins.int
     """A night's buy-in, from 0 to 1,000,000,000."""
     @_builtins.property

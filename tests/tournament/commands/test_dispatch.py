@@ -117,6 +117,27 @@ def test_after_a_takeover_every_unanswered_order_is_given_again():
     assert [table for table, order in service.orders if order.seat.closed] == [1]
 
 
+def test_a_replica_that_has_only_stalled_gives_the_time_back_and_no_order_again():
+    service = started(bots=13)
+    service.now += 3000
+    step = service.send(down_since_ms=service.now - 3000, orders_stand=True)
+    assert (step.effects, service.machine.tournament.clock.lost_ms) == ([], 3000)
+
+
+@pytest.mark.parametrize(("players", "stored_whole"), [(100, True), (101, False)])
+def test_a_large_field_that_awaits_its_director_is_not_stored_whole_for_each_join(players, stored_whole):
+    service = Service()
+    service.machine.tournament.due_ms = None
+    service.register(*range(1, players + 1))
+    service.now += 60_000
+    service.send(time_up=True)
+    service.send(1, attend=AttendRequest())
+    assert service.machine.dormant == stored_whole
+    service.now += 60_000
+    service.send(time_up=True)
+    assert service.machine.dormant
+
+
 def test_a_finished_tournament_is_dormant_once_its_tables_have_closed():
     service = started(bots=2)
     table, order = service.orders[0]

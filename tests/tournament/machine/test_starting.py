@@ -67,6 +67,12 @@ def test_rule_1_3_house_bots_may_fill_a_field():
     assert len(room.ledger) == 1
 
 
+def test_a_crew_starts_with_whole_tables():
+    t = Room.started(0, seats=6, house_bots={"counts": {"caller": 3000}}).t
+    assert {len({entry.crew for entry in t.players_at(table)}) for table in t.tables.values()} == {1}
+    assert t.crews == {1: 1500, 2: 1500}
+
+
 def test_house_bots_form_even_crews_of_at_most_1500():
     room = Room.started(0, house_bots={"fill_to": 3100}, entries={"late_levels": 1})
     room.direct(director.add_house_bots, "caller", 2)

@@ -18,7 +18,7 @@ from poque.cli.render.tournaments import entry_table, overview
 from poque.client import Client
 from poque.errors import Code, Refusal
 from poque.operations.launcher import Platform
-from poque.plan import Plan, make_plan
+from poque.plan import MOST_ENTRANTS, Plan, make_plan
 from poque.runtime.process.clock import now_ms
 from poque.strategies import registry
 from poque.v1 import director_pb2, history_pb2, lobby_pb2
@@ -63,6 +63,7 @@ def bot_plan(game: str, players: int, bot: str) -> Plan:
             "name": "Demonstration",
             "game": game,
             "pace": "fast",
+            "entries": {"most": MOST_ENTRANTS},
             "house_bots": {"counts": {bot: players}},
             "prizes": {"buy_in": 10},
         }

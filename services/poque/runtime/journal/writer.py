@@ -4,8 +4,9 @@ import asyncio
 import time
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Callable, Collection
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, ClassVar, Generic, TypeVar
 
 from prometheus_client import Counter, Gauge, Histogram
@@ -31,6 +32,8 @@ E = TypeVar("E")
 
 # How long a dormant machine stays in memory after its last call.
 _IDLE_MS = 5_000
+# A large field's tables are loaded and rebuilt a few at a time, so that heartbeats go on between.
+_KEYS_A_LOAD, _REBUILDS_AT_ONCE = 500, 16
 _FAULT = Refusal(Code.INTERNAL, "INTERNAL", "The platform failed on this request, and changed nothing.")
 
 COMMIT_SECONDS = Histogram("poque_commit_seconds", "Time to commit one batch to Redis")
@@ -72,6 +75,10 @@ class Writer(ABC, Generic[M, E]):
     @abstractmethod
     def run_effect(self, key: str, effect: E) -> None:
         """Start what a committed step asked for."""
+
+    def resume_after_stall(self, key: str, machine: M, down_since_ms: int) -> None:
+        """The outage was this replica's own, or its clock was stepped. Its effects are still under way."""
+        self.resume(key, machine, down_since_ms)
 
     def stamp(self, machine: M, command: bytes, now: int) -> bytes:
         """A new command as it is applied and journalled. One that is replayed does not come this way."""
@@ -207,7 +214,7 @@ class Writer(ABC, Generic[M, E]):
                     self._directory_is_new = False
                     await self._tend()
                 if self._parked:
-                    await self._load(list(self._parked))
+                    await self._load(list(islice(self._parked, _KEYS_A_LOAD)))
             except (Fenced, *STORAGE_ERRORS) as error:
                 # Memory may be ahead of Redis. Claim afresh, which fences off any write still on its way.
                 if self._leases.held:
@@ -267,7 +274,7 @@ class Writer(ABC, Generic[M, E]):
         """A leap forward is an outage, whether we stalled or the clock was stepped."""
         last_ms, self._beat_ms, self._clock_offset_ms = self._beat_ms, now, now - steady_ms()
         if abs(now - last_ms) >= LAPSE_MS:
-            self._resume_all(list(self.machines.values()), last_ms)
+            self._resume_all(self.resume_after_stall, list(self.machines.values()), last_ms)
 
     def _note_unreadable(self, keys: set[str]) -> None:
         self._unreadable = keys
@@ -281,14 +288,14 @@ class Writer(ABC, Generic[M, E]):
         claimed_ms, lost_ms = now_ms(), self._lost_ms
         self._leases.held.update({shard: lease for shard, (lease, _) in claimed.items()})
         keys = await self._store.live_keys(claimed)
-        for journaled in await self._read_machines(keys):
+        async for journaled in self._read_machines(keys):
             self.machines[journaled.key] = journaled
             tended_ms = claimed_ms - claimed[journaled.shard][1]
             # Only a replica that is starting takes a time in the future for a clock that was set back. One
             # that was running has seen for itself whether its own was.
             if self._has_claimed or tended_ms < claimed_ms + LAPSE_MS:
                 tended_ms = min(tended_ms, lost_ms or claimed_ms, claimed_ms)
-            self._resume_all([journaled], tended_ms)
+            self._resume_all(self.resume, [journaled], tended_ms)
             self._unpark(journaled)
         self._lost_ms, self._has_claimed = None, True
         self._note_unreadable(self._unreadable | (set(keys) - self.machines.keys()))
@@ -320,16 +327,17 @@ class Writer(ABC, Generic[M, E]):
                 self.submit(key, command, call_id, parked_deliver)
 
     async def _load(self, keys: list[str]) -> None:
-        for journaled in await self._read_machines(keys):
+        async for journaled in self._read_machines(keys):
             self.machines[journaled.key] = journaled
             self._unpark(journaled)
         self._work.set()
 
-    async def _read_machines(self, keys: list[str]) -> list[JournaledMachine[M]]:
-        machines = []
-        for key, journal in zip(keys, await self._store.journals(keys), strict=True):
+    async def _read_machines(self, keys: list[str]) -> AsyncIterator[JournaledMachine[M]]:
+        for count, (key, journal) in enumerate(zip(keys, await self._store.journals(keys), strict=True), 1):
+            if count % _REBUILDS_AT_ONCE == 0:
+                await asyncio.sleep(0)
             try:
-                machines.append(JournaledMachine(key, journal, self.restore))
+                journaled = JournaledMachine(key, journal, self.restore)
             except Exception as error:
                 # It stays in Redis as it is, and takes no other machine down with it.
                 log.exception("a stored machine cannot be rebuilt", key=key)
@@ -337,16 +345,19 @@ class Writer(ABC, Generic[M, E]):
                 for _, call_id, deliver in self._parked.pop(key, ()):
                     if deliver:
                         deliver(Answer(call_id, error=error_to_proto(fault)))
-        return machines
+            else:
+                yield journaled
 
     def _unpark(self, journaled: JournaledMachine[M]) -> None:
         for command, call_id, deliver in self._parked.pop(journaled.key, ()):
             self._apply(journaled, command, call_id, deliver)
 
-    def _resume_all(self, machines: list[JournaledMachine[M]], down_since_ms: int) -> None:
+    def _resume_all(
+        self, resume: Callable[[str, M, int], None], machines: list[JournaledMachine[M]], down_since_ms: int
+    ) -> None:
         for journaled in machines:
             if not journaled.machine.dormant:
-                self.resume(journaled.key, journaled.machine, down_since_ms)
+                resume(journaled.key, journaled.machine, down_since_ms)
                 journaled.stop_timer()
                 self._set_timer(journaled, now_ms(), 0)
 

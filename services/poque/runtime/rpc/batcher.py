@@ -10,7 +10,7 @@ from google.protobuf.message import Message
 from poque.runtime.cluster.presence import BEAT_MS
 from poque.runtime.process.telemetry import log
 from poque.runtime.rpc.peers import PATIENCE_S, Peers
-from poque.runtime.rpc.send_queue import SendQueue
+from poque.runtime.rpc.send_queue import MOST_ITEMS, SendQueue
 from poque.wire.status import refusal_of
 
 Item = TypeVar("Item")
@@ -29,12 +29,11 @@ class Batcher(Generic[Item, Result]):
         method: str,
         request_of: Callable[[Sequence[Item]], Message],
         results_of: Callable[[bytes], Sequence[Result]],
-        most_items: int = 500,
+        most_items: int = MOST_ITEMS,
     ) -> None:
         self._peers, self._role, self._method = peers, role, method
         self._request_of, self._results_of = request_of, results_of
-        self._most_items = most_items
-        self._queue: SendQueue[tuple[Item, Callable[[Result], None]]] = SendQueue()
+        self._queue: SendQueue[tuple[Item, Callable[[Result], None]]] = SendQueue(most_items)
         # By address. A message on an open stream costs a third of what a call does.
         self._streams: dict[str, Any] = {}
 
@@ -43,12 +42,10 @@ class Batcher(Generic[Item, Result]):
 
     async def run(self) -> None:
         while True:
-            queued = await self._queue.take()
-            for first in range(0, len(queued), self._most_items):
-                batch = queued[first : first + self._most_items]
-                response = await self._response(self._request_of([item for item, _ in batch]))
-                for (_, answered), result in zip(batch, self._results_of(response), strict=True):
-                    answered(result)
+            batch = await self._queue.take()
+            response = await self._response(self._request_of([item for item, _ in batch]))
+            for (_, answered), result in zip(batch, self._results_of(response), strict=True):
+                answered(result)
 
     async def _response(self, request: Message) -> bytes:
         clock = asyncio.get_running_loop().time

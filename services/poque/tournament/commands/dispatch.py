@@ -33,6 +33,7 @@ from poque.wire.event_batch import EventBatch, Takeover
 
 # However large the field, a replica that takes over has no more than this many hands to replay.
 _HANDS_A_SNAPSHOT = 5000
+_SMALL_FIELD = 100
 # For a stream that was opening just as its tournament moved.
 _FEED_LINGERS_MS = 2000
 # The reason with which a tournament that has moved refuses everything. Its caller asks the archive.
@@ -128,7 +129,8 @@ class TournamentMachine:
             case "down_since_ms":
                 flow.step(t, now_ms, clock.skip_outage, message.down_since_ms)
                 step = self._step(t)
-                step.effects = orders.standing_orders(t)
+                if not message.orders_stand:
+                    step.effects = orders.standing_orders(t)
                 return step
             case "seat_target":
                 flow.step(t, now_ms, satellites.fix_target, message.seat_target)
@@ -283,3 +285,6 @@ def _join(t: Tournament, played: list[Entry], declared: Abilities) -> None:
         # A phone opens its stream again by itself, whether or not anyone is holding it.
         if not entry.sitting_out:
             hands.come_back(t, entry)
+    if t.phase is Phase.REGISTERING and len(t.by_account) > _SMALL_FIELD:
+        # With nothing due it would be dormant, and be stored whole for each player who joins.
+        t.note_progress()

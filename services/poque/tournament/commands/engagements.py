@@ -18,20 +18,18 @@ _FOR_EVERYONE = {
 
 def find(t: Tournament, request: FindEngagementsRequest) -> bytes:
     response = FindEngagementsResponse()
-    if entries := [*filter(None, map(t.by_account.get, request.account_ids))]:
-        summary = views.tournament(t)
-        for entry in entries:
-            response.engagements.add(
-                tournament_id=t.id,
-                name=t.plan.name,
-                state=summary.state,
-                state_reason=summary.state_reason,
-                due_time=None if t.due_ms is None else summary.due_time,
-                entry=views.own_entry(t, entry),
-                format=t.plan.format,
-                challenge=_challenge(t, entry) if t.challenge else None,
-                join_time=None if entry.connected_ms is None else timestamp(entry.connected_ms),
-            )
+    for entry in filter(None, map(t.by_account.get, request.account_ids)):
+        response.engagements.add(
+            tournament_id=t.id,
+            name=t.plan.name,
+            state=views.state(t),
+            state_reason=t.reason,
+            due_time=None if t.due_ms is None else timestamp(t.due_ms),
+            entry=views.own_entry(t, entry),
+            format=t.plan.format,
+            challenge=_challenge(t, entry) if t.challenge else None,
+            join_time=None if entry.connected_ms is None else timestamp(entry.connected_ms),
+        )
     return response.SerializeToString()
 
 

@@ -30,7 +30,7 @@ def tournament(t: Tournament) -> api.Tournament:
         id=t.id,
         series_id=t.series_id,
         settings=_settings_of(t.plan),
-        state=_state(t),
+        state=state(t),
         state_reason=t.reason,
         create_time=timestamp(t.created_ms),
         due_time=None if t.due_ms is None else timestamp(t.due_ms),
@@ -193,7 +193,7 @@ def _settings_of(plan: Plan) -> TournamentSettings:
     return _settings[id(plan)]
 
 
-def _state(t: Tournament) -> api.TournamentState.ValueType:
+def state(t: Tournament) -> api.TournamentState.ValueType:
     match t.phase:
         case Phase.REGISTERING:
             return api.TOURNAMENT_STATE_REGISTERING
@@ -238,7 +238,7 @@ def _clock(t: Tournament) -> api.TournamentClock:
         read_time=timestamp(t.now_ms),
         level=_level(level),
         next_level=None if t.plan.league else _level(t.plan.level(level.number + 1)),
-        running=_state(t) == api.TOURNAMENT_STATE_RUNNING,
+        running=state(t) == api.TOURNAMENT_STATE_RUNNING,
     )
     left_ms = clock.level_time_left_ms(t) if started else level.ms
     if left_ms is not None:

@@ -34,7 +34,7 @@ def give_places(t: Tournament, finishes: Sequence[tuple[Entry, Finish]], reason:
         entry.finish = finish
         insort(t.finishes, finish)
         if t.plays_for_prizes(entry):
-            insort(t.prize_finishes, finish)
+            insort(t.prize_finishes, (finish, entry.number))
     for entry, _ in sorted(finishes, key=lambda pair: pair[1]):
         report_place(t, entry, reason)
 
@@ -51,7 +51,7 @@ def take_back_place(t: Tournament, entry: Entry) -> None:
     if entry.finish:
         del t.finishes[bisect_left(t.finishes, entry.finish)]
         if t.plays_for_prizes(entry):
-            del t.prize_finishes[bisect_left(t.prize_finishes, entry.finish)]
+            del t.prize_finishes[bisect_left(t.prize_finishes, (entry.finish, entry.number))]
         entry.finish = None
         # Events show the end of the step, by when a place that was given in it is gone.
         placed = (Change.PLACED, entry.number)
@@ -64,7 +64,7 @@ def put_last(t: Tournament, entry: Entry) -> None:
     entry.finish = (-t.revision, 0)
     insort(t.finishes, entry.finish)
     if t.plays_for_prizes(entry):
-        insort(t.prize_finishes, entry.finish)
+        insort(t.prize_finishes, (entry.finish, entry.number))
 
 
 def rank_league_again(t: Tournament) -> None:

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby, islice
+from itertools import groupby
 from math import lcm
 
 from poque.plan import Prizes, divide
@@ -78,19 +78,18 @@ def prize_of(t: Tournament, entry: Entry) -> int:
     """What a player who is out stands to win. Until the end, another's disqualification may raise it."""
     if t.over or not entry.finish or entry.disqualified or not t.plays_for_prizes(entry):
         return entry.prize
-    no_better = bisect_right(t.prize_finishes, entry.finish)
+    tie = t.prize_tie(entry.finish)
     to_go_out = _to_go_out_below(t, entry, contenders_seated(t))
-    place = contenders(t) - no_better + 1 - to_go_out
+    place = contenders(t) - tie.stop + 1 - to_go_out
     if place > paid_places(t):
         return 0
-    tied = no_better - bisect_left(t.prize_finishes, entry.finish)
+    tied = len(tie)
     if t.open_round and entry.finish == t.open_round.tie:
         tied += to_go_out
     share, odd = divmod(sum(ladder(t)[place - 1 : place - 1 + tied]), tied)
     if not odd or t.is_out_in_open_round(entry):
         return share
-    equals = (other for other in t.entries.values() if other.finish == entry.finish)
-    return share + any(other is entry for other in islice(filter(t.plays_for_prizes, equals), odd))
+    return share + (bisect_left(t.prize_finishes, (entry.finish, entry.number)) - tie.start < odd)
 
 
 def payout(t: Tournament, still_in: Sequence[Entry] = (), amounts: Sequence[int] = ()) -> dict[int, int]:
@@ -137,7 +136,8 @@ def _to_go_out_below(t: Tournament, entry: Entry, seated: int) -> int:
 
 def _shared(amounts: Sequence[int], place: int, players: int) -> list[int]:
     """Tied players share their places' prizes, with the odd points by order of entry."""
-    return divide(sum(amounts[place - 1 : place - 1 + players]), [1] * players)
+    share, odd = divmod(sum(amounts[place - 1 : place - 1 + players]), players)
+    return [share + 1] * odd + [share] * (players - odd)
 
 
 def _shares(t: Tournament) -> tuple[Sequence[int], Sequence[int]]:

@@ -6,7 +6,6 @@ ledger adds up by itself, and a seat that is not given is already paid as points
 The satellite offers its seats until they are answered, and the target keeps its first answer to each.
 """
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -45,11 +44,12 @@ def award(t: Tournament) -> None:
     for entry in t.entries.values():
         if not entry.finish or not t.plays_for_prizes(entry) or entry.disqualified:
             continue
-        if players - bisect_left(t.prize_finishes, entry.finish) <= seats:
+        tie = t.prize_tie(entry.finish)
+        if players - tie.start <= seats:
             t.seats_won[entry.number] = WonSeat()
             if not entry.account_id:
                 _settle(t, entry, "A house bot takes no seat.")
-        elif players - bisect_right(t.prize_finishes, entry.finish) < seats:
+        elif players - tie.stop < seats:
             why = Why("Players who tie for the last seat share its price as points.")
             t.record("seat", f"{entry.name} has no seat in {target}.", why, entry)
     if not seats and t.pool and t.plan.satellite.price:

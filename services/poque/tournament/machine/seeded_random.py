@@ -19,16 +19,25 @@ class SeededRandom:
         return "SeededRandom(secret)"
 
     def below(self, bound: int) -> int:
-        self.draws += 1
-        digest = blake2b(self.draws.to_bytes(8), key=self.seed.encode(), digest_size=16).digest()
-        return int.from_bytes(digest) % bound
+        return self._each_below([bound])[0]
 
     def choice(self, items: Sequence[T]) -> T:
         return items[self.below(len(items))]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
         order = list(items)
-        for last in range(len(order) - 1, 0, -1):
-            other = self.below(last + 1)
+        last = len(order)
+        for other in self._each_below(range(last, 1, -1)):
+            last -= 1
             order[last], order[other] = order[other], order[last]
         return order
+
+    def _each_below(self, bounds: Sequence[int]) -> list[int]:
+        """The hash is keyed once for all, since a start shuffles a pack for every table."""
+        keyed, drawn = blake2b(key=self.seed.encode(), digest_size=16).copy, []
+        for count, bound in enumerate(bounds, self.draws + 1):
+            hasher = keyed()
+            hasher.update(count.to_bytes(8))
+            drawn.append(int.from_bytes(hasher.digest()) % bound)
+        self.draws += len(drawn)
+        return drawn

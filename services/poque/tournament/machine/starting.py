@@ -1,5 +1,7 @@
 """From creation to the first deal (rules 1.1 and 1.3)."""
 
+from operator import attrgetter
+
 from poque.plan import Plan
 from poque.plan.fields import spell_ms
 from poque.tournament.machine import clock, entries, house_bots, league, no_shows, places, seating, shootout
@@ -75,8 +77,9 @@ def start(t: Tournament, why: Why) -> None:
     else:
         for entry in field:
             entries.issue_stack(t, entry)
-        house_bots.form_crews(t, bots)
         (shootout if t.plan.format == "shootout" else seating).seat_field(t, field)
+        # Each table that a crew sits at is told when the crew joins, and asked for its turn.
+        house_bots.form_crews(t, sorted(bots, key=attrgetter("table")))
     tables = counted(t.counts.tables_at_start, "table")
     t.record("start", f"Play starts with {len(field):,} entrants at {tables}.", why)
     t.announce(News.STARTED)

@@ -1,8 +1,10 @@
 """Everything that a tournament knows. The fields are stored (see stored/shapes.py); the rest is rebuilt."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from operator import itemgetter
 
 from poque.plan import Level, Plan
 from poque.plan.absence import ABSENT_AFTER_TIMEOUTS
@@ -19,6 +21,7 @@ IDLE_HANDS_A_PLAYER = 50
 
 # Orders the players who are out: the later, and then the greater, places higher. Equal ones tie.
 Finish = tuple[int, int]
+_FINISH = itemgetter(0)
 
 
 class Phase(StrEnum):
@@ -352,9 +355,17 @@ class Tournament:
 
     def index_finishes(self) -> None:
         self.finishes = sorted(entry.finish for entry in self.entries.values() if entry.finish)
+        # With each one's number, since the odd points of a tie go by order of entry.
         self.prize_finishes = sorted(
-            entry.finish for entry in self.entries.values() if entry.finish and self.plays_for_prizes(entry)
+            (entry.finish, entry.number)
+            for entry in self.entries.values()
+            if entry.finish and self.plays_for_prizes(entry)
         )
+
+    def prize_tie(self, finish: Finish) -> range:
+        """Where those with this finish stand in `prize_finishes`."""
+        ranked = self.prize_finishes
+        return range(bisect_left(ranked, finish, key=_FINISH), bisect_right(ranked, finish, key=_FINISH))
 
     @property
     def time(self) -> int:
