@@ -4,6 +4,14 @@ import asyncio
 import threading
 
 
+def _new_loop() -> asyncio.AbstractEventLoop:
+    try:
+        import uvloop  # faster, but not installed on Windows
+    except ImportError:
+        return asyncio.new_event_loop()
+    return uvloop.new_event_loop()
+
+
 class _SharedLoop:
     """One for all of a process's streams: gRPC hands events to any loop that it has known, even closed."""
 
@@ -14,7 +22,7 @@ class _SharedLoop:
     def get(self) -> asyncio.AbstractEventLoop:
         with self._lock:
             if self._loop is None:
-                self._loop = asyncio.new_event_loop()
+                self._loop = _new_loop()
                 threading.Thread(target=self._loop.run_forever, name="poque", daemon=True).start()
             return self._loop
 

@@ -11,7 +11,7 @@ import grpc
 from poque.client.abilities import own_abilities
 from poque.client.action import WIRE_KINDS, Action
 from poque.client.ending import Ending
-from poque.client.trouble import Answer, Report, Trouble
+from poque.client.trouble import Report, Trouble
 from poque.client.turn import Turn
 from poque.errors import Code, Refusal
 from poque.v1.event_pb2 import GAP_REWOUND, Event
@@ -55,14 +55,14 @@ class Runner:
         if not join.HasField("abilities"):
             join.abilities.CopyFrom(own_abilities())
         join.abilities.leagues |= leagues
-        self._open_stream, self._join = open_stream, join
+        self._open_stream, self._join, self._plays_leagues = open_stream, join, join.abilities.leagues
         self._on_turn, self._on_event, self._on_trouble = on_turn, on_event, on_trouble
         # The turn that each entry has yet to answer. In a league, the latest of them.
         self.open_turns: dict[int, Turn] = {}
         # All that are open, by entry and table.
         self._asked: dict[tuple[int, int], Turn] = {}
         self._open: set[Turn] = set()
-        self._unconfirmed: dict[str, tuple[Turn, Answer]] = {}
+        self._unconfirmed: dict[str, tuple[Turn, Action, FaultKind.ValueType]] = {}
         # The turn that was answered last in each seat. Its receipt can overtake the news that it began again.
         self._answered: dict[tuple[int, int], str] = {}
         self._request = PlayRequest()
@@ -115,8 +115,8 @@ class Runner:
         if self._asked.get((entry, turn.table)) is not turn:
             return False
         self._close(entry, turn)
-        self._answered[entry, turn.table] = turn.id
-        self._send(turn, Answer(action, stands_in_for))
+        self._answered[entry, turn.table] = turn_id = turn.message.id
+        self._send(turn_id, turn, action, stands_in_for)
         return True
 
     def reopen(self) -> None:
@@ -155,32 +155,33 @@ class Runner:
 
     def _take(self, response: PlayResponse) -> None:
         self._pause_s = 0.0
-        for receipt in response.receipts:
+        for receipt in response.receipts[:]:
             if receipt.HasField("error"):
                 self._refused(receipt)
             else:
                 self._unconfirmed.pop(receipt.turn_id, None)
-        for event in response.events:
-            if event.HasField("turn"):
+        for event in response.events[:]:
+            if (kind := event.WhichOneof("kind")) == "turn":
                 self._turn_came(event.to_entry, Turn(event.turn, table=event.table))
             else:
-                self._event_came(event)
+                self._event_came(event, kind)
         if cursor := response.cursor:
             self._join.cursor = cursor
 
     def _turn_came(self, entry: int, turn: Turn) -> None:
         """A turn that starts again after an outage is not a new question."""
-        turn_id, earlier = turn.message.id, self._asked.get((entry, turn.table))
+        turn_id, seat = turn.message.id, (entry, turn.table)
+        earlier = self._asked.get(seat)
         if turn_id in self._unconfirmed:
             self._repeat([turn_id])
         elif earlier is not None and earlier.id == turn_id:
             earlier.message = turn.message
-        elif self._answered.get((entry, turn.table)) != turn_id:
+        elif self._answered.get(seat) != turn_id:
             # Outside a league an entry has one seat, so a turn at its new table ends any at the old.
-            if ended := earlier if self._join.abilities.leagues else self.open_turns.get(entry):
+            if ended := earlier if self._plays_leagues else self.open_turns.get(entry):
                 self._close(entry, ended)
             self._open.add(turn)
-            self.open_turns[entry] = self._asked[entry, turn.table] = turn
+            self.open_turns[entry] = self._asked[seat] = turn
             self._on_turn(entry, turn)
 
     def _close(self, entry: int, turn: Turn) -> None:
@@ -189,12 +190,13 @@ class Runner:
         if self.open_turns.get(entry) is turn:
             del self.open_turns[entry]
 
-    def _event_came(self, event: Event) -> None:
-        if event.HasField("acted"):
-            entry = event.acted.move.entry
-            if (turn := self._asked.get((entry, event.table))) and turn.id == event.acted.turn_id:
+    def _event_came(self, event: Event, kind: str | None) -> None:
+        if kind == "acted" and self._asked:
+            acted = event.acted
+            entry = acted.move.entry
+            if (turn := self._asked.get((entry, event.table))) and turn.id == acted.turn_id:
                 self._close(entry, turn)
-        elif event.welcome.gap == GAP_REWOUND:
+        elif kind == "welcome" and event.welcome.gap == GAP_REWOUND:
             self.open_turns.clear()
             self._asked.clear()
             self._open.clear()
@@ -207,20 +209,19 @@ class Runner:
         if error.code in PASSING:
             asyncio.get_running_loop().call_later(_REPEAT_S, self._repeat, [receipt.turn_id])
         elif sent := self._unconfirmed.pop(receipt.turn_id, None):
-            turn, answer = sent
+            turn, action, _ = sent
             illegal = error.reason != "TURN_NOT_OPEN"
             self._on_trouble(Trouble("illegal" if illegal else "late", error.message))
-            if illegal and answer.action != turn.default():
-                self._send(turn, Answer(turn.default(), FAULT_KIND_ILLEGAL))
+            if illegal and action != turn.default():
+                self._send(receipt.turn_id, turn, turn.default(), FAULT_KIND_ILLEGAL)
 
     def _repeat(self, turn_ids: Iterable[str]) -> None:
         for turn_id in turn_ids:
             if sent := self._unconfirmed.get(turn_id):
-                self._send(*sent)
+                self._send(turn_id, *sent)
 
-    def _send(self, turn: Turn, answer: Answer) -> None:
-        turn_id, (action, stands_in_for) = turn.message.id, answer
-        self._unconfirmed[turn_id] = turn, answer
+    def _send(self, turn_id: str, turn: Turn, action: Action, stands_in_for: FaultKind.ValueType) -> None:
+        self._unconfirmed[turn_id] = turn, action, stands_in_for
         message = self._request.actions.add()
         message.turn_id = turn_id
         message.kind = WIRE_KINDS[action.kind]

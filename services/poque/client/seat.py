@@ -5,6 +5,7 @@ import contextlib
 import importlib
 import queue
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -31,6 +32,7 @@ from poque.v1.table_pb2 import FAULT_KIND_UNSPECIFIED, FaultKind
 News: TypeAlias = Turn | Event | Trouble
 
 _CUT_S = 5
+_SHARING_WAIT_S = 0.001
 # On Windows, Ctrl-C does not break into a wait.
 _BLINK_S = 0.5
 
@@ -71,6 +73,10 @@ class Seat:
         # An exception, or None, is the end of the stream.
         self._news: queue.SimpleQueue[News | Exception | None] = queue.SimpleQueue()
         self._listening = threading.Event()
+        self._answers_due: deque[tuple[Turn, Action, FaultKind.ValueType]] = deque()
+        # By table.
+        self._latest_turns: dict[int, Turn] = {}
+        self._sharing: asyncio.TimerHandle | None = None
 
     def __enter__(self) -> Self:
         self._listened = asyncio.run_coroutine_threadsafe(self._listen(), LOOP.get())
@@ -86,7 +92,7 @@ class Seat:
         while (news := self._next_news()) is not None:
             if isinstance(news, Exception):
                 raise news
-            if isinstance(news, Event):
+            if isinstance(news, Event) and not news.table:
                 self._follow_entry(news)
             yield news
             if self.entry.place and not self.entry.provisional:
@@ -102,12 +108,8 @@ class Seat:
         self, turn: Turn, action: Action, stands_in_for: FaultKind.ValueType = FAULT_KIND_UNSPECIFIED
     ) -> None:
         """Give `stands_in_for` if the action takes the place of a bot's error or illegal answer."""
-
-        def send() -> None:
-            if not self._runner.answer(self.entry.number, turn, action, stands_in_for):
-                self._news.put(Trouble("late", "The turn had run out before it was answered."))
-
-        self._soon(send)
+        self._answers_due.append((turn, action, stands_in_for))
+        self._soon(self._send_answers)
 
     def come_back(self) -> None:
         self._soon(self._runner.reopen)
@@ -117,7 +119,25 @@ class Seat:
         changed = event.tournament.entry_changed
         return changed.change if changed.entry.number == self.entry.number else api.ENTRY_CHANGE_UNSPECIFIED
 
+    def _send_answers(self, *, may_wait: bool = True) -> None:
+        """While other tables' turns are being answered, it waits a moment so that all share a message."""
+        due = self._answers_due
+        self._latest_turns = {table: turn for table, turn in self._latest_turns.items() if self.is_open(turn)}
+        if may_wait and 0 < len(due) < len(self._latest_turns):
+            self._sharing = self._sharing or LOOP.get().call_later(
+                _SHARING_WAIT_S, partial(self._send_answers, may_wait=False)
+            )
+            return
+        if self._sharing:
+            self._sharing.cancel()
+            self._sharing = None
+        while due:
+            if not self._runner.answer(self.entry.number, *due.popleft()):
+                self._news.put(Trouble("late", "The turn had run out before it was answered."))
+
     def _next_news(self) -> News | Exception | None:
+        if not self._news.empty():
+            return self._news.get()
         while True:
             with contextlib.suppress(queue.Empty):
                 return self._news.get(timeout=_BLINK_S)
@@ -146,7 +166,7 @@ class Seat:
             self._runner = Runner(
                 partial(stub.Play, metadata=endpoint.metadata),
                 self._join,
-                on_turn=lambda _, turn: self._news.put(turn),
+                on_turn=self._hand_out,
                 on_event=self._event_came,
                 on_trouble=self._news.put,
             )
@@ -157,6 +177,10 @@ class Seat:
             cutting.cancel()
             error = None if self._task.cancelled() else self._task.exception()
             self._news.put(error if isinstance(error, Exception) else None)
+
+    def _hand_out(self, entry: int, turn: Turn) -> None:
+        self._latest_turns[turn.table] = turn
+        self._news.put(turn)
 
     def _event_came(self, event: Event) -> None:
         if event.HasField("chat"):

@@ -24,6 +24,7 @@ from poque.errors import BadInput, Refusal
 from poque.v1 import tournament_pb2 as api
 from poque.v1.event_pb2 import Event
 from poque.v1.lobby_pb2 import GetEntryRequest
+from poque.v1.table_pb2 import Move
 from poque.wire.players import player_id
 
 # How long a hook is awaited, and how long hooks that have fallen behind get once the place is final.
@@ -122,14 +123,16 @@ class Sitting(Seat):
     # The news, in the sitting's thread.
 
     def _turn_came(self, turn: Turn) -> None:
-        entries = (player.entry for player in turn.hand.players)
-        self._player_ids.update(zip(entries, turn.message.player_ids, strict=False))
+        if self._hooks.hand_ended:
+            entries = (player.entry for player in turn.hand.players)
+            self._player_ids.update(zip(entries, turn.message.player_ids, strict=False))
         self._queue(turn.table, partial(self._take_turn, turn))
 
     def _see(self, event: Event) -> None:
         if not event.table:
             self._see_tournament(event)
-        self._see_absence(event)
+        elif event.HasField("acted"):
+            self._see_move(event.table, event.acted.move)
         self._listener.see(event)
         if self._hooks.hand_ended and (result := self._results.see(event, self.entry.number)):
             self._queue(event.table, partial(self._tell_result, result))
@@ -142,15 +145,18 @@ class Sitting(Seat):
         for question in questions_in(event, self.entry, self.tournament):
             if getattr(self._hooks, question.hook):
                 self._queue(0, partial(self._answer_offer, question))
-
-    def _see_absence(self, event: Event) -> None:
-        """It comes back by way of a table's lane, so that a strategy which hangs keeps no table waiting."""
-        if (move := event.acted.move).entry == self.entry.number:
-            (self._missed.add if move.timed_out else self._missed.discard)(event.table)
         if self.change_in(event) == api.ENTRY_CHANGE_ABSENT:
             self._is_absent = True
-        elif not (self._is_absent and move.timed_out):
-            return
+            self._queue_return()
+
+    def _see_move(self, table: int, move: Move) -> None:
+        if move.entry == self.entry.number:
+            (self._missed.add if move.timed_out else self._missed.discard)(table)
+        if self._is_absent and move.timed_out:
+            self._queue_return()
+
+    def _queue_return(self) -> None:
+        """It comes back by way of a table's lane, so that a strategy which hangs keeps no table waiting."""
         for table in (self._missed or {0}) - self._returning:
             self._returning.add(table)
             self._queue(table, partial(self._return, table))

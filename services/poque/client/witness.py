@@ -78,6 +78,8 @@ class Cutter:
         self._committed = asyncio.Event()
 
     def see(self, event: Event) -> None:
+        if event.WhichOneof("kind") not in ("pack_committed", "table_state"):
+            return
         commitment = event.pack_committed.commitment or event.table_state.commitment
         if commitment and all(cut.entry != self._entry for cut in event.table_state.cuts):
             self._latest[event.table] = commitment

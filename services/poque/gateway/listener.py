@@ -10,7 +10,8 @@ from poque.v1.play_pb2 import Error, Receipt
 from poque.wire.event_batch import EventBatch, Takeover
 from poque.wire.fields import Fields
 
-_RECEIPT_WAIT_S = 0.02
+# How long what calls for no answer may wait, to share a message with what does.
+_SHARING_WAIT_S = 0.02
 _RECEIPT = Fields(Receipt)
 
 
@@ -41,6 +42,7 @@ class Listener:
         self.events: list[bytes] = []
         self.receipts: list[bytes] = []
         self.has_news = asyncio.Event()
+        self._wakes_soon = False
         self.told_at = asyncio.get_running_loop().time()
         # The tournament is over: send what is queued, and close.
         self.is_last = False
@@ -58,6 +60,9 @@ class Listener:
         else:
             return False
         self.events += events
+        if events and self.seats > 1 and batch.turn_of not in entries:
+            self._wake_soon()
+            return False
         return bool(events)
 
     def tell(self, events: list[bytes]) -> None:
@@ -71,9 +76,16 @@ class Listener:
         if error is not None:
             receipt += _RECEIPT.error.holding(error)
             self.has_news.set()
-        elif not self.receipts:
-            asyncio.get_running_loop().call_later(_RECEIPT_WAIT_S, self._wake_for, self.receipts)
+        elif not self._wakes_soon:
+            self._wake_soon()
         self.receipts.append(receipt)
+
+    def take(self) -> tuple[list[bytes], list[bytes]]:
+        """The events and the receipts that are queued."""
+        self.has_news.clear()
+        self.told_at, self._wakes_soon = asyncio.get_running_loop().time(), False
+        queued, self.events, self.receipts = (self.events, self.receipts), [], []
+        return queued
 
     def end(self, refusal: Refusal) -> None:
         if not self.ended.done():
@@ -84,7 +96,12 @@ class Listener:
             message = "This stream was not being read. Open it again with your last cursor."
             self.end(Refusal(Code.RESOURCE_EXHAUSTED, "READER_STALLED", message))
 
-    def _wake_for(self, receipts: list[bytes]) -> None:
+    def _wake_soon(self) -> None:
+        if not self._wakes_soon:
+            self._wakes_soon = True
+            asyncio.get_running_loop().call_later(_SHARING_WAIT_S, self._wake_unless_sent, self.receipts)
+
+    def _wake_unless_sent(self, receipts: list[bytes]) -> None:
         if receipts is self.receipts:
             self.has_news.set()
 

@@ -170,12 +170,9 @@ class Session:
         if listener.ended.done():
             # The feed may have gone on without it, so no cursor may be sent.
             raise listener.ended.result()
-        listener.has_news.clear()
-        listener.told_at = asyncio.get_running_loop().time()
+        events, receipts = listener.take()
         cursor = f"{self._tournament_id}.{self._feeds.epoch}.{position}"
-        response = EncodedResponse(events=listener.events, cursor=cursor, receipts=listener.receipts)
-        listener.events, listener.receipts = [], []
-        await self._send(response)
+        await self._send(EncodedResponse(events=events, cursor=cursor, receipts=receipts))
 
     def _read_cursor(self, cursor: str) -> tuple[int, int] | None:
         if not cursor:

@@ -66,6 +66,8 @@ class Log(Listener):
         if self._telling.hands or (self._telling.news and not event.table):
             for line in self._narrator.lines(event):
                 note(line)
+        if not event.HasField("welcome"):
+            return
         tournament = event.welcome.tournament
         if tournament.state == api.TOURNAMENT_STATE_REGISTERING and not self._place.director:
             entered = f" in {tournament.settings.name}" if not self._telling.news else ""

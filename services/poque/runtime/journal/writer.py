@@ -1,6 +1,7 @@
 """The single writer: applies commands to machines in memory, commits in batches, and only then answers."""
 
 import asyncio
+import contextlib
 import time
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -15,6 +16,7 @@ from poque.errors import Code, Refusal
 from poque.runtime.cluster.leases import Leases, shard_of
 from poque.runtime.cluster.presence import BEAT_MS, LAPSE_MS
 from poque.runtime.journal.answers import Answer, Deliver
+from poque.runtime.journal.gathering import LONGEST_WAIT_S, Gathering
 from poque.runtime.journal.journaled_machine import JournaledMachine, M
 from poque.runtime.journal.machine import Step
 from poque.runtime.journal.store import Fenced, Store
@@ -90,6 +92,7 @@ class Writer(ABC, Generic[M, E]):
         self._leases = Leases(service.redis, service.directory)
         self._store = Store(service.redis, service.role, self.keep_dormant_ms)
         self._pending = _Commit()
+        self._gathering = Gathering()
         # Calls for machines that are not in memory yet.
         self._parked: dict[str, list[tuple[bytes, int, Deliver | None]]] = {}
         self._work = asyncio.Event()
@@ -207,6 +210,7 @@ class Writer(ABC, Generic[M, E]):
         """Leases, loads and commits take turns in this one task, so that none sees another half done."""
         while not self._leaving or self._leases.held:
             await self._work.wait()
+            await self._gather()
             self._work.clear()
             try:
                 await self._commit()
@@ -224,6 +228,16 @@ class Writer(ABC, Generic[M, E]):
                 self._send_elsewhere(self._pending)
                 self._pending = _Commit()
                 self._drop(set(self._leases.held))
+
+    async def _gather(self) -> None:
+        machines, wanted = self._pending.machines, self._gathering.wanted(steady_ms())
+        if 0 < len(machines) < wanted:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(LONGEST_WAIT_S):
+                    while len(machines) < wanted:
+                        self._work.clear()
+                        await self._work.wait()
+        self._gathering.note(machines)
 
     async def _commit(self, leases: dict[int, bytes] | None = None) -> None:
         pending, self._pending, beat_ms = self._pending, _Commit(), self._beat_ms
