@@ -65,6 +65,17 @@ def test_a_slow_answer_delays_no_other_match_and_every_hand_is_told(director, pl
     assert {line["table"] for line in lines if line.get("entry") == entry.number} == chips.keys()
 
 
+def test_in_a_league_a_bot_cuts_every_pack_that_follows_a_turn_of_its_own(director, player):
+    id, events = tournaments.create_league(director, {"caller": 2}), []
+    on_event = tournaments.starting(director, id, events)
+    entry = take_seat(player, id, lambda turn: turn.stay(), on_event=on_event)
+    for table in {event.table for event in events if event.HasField("pack_opened")}:
+        _, *packs = [
+            each.pack_opened for each in events if each.table == table and each.HasField("pack_opened")
+        ]
+        assert [[cut.entry for cut in pack.cuts] for pack in packs] == [[entry.number]] * 99
+
+
 def test_a_program_that_answers_for_itself_is_seated_in_a_league_only_if_it_says_that_it_can(
     director, player
 ):

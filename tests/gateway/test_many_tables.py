@@ -121,6 +121,24 @@ def test_a_player_cuts_at_each_of_their_tables_and_at_no_other(league):
         cut(min({*range(1, 7)} - league.turns.keys()), "")
 
 
+def test_cuts_on_a_stream_are_made_once_and_a_bad_one_spoils_nothing(league):
+    stream = league.open()
+    states = [event for event in stream.events if event.HasField("table_state")]
+    cuts = [
+        {"table": each.table, "commitment": each.table_state.commitment, "text": "luck"} for each in states
+    ]
+    elsewhere = min({*range(1, 7)} - league.turns.keys())
+    bad = [
+        cuts[0] | wrong for wrong in ({"table": -1}, {"table": elsewhere}, {"text": "?"}, {"commitment": ""})
+    ]
+    stream.send(cuts=[*bad, *cuts, *cuts], actions=map(staying, league.turns.values()))
+    stream.until(
+        lambda _: {each.table for each in stream.events if each.HasField("acted")} == {*league.turns}
+    )
+    made = [(each.table, each.cut_made.cut.text) for each in stream.events if each.HasField("cut_made")]
+    assert sorted(made) == [(table, "luck") for table in sorted(league.turns)]
+
+
 def test_an_accounts_stream_tells_of_each_open_turn_and_the_roll_call_of_one_player(league, platform):
     me, ids = Follower(league.client), {turn.id for turn in league.turns.values()}
     wait_for(lambda: me.turns.keys() == ids, "a turn at each match")

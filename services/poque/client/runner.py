@@ -25,6 +25,8 @@ Stream: TypeAlias = "grpc.aio.StreamStreamCall[PlayRequest, PlayResponse]"
 SILENCE_S = 20.0
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.05, 1.0
 _REPEAT_S = 0.25
+# How long a cut may wait, to share a message with an answer.
+_CUT_WAIT_S = 0.01
 PASSING = (Code.UNAVAILABLE, Code.RESOURCE_EXHAUSTED, Code.INTERNAL)
 
 
@@ -119,6 +121,13 @@ class Runner:
         self._send(turn_id, turn, action, stands_in_for)
         return True
 
+    def cut(self, table: int, commitment: str, text: str) -> None:
+        """It gets no receipt, and is not sent again if the stream is lost."""
+        request = self._request
+        if not request.cuts:
+            asyncio.get_running_loop().call_later(_CUT_WAIT_S, self._send_unless_sent, request)
+        request.cuts.add(table=table, commitment=commitment, text=text)
+
     def reopen(self) -> None:
         """Opens the stream afresh, which brings back all of its entries that are absent."""
         if self._stream is not None:
@@ -152,6 +161,10 @@ class Runner:
                 self._to_send.clear()
                 request, self._request = self._request, PlayRequest()
                 await stream.write(request)
+
+    def _send_unless_sent(self, request: PlayRequest) -> None:
+        if request is self._request:
+            self._to_send.set()
 
     def _take(self, response: PlayResponse) -> None:
         self._pause_s = 0.0

@@ -162,13 +162,15 @@ class Seat:
         async with endpoint.asyncio_channel() as channel:
             stub = PlayServiceStub(channel)
             cut_pack = partial(stub.CutPack, metadata=endpoint.metadata, timeout=_CUT_S)
-            self._cutter = Cutter(cut_pack, self._tournament_id, self.entry.number, self._seen)
             self._runner = Runner(
                 partial(stub.Play, metadata=endpoint.metadata),
                 self._join,
                 on_turn=self._hand_out,
                 on_event=self._event_came,
                 on_trouble=self._news.put,
+            )
+            self._cutter = Cutter(
+                cut_pack, self._runner.cut, self._tournament_id, self.entry.number, self._seen
             )
             cutting = asyncio.create_task(self._cutter.run())
             self._task = asyncio.create_task(self._runner.run())

@@ -16,6 +16,7 @@ from poque.v1.table_pb2 import Cut
 
 # A league deals at many tables at once, and a call costs the platform more than an action does.
 _LEAGUE_CUTS_A_SECOND = 20
+_TEXT_BYTES = 16
 
 
 class SeenFile:
@@ -63,27 +64,35 @@ class SeenFile:
 
 
 class Cutter:
-    """Cuts each pack that is committed at the player's tables, with text that no one could guess."""
+    """Cuts each pack that is committed at the player's tables, with text that no one could guess.
+
+    A league's cuts go on the stream, unless they are kept in `seen`, which needs the answer to a call.
+    """
 
     def __init__(
         self,
         cut_pack: Callable[[CutPackRequest], Awaitable[object]],
+        cut_on_stream: Callable[[int, str, str], None],
         tournament_id: str,
         entry: int,
         seen: SeenFile | None,
     ) -> None:
         self._cut_pack, self._tournament_id, self._entry, self._seen = cut_pack, tournament_id, entry, seen
+        self._cut_on_stream, self._uses_stream = cut_on_stream, False
         # By table. Only its latest pack can still be cut, so one that waits is replaced, and keeps its place.
         self._latest: dict[int, str] = {}
         self._committed = asyncio.Event()
 
     def see(self, event: Event) -> None:
-        if event.WhichOneof("kind") not in ("pack_committed", "table_state"):
-            return
-        commitment = event.pack_committed.commitment or event.table_state.commitment
-        if commitment and all(cut.entry != self._entry for cut in event.table_state.cuts):
-            self._latest[event.table] = commitment
-            self._committed.set()
+        match event.WhichOneof("kind"):
+            case "pack_committed":
+                self._committed_to(event.table, event.pack_committed.commitment)
+            case "table_state":
+                view = event.table_state
+                if view.commitment and all(cut.entry != self._entry for cut in view.cuts):
+                    self._committed_to(event.table, view.commitment)
+            case "welcome":
+                self._uses_stream = event.welcome.tournament.settings.HasField("league") and not self._seen
 
     async def run(self) -> None:
         while True:
@@ -95,8 +104,15 @@ class Cutter:
                 if self._latest.keys() - {table}:
                     await asyncio.sleep(1 / _LEAGUE_CUTS_A_SECOND)
 
+    def _committed_to(self, table: int, commitment: str) -> None:
+        if self._uses_stream:
+            self._cut_on_stream(table, commitment, secrets.token_hex(_TEXT_BYTES))
+        else:
+            self._latest[table] = commitment
+            self._committed.set()
+
     async def _cut(self, table: int, commitment: str) -> None:
-        text = secrets.token_hex(16)
+        text = secrets.token_hex(_TEXT_BYTES)
         # No one waits for a cut, so one that comes after the deal has begun is refused, and no harm done.
         with contextlib.suppress(grpc.RpcError):
             await self._cut_pack(

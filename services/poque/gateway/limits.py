@@ -15,6 +15,8 @@ TABLES_A_WATCH = 16
 REQUESTS_A_SECOND = 1_000
 # Likewise, actions that play no turn. Those that do come no faster than the tables ask for them.
 IDLE_ACTIONS_A_SECOND = 1_000
+# Likewise, cuts on a stream that are refused or repeated.
+IDLE_CUTS_A_SECOND = 1_000
 # For all who sign up together, having no token to tell them apart. They may save up a minute's worth.
 SIGN_UPS_A_SECOND = 10
 # Wrong sign-up codes in a minute: from one address, which may be a whole classroom's, and from all.
@@ -24,6 +26,7 @@ ALL_WRONG_CODES = 120
 QUEUED_EVENTS = 5_000
 QUEUED_EVENTS_A_SEAT = 50
 UNANSWERED_ACTIONS = 5_000
+UNANSWERED_CUTS = 1_000
 ACTION_BYTES = 256
 HEARTBEAT_S = 5
 # How long a two-way stream may stay open without joining.

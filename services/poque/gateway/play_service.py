@@ -15,12 +15,12 @@ from poque.gateway.accounts.store import Accounts
 from poque.gateway.actions import ActionCommands
 from poque.gateway.admission import bad_token
 from poque.gateway.agendas.agendas import Agendas
+from poque.gateway.cuts import StreamCuts, cut_command
 from poque.gateway.listener import Listener
 from poque.gateway.session import Backends, Send, Session
 from poque.gateway.visitors import VISITOR, is_visitor
 from poque.gateway.visitors.access import Visitors
 from poque.gateway.workload import Workload
-from poque.internal.v1.table_pb2 import PlayerCut, TableCommand
 from poque.runtime.journal.answers import Answer
 from poque.runtime.process.credentials import HOUSE, token_hash
 from poque.runtime.redis.connection import STORAGE_ERRORS
@@ -54,6 +54,7 @@ class PlayService(PlayServiceServicer):
         self._tables = backends.tables
         self._accounts = accounts
         self._actions = actions
+        self._idle_cuts = limits.RateLimit(limits.IDLE_CUTS_A_SECOND, saved_s=2)
         self._workload = workload
         self._visitors = visitors
         self._listeners: set[Listener] = set()
@@ -99,8 +100,7 @@ class PlayService(PlayServiceServicer):
 
     async def CutPack(self, request: api.CutPackRequest, context: Any) -> api.CutPackResponse:
         key = f"{checked_tournament_id(request.tournament_id)}/{_checked_table(request.table)}"
-        cut = PlayerCut(account_id=caller().id, commitment=request.commitment[:100], text=request.text[:100])
-        await self._tables.call(key, TableCommand(cut=cut).SerializeToString())
+        await self._tables.call(key, cut_command(caller().id, request))
         return api.CutPackResponse()
 
     async def tend_streams(self) -> None:
@@ -180,6 +180,7 @@ class PlayService(PlayServiceServicer):
     ) -> None:
         feeds, tournament_id, account_id = self._backends.feeds, first.join.tournament_id, listener.account_id
         is_limited, send = account_id != HOUSE, self._tables.send
+        cuts = StreamCuts(self._tables, self._idle_cuts, tournament_id, account_id)
         # The calls that have no answer yet: each one's turn, and when it arrived if it is being timed.
         unanswered: dict[int, tuple[str, float]] = {}
 
@@ -210,18 +211,22 @@ class PlayService(PlayServiceServicer):
                     unanswered[send(key, command, answered)], arrived = (turn_id, arrived), 0
 
         try:
+            cuts.take(first.cuts)
             take(first.actions)
             async for request in requests:
                 if request.HasField("join"):
                     raise Refusal(
                         Code.INVALID_ARGUMENT, "BAD_JOIN", "Only a stream's first request holds `join`."
                     )
+                if request.cuts:
+                    cuts.take(request.cuts)
                 take(request.actions[:])
             # The client has no more to say, but may still be listening for its receipts.
             await asyncio.shield(listener.ended)
         except Refusal as refusal:
             listener.end(refusal)
         finally:
+            cuts.give_up()
             for call_id in unanswered:
                 self._tables.give_up(call_id)
 

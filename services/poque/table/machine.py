@@ -200,7 +200,8 @@ class Table:
         entry = next((each.entry for each in self._seating.occupants if each.account_id == cut.account_id), 0)
         if not entry:
             raise Refusal(Code.PERMISSION_DENIED, "NOT_AT_TABLE", "Only a player at that table may cut.")
-        return Step(changed=self._next.cut(entry, cut, closed=self._awaits_pack()))
+        is_new = self._next.cut(entry, cut, closed=self._awaits_pack())
+        return Step() if is_new else Step(_REPEAT, changed=False)
 
     def _shuffled(self, shuffled: Shuffled, now_ms: int) -> Step[Effect]:
         live, pack = self.live, self._next.pack

@@ -29,7 +29,7 @@ from poque.v1 import game_pb2 as poque_dot_v1_dot_game__pb2
 from poque.v1 import table_pb2 as poque_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13poque/v1/play.proto\x12\x08poque.v1\x1a\x15poque/v1/agenda.proto\x1a\x13poque/v1/chat.proto\x1a\x14poque/v1/event.proto\x1a\x13poque/v1/game.proto\x1a\x14poque/v1/table.proto\"\x9e\x01\n\x04Join\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntries\x18\x02 \x03(\x05\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\t\x12\x12\n\nturns_only\x18\x04 \x01(\x08\x12&\n\tabilities\x18\x05 \x01(\x0b\x32\x13.poque.v1.Abilities\x12\"\n\x04\x63hat\x18\x06 \x01(\x0b\x32\x14.poque.v1.ChatWanted\"N\n\x0bPlayRequest\x12\x1c\n\x04join\x18\x01 \x01(\x0b\x32\x0e.poque.v1.Join\x12!\n\x07\x61\x63tions\x18\x02 \x03(\x0b\x32\x10.poque.v1.Action\"d\n\x0cPlayResponse\x12\x1f\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x0f.poque.v1.Event\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12#\n\x08receipts\x18\x03 \x03(\x0b\x32\x11.poque.v1.Receipt\":\n\x07Receipt\x12\x0f\n\x07turn_id\x18\x01 \x01(\t\x12\x1e\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x0f.poque.v1.Error\"6\n\x05\x45rror\x12\x0c\n\x04\x63ode\x18\x01 \x01(\x05\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\"-\n\rFollowRequest\x12\x1c\n\x04join\x18\x01 \x01(\x0b\x32\x0e.poque.v1.Join\"A\n\x0e\x46ollowResponse\x12\x1f\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x0f.poque.v1.Event\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"E\n\nActRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12 \n\x06\x61\x63tion\x18\x02 \x01(\x0b\x32\x10.poque.v1.Action\"\r\n\x0b\x41\x63tResponse\"X\n\x0e\x43utPackRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\x05\x12\x12\n\ncommitment\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\"\x11\n\x0f\x43utPackResponse\"i\n\x0cWatchRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06tables\x18\x02 \x03(\x05\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\t\x12\"\n\x04\x63hat\x18\x04 \x01(\x0b\x32\x14.poque.v1.ChatWanted\"@\n\rWatchResponse\x12\x1f\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x0f.poque.v1.Event\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"U\n\x14\x46ollowAccountRequest\x12\r\n\x05turns\x18\x01 \x01(\x08\x12.\n\x11\x61\x63\x63\x65pt_challenges\x18\x02 \x01(\x0b\x32\x13.poque.v1.Abilities\"?\n\x15\x46ollowAccountResponse\x12&\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x16.poque.v1.AccountEvent2\x8b\x03\n\x0bPlayService\x12\x39\n\x04Play\x12\x15.poque.v1.PlayRequest\x1a\x16.poque.v1.PlayResponse(\x01\x30\x01\x12=\n\x06\x46ollow\x12\x17.poque.v1.FollowRequest\x1a\x18.poque.v1.FollowResponse0\x01\x12\x32\n\x03\x41\x63t\x12\x14.poque.v1.ActRequest\x1a\x15.poque.v1.ActResponse\x12>\n\x07\x43utPack\x12\x18.poque.v1.CutPackRequest\x1a\x19.poque.v1.CutPackResponse\x12:\n\x05Watch\x12\x16.poque.v1.WatchRequest\x1a\x17.poque.v1.WatchResponse0\x01\x12R\n\rFollowAccount\x12\x1e.poque.v1.FollowAccountRequest\x1a\x1f.poque.v1.FollowAccountResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13poque/v1/play.proto\x12\x08poque.v1\x1a\x15poque/v1/agenda.proto\x1a\x13poque/v1/chat.proto\x1a\x14poque/v1/event.proto\x1a\x13poque/v1/game.proto\x1a\x14poque/v1/table.proto\"\x9e\x01\n\x04Join\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntries\x18\x02 \x03(\x05\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\t\x12\x12\n\nturns_only\x18\x04 \x01(\x08\x12&\n\tabilities\x18\x05 \x01(\x0b\x32\x13.poque.v1.Abilities\x12\"\n\x04\x63hat\x18\x06 \x01(\x0b\x32\x14.poque.v1.ChatWanted\"v\n\x0bPlayRequest\x12\x1c\n\x04join\x18\x01 \x01(\x0b\x32\x0e.poque.v1.Join\x12!\n\x07\x61\x63tions\x18\x02 \x03(\x0b\x32\x10.poque.v1.Action\x12&\n\x04\x63uts\x18\x03 \x03(\x0b\x32\x18.poque.v1.CutPackRequest\"d\n\x0cPlayResponse\x12\x1f\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x0f.poque.v1.Event\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12#\n\x08receipts\x18\x03 \x03(\x0b\x32\x11.poque.v1.Receipt\":\n\x07Receipt\x12\x0f\n\x07turn_id\x18\x01 \x01(\t\x12\x1e\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x0f.poque.v1.Error\"6\n\x05\x45rror\x12\x0c\n\x04\x63ode\x18\x01 \x01(\x05\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\"-\n\rFollowRequest\x12\x1c\n\x04join\x18\x01 \x01(\x0b\x32\x0e.poque.v1.Join\"A\n\x0e\x46ollowResponse\x12\x1f\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x0f.poque.v1.Event\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"E\n\nActRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12 \n\x06\x61\x63tion\x18\x02 \x01(\x0b\x32\x10.poque.v1.Action\"\r\n\x0b\x41\x63tResponse\"X\n\x0e\x43utPackRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\x05\x12\x12\n\ncommitment\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\"\x11\n\x0f\x43utPackResponse\"i\n\x0cWatchRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06tables\x18\x02 \x03(\x05\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\t\x12\"\n\x04\x63hat\x18\x04 \x01(\x0b\x32\x14.poque.v1.ChatWanted\"@\n\rWatchResponse\x12\x1f\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x0f.poque.v1.Event\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"U\n\x14\x46ollowAccountRequest\x12\r\n\x05turns\x18\x01 \x01(\x08\x12.\n\x11\x61\x63\x63\x65pt_challenges\x18\x02 \x01(\x0b\x32\x13.poque.v1.Abilities\"?\n\x15\x46ollowAccountResponse\x12&\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x16.poque.v1.AccountEvent2\x8b\x03\n\x0bPlayService\x12\x39\n\x04Play\x12\x15.poque.v1.PlayRequest\x1a\x16.poque.v1.PlayResponse(\x01\x30\x01\x12=\n\x06\x46ollow\x12\x17.poque.v1.FollowRequest\x1a\x18.poque.v1.FollowResponse0\x01\x12\x32\n\x03\x41\x63t\x12\x14.poque.v1.ActRequest\x1a\x15.poque.v1.ActResponse\x12>\n\x07\x43utPack\x12\x18.poque.v1.CutPackRequest\x1a\x19.poque.v1.CutPackResponse\x12:\n\x05Watch\x12\x16.poque.v1.WatchRequest\x1a\x17.poque.v1.WatchResponse0\x01\x12R\n\rFollowAccount\x12\x1e.poque.v1.FollowAccountRequest\x1a\x1f.poque.v1.FollowAccountResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,33 +39,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_JOIN']._serialized_start=143
   _globals['_JOIN']._serialized_end=301
   _globals['_PLAYREQUEST']._serialized_start=303
-  _globals['_PLAYREQUEST']._serialized_end=381
-  _globals['_PLAYRESPONSE']._serialized_start=383
-  _globals['_PLAYRESPONSE']._serialized_end=483
-  _globals['_RECEIPT']._serialized_start=485
-  _globals['_RECEIPT']._serialized_end=543
-  _globals['_ERROR']._serialized_start=545
-  _globals['_ERROR']._serialized_end=599
-  _globals['_FOLLOWREQUEST']._serialized_start=601
-  _globals['_FOLLOWREQUEST']._serialized_end=646
-  _globals['_FOLLOWRESPONSE']._serialized_start=648
-  _globals['_FOLLOWRESPONSE']._serialized_end=713
-  _globals['_ACTREQUEST']._serialized_start=715
-  _globals['_ACTREQUEST']._serialized_end=784
-  _globals['_ACTRESPONSE']._serialized_start=786
-  _globals['_ACTRESPONSE']._serialized_end=799
-  _globals['_CUTPACKREQUEST']._serialized_start=801
-  _globals['_CUTPACKREQUEST']._serialized_end=889
-  _globals['_CUTPACKRESPONSE']._serialized_start=891
-  _globals['_CUTPACKRESPONSE']._serialized_end=908
-  _globals['_WATCHREQUEST']._serialized_start=910
-  _globals['_WATCHREQUEST']._serialized_end=1015
-  _globals['_WATCHRESPONSE']._serialized_start=1017
-  _globals['_WATCHRESPONSE']._serialized_end=1081
-  _globals['_FOLLOWACCOUNTREQUEST']._serialized_start=1083
-  _globals['_FOLLOWACCOUNTREQUEST']._serialized_end=1168
-  _globals['_FOLLOWACCOUNTRESPONSE']._serialized_start=1170
-  _globals['_FOLLOWACCOUNTRESPONSE']._serialized_end=1233
-  _globals['_PLAYSERVICE']._serialized_start=1236
-  _globals['_PLAYSERVICE']._serialized_end=1631
+  _globals['_PLAYREQUEST']._serialized_end=421
+  _globals['_PLAYRESPONSE']._serialized_start=423
+  _globals['_PLAYRESPONSE']._serialized_end=523
+  _globals['_RECEIPT']._serialized_start=525
+  _globals['_RECEIPT']._serialized_end=583
+  _globals['_ERROR']._serialized_start=585
+  _globals['_ERROR']._serialized_end=639
+  _globals['_FOLLOWREQUEST']._serialized_start=641
+  _globals['_FOLLOWREQUEST']._serialized_end=686
+  _globals['_FOLLOWRESPONSE']._serialized_start=688
+  _globals['_FOLLOWRESPONSE']._serialized_end=753
+  _globals['_ACTREQUEST']._serialized_start=755
+  _globals['_ACTREQUEST']._serialized_end=824
+  _globals['_ACTRESPONSE']._serialized_start=826
+  _globals['_ACTRESPONSE']._serialized_end=839
+  _globals['_CUTPACKREQUEST']._serialized_start=841
+  _globals['_CUTPACKREQUEST']._serialized_end=929
+  _globals['_CUTPACKRESPONSE']._serialized_start=931
+  _globals['_CUTPACKRESPONSE']._serialized_end=948
+  _globals['_WATCHREQUEST']._serialized_start=950
+  _globals['_WATCHREQUEST']._serialized_end=1055
+  _globals['_WATCHRESPONSE']._serialized_start=1057
+  _globals['_WATCHRESPONSE']._serialized_end=1121
+  _globals['_FOLLOWACCOUNTREQUEST']._serialized_start=1123
+  _globals['_FOLLOWACCOUNTREQUEST']._serialized_end=1208
+  _globals['_FOLLOWACCOUNTRESPONSE']._serialized_start=1210
+  _globals['_FOLLOWACCOUNTRESPONSE']._serialized_end=1273
+  _globals['_PLAYSERVICE']._serialized_start=1276
+  _globals['_PLAYSERVICE']._serialized_end=1671
 # @@protoc_insertion_point(module_scope)

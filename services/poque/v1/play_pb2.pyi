@@ -79,6 +79,7 @@ class PlayRequest(_message.Message):
 
     JOIN_FIELD_NUMBER: _builtins.int
     ACTIONS_FIELD_NUMBER: _builtins.int
+    CUTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def join(self) -> Global___Join:
         """Required in the first request, and refused in any other."""
@@ -87,15 +88,22 @@ class PlayRequest(_message.Message):
     def actions(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Action]:
         """Answers to turns. Each gets a receipt."""
 
+    @_builtins.property
+    def cuts(self) -> _containers.RepeatedCompositeFieldContainer[Global___CutPackRequest]:
+        """Cuts, made before these actions, for a player who has too many to call CutPack for each. They are of the
+        stream's tournament, whatever they name. None gets a receipt: `cut_made` tells of each that is stored.
+        """
+
     def __init__(
         self,
         *,
         join: Global___Join | None = ...,
         actions: _abc.Iterable[_table_pb2.Action] | None = ...,
+        cuts: _abc.Iterable[Global___CutPackRequest] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["join", b"join"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "join", b"join"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "cuts", b"cuts", "join", b"join"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
