@@ -8,10 +8,10 @@ import psutil
 import redis
 
 from bench.report import report
+from bench.storage import storage_of
 from poque.client import Client
 from poque.operations.launcher import Platform
 from poque.plan import make_plan
-from poque.runtime.process.credentials import read_credentials
 from poque.runtime.redis.keys import HANDS_KEY
 from poque.tournament.keys import SUMMARIES
 from poque.v1 import account_pb2, director_pb2, lobby_pb2, play_pb2
@@ -28,14 +28,9 @@ def years_of_tournaments() -> None:
     last = int(os.environ.get("TOURNAMENTS") or 2000)
     first, began = min(200, last // 2), time.monotonic()
     with Platform() as platform, Client(platform.address, platform.director_token) as client:
-        operator = read_credentials(platform.operator_file)
-        login = {"username": operator.name, "password": operator.redis_password}
         series = [_new_series(client, number) for number in range(_SERIES)]
         sizes = []
-        with (
-            redis.Redis.from_url(platform.redis_url, **login) as storage,
-            ThreadPoolExecutor(_SERIES) as lanes,
-        ):
+        with storage_of(platform) as storage, ThreadPoolExecutor(_SERIES) as lanes:
             for count in first, last - first:
                 list(lanes.map(_play, [client] * _SERIES, series, [count // _SERIES] * _SERIES))
                 sizes.append(_settled_sizes(platform, storage))

@@ -12,10 +12,10 @@ import redis
 
 from bench.engines import pokerkit_rate
 from bench.report import report
+from bench.storage import storage_of
 from poque.cli.operate.demo import bot_plan, replicas_for, schedule
 from poque.client import Client
 from poque.operations.launcher import Platform
-from poque.runtime.process.credentials import read_credentials
 from poque.runtime.redis.keys import HANDS_KEY
 from poque.v1.lobby_pb2 import GetTournamentRequest
 from poque.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED
@@ -87,11 +87,12 @@ class Bench:
 
 @contextmanager
 def private_bench(**replicas: int) -> Iterator[Bench]:
-    with Platform(replicas=replicas) as platform, Client(platform.address, platform.director_token) as client:
-        operator = read_credentials(platform.operator_file)
-        login = {"username": operator.name, "password": operator.redis_password}
-        with redis.Redis.from_url(platform.redis_url, **login) as storage:
-            yield Bench(platform, client, storage)
+    with (
+        Platform(replicas=replicas) as platform,
+        Client(platform.address, platform.director_token) as client,
+        storage_of(platform) as storage,
+    ):
+        yield Bench(platform, client, storage)
 
 
 def beside_pokerkit(title: str, game: str, play: Callable[[], Run], target: float | None = None) -> Run:

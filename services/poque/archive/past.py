@@ -100,6 +100,18 @@ class Past:
         rows.close()
         return response
 
+    def lines_at(self, name: str, positions: Iterable[int]) -> pb.GetLinesAtResponse:
+        query = "SELECT line FROM lines WHERE list = ? AND position = ?"
+        response, size = pb.GetLinesAtResponse(), 0
+        for position in positions:
+            if size >= _MOST_LINES_BYTES:
+                break
+            response.covered += 1
+            if row := self._run(query, [name, position]).fetchone():
+                response.lines[position] = row[0]
+                size += len(row[0])
+        return response
+
     def ending(self, tournament_id: str, now_ms: int) -> pb.Ending:
         query = "SELECT ending FROM endings WHERE tournament = ? AND lapses_ms > ?"
         row = self._run(query, [tournament_id, now_ms]).fetchone()

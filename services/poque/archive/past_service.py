@@ -65,6 +65,9 @@ class PastHandlers(PastServiceServicer):
     async def GetLines(self, request: pb.GetLinesRequest, context: Any) -> pb.GetLinesResponse:
         return await self._work(context, lambda: self._past.lines(request.list, request.start, request.stop))
 
+    async def GetLinesAt(self, request: pb.GetLinesAtRequest, context: Any) -> pb.GetLinesAtResponse:
+        return await self._work(context, lambda: self._past.lines_at(request.list, request.positions))
+
     async def GetEnding(self, request: pb.GetEndingRequest, context: Any) -> pb.GetEndingResponse:
         ending = await self._work(context, lambda: self._past.ending(request.tournament_id, now_ms()))
         wanted = max(0, ending.end - request.first) if request.HasField("first") else 0

@@ -36,6 +36,9 @@ class LocalArchive:
     async def lines(self, name, start, stop):
         return self.past.lines(name, start, stop).lines[:]
 
+    async def lines_at(self, name, positions):
+        return dict(self.past.lines_at(name, positions).lines)
+
 
 @pytest.fixture
 def past(tmp_path):
@@ -59,6 +62,10 @@ def test_each_line_is_kept_once_and_in_its_place(storage, past, moment, mishap):
             assert (await lists.read(KEY, start, stop))[:2] == (written[start:stop], len(written))
             newest = await lists.read(KEY, start, stop, from_end=True)
             assert newest.lines[::-1] == written[::-1][start:stop]
+        for positions in [], [3], [451], [0, 199, 200, 449, 451, 999]:
+            assert await lists.at(KEY, positions) == {
+                at: written[at] for at in positions if at < len(written)
+            }
         assert await lists.lengths([KEY, "tournament:ledger:none"]) == [len(written), 0]
 
     async def run():
@@ -93,6 +100,13 @@ def test_a_restore_drops_what_moved_after_redis_was_read(past):
     past.rewind({"early"}, {"some": 2})
     assert past.summaries(["early", "late"]) == {"early": b"s"}
     assert (past.lines("some", 0, 9).lines, past.lines("none", 0, 9).lines) == ([b"a", b"b"], [])
+
+
+def test_lines_by_position_pass_over_a_lost_one_and_end_early_if_very_long(past):
+    long = bytes(5 << 20)
+    past.put_lines([Lines(list="some", lines=[b"a"]), Lines(list="some", start=2, lines=[long] * 3)], {})
+    response = past.lines_at("some", range(5))
+    assert (dict(response.lines), response.covered) == ({0: b"a", 2: long, 3: long}, 4)
 
 
 def test_the_end_of_a_feed_is_kept_only_until_it_lapses(past):

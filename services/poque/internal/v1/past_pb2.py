@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cpoque/internal/v1/past.proto\x12\x11poque.internal.v1\"\xa4\x01\n\x14PutTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06\x65nd_ms\x18\x02 \x01(\x03\x12\x0f\n\x07summary\x18\x03 \x01(\x0c\x12\x0f\n\x07journal\x18\x04 \x01(\x0c\x12)\n\x06\x65nding\x18\x05 \x01(\x0b\x32\x19.poque.internal.v1.Ending\x12\x18\n\x10\x65nding_lapses_ms\x18\x06 \x01(\x03\"\x17\n\x15PutTournamentResponse\"&\n\x06\x45nding\x12\x0b\n\x03\x65nd\x18\x01 \x01(\x03\x12\x0f\n\x07\x65ntries\x18\x02 \x03(\x0c\"3\n\x05Lines\x12\x0c\n\x04list\x18\x01 \x01(\t\x12\r\n\x05start\x18\x02 \x01(\x03\x12\r\n\x05lines\x18\x03 \x03(\x0c\":\n\x0fPutLinesRequest\x12\'\n\x05lists\x18\x01 \x03(\x0b\x32\x18.poque.internal.v1.Lines\"\x12\n\x10PutLinesResponse\"=\n\x13RewriteLinesRequest\x12\x0c\n\x04list\x18\x01 \x01(\t\x12\x0b\n\x03old\x18\x02 \x03(\x0c\x12\x0b\n\x03new\x18\x03 \x03(\x0c\"\x16\n\x14RewriteLinesResponse\"+\n\x12GetSnapshotRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"&\n\x13GetSnapshotResponse\x12\x0f\n\x07journal\x18\x01 \x01(\x0c\"-\n\x13GetSummariesRequest\x12\x16\n\x0etournament_ids\x18\x01 \x03(\t\"\x93\x01\n\x14GetSummariesResponse\x12I\n\tsummaries\x18\x01 \x03(\x0b\x32\x36.poque.internal.v1.GetSummariesResponse.SummariesEntry\x1a\x30\n\x0eSummariesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"<\n\x0fGetLinesRequest\x12\x0c\n\x04list\x18\x01 \x01(\t\x12\r\n\x05start\x18\x02 \x01(\x03\x12\x0c\n\x04stop\x18\x03 \x01(\x03\"/\n\x10GetLinesResponse\x12\r\n\x05lines\x18\x01 \x03(\x0c\x12\x0c\n\x04next\x18\x02 \x01(\x03\"G\n\x10GetEndingRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\x05\x66irst\x18\x02 \x01(\x03H\x00\x88\x01\x01\x42\x08\n\x06_first\">\n\x11GetEndingResponse\x12)\n\x06\x65nding\x18\x01 \x01(\x0b\x32\x19.poque.internal.v1.Ending2\x93\x05\n\x0bPastService\x12\x62\n\rPutTournament\x12\'.poque.internal.v1.PutTournamentRequest\x1a(.poque.internal.v1.PutTournamentResponse\x12S\n\x08PutLines\x12\".poque.internal.v1.PutLinesRequest\x1a#.poque.internal.v1.PutLinesResponse\x12_\n\x0cRewriteLines\x12&.poque.internal.v1.RewriteLinesRequest\x1a\'.poque.internal.v1.RewriteLinesResponse\x12\\\n\x0bGetSnapshot\x12%.poque.internal.v1.GetSnapshotRequest\x1a&.poque.internal.v1.GetSnapshotResponse\x12_\n\x0cGetSummaries\x12&.poque.internal.v1.GetSummariesRequest\x1a\'.poque.internal.v1.GetSummariesResponse\x12S\n\x08GetLines\x12\".poque.internal.v1.GetLinesRequest\x1a#.poque.internal.v1.GetLinesResponse\x12V\n\tGetEnding\x12#.poque.internal.v1.GetEndingRequest\x1a$.poque.internal.v1.GetEndingResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cpoque/internal/v1/past.proto\x12\x11poque.internal.v1\"\xa4\x01\n\x14PutTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06\x65nd_ms\x18\x02 \x01(\x03\x12\x0f\n\x07summary\x18\x03 \x01(\x0c\x12\x0f\n\x07journal\x18\x04 \x01(\x0c\x12)\n\x06\x65nding\x18\x05 \x01(\x0b\x32\x19.poque.internal.v1.Ending\x12\x18\n\x10\x65nding_lapses_ms\x18\x06 \x01(\x03\"\x17\n\x15PutTournamentResponse\"&\n\x06\x45nding\x12\x0b\n\x03\x65nd\x18\x01 \x01(\x03\x12\x0f\n\x07\x65ntries\x18\x02 \x03(\x0c\"3\n\x05Lines\x12\x0c\n\x04list\x18\x01 \x01(\t\x12\r\n\x05start\x18\x02 \x01(\x03\x12\r\n\x05lines\x18\x03 \x03(\x0c\":\n\x0fPutLinesRequest\x12\'\n\x05lists\x18\x01 \x03(\x0b\x32\x18.poque.internal.v1.Lines\"\x12\n\x10PutLinesResponse\"=\n\x13RewriteLinesRequest\x12\x0c\n\x04list\x18\x01 \x01(\t\x12\x0b\n\x03old\x18\x02 \x03(\x0c\x12\x0b\n\x03new\x18\x03 \x03(\x0c\"\x16\n\x14RewriteLinesResponse\"+\n\x12GetSnapshotRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"&\n\x13GetSnapshotResponse\x12\x0f\n\x07journal\x18\x01 \x01(\x0c\"-\n\x13GetSummariesRequest\x12\x16\n\x0etournament_ids\x18\x01 \x03(\t\"\x93\x01\n\x14GetSummariesResponse\x12I\n\tsummaries\x18\x01 \x03(\x0b\x32\x36.poque.internal.v1.GetSummariesResponse.SummariesEntry\x1a\x30\n\x0eSummariesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"<\n\x0fGetLinesRequest\x12\x0c\n\x04list\x18\x01 \x01(\t\x12\r\n\x05start\x18\x02 \x01(\x03\x12\x0c\n\x04stop\x18\x03 \x01(\x03\"/\n\x10GetLinesResponse\x12\r\n\x05lines\x18\x01 \x03(\x0c\x12\x0c\n\x04next\x18\x02 \x01(\x03\"4\n\x11GetLinesAtRequest\x12\x0c\n\x04list\x18\x01 \x01(\t\x12\x11\n\tpositions\x18\x02 \x03(\x03\"\x94\x01\n\x12GetLinesAtResponse\x12?\n\x05lines\x18\x01 \x03(\x0b\x32\x30.poque.internal.v1.GetLinesAtResponse.LinesEntry\x12\x0f\n\x07\x63overed\x18\x02 \x01(\x05\x1a,\n\nLinesEntry\x12\x0b\n\x03key\x18\x01 \x01(\x03\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"G\n\x10GetEndingRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\x05\x66irst\x18\x02 \x01(\x03H\x00\x88\x01\x01\x42\x08\n\x06_first\">\n\x11GetEndingResponse\x12)\n\x06\x65nding\x18\x01 \x01(\x0b\x32\x19.poque.internal.v1.Ending2\xee\x05\n\x0bPastService\x12\x62\n\rPutTournament\x12\'.poque.internal.v1.PutTournamentRequest\x1a(.poque.internal.v1.PutTournamentResponse\x12S\n\x08PutLines\x12\".poque.internal.v1.PutLinesRequest\x1a#.poque.internal.v1.PutLinesResponse\x12_\n\x0cRewriteLines\x12&.poque.internal.v1.RewriteLinesRequest\x1a\'.poque.internal.v1.RewriteLinesResponse\x12\\\n\x0bGetSnapshot\x12%.poque.internal.v1.GetSnapshotRequest\x1a&.poque.internal.v1.GetSnapshotResponse\x12_\n\x0cGetSummaries\x12&.poque.internal.v1.GetSummariesRequest\x1a\'.poque.internal.v1.GetSummariesResponse\x12S\n\x08GetLines\x12\".poque.internal.v1.GetLinesRequest\x1a#.poque.internal.v1.GetLinesResponse\x12Y\n\nGetLinesAt\x12$.poque.internal.v1.GetLinesAtRequest\x1a%.poque.internal.v1.GetLinesAtResponse\x12V\n\tGetEnding\x12#.poque.internal.v1.GetEndingRequest\x1a$.poque.internal.v1.GetEndingResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,6 +33,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_GETSUMMARIESRESPONSE_SUMMARIESENTRY']._loaded_options = None
   _globals['_GETSUMMARIESRESPONSE_SUMMARIESENTRY']._serialized_options = b'8\001'
+  _globals['_GETLINESATRESPONSE_LINESENTRY']._loaded_options = None
+  _globals['_GETLINESATRESPONSE_LINESENTRY']._serialized_options = b'8\001'
   _globals['_PUTTOURNAMENTREQUEST']._serialized_start=52
   _globals['_PUTTOURNAMENTREQUEST']._serialized_end=216
   _globals['_PUTTOURNAMENTRESPONSE']._serialized_start=218
@@ -63,10 +65,16 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETLINESREQUEST']._serialized_end=845
   _globals['_GETLINESRESPONSE']._serialized_start=847
   _globals['_GETLINESRESPONSE']._serialized_end=894
-  _globals['_GETENDINGREQUEST']._serialized_start=896
-  _globals['_GETENDINGREQUEST']._serialized_end=967
-  _globals['_GETENDINGRESPONSE']._serialized_start=969
-  _globals['_GETENDINGRESPONSE']._serialized_end=1031
-  _globals['_PASTSERVICE']._serialized_start=1034
-  _globals['_PASTSERVICE']._serialized_end=1693
+  _globals['_GETLINESATREQUEST']._serialized_start=896
+  _globals['_GETLINESATREQUEST']._serialized_end=948
+  _globals['_GETLINESATRESPONSE']._serialized_start=951
+  _globals['_GETLINESATRESPONSE']._serialized_end=1099
+  _globals['_GETLINESATRESPONSE_LINESENTRY']._serialized_start=1055
+  _globals['_GETLINESATRESPONSE_LINESENTRY']._serialized_end=1099
+  _globals['_GETENDINGREQUEST']._serialized_start=1101
+  _globals['_GETENDINGREQUEST']._serialized_end=1172
+  _globals['_GETENDINGRESPONSE']._serialized_start=1174
+  _globals['_GETENDINGRESPONSE']._serialized_end=1236
+  _globals['_PASTSERVICE']._serialized_start=1239
+  _globals['_PASTSERVICE']._serialized_end=1989
 # @@protoc_insertion_point(module_scope)

@@ -67,6 +67,11 @@ class PastServiceStub:
                 request_serializer=poque_dot_internal_dot_v1_dot_past__pb2.GetLinesRequest.SerializeToString,
                 response_deserializer=poque_dot_internal_dot_v1_dot_past__pb2.GetLinesResponse.FromString,
                 _registered_method=True)
+        self.GetLinesAt = channel.unary_unary(
+                '/poque.internal.v1.PastService/GetLinesAt',
+                request_serializer=poque_dot_internal_dot_v1_dot_past__pb2.GetLinesAtRequest.SerializeToString,
+                response_deserializer=poque_dot_internal_dot_v1_dot_past__pb2.GetLinesAtResponse.FromString,
+                _registered_method=True)
         self.GetEnding = channel.unary_unary(
                 '/poque.internal.v1.PastService/GetEnding',
                 request_serializer=poque_dot_internal_dot_v1_dot_past__pb2.GetEndingRequest.SerializeToString,
@@ -122,6 +127,13 @@ class PastServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetLinesAt(self, request, context):
+        """For the tournament service.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetEnding(self, request, context):
         """For the tournament service.
         """
@@ -161,6 +173,11 @@ def add_PastServiceServicer_to_server(servicer, server):
                     servicer.GetLines,
                     request_deserializer=poque_dot_internal_dot_v1_dot_past__pb2.GetLinesRequest.FromString,
                     response_serializer=poque_dot_internal_dot_v1_dot_past__pb2.GetLinesResponse.SerializeToString,
+            ),
+            'GetLinesAt': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetLinesAt,
+                    request_deserializer=poque_dot_internal_dot_v1_dot_past__pb2.GetLinesAtRequest.FromString,
+                    response_serializer=poque_dot_internal_dot_v1_dot_past__pb2.GetLinesAtResponse.SerializeToString,
             ),
             'GetEnding': grpc.unary_unary_rpc_method_handler(
                     servicer.GetEnding,
@@ -333,6 +350,33 @@ class PastService:
             '/poque.internal.v1.PastService/GetLines',
             poque_dot_internal_dot_v1_dot_past__pb2.GetLinesRequest.SerializeToString,
             poque_dot_internal_dot_v1_dot_past__pb2.GetLinesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetLinesAt(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/poque.internal.v1.PastService/GetLinesAt',
+            poque_dot_internal_dot_v1_dot_past__pb2.GetLinesAtRequest.SerializeToString,
+            poque_dot_internal_dot_v1_dot_past__pb2.GetLinesAtResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -48,6 +48,8 @@ class PastServiceStub:
     """For the tournament service."""
     GetLines: _grpc.UnaryUnaryMultiCallable[_past_pb2.GetLinesRequest, _past_pb2.GetLinesResponse]
     """For the tournament service."""
+    GetLinesAt: _grpc.UnaryUnaryMultiCallable[_past_pb2.GetLinesAtRequest, _past_pb2.GetLinesAtResponse]
+    """For the tournament service."""
     GetEnding: _grpc.UnaryUnaryMultiCallable[_past_pb2.GetEndingRequest, _past_pb2.GetEndingResponse]
     """For the tournament service."""
 
@@ -70,6 +72,8 @@ class PastServiceAsyncStub(PastServiceStub):
     GetSummaries: _aio.UnaryUnaryMultiCallable[_past_pb2.GetSummariesRequest, _past_pb2.GetSummariesResponse]  # type: ignore[assignment]
     """For the tournament service."""
     GetLines: _aio.UnaryUnaryMultiCallable[_past_pb2.GetLinesRequest, _past_pb2.GetLinesResponse]  # type: ignore[assignment]
+    """For the tournament service."""
+    GetLinesAt: _aio.UnaryUnaryMultiCallable[_past_pb2.GetLinesAtRequest, _past_pb2.GetLinesAtResponse]  # type: ignore[assignment]
     """For the tournament service."""
     GetEnding: _aio.UnaryUnaryMultiCallable[_past_pb2.GetEndingRequest, _past_pb2.GetEndingResponse]  # type: ignore[assignment]
     """For the tournament service."""
@@ -126,6 +130,14 @@ class PastServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _past_pb2.GetLinesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_past_pb2.GetLinesResponse, _abc.Awaitable[_past_pb2.GetLinesResponse]]:
+        """For the tournament service."""
+
+    @_abc_1.abstractmethod
+    def GetLinesAt(
+        self,
+        request: _past_pb2.GetLinesAtRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_past_pb2.GetLinesAtResponse, _abc.Awaitable[_past_pb2.GetLinesAtResponse]]:
         """For the tournament service."""
 
     @_abc_1.abstractmethod

@@ -1,6 +1,6 @@
 """The lobby's list of tournaments, newest first."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable
 from contextlib import aclosing
 from typing import Any
 
@@ -14,8 +14,22 @@ from poque.tournament.past.archive import Archive
 from poque.v1 import lobby_pb2
 from poque.v1.tournament_pb2 import FINAL_DEAL_STATE_AGREED, Tournament
 from poque.wire.dates import date_of
+from poque.wire.states import OVER
 
 _SCAN = 200
+# Gives the position and the id of each that has not moved, from a position on. KEYS: the order, and the
+# summaries.
+_UNMOVED = """#!lua flags=no-writes
+local found = {}
+for _, id in ipairs(redis.call('HKEYS', KEYS[2])) do
+  local at = redis.call('ZREVRANK', KEYS[1], id)
+  if at and at >= tonumber(ARGV[1]) then found[#found + 1] = {at, id} end
+end
+return found
+"""
+
+# Positions in the list, each with its id.
+_Batch = Iterable[tuple[int, bytes]]
 
 
 def show_agreed_prizes(summary: Tournament) -> None:
@@ -34,7 +48,7 @@ class ListingHandlers:
 
     def __init__(self, redis: Redis, archive: Archive) -> None:
         self._redis: Any = redis
-        self._archive = archive
+        self._archive, self._unmoved = archive, redis.register_script(_UNMOVED)
 
     async def ListTournaments(
         self, request: lobby_pb2.ListTournamentsRequest, context: Any
@@ -43,7 +57,11 @@ class ListingHandlers:
         prefix = f"{(await listed_series(self._redis, request.series_id)).id}-" if request.series_id else ""
         listed: dict[str, Tournament | None] = {}
         key = keys.CHALLENGES if request.challenges else keys.CREATED
-        async with aclosing(self._from(key, page.start, prefix)) as found:
+        # Only those that are over have moved, and in time they are nearly all.
+        walk = (
+            self._unmoved_from if request.states and set(request.states).isdisjoint(OVER) else self._all_from
+        )
+        async with aclosing(walk(key, page.start)) as batches, aclosing(self._read(batches, prefix)) as found:
             async for at, tournament_id, state, tournament in found:
                 if request.states and state not in request.states:
                     continue
@@ -62,15 +80,22 @@ class ListingHandlers:
             show_agreed_prizes(tournament)
         return response
 
-    async def _from(
-        self, key: str, position: int, prefix: str
+    async def _all_from(self, key: str, position: int) -> AsyncGenerator[_Batch, None]:
+        while ids := await self._redis.zrevrange(key, position, position + _SCAN - 1):
+            yield enumerate(ids, position)
+            position += len(ids)
+
+    async def _unmoved_from(self, key: str, position: int) -> AsyncGenerator[_Batch, None]:
+        found = sorted(await self._unmoved([key, keys.SUMMARIES], [position]))
+        for first in range(0, len(found), _SCAN):
+            yield found[first : first + _SCAN]
+
+    async def _read(
+        self, batches: AsyncIterator[_Batch], prefix: str
     ) -> AsyncGenerator[tuple[int, str, int, Tournament | None], None]:
         """Each one's position, id and state, and its summary unless it has moved."""
-        while ids := await self._redis.zrevrange(key, position, position + _SCAN - 1):
-            wanted = {
-                at: id.decode() for at, id in enumerate(ids, position) if id.decode().startswith(prefix)
-            }
-            position += len(ids)
+        async for batch in batches:
+            wanted = {at: id.decode() for at, id in batch if id.decode().startswith(prefix)}
             if not wanted:
                 continue
             names, pipeline = [*wanted.values()], self._redis.pipeline(transaction=True)

@@ -15,6 +15,7 @@ from poque.runtime.rpc.pages import page_of
 from poque.runtime.rpc.rights import director
 from poque.tournament.api.routing import Tournaments, derived_id
 from poque.tournament.api.stored import listed_series, ranked_page
+from poque.tournament.results.catalogue import Scope
 from poque.tournament.results.standings import series_standings
 from poque.tournament.results.store import Results
 from poque.tournament.series import keys
@@ -63,7 +64,7 @@ class SeriesHandlers:
         table = await self._results.fold(
             ("series", series.id, scoring),
             lambda history: series_standings(history, scoring),
-            only=lambda result: result.series_id == series.id,
+            within=Scope(series=[series.id]),
         )
         return lobby_pb2.ListSeriesStandingsResponse(
             standings=table[page.start : page.stop],

@@ -12,6 +12,9 @@ from poque.runtime.rpc.peers import PATIENCE_S, Peers
 
 R = TypeVar("R", bound=Message)
 
+# The lobby's summaries wait behind a call.
+_POSITIONS_A_CALL = 1000
+
 
 class ArchiveUnavailable(Refusal):
     def __init__(self, cause: Refusal | None) -> None:
@@ -56,6 +59,15 @@ class Archive:
             response = await self._call("GetLines", request, pb.GetLinesResponse)
             lines += response.lines
             start = response.next
+        return lines
+
+    async def lines_at(self, name: str, positions: Sequence[int]) -> dict[int, bytes]:
+        lines: dict[int, bytes] = {}
+        while positions:
+            request = pb.GetLinesAtRequest(list=name, positions=positions[:_POSITIONS_A_CALL])
+            response = await self._call("GetLinesAt", request, pb.GetLinesAtResponse)
+            lines.update(response.lines)
+            positions = positions[response.covered :]
         return lines
 
     async def ending(self, tournament_id: str, first: int | None) -> pb.Ending:

@@ -1,6 +1,7 @@
 """Lists that only grow: records, ledgers and results. Their older lines are in the archive."""
 
 import asyncio
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -73,6 +74,17 @@ class Lists:
             [MOVED_LINES_KEY, name, *sums], [start, stop, int(from_end), field]
         )
         return Part(await self._archive.lines(name, start, min(stop, moved)) + here, total, int(summed))
+
+    async def at(self, name: str, positions: Sequence[int]) -> dict[int, bytes]:
+        """By position, for positions in rising order. A salvaged archive may have lost some."""
+        if not positions:
+            return {}
+        moved, _, start, _, here, _ = await self._read(
+            [MOVED_LINES_KEY, name], [positions[0], positions[-1] + 1, 0, ""]
+        )
+        lines = dict(enumerate(here, max(start, moved)))
+        lines |= await self._archive.lines_at(name, positions[: bisect_left(positions, moved)])
+        return {position: lines[position] for position in positions if position in lines}
 
     async def move(self, names: Sequence[str]) -> None:
         """All their lines so far: first synced there, and only then dropped here."""

@@ -15,13 +15,14 @@ from poque.runtime.redis.writes import Write
 from poque.runtime.rpc.peers import PATIENCE_S
 from poque.tournament.past.lists import Lists
 from poque.tournament.results import keys
+from poque.tournament.results.catalogue import Catalogue, Scope
 from poque.tournament.results.lines import History, account_ids, history_of, result_of, standing
 from poque.tournament.results.upgrade import Upgrade
 from poque.v1.season_pb2 import Series
 
 Folded = TypeVar("Folded")
 
-# Lines stay in memory only so long, so that a process does not grow with the years or miss an erasure.
+# Folds stay in memory only so long, so that none outlasts an erasure.
 _KEPT_S = 300
 _FOLDS_KEPT = 16
 
@@ -49,8 +50,7 @@ class Results:
     def __init__(self, redis: Redis, lists: Lists, upgrade: Upgrade) -> None:
         self._redis: Any = redis
         self._lists, self._upgrade, self._members = lists, upgrade, Members(redis)
-        # The lines before a position. A salvaged archive may have lost some.
-        self._kept: tuple[list[Result], int] = ([], 0)
+        self._catalogue = Catalogue()
         # So that a long table is counted once for all its pages.
         self._folds: dict[tuple[Hashable, Version], Any] = {}
         self._forgetting: asyncio.TimerHandle | None = None
@@ -82,15 +82,19 @@ class Results:
         name: Hashable,
         fold: Callable[[History], Folded],
         *,
+        within: Scope | None = None,
         only: Callable[[Result], bool] = lambda result: True,
         added: Sequence[Result] = (),
         also_of: Iterable[str] = (),
     ) -> Folded:
-        """`name` stands for all the other arguments. `also_of` are more accounts for the history."""
+        """`name` stands for all the other arguments. `also_of` are more accounts for the history.
+
+        Only the lines `within` the scope are read, so it must take in all that pass `only`.
+        """
         key = name, await self.version()
         folded: Folded | None = self._folds.get(key)
         if folded is None:
-            results = [*filter(only, [*added, *await self._standing(key[1].lines)])]
+            results = [*filter(only, [*added, *await self._standing(key[1].lines, within)])]
             # A large field takes long enough to hold up the tournaments in play.
             folded = self._folds[key] = await asyncio.to_thread(fold, await self.as_now(results, also_of))
             if len(self._folds) > _FOLDS_KEPT:
@@ -108,17 +112,25 @@ class Results:
             series.finished_tournaments = int(finished or 0) - voided
         return many
 
-    async def _standing(self, stop: int) -> list[Result]:
+    async def _standing(self, stop: int, scope: Scope | None) -> list[Result]:
         self._forget_later()
-        lines, read = self._kept
-        if read < stop:
-            lines = lines + await self.lines(read, stop)
-            self._kept = lines, stop
-        return await asyncio.to_thread(standing, lines)
+        if scope is None:
+            return await asyncio.to_thread(standing, await self.lines(0, stop))
+        catalogue = self._catalogue
+        catalogue.extend(await self._lines_at(range(catalogue.length, stop)), stop)
+        return standing((await self._lines_at(catalogue.positions(scope))).values())
+
+    async def _lines_at(self, positions: Sequence[int]) -> dict[int, Result]:
+        if not (stored := await self._lists.at(keys.RESULTS, positions)):
+            return {}
+        return await asyncio.to_thread(lambda: {at: Result.FromString(line) for at, line in stored.items()})
 
     def _forget_later(self) -> None:
         if not self._forgetting:
             self._forgetting = asyncio.get_running_loop().call_later(_KEPT_S, self._forget)
 
     def _forget(self) -> None:
-        self._kept, self._folds, self._forgetting = ([], 0), {}, None
+        self._folds, self._forgetting = {}, None
+        # A backup may have given the archive its lost lines again.
+        if self._catalogue.has_gaps:
+            self._catalogue = Catalogue()

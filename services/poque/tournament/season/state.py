@@ -9,6 +9,7 @@ from poque.internal.v1.results_pb2 import Result
 from poque.internal.v1.season_lines_pb2 import SeasonChange
 from poque.plan.season import SeasonPlan
 from poque.tournament.results import standings
+from poque.tournament.results.catalogue import Scope
 from poque.tournament.results.lines import History
 from poque.tournament.results.standings import Night, Row
 from poque.v1.seasons_pb2 import Finalist, SeasonCount
@@ -70,6 +71,12 @@ class SeasonState:
 
     def covers(self, result: Result) -> bool:
         return self.plan.covers(result.date) and result.start_ms <= (self.ended_ms or result.start_ms)
+
+    @property
+    def scope(self) -> Scope:
+        """It takes in every tournament that has a weight."""
+        tournaments = [*self.imported, *(id for id, _ in self.counts if id)]
+        return Scope(tournaments, [id for _, id in self.counts if id], self.names, self.plan.covers)
 
     def weight_of(self, result: Result) -> float | None:
         """None if it is no part of the season."""

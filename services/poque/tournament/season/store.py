@@ -98,6 +98,7 @@ class Seasons:
         return await self._results.fold(
             ("season", season.id, len(season.changes)),
             season.grid,
+            within=season.scope,
             only=lambda result: season.weight_of(result) is not None,
             added=[*season.imported.values()],
             also_of=season.adjustments,
