@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 PEERS := .venv/.peers
+TRAINING := .venv/.training
 # Two files at a time, since most tests leave a core idle.
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 ESLINT := tools/eslint/node_modules/.bin/eslint
@@ -9,7 +10,7 @@ ESLINT := tools/eslint/node_modules/.bin/eslint
 unexport PYTHONDONTWRITEBYTECODE
 export GRPC_VERBOSITY ?= ERROR
 
-.PHONY: demo saloon test test-full test-long lint lint-js protos promise bench ladder luck solved fair-play census redis
+.PHONY: demo saloon test test-full test-long lint lint-js protos promise bench ladder tables luck solved fair-play census redis
 
 demo: $(READY)
 	@$(BIN)/poque demo --install-redis
@@ -49,7 +50,10 @@ bench: redis $(PEERS)
 	$(BIN)/python -m bench $(ROWS)
 
 ladder: $(READY)
-	$(BIN)/python tools/ladder.py
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m tools.ladder $(PARTS)
+
+tables: $(TRAINING)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m tools.training
 
 luck: $(READY)
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python tools/luck.py
@@ -74,6 +78,10 @@ $(READY): pyproject.toml constraints.txt
 
 $(PEERS): $(READY)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,bench]'
+	@touch $@
+
+$(TRAINING): $(READY)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,training]'
 	@touch $@
 
 $(ESLINT): tools/eslint/package-lock.json

@@ -187,7 +187,7 @@ def test_with_tls_the_public_port_takes_no_plain_call(start_platform, tmp_path):
 
 
 @pytest.mark.full
-def test_the_demo_runs_from_a_wheel_in_a_clean_environment(tmp_path):
+def test_the_demo_and_the_trained_bots_run_from_a_wheel_in_a_clean_environment(tmp_path):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
     )
@@ -195,9 +195,10 @@ def test_the_demo_runs_from_a_wheel_in_a_clean_environment(tmp_path):
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
     pip = [tmp_path / "venv/bin/pip", "install", "--quiet", "--constraint", ROOT / "constraints.txt", wheel]
     subprocess.run(pip, check=True)
-    check_demo(
-        poque("demo", "--json", command=[tmp_path / "venv/bin/poque"], cwd=tmp_path), players=60, tables=10
-    )
+    installed = {"command": [tmp_path / "venv/bin/poque"], "cwd": tmp_path}
+    check_demo(poque("demo", "--json", **installed), players=60, tables=10)
+    match = poque("arena", "sharp", "solved", "--game", "bluff", "--hands", "20", "--json", **installed)
+    assert [faults["first"] for faults in json.loads(match.stdout)["faults"]] == ["", ""]
 
 
 @pytest.mark.parametrize(

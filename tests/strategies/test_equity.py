@@ -7,7 +7,7 @@ from poque.arena.players import Player, load
 from poque.client import Turn
 from poque.rules.cards import parse_cards
 from poque.rules.games import GAMES
-from poque.strategies import book, sharp
+from poque.strategies import book
 from poque.strategies.equity.reading import share_of_pot
 from poque.v1 import table_pb2 as pb
 from poque.wire.game import game_to_proto
@@ -130,6 +130,6 @@ def test_the_best_low_calls_for_its_half():
     assert book.play(turn_in("omaha", "Ac 2d 9h Ts", **river)).kind == "fold"
 
 
-def test_sharp_plays_as_book_where_it_has_no_tables():
+def test_book_draws_one_to_the_best_low():
     turn = turn_in("triple-draw", "7s 5d 4c 2h Ks", draw=True)
-    assert sharp.play(turn) == book.play(turn) == turn.draw("Ks")
+    assert book.play(turn) == turn.draw("Ks")

@@ -7,9 +7,9 @@ from poque.arena.table import Packs, play_hand
 from poque.client import Turn
 from poque.narration.hand_views import HandViews
 from poque.plan.stakes import stakes_for
-from poque.rules.actions import CALL, CHECK, Action
-from poque.rules.cards import names, parse_cards
-from poque.rules.games import GAMES, named_game
+from poque.rules.actions import CHECK, Action
+from poque.rules.cards import parse_cards
+from poque.rules.games import GAMES
 from poque.rules.strength.ranking import ranking_of
 from poque.strategies import book, sharp
 from poque.strategies.drawing import cards_to_keep
@@ -97,44 +97,8 @@ def test_a_pair_of_kings_is_strong_in_the_full_pack_and_weak_in_the_twenty(strat
     assert strategy.play(turn_after(GAMES["twenty-card"], hands, raised)).kind == "fold"
 
 
-def test_sharp_breaks_a_pair_for_a_flush_only_against_a_pat_hand():
-    def discards(theirs):
-        hands = ["5c6d7h8s9c", "AhJh9h3hAs"]
-        drawn = Action("discard", cards=tuple(parse_cards(theirs)))
-        actions = [CALL, Action("raise", 40), CALL, drawn]
-        return set(sharp.play(turn_after(GAMES["draw-1895"], hands, actions)).discards)
-
-    assert discards("") == {"As"}
-    assert discards("5c6d7h").isdisjoint({"As", "Ah"})
-
-
-def test_sharp_folds_in_stud_when_the_cards_showing_beat_him():
-    actions = [CHECK] * 6 + [Action("raise", 20)]
-    for seed in range(10):
-        turn = turn_after(GAMES["modern-stud"], ["2cAd", "KcKd"], actions, then="As3hAh7s9d9c", seed=seed)
-        assert sharp.play(turn).kind == "fold"
-
-
 @pytest.mark.parametrize("strategy", [book, sharp])
 def test_four_of_a_kind_showing_leaves_no_fifth_for_the_hole(strategy):
     actions = [CHECK] * 6 + [Action("raise", 20)]
     turn = turn_after(GAMES["modern-stud"], ["2cAd", "KcKd"], actions, then="As3hAh7sAc9c")
     assert strategy.play(turn).kind == "fold"
-
-
-def test_sharp_pushes_or_folds_a_short_stack():
-    game, luck, seen = GAMES["modern-draw"], Random(1), set()
-    for seed in range(60):
-        cards = luck.sample(sorted(game.cards), 15)
-        hands = ["".join(names(cards[first::3])) for first in range(3)]
-        seen.add(sharp.play(turn_after(game, hands, [], stack=70, seed=seed))[:2])
-    assert seen == {("fold", 0), ("raise", 70)}
-
-
-def test_sharp_bluffs_sometimes_and_only_as_the_seed_says():
-    def kinds():
-        game, hands = named_game("bluff", {"check": True, "opening": "ante"}), JUNK[:2]
-        return [sharp.play(turn_after(game, hands, [], seed=seed)).kind for seed in range(100)]
-
-    assert 3 < kinds().count("raise") < 50
-    assert kinds() == kinds()

@@ -46,6 +46,7 @@ COMMANDS = {
         "opponents": "List who can be challenged.",
         "acpc": "Seat an ACPC agent in a league.",
         "arena": "Measure one strategy against another.",
+        "exploit": "Find what beats a strategy, and by how much.",
         "client-check": "Hold a client in any language to the rules of the stream.",
         "protos": "Write out the API's definitions, for a client in any language.",
     },

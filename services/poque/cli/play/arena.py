@@ -3,15 +3,12 @@
 import math
 import secrets
 import sys
-from bdb import BdbQuit
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, redirect_stdout
+from collections.abc import Generator, Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Annotated, TypeVar
 
 import typer
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from poque.arena.league import LeagueResult, play_league
 from poque.arena.match import Result
@@ -20,6 +17,7 @@ from poque.arena.plot import plot as draw_plot
 from poque.arena.pool import cores, play_match, play_ring
 from poque.arena.ring import RingResult
 from poque.cli.play.arena_debugging import FaultLog, HandLog
+from poque.cli.play.running import BOT, Seed, progress, running_bots
 from poque.cli.render.arena import figures, result_lines
 from poque.cli.render.output import Json, note, print_json, saving, say
 from poque.cli.study.games import Rules, chosen_game
@@ -31,15 +29,11 @@ R = TypeVar("R", Result, LeagueResult, RingResult)
 
 MOST_HANDS = 10_000_000
 MOST_EXPORTED_HANDS = 1_000_000  # so that `poque replay` takes the file
-_BOT = (
-    "A strategy's name (book, sharp, solved, caller, random, or a plug-in) "
-    "or a .py file that defines play(turn)."
-)
 _PANEL = "Debugging"
 
 
 def command(
-    first: Annotated[str, typer.Argument(metavar="BOT", help=_BOT)],
+    first: Annotated[str, typer.Argument(metavar="BOT", help=BOT)],
     second: Annotated[str, typer.Argument(metavar="OPPONENT", help="The same, for the other seat.")],
     game: Annotated[str, typer.Option(help="The game to play; see `poque games`.")],
     others: Annotated[
@@ -55,7 +49,7 @@ def command(
         ),
     ] = False,
     rule: Rules = None,
-    seed: Annotated[int | None, typer.Option(help="Repeat a run. With none, one is drawn and shown.")] = None,
+    seed: Seed = None,
     jobs: Annotated[int | None, typer.Option(help="How many processes play. Default: one a core.")] = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE.svg", help="Draw the running result.")] = None,
     show: Annotated[
@@ -101,7 +95,7 @@ def command(
         shown_on = (sys.stderr if as_json else sys.stdout) if show else None
         saved_in = stack.enter_context(saving(histories)) if histories else None
         watcher = HandLog(f"{title}, seed {seed}", shown_on, saved_in).see if show or histories else None
-        stack.enter_context(_running_bots())
+        stack.enter_context(running_bots())
         if league:
             in_league = play_league(chosen, pair, hands=hands, seed=seed, watcher=watcher, warn=note)
             result = _gather(LeagueResult(), in_league, hands, faults, bar=not show)
@@ -150,34 +144,10 @@ def _check_for_duplicate(names: Sequence[str]) -> None:
             note(f"{player.name} has `hand_ended`, which is called only with --league.")
 
 
-@contextmanager
-def _running_bots() -> Iterator[None]:
-    try:
-        with redirect_stdout(sys.stderr):  # a strategy's prints must not spoil the result
-            yield
-    except BdbQuit:
-        note("The match was stopped in the debugger.")
-        raise typer.Exit(1) from None
-
-
 def _gather(result: R, blocks: Generator[R, None, None], hands: int, faults: FaultLog, *, bar: bool) -> R:
-    with _progress(hands, wanted=bar) as advance, closing(blocks):
+    with progress("Playing", hands, wanted=bar) as advance, closing(blocks):
         for block in blocks:
             result.add(block)
             faults.tell_news(result.faults)
             advance(block.hands)
     return result
-
-
-@contextmanager
-def _progress(hands: int, *, wanted: bool) -> Iterator[Callable[[int], None]]:
-    console = Console(stderr=True)
-    if not (wanted and console.is_terminal):
-        yield lambda _: None
-        return
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=console, transient=True) as progress:
-        # The bar would draw over the debugger's prompt.
-        sys.addaudithook(lambda event, _: progress.stop() if event == "pdb.Pdb" else None)
-        task = progress.add_task("Playing", total=hands)
-        yield lambda played: progress.advance(task, played)

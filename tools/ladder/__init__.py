@@ -1,0 +1,1 @@
+"""The long measurements of the house bots."""

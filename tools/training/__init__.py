@@ -1,0 +1,1 @@
+"""Builds the tables that `sharp` plays from. docs/sharp.md has the method."""
