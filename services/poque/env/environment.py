@@ -5,7 +5,7 @@ from numbers import Integral
 from typing import Any, SupportsIndex
 
 from gymnasium import logger, spaces
-from gymnasium.utils.seeding import np_random
+from numpy.random import default_rng
 from pettingzoo import AECEnv
 
 from poque.env.actions import ACTIONS, Choices, choices, chosen
@@ -73,7 +73,7 @@ class PokerEnv(AECEnv):  # type: ignore[misc]
         self.action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in agents}
         self._game, self._stakes = game, stakes_for(game, USUAL_LEAST_BET)
         self._chips = {agent: stack * USUAL_LEAST_BET for agent, stack in zip(agents, stacks, strict=True)}
-        self._luck, _ = np_random()
+        self._luck = default_rng()
         self._stock: Stock | None = None
         self._seated: list[str] = []  # from the dealer's left
         self._legal: Choices = {}
@@ -88,7 +88,7 @@ class PokerEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deals a new hand, from the first stacks and with the dealer drawn afresh."""
         if seed is not None:
-            self._luck, _ = np_random(seed)
+            self._luck = default_rng(seed)
         self.agents = agents = self.possible_agents.copy()
         self.rewards, self._cumulative_rewards = dict.fromkeys(agents, 0.0), dict.fromkeys(agents, 0.0)
         self.terminations, self.truncations = dict.fromkeys(agents, False), dict.fromkeys(agents, False)

@@ -22,7 +22,7 @@ from poque.cli.render.arena import figures, result_lines
 from poque.cli.render.output import Json, note, print_json, saving, say
 from poque.cli.study.games import Rules, chosen_game
 from poque.errors import BadInput
-from poque.rules.games import Game
+from poque.rules.games import GAMES, Game
 from poque.words import plain
 
 R = TypeVar("R", Result, LeagueResult, RingResult)
@@ -95,7 +95,7 @@ def command(
         shown_on = (sys.stderr if as_json else sys.stdout) if show else None
         saved_in = stack.enter_context(saving(histories)) if histories else None
         watcher = HandLog(f"{title}, seed {seed}", shown_on, saved_in).see if show or histories else None
-        stack.enter_context(running_bots())
+        stack.enter_context(running_bots(as_json=as_json))
         if league:
             in_league = play_league(chosen, pair, hands=hands, seed=seed, watcher=watcher, warn=note)
             result = _gather(LeagueResult(), in_league, hands, faults, bar=not show)
@@ -121,7 +121,8 @@ def command(
 
 def _check_ring(game: Game, seats: int, *, league: bool, plot: Path | None) -> None:
     if seats > game.max_seats:
-        raise BadInput(f"There are {seats} strategies, but {game.name} seats at most {game.max_seats}.")
+        named = game.name if game == GAMES[game.name] else f"{game.name} with these rules"
+        raise BadInput(f"There are {seats} strategies, but {named} seats at most {game.max_seats}.")
     if league:
         raise BadInput(f"--league takes two strategies, not {seats}: a league's matches are two-handed.")
     if plot:

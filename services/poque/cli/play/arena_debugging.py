@@ -40,7 +40,7 @@ class FaultLog:
     """It tells of faults as the match goes on, so that one that is cut short loses none."""
 
     def __init__(self, names: Sequence[str], folder: Path | None) -> None:
-        self._names = names
+        self._names = told_apart(names, range(1, len(names) + 1))
         self._recorders = [FaultTeller(Path(name), folder) for name in names]
         self._examples_told, self._turns_saved = [0] * len(names), [0] * len(names)
 

@@ -1,10 +1,9 @@
 """`poque challenge`: an unrated match against a willing bot or a house strategy."""
 
 import signal
-import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +14,7 @@ from poque.cli.play.bot import bot_name, load, play_file
 from poque.cli.play.find_tournament import Place, own_client
 from poque.cli.play.opponents import opponent_named
 from poque.cli.render.leagues import standing_lines, verdict_words
-from poque.cli.render.output import Json, note, print_json, say
+from poque.cli.render.output import Json, note, print_json, say, stdout_to_stderr
 from poque.cli.request import request
 from poque.cli.study.games import Rules, chosen_game, overrides_in
 from poque.client import Client
@@ -62,8 +61,7 @@ def command(
         stack=stack or 0,
         abilities=own_abilities(leagues=True),
     )
-    # With --json, what the bot prints must not spoil the output.
-    with redirect_stdout(sys.stderr if json else sys.stdout):
+    with stdout_to_stderr() if json else nullcontext():
         strategy = load(file)
         with own_client(bot_name(file)) as client:
             opponent = opponent_named(client, wanted)

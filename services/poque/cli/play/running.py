@@ -10,7 +10,7 @@ import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from poque.cli.render.output import note
+from poque.cli.render.output import note, stdout_to_stderr
 
 BOT = (
     "A strategy's name (book, sharp, solved, caller, random, or a plug-in) "
@@ -20,9 +20,10 @@ Seed = Annotated[int | None, typer.Option(help="Repeat a run. With none, one is 
 
 
 @contextmanager
-def running_bots() -> Iterator[None]:
+def running_bots(*, as_json: bool) -> Iterator[None]:
+    """What they print goes to standard error."""
     try:
-        with redirect_stdout(sys.stderr):  # a strategy's prints must not spoil the result
+        with stdout_to_stderr() if as_json else redirect_stdout(sys.stderr):
             yield
     except BdbQuit:
         note("The match was stopped in the debugger.")

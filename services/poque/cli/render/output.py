@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Annotated, TextIO
 
@@ -47,6 +47,19 @@ def agreed(question: str) -> bool:
 
 def print_json(data: object) -> None:
     print(json.dumps(data), flush=True)
+
+
+@contextmanager
+def stdout_to_stderr() -> Iterator[None]:
+    """The descriptor too, so that not even a bot's child process spoils the JSON that follows."""
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
 
 
 class Figure(str):
