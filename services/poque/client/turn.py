@@ -148,7 +148,7 @@ class Turn:
         """The others who have not folded, from the dealer's left."""
         hand = self.message.hand
         entry = hand.to_act
-        return [player for player in hand.players if player.entry != entry and not player.folded]
+        return [player for player in hand.players[:] if player.entry != entry and not player.folded]
 
     @property
     def player_ids(self) -> list[str]:

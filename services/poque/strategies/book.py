@@ -34,7 +34,7 @@ GOOD_DRAW_STANDS = 0.6  # it is played like a small pair
 def play(turn: Turn) -> Action:
     if turn.is_miscount:
         return turn.decline()
-    game, cards = turn.game, [BY_NAME[card] for card in turn.message.cards]
+    game, cards = turn.game, [BY_NAME[card] for card in turn.message.cards[:]]
     by_percentile = percentiles.is_five_card_high(game)
     if turn.is_draw:
         kept = (
@@ -72,11 +72,17 @@ def _act(turn: Turn, *, raises: bool, calls: Callable[[float], bool]) -> Action:
 
 def pot_odds(turn: Turn) -> float:
     """What it costs to stay in, as a share of the pot once one opponent has matched it."""
-    me, cost = turn.me, turn.to_call or turn.options.least_raise_to
-    stake = me.put_in + cost
-    pot = cost + sum([min(player.put_in, stake) for player in turn.hand.players])
-    to_match = max(0, stake - max([player.put_in for player in turn.opponents]))
-    return cost / (pot + to_match)
+    hand, cost = turn.hand, turn.to_call or turn.options.least_raise_to
+    put_in, own, most_of_opponents, entry = [], 0, 0, hand.to_act
+    for player in hand.players[:]:
+        put_in.append(chips := player.put_in)
+        if player.entry == entry:
+            own = chips
+        elif chips > most_of_opponents and not player.folded:
+            most_of_opponents = chips
+    stake = own + cost
+    pot = cost + sum([chips if chips < stake else stake for chips in put_in])
+    return cost / (pot + max(0, stake - most_of_opponents))
 
 
 def chance_of_being_best(turn: Turn, game: Game, cards: list[Card]) -> float:
@@ -116,7 +122,7 @@ def _standing(game: Game, cards: list[Card], strength: int, round_: int) -> floa
 def _ranges(hand: HandView, game: Game) -> dict[int, float]:
     """By entry, the best share of hands among which each player's betting puts his own."""
     ranges: dict[int, float] = {}
-    for move in hand.moves:
+    for move in hand.moves[:]:
         kind = move.kind
         if kind in (ACTION_KIND_CALL, ACTION_KIND_RAISE):
             # Where there is no check, the least bet is only a way of staying in.

@@ -27,6 +27,9 @@ def best_four(ranking: Ranking, cards: Sequence[Card]) -> tuple[float, list[Card
     """The four cards likeliest to fill a straight or a flush that the game counts, and that chance."""
     best: tuple[float, list[Card]] = 0.0, []
     upwards = sorted(cards)
+    if JOKER not in upwards and len(set(map(suit_of, upwards))) > 2:
+        chance, thrown = _best_unsuited(ranking, tuple(map(rank_of, upwards)))
+        return (chance, upwards[:thrown] + upwards[thrown + 1 :]) if chance else best
     for thrown in range(5):
         four = upwards[:thrown] + upwards[thrown + 1 :]
         a, b, c, d = four
@@ -35,6 +38,14 @@ def best_four(ranking: Ranking, cards: Sequence[Card]) -> tuple[float, list[Card
         if chance > best[0]:
             best = chance, four
     return best
+
+
+@lru_cache(maxsize=1 << 13)
+def _best_unsuited(ranking: Ranking, ranks: tuple[int, ...]) -> tuple[float, int]:
+    """Most hands have no four of a suit, so their ranks alone say the chance, and which card to throw."""
+    fours = (frozenset(ranks[:thrown] + ranks[thrown + 1 :]) for thrown in range(5))
+    chances = [_chance_to_fill(ranking, four, suited=False) for four in fours]
+    return max(chances), chances.index(max(chances))
 
 
 @lru_cache(maxsize=1 << 15)
