@@ -7,6 +7,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
+
+from bench.engines import pokerkit_rate
 from bench.report import report
 from bench.tournaments import Bench, Run, private_bench
 from poque.cli.operate.demo import replicas_for
@@ -20,9 +23,12 @@ _CALLER = "from poque.strategies.caller import play\n"
 
 
 def eight_bots() -> None:
+    before = pokerkit_rate("holdem")
     with private_bench() as bench:
         run, table = _play(bench, outside=8, house=0, hands=500)
+    theirs = (before + pokerkit_rate("holdem")) / 2
     report("A league of eight SDK bots", _words(run, table), "4,000 actions/s", met=run.rate >= 4000)
+    report("  against PokerKit's hold'em", f"PokerKit {theirs:,.0f}: {run.rate / theirs:.2f}x")
 
 
 def full_field() -> None:
@@ -39,6 +45,7 @@ def _play(bench: Bench, *, outside: int, house: int, hands: int) -> tuple[Run, G
     plan = make_plan(settings | {"house_bots": {"counts": {"caller": house} if house else {}}})
     id = client.director.CreateTournament(CreateTournamentRequest(settings=plan_to_proto(plan))).tournament.id
     accounts = [Account(name=f"Outsider {number}", bot=True) for number in range(outside)]
+    bots = []
     with TemporaryDirectory() as folder, ExitStack() as stack:
         (file := Path(folder, "bot.py")).write_text(_CALLER)
         for issued in client.accounts.CreateAccounts(CreateAccountsRequest(accounts=accounts)).accounts:
@@ -47,7 +54,10 @@ def _play(bench: Bench, *, outside: int, house: int, hands: int) -> tuple[Run, G
             quiet = subprocess.DEVNULL
             bot = stack.enter_context(subprocess.Popen(command, env=environment, stdout=quiet, stderr=quiet))
             stack.callback(bot.kill)
+            bots.append(psutil.Process(bot.pid))
         run = bench.time(lambda: id)
+        # Those that have ended are not yet reaped, so their times can be read.
+        run.cpu_s["SDK bots with their start"] = sum(sum(bot.cpu_times()[:2]) for bot in bots)
     return run, client.leagues.GetCrosstable(GetCrosstableRequest(tournament_id=id))
 
 
@@ -56,5 +66,5 @@ def _words(run: Run, table: GetCrosstableResponse) -> str:
     left_s = min(side.thinking_left.seconds for each in table.matches for side in (each.first, each.second))
     return (
         f"{run.rate:,.0f} actions/s over {run.hands:,} hands, {timeouts:,} timeouts, at least {left_s} s of"
-        f" {table.hands_a_match} left to think; the services take {run.cpu_words()}"
+        f" {table.hands_a_match} left to think; {run.cpu_words()}"
     )
