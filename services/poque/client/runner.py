@@ -142,8 +142,12 @@ class Runner:
         clock = asyncio.get_running_loop().time
         try:
             async with asyncio.timeout(SILENCE_S) as silence:
+                heard_s = clock()
                 async for response in stream:
-                    silence.reschedule(clock() + SILENCE_S)
+                    # A new timer for each message would cost more than an action does.
+                    if clock() - heard_s > SILENCE_S / 100:
+                        heard_s = clock()
+                        silence.reschedule(heard_s + SILENCE_S)
                     self._take(response)
         except grpc.aio.AioRpcError as error:
             if (status := await ending.behind(error)).code() != grpc.StatusCode.OK:
