@@ -31,6 +31,18 @@ async def test_players_are_woken_at_once_and_spectators_in_turn_with_nothing_pri
     assert all(each.events == [b"deal", b"call"] for each in gallery)
 
 
+async def test_a_player_of_many_tables_is_woken_at_once_only_for_a_turn():
+    audience = Audience(0, Waker())
+    player = stream(audience, entries=[1])
+    player.seats = 7
+    audience.hear(0, [EventBatch(7, [b"call", b"turn of 2"], [0, 2], audience=[1, 2], turn_of=2)])
+    assert not player.has_news.is_set()
+    await player.has_news.wait()
+    assert player.take() == ([b"call"], [])
+    audience.hear(1, [EventBatch(7, [b"bet", b"turn of 1"], [0, 1], audience=[1, 2], turn_of=1)])
+    assert player.has_news.is_set()
+
+
 async def test_each_stream_gets_its_own_part_of_a_start_in_order_and_the_field_is_woken_in_turn():
     audience = Audience(0, Waker())
     field = [stream(audience, entries=[entry]) for entry in range(1, 301)]

@@ -40,6 +40,7 @@ def take_seat(
 class Callbacks(Listener):
     def __init__(self, on_event: Callable[[Event], None] | None, on_trouble: Report | None) -> None:
         self._on_event, self._on_trouble = on_event, on_trouble
+        self.wants_details = on_event is not None
 
     def see(self, event: Event) -> None:
         if self._on_event:

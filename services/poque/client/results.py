@@ -21,6 +21,10 @@ class _Hand:
 
 
 class Results:
+    READS = frozenset(
+        ("table_state", "hand_began", "hand_state", "cards_received", "cards_shown", "hand_ended")
+    )
+
     def __init__(self) -> None:
         self._hands: dict[int, _Hand] = {}
 

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import TypeAlias
 
 import grpc
@@ -41,7 +41,8 @@ class Runner:
     `open_stream` calls PlayService.Play. `on_turn` gets an entry and its turn, and must see that `answer` is
     called, at once or later. No callback may block, and all methods are for the thread of the event loop.
     A `join` that declares no abilities is given the SDK's own. Set `leagues` to add those, if the program can
-    hold a turn at several tables for one entry: it must ask `is_open`, and not look in `open_turns`.
+    hold a turn at several tables for one entry: it must ask `is_open`, and not look in `open_turns`. `on_event`
+    is spared the kinds of event that are `unwanted`, such as "turn_began".
     """
 
     def __init__(
@@ -53,12 +54,14 @@ class Runner:
         on_event: Callable[[Event], None],
         on_trouble: Report,
         leagues: bool = False,
+        unwanted: Container[str | None] = (),
     ) -> None:
         if not join.HasField("abilities"):
             join.abilities.CopyFrom(own_abilities())
         join.abilities.leagues |= leagues
         self._open_stream, self._join, self._plays_leagues = open_stream, join, join.abilities.leagues
         self._on_turn, self._on_event, self._on_trouble = on_turn, on_event, on_trouble
+        self._unwanted = unwanted
         # The turn that each entry has yet to answer. In a league, the latest of them.
         self.open_turns: dict[int, Turn] = {}
         # All that are open, by entry and table.
@@ -98,6 +101,11 @@ class Runner:
                 self._on_trouble(Trouble("disconnected", message))
             self._pause_s = longer_pause(self._pause_s)
             await asyncio.sleep(self._pause_s * random.uniform(0.5, 1))
+
+    @property
+    def turns_open(self) -> int:
+        """How many wait for their answers."""
+        return len(self._open)
 
     def is_open(self, turn: Turn) -> bool:
         """Whether it still waits for its answer."""
@@ -180,8 +188,11 @@ class Runner:
         for event in response.events[:]:
             if (kind := event.WhichOneof("kind")) == "turn":
                 self._turn_came(event.to_entry, Turn(event.turn, table=event.table))
-            else:
-                self._event_came(event, kind)
+                continue
+            if kind in ("acted", "welcome"):
+                self._close_turns_ended_by(event, kind)
+            if kind not in self._unwanted:
+                self._on_event(event)
         if cursor := response.cursor:
             self._join.cursor = cursor
 
@@ -207,7 +218,7 @@ class Runner:
         if self.open_turns.get(entry) is turn:
             del self.open_turns[entry]
 
-    def _event_came(self, event: Event, kind: str | None) -> None:
+    def _close_turns_ended_by(self, event: Event, kind: str) -> None:
         if kind == "acted" and self._asked:
             acted = event.acted
             entry = acted.move.entry
@@ -219,7 +230,6 @@ class Runner:
             self._open.clear()
             self._unconfirmed.clear()
             self._answered.clear()
-        self._on_event(event)
 
     def _refused(self, receipt: Receipt) -> None:
         error = receipt.error

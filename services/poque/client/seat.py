@@ -67,6 +67,8 @@ class Seat:
             self._close_seen()
             raise
         self._cuts = cut
+        # The kinds of event that no one would look at.
+        self._unwanted: frozenset[str] = frozenset()
         self._join = Join(
             tournament_id=tournament_id, abilities=abilities, chat=ChatWanted() if chat else None
         )
@@ -74,8 +76,6 @@ class Seat:
         self._news: queue.SimpleQueue[News | Exception | None] = queue.SimpleQueue()
         self._listening = threading.Event()
         self._answers_due: deque[tuple[Turn, Action, FaultKind.ValueType]] = deque()
-        # By table.
-        self._latest_turns: dict[int, Turn] = {}
         self._sharing: asyncio.TimerHandle | None = None
 
     def __enter__(self) -> Self:
@@ -109,7 +109,9 @@ class Seat:
     ) -> None:
         """Give `stands_in_for` if the action takes the place of a bot's error or illegal answer."""
         self._answers_due.append((turn, action, stands_in_for))
-        self._soon(self._send_answers)
+        # A timer that is running sends it without the loop being woken.
+        if not self._sharing or len(self._answers_due) >= self._runner.turns_open:
+            self._soon(self._send_answers)
 
     def come_back(self) -> None:
         self._soon(self._runner.reopen)
@@ -122,8 +124,7 @@ class Seat:
     def _send_answers(self, *, may_wait: bool = True) -> None:
         """While other tables' turns are being answered, it waits a moment so that all share a message."""
         due = self._answers_due
-        self._latest_turns = {table: turn for table, turn in self._latest_turns.items() if self.is_open(turn)}
-        if may_wait and 0 < len(due) < len(self._latest_turns):
+        if may_wait and 0 < len(due) < self._runner.turns_open:
             self._sharing = self._sharing or LOOP.get().call_later(
                 _SHARING_WAIT_S, partial(self._send_answers, may_wait=False)
             )
@@ -165,9 +166,10 @@ class Seat:
             self._runner = Runner(
                 partial(stub.Play, metadata=endpoint.metadata),
                 self._join,
-                on_turn=self._hand_out,
+                on_turn=lambda _, turn: self._news.put(turn),
                 on_event=self._event_came,
                 on_trouble=self._news.put,
+                unwanted=self._unwanted,
             )
             self._cutter = Cutter(
                 cut_pack, self._runner.cut, self._tournament_id, self.entry.number, self._seen
@@ -179,10 +181,6 @@ class Seat:
             cutting.cancel()
             error = None if self._task.cancelled() else self._task.exception()
             self._news.put(error if isinstance(error, Exception) else None)
-
-    def _hand_out(self, entry: int, turn: Turn) -> None:
-        self._latest_turns[turn.table] = turn
-        self._news.put(turn)
 
     def _event_came(self, event: Event) -> None:
         if event.HasField("chat"):

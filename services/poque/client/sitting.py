@@ -31,12 +31,31 @@ from poque.wire.players import player_id
 HOOK_S, CATCH_UP_S = 10.0, 30.0
 MOST_STUCK_THREADS = 200
 _LOOK_UP_S = 2.0
+# Most of a stream, and nothing that a sitting itself needs.
+_DETAILS = frozenset(
+    {
+        "cut_made",
+        "pack_opened",
+        "hand_began",
+        "hand_state",
+        "posted",
+        "turn_began",
+        "cards_dealt",
+        "cards_received",
+        "board_dealt",
+        "cards_shown",
+        "cards_mucked",
+    }
+)
 _NUMBERS = itertools.count()
 log = logging.getLogger("poque.client")
 
 
 class Listener:
     """What a sitting tells. Override what you want to hear."""
+
+    # If not, it may be told no more of a hand than its moves and its end.
+    wants_details = True
 
     def see(self, event: Event) -> None:
         """In the sitting's thread, as `report` is."""
@@ -81,6 +100,8 @@ class Sitting(Seat):
         # As of the latest news.
         self.tournament = api.Tournament(id=tournament_id)
         self._thinker, self._listener, self._hooks = thinker, listener, hooks_of(thinker.strategy)
+        if not (listener.wants_details or seen):
+            self._unwanted = _DETAILS - Results.READS if self._hooks.hand_ended else _DETAILS
         self._number = next(_NUMBERS)
         self._results = Results()
         self._player_ids: dict[int, str] = {}

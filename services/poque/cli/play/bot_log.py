@@ -43,6 +43,7 @@ class Log(Listener):
 
     def __init__(self, telling: Telling, place: Place) -> None:
         self._telling, self._place = telling, place
+        self.wants_details = telling.hands
         self._narrator = StreamNarrator()
         self._lock = threading.Lock()
         self._hands = self._turns = 0
