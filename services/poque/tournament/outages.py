@@ -1,6 +1,6 @@
 """Tournament rule 3.5: since when the platform has been unable to play a tournament."""
 
-from poque.runtime.cluster.leases import holder_of, shard_of
+from poque.runtime.cluster.leases import SHARDS, holder_of, shard_of
 from poque.runtime.cluster.presence import BEAT_MS, CUT, LAPSE_MS, Directory
 from poque.tournament.machine.state import Tournament
 
@@ -87,4 +87,5 @@ def borne_out(down_since_ms: int, changed_ms: int, deadline_ms: int | None, now_
 
 
 def _parts(t: Tournament) -> set[str | int]:
-    return {*NEEDED_TO_PLAY, *(shard_of(f"{t.id}/{number}") for number in t.tables)}
+    """Tables whose numbers are SHARDS apart share a shard, and a large field has thousands."""
+    return {*NEEDED_TO_PLAY, *(shard_of(f"{t.id}/{number}") for number in {n % SHARDS for n in t.tables})}

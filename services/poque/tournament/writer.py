@@ -143,7 +143,9 @@ class TournamentWriter(Writer[Machine[Any], Any]):
             if (since_ms := self._outages.down_since_ms(t)) is not None
         }
         for key in (before.keys() - self._halted_ms.keys()) & tournaments.keys():
-            self.resume(key, self.machines[key].machine, min(before[key], now_ms()))
+            # The router repeats each order until it is answered. A second copy would only queue behind it.
+            down_since_ms = min(before[key], now_ms())
+            self._give_time_back(key, self.machines[key].machine, down_since_ms, orders_stand=True)
 
     async def _tend_crews(self) -> None:
         while True:

@@ -134,6 +134,6 @@ class Router:
             return
         self._routes, self._has_strays = routes, False
         for pending in self._pending.values():
-            route = routes[shard_of(pending.key)]
+            route = routes[_shard_of(pending.key)]
             if route is None or route is not pending.link:
                 self._dispatch(pending, route)
