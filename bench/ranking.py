@@ -28,7 +28,7 @@ def seven_cards() -> None:
 
     chance, (judge,) = random.Random(1), judges_of(_GAME)
     hands = [chance.sample(_PACK, 7) for _ in range(100_000)]
-    ours, strength = [(bytes(hand[:2]), bytes(hand[2:])) for hand in hands], judge.strength
+    ours, strength = [(tuple(hand[:2]), tuple(hand[2:])) for hand in hands], judge.strength
     array = np.array(hands, np.uint8)
     owns, boards = array[:, :2].copy(), array[:, 2:].copy()
     cards = {card: eval7.Card(NAMES[card]) for card in _PACK}
