@@ -33,7 +33,7 @@ def test_at_a_full_table_the_rotations_cancel_the_luck_of_the_cards(game):
 def test_each_holds_every_seats_cards_and_the_neighbours_change():
     hands = []
     ring(["caller"] * 3, 60, watcher=hands.append)
-    assert [played.views.public.number for played in hands] == list(range(1, 181))
+    assert [played.views.number for played in hands] == list(range(1, 181))
     for first in range(0, 180, 3):
         deal = hands[first : first + 3]
         assert len({str([seat.cards for seat in played.hand.seats]) for played in deal}) == 1
