@@ -41,8 +41,8 @@ class Runner:
     `open_stream` calls PlayService.Play. `on_turn` gets an entry and its turn, and must see that `answer` is
     called, at once or later. No callback may block, and all methods are for the thread of the event loop.
     A `join` that declares no abilities is given the SDK's own. Set `leagues` to add those, if the program can
-    hold a turn at several tables for one entry: it must ask `is_open`, and not look in `open_turns`. `on_event`
-    is spared the kinds of event that are `unwanted`, such as "turn_began".
+    hold a turn at several tables for one entry: it must ask `is_open`, and not look in `open_turns`.
+    `on_event` is spared the kinds of event that are `unwanted`, such as "turn_began".
     """
 
     def __init__(
