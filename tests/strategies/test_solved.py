@@ -98,7 +98,7 @@ def hands_against_any_sizes(game, unit, stack, seed):
         stacks = [stack * unit] * 2
         played = play_hand(game, stakes, seated, stacks, Packs(luck), entries=(1, 2), number=number)
         assert played.faults == []
-        yield [(move.kind, move.amount / unit) for move in played.views.public.moves]
+        yield [(move.kind, move.amount / unit) for move in played.views.public().moves]
 
 
 @pytest.mark.parametrize("game", solved.SOLVED_GAMES, ids=lambda game: game.name)

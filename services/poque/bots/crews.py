@@ -10,8 +10,9 @@ from poque.bots.seats import Seats
 from poque.bots.strategy_host import StrategyHost
 from poque.client.runner import Stream
 from poque.errors import Code, Refusal
+from poque.runtime.cluster.crew_name import crew_name
 from poque.runtime.cluster.crews import Crew
-from poque.runtime.cluster.presence import BEAT_MS, RUNNER, crew_name
+from poque.runtime.cluster.presence import BEAT_MS, RUNNER
 from poque.runtime.process.service import Service
 from poque.runtime.process.telemetry import log
 from poque.runtime.redis.connection import STORAGE_ERRORS

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from poque.client import Trouble, Turn
 from poque.client.runner import Runner, Stream
+from poque.runtime.cluster.crew_name import crew_name
 from poque.runtime.cluster.crews import Crew
-from poque.runtime.cluster.presence import crew_name
 from poque.runtime.process import chance
 from poque.runtime.process.telemetry import log
 from poque.v1.event_pb2 import Event

@@ -14,7 +14,7 @@ from poque.plan.absence import ABSENT_AFTER_TIMEOUTS
 from poque.rules import actions
 from poque.rules.pots import knockouts
 from poque.rules.stock import Stock
-from poque.runtime.cluster.presence import crew_name
+from poque.runtime.cluster.crew_name import crew_name
 from poque.table.clocks import Arrival, Clocks
 from poque.table.turns import Turns
 from poque.v1.table_pb2 import FAULT_KIND_ILLEGAL, Action, FaultKind

@@ -9,7 +9,8 @@ import msgspec
 from celery import Celery
 from kombu.exceptions import OperationalError
 
-from poque.runtime.cluster.presence import RUNNER, crew_name
+from poque.runtime.cluster.crew_name import crew_name
+from poque.runtime.cluster.presence import RUNNER
 from poque.runtime.process.clock import now_ms
 from poque.runtime.process.credentials import Credentials
 from poque.runtime.process.service import Service

@@ -79,10 +79,6 @@ def lease_key(role: str) -> str:
     return f"lease:{role}"
 
 
-def crew_name(tournament_id: str, crew: int) -> str:
-    return f"{tournament_id}/{crew}"
-
-
 def cut_name(caller: str, callee: str) -> str:
     return f"{caller}>{callee}"
 
