@@ -66,9 +66,8 @@ def tricks(game: str) -> Row:
 
 
 def local_best(game: str) -> Row:
-    now = matches.local_best(game, "sharp")
-    before = _cell(matches.local_best(game, RELEASED)) if game in RELEASED_GAMES else ""
-    return Row(-now.win_rate, [_cell(now), before], [])
+    now, before = (matches.local_best(game, name) for name in ("sharp", RELEASED))
+    return Row(-now.win_rate, [_cell(now), _cell(before)], [])
 
 
 def rivals(game: str) -> Row:
@@ -132,7 +131,7 @@ PARTS = {
     "tournaments": Part([f"Wins of {TOURNAMENTS}"], tournaments, ["draw-1895", "holdem"]),
     "rivals": Part(["v `book`", "v `caller`", "v `random`", "v the release's `sharp`"], rivals),
     "tricks": Part(["The trick found", "The best of the dozen", "Which"], tricks),
-    "local-best": Part(["Against `sharp`", "Against the release's"], local_best),
+    "local-best": Part(["Against `sharp`", "Against the release's"], local_best, RELEASED_GAMES),
     "book": Part(["`book` v `caller`", "`book` v `random`"], book),
     "intervals": Part([f"Intervals of {SHORT_RUNS:,} that cover zero"], intervals, RELEASED_GAMES[:1]),
 }
