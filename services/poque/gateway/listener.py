@@ -76,7 +76,7 @@ class Listener:
         if error is not None:
             receipt += _RECEIPT.error.holding(error)
             self.has_news.set()
-        elif not self._wakes_soon:
+        else:
             self._wake_soon()
         self.receipts.append(receipt)
 

@@ -6,10 +6,9 @@ from random import Random
 import numpy as np
 
 from poque.client import Action, Turn
-from poque.rules.cards import BY_NAME
 from poque.rules.games import variant_of
 from poque.strategies.sharp.blueprint import FOLD, STAY, Blueprint, Node, blueprint_for
-from poque.strategies.sharp.draws import draws_after, draws_of
+from poque.strategies.sharp.draws import as_batch, draws_after, draws_of
 from poque.strategies.sharp.icm import bubble_factor
 from poque.strategies.sharp.spots import read
 from poque.strategies.sharp.worths import lead_of_up_cards, sight_of, worth_of
@@ -38,7 +37,7 @@ class Decision:
     def draw(self) -> Action:
         """The table chooses how many cards to take. Only one opponent can be bluffed by standing pat."""
         cards = self.turn.message.cards
-        hand = np.array([[BY_NAME[card] for card in cards]], np.uint8)
+        hand = as_batch(cards)
         keeps = draws_of(self.game).keeps(hand, draws_after(self.game, self.spot.round))
         if self.reading.opponents == 1:
             node, _ = self._node()

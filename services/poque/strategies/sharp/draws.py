@@ -4,13 +4,14 @@ Holdings that can only end alike have one shape. There are few enough shapes to 
 draw, card by card. Only the player's own discards are not allowed for.
 """
 
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from poque.rules.cards import ALL_CARDS, JOKER, rank_of, suit_of
+from poque.rules.cards import ALL_CARDS, BY_NAME, JOKER, rank_of, suit_of
 from poque.rules.games import Game, variant_of
 from poque.rules.strength.judge_batch import Cards, Integers, strengths
 from poque.rules.strength.judges import judges_of
@@ -110,6 +111,11 @@ class Draws:
 
 
 draws_of = lru_cache(maxsize=32)(Draws)
+
+
+def as_batch(cards: Iterable[str]) -> Cards:
+    """One hand, from the names of its cards."""
+    return np.array([[BY_NAME[card] for card in cards]], np.uint8)
 
 
 def is_all_hidden(game: Game) -> bool:
